@@ -1,0 +1,1 @@
+//! Contracts, acceptance and reports.

@@ -1,0 +1,1 @@
+//! The tuned text counter.

@@ -1,0 +1,1 @@
+//! MCP, hooks, set-up and the socket signer.

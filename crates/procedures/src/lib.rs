@@ -1,0 +1,1 @@
+//! Figures from bytes, and every metric's definition.

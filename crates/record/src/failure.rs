@@ -1,0 +1,38 @@
+//! How every crate reports that it could not do what was asked.
+
+use std::fmt;
+
+/// An error that a user can act on: its message states the fact and names the file.
+pub trait Explain: std::error::Error + Send + Sync + 'static {
+    /// A stable, kebab-case name for programs. Part of the public surface.
+    fn code(&self) -> &'static str;
+
+    /// What to do about it.
+    fn hint(&self) -> String;
+}
+
+/// Any [`Explain`] error. This is what a verb returns when it could not check.
+#[derive(Debug)]
+pub struct Failure(Box<dyn Explain>);
+
+impl Failure {
+    pub fn code(&self) -> &'static str {
+        self.0.code()
+    }
+
+    pub fn hint(&self) -> String {
+        self.0.hint()
+    }
+}
+
+impl<E: Explain> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(Box::new(error))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,1 @@
+//! Checking receipts, claims and replies.
