@@ -1,1 +1,5 @@
 //! Files, programs and pages.
+
+mod program;
+
+pub use program::{Ending, Program, ProgramError, Stream, Tail};

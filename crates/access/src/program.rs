@@ -1,0 +1,117 @@
+//! Runs a program with no shell, passes on its output as it comes, and leaves nothing running.
+
+mod family;
+mod pipes;
+mod signals;
+mod tail;
+#[cfg(test)]
+mod tests;
+mod unix;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use receipt_record::Explain;
+
+pub use tail::Tail;
+
+/// A program to run, in a process group of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Program<'a> {
+    /// The program and its arguments. A relative path is relative to `folder`; a bare name is
+    /// looked up in `PATH`.
+    pub argv: &'a [String],
+    pub folder: &'a Path,
+    pub timeout: Option<Duration>,
+    /// `None` gives the program an empty input. It need not read what it is given.
+    pub stdin: Option<&'a [u8]>,
+    /// Added to the inherited environment, from which `RECEIPT_KEY` is removed.
+    pub env: &'a [(&'a str, String)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    TimedOut,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProgramError {
+    #[error("the command is empty")]
+    Empty,
+    #[error("cannot run a program in {folder:?}: it is not a folder")]
+    NoFolder { folder: PathBuf },
+    #[error("cannot start {program:?}: {source}")]
+    CannotStart { program: String, source: io::Error },
+    #[error("the run of {program:?} was interrupted: {source}")]
+    Interrupted { program: String, source: io::Error },
+}
+
+impl Explain for ProgramError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Empty | Self::NoFolder { .. } | Self::CannotStart { .. } => "cannot-start",
+            Self::Interrupted { .. } => "interrupted",
+        }
+    }
+
+    fn hint(&self) -> String {
+        match self {
+            Self::Empty => "name a program, then its arguments",
+            Self::NoFolder { .. } => "run it from a folder that exists",
+            Self::CannotStart { program, .. } if program.contains([' ', '=']) => {
+                "there is no shell: give the program and each argument separately, \
+                 and set a variable with `env NAME=value PROGRAM`"
+            }
+            Self::CannotStart { source, .. } if source.kind() == io::ErrorKind::NotFound => {
+                "check the spelling and PATH, and a script's #! line; \
+                 a program in this folder needs ./ before its name"
+            }
+            Self::CannotStart { .. } => "make the file executable, or name its interpreter first",
+            Self::Interrupted { .. } => "run it again",
+        }
+        .into()
+    }
+}
+
+impl Program<'_> {
+    /// Runs the program to its end, calling `on_output` on this thread with each piece of output.
+    ///
+    /// Whatever is left in the program's group is ended with it. If this process gets `SIGINT`,
+    /// `SIGTERM` or `SIGHUP` meanwhile, every running program is ended, and then this process, by
+    /// that signal.
+    pub fn run(&self, on_output: &mut dyn FnMut(Stream, &[u8])) -> Result<Ending, ProgramError> {
+        let (program, arguments) = self.argv.split_first().ok_or(ProgramError::Empty)?;
+        let folder = std::path::absolute(self.folder)
+            .ok()
+            .filter(|folder| folder.is_dir())
+            .ok_or_else(|| ProgramError::NoFolder { folder: self.folder.into() })?;
+
+        // `Command` leaves it to the platform which folder a relative path starts from.
+        let is_path = program.contains(std::path::is_separator);
+        let mut command = Command::new(if is_path { folder.join(program) } else { program.into() });
+        command
+            .args(arguments)
+            .current_dir(&folder)
+            .env("PWD", &folder)
+            .envs(self.env.iter().map(|(name, value)| (name, value)))
+            .env_remove("RECEIPT_KEY")
+            .stdin(if self.stdin.is_some() { Stdio::piped() } else { Stdio::null() })
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+
+        unix::Running::start(command)
+            .map_err(|source| ProgramError::CannotStart { program: program.clone(), source })?
+            .finish(self.timeout, self.stdin.unwrap_or_default(), on_output)
+            .map_err(|source| ProgramError::Interrupted { program: program.clone(), source })
+    }
+}
