@@ -1,1 +1,3 @@
 //! Checking receipts, claims and replies.
+
+pub mod recount;

@@ -1,0 +1,29 @@
+//! Which SIMD instructions a counter uses.
+
+use fearless_simd::Level;
+
+/// A set of SIMD instructions that this machine has. Every level gives the same counts.
+#[derive(Clone, Copy, Debug)]
+pub struct SimdLevel(pub(crate) Level);
+
+impl SimdLevel {
+    pub(crate) fn best() -> Self {
+        Self(Level::new())
+    }
+
+    /// Every level that this machine can run, the best first.
+    pub fn available() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if !best.is_fallback() {
+            let levels = [
+                best.as_avx512().map(Level::Avx512),
+                best.as_avx2().map(Level::Avx2),
+                best.as_sse4_2().map(Level::Sse4_2),
+                best.as_sse2().map(Level::Sse2),
+            ];
+            return levels.into_iter().flatten().map(Self).collect();
+        }
+        vec![Self(best)]
+    }
+}

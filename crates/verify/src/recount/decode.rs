@@ -1,0 +1,118 @@
+//! Counts the characters of UTF-8 or UTF-16, and reduces them to a sketch.
+//!
+//! In a sketch an ASCII character is itself, other white space is one or more form feeds, and
+//! anything else is one or more bytes above ASCII. That changes no count of lines or words.
+
+use super::runs::count_runs;
+
+/// Stands for white space outside ASCII. Unlike a space or a tab, it cannot end a heading's `##`.
+const FORM_FEED: u8 = 0x0C;
+/// Stands for any other UTF-16 unit outside ASCII.
+const OTHER: u8 = 0x80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    /// How many of `bytes` decode the same whatever comes after them.
+    pub(super) fn settled_len(self, bytes: &[u8]) -> usize {
+        let even = bytes.len() - bytes.len() % 2;
+        match (self, &bytes[..even]) {
+            (Self::Utf8, _) => {
+                let last_three = bytes.len().saturating_sub(3)..bytes.len();
+                last_three.rev().find(|&at| bytes[at] >= 0xC0).unwrap_or(bytes.len())
+            }
+            (Self::Utf16Le, [.., _, 0xD8..=0xDB]) | (Self::Utf16Be, [.., 0xD8..=0xDB, _]) => {
+                even - 2
+            }
+            _ => even,
+        }
+    }
+
+    /// Appends the sketch of `bytes`, and returns how many characters they hold.
+    pub(super) fn decode(self, bytes: &[u8], sketch: &mut Vec<u8>) -> u64 {
+        match self {
+            Self::Utf8 => decode_utf8(bytes, sketch),
+            Self::Utf16Le => decode_utf16(bytes, u16::from_le_bytes, sketch),
+            Self::Utf16Be => decode_utf16(bytes, u16::from_be_bytes, sketch),
+        }
+    }
+}
+
+fn decode_utf8(bytes: &[u8], sketch: &mut Vec<u8>) -> u64 {
+    let start = sketch.len();
+    sketch.extend_from_slice(bytes);
+    if bytes.is_ascii() {
+        return bytes.len() as u64;
+    }
+    replace_wide_spaces(&mut sketch[start..]);
+    if simdutf8::basic::from_utf8(bytes).is_ok() {
+        return count_runs(bytes, |[byte]| !matches!(byte, 0x80..=0xBF));
+    }
+    bytes
+        .utf8_chunks()
+        .map(|part| (part.valid().chars().count() + part.invalid().len()) as u64)
+        .sum()
+}
+
+/// Overwrites each white-space character outside ASCII with form feeds.
+fn replace_wide_spaces(text: &mut [u8]) {
+    const STRETCH: usize = 128;
+    for start in (0..text.len()).step_by(STRETCH) {
+        // Most stretches have none, and a vectorised look says so.
+        let suspect = text
+            .get(start..start + STRETCH + 2)
+            .is_none_or(|stretch| count_runs(stretch, may_be_wide_space) > 0);
+        if !suspect {
+            continue;
+        }
+        for at in start..text.len().min(start + STRETCH) {
+            let len = wide_space_len(&text[at..]);
+            if len > 0 {
+                text[at..at + len].fill(FORM_FEED);
+            }
+        }
+    }
+}
+
+fn may_be_wide_space([a, b, c]: [u8; 3]) -> bool {
+    ((a == 0xC2) & ((b == 0x85) | (b == 0xA0)))
+        | ((a == 0xE2) & (b == 0x80) & ((c <= 0x8A) | (c >= 0xA8)))
+        | ((a == 0xE2) & (b == 0x81))
+        | (((a == 0xE1) | (a == 0xE3)) & ((b == 0x80) | (b == 0x9A)) & (c == 0x80))
+}
+
+fn wide_space_len(text: &[u8]) -> usize {
+    match text {
+        [0xC2, 0x85 | 0xA0, ..] => 2,
+        [0xE1, 0x9A, 0x80, ..]
+        | [0xE2, 0x80, 0x80..=0x8A | 0xA8 | 0xA9 | 0xAF, ..]
+        | [0xE2, 0x81, 0x9F, ..]
+        | [0xE3, 0x80, 0x80, ..] => 3,
+        _ => 0,
+    }
+}
+
+fn decode_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16, sketch: &mut Vec<u8>) -> u64 {
+    let (whole, odd_byte) = bytes.as_chunks();
+    let units: Vec<u16> = whole.iter().map(|&pair| unit(pair)).collect();
+    sketch.extend(units.iter().map(|&unit| {
+        let stand_in = if is_wide_space(unit) { FORM_FEED } else { OTHER };
+        if unit < 0x80 { unit as u8 } else { stand_in }
+    }));
+    sketch.extend(odd_byte.iter().map(|_| OTHER));
+
+    let surrogate_pairs =
+        count_runs(&units, |[a, b]| matches!(a, 0xD800..=0xDBFF) & matches!(b, 0xDC00..=0xDFFF));
+    (units.len() + odd_byte.len()) as u64 - surrogate_pairs
+}
+
+/// The 19 code points of `White_Space` outside ASCII.
+fn is_wide_space(unit: u16) -> bool {
+    let listed = [0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000];
+    listed.iter().fold(matches!(unit, 0x2000..=0x200A), |found, &space| found | (unit == space))
+}
