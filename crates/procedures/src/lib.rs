@@ -1,1 +1,14 @@
 //! Figures from bytes, and every metric's definition.
+
+mod csv;
+mod decoding;
+mod definitions;
+mod format;
+mod json;
+pub mod markdown;
+
+pub use definitions::{
+    CSV, Definition, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
+};
+pub use format::{Figures, Format, FormatReader};
+pub use markdown::Heading;

@@ -1,0 +1,186 @@
+//! Procedure `csv`, version 1: `records`, `rows` and `columns`, in constant memory.
+//!
+//! 1. Outside quotes, the delimiter ends a field, and LF, CRLF or CR ends a record. *Padding* is any
+//!    other character up to U+0020.
+//! 2. A field that starts with `"`, padding aside, is quoted up to the next `"` that is not one of a
+//!    pair. Any other `"`, or text after the closing one, is a *stray quote*, and plain text.
+//! 3. A field is *blank* if it holds only padding; `""` is not. A record of blank fields is not counted.
+//! 4. A file gets no figures if it holds a NUL, a quote that is never closed, or a quoted field that
+//!    holds a line break and has text after its closing quote: the records in it may be lost ones.
+//! 5. A first line `sep=X`, in any letter case, quoted or not, is no record, where X is a tab, a space
+//!    or ASCII punctuation other than `"`.
+//! 6. The *sample* is the first 100 records that are not blank in the first 65,536 bytes of the text
+//!    as UTF-8. It ends with the record in which those bytes end, or a fault of rule 4 is met.
+//! 7. The delimiter is the first of: the recorded one; X; a tab, if the file is named `.tsv` and those
+//!    bytes hold one; the best fit among tab, `;`, `|` and `,`, the earlier on a tie; a tab for `.tsv`;
+//!    a comma. A candidate fits only if it splits the header. Its fit is that of its best group of
+//!    sampled records, from the header on, with the same number of fields, two or more: first by how
+//!    many have no stray quote, then by how many there are.
+//! 8. The header is the first record, unless the file has a *title*, which is not counted: one to ten
+//!    leading records that are blank but for their first field. The record after them is the header
+//!    if at least two, and over half, of the sampled records from it on have its number of fields.
+//!    Over a header of two fields, a title must also have a delimiter in its first record, or a blank
+//!    record below it.
+//! 9. `records` counts the header and all after it, whatever their number of fields. `rows` is one
+//!    less, or 0. `columns` is the header's number of fields, less those at its end that are blank
+//!    there and have nothing at or beyond their place in any row.
+
+mod layout;
+mod records;
+
+use crate::Figures;
+use layout::{Layout, SAMPLE_BYTES};
+use records::{Fault, Record, Splitter};
+
+pub(crate) struct Counter {
+    recorded: Option<char>,
+    named_as_tsv: bool,
+    /// The start of the text, held until there is enough of it to find the layout.
+    sample: Vec<u8>,
+    reading: Option<Reading>,
+}
+
+impl Counter {
+    pub(crate) fn new(recorded: Option<char>, named_as_tsv: bool) -> Self {
+        Self { recorded, named_as_tsv, sample: Vec::new(), reading: None }
+    }
+
+    pub(crate) fn feed(&mut self, mut text: &[u8]) {
+        if self.reading.is_none() {
+            let (head, rest) = text.split_at(text.len().min(SAMPLE_BYTES - self.sample.len()));
+            self.sample.extend_from_slice(head);
+            self.reading = (self.sample.len() == SAMPLE_BYTES).then(|| self.begin());
+            text = rest;
+        }
+        if let Some(reading) = &mut self.reading {
+            reading.feed(text);
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Figures {
+        if self.recorded.is_some() && self.recorded_byte().is_none() {
+            return Figures::unreadable("not read as CSV: no such delimiter is allowed".into());
+        }
+        let reading = self.reading.take().unwrap_or_else(|| self.begin());
+        reading
+            .finish()
+            .unwrap_or_else(|fault| Figures::unreadable(format!("not read as CSV: {fault}")))
+    }
+
+    fn recorded_byte(&self) -> Option<u8> {
+        u8::try_from(self.recorded?).ok().filter(|&byte| layout::can_delimit(byte))
+    }
+
+    fn begin(&self) -> Reading {
+        let (declared, text) = layout::declaration(&self.sample).unzip();
+        let text = text.unwrap_or(&self.sample);
+        let layout = match self.recorded_byte().or(declared) {
+            Some(delimiter) => Layout::with(delimiter, text),
+            None => Layout::detect(text, self.named_as_tsv),
+        };
+        let mut reading = Reading {
+            layout,
+            splitter: Splitter::new(layout.delimiter),
+            table: Table { titles_left: layout.titles, ..Table::default() },
+            fault: None,
+        };
+        reading.feed(text);
+        reading
+    }
+}
+
+struct Reading {
+    layout: Layout,
+    splitter: Splitter,
+    table: Table,
+    fault: Option<Fault>,
+}
+
+impl Reading {
+    fn feed(&mut self, text: &[u8]) {
+        if self.fault.is_none() {
+            self.fault = self.splitter.feed(text, |record| self.table.add(record)).err();
+        }
+    }
+
+    fn finish(self) -> Result<Figures, Fault> {
+        let Self { layout, splitter, mut table, fault } = self;
+        table.add(fault.map_or_else(|| splitter.finish(), Err)?);
+        Ok(Figures {
+            metrics: vec![
+                ("records", table.records),
+                ("rows", table.records.saturating_sub(1)),
+                ("columns", table.columns()),
+            ],
+            outline: None,
+            delimiter: Some(char::from(layout.delimiter)),
+            notes: table.notes(layout),
+        })
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    titles_left: usize,
+    header: Record,
+    records: u64,
+    /// The furthest field that is not blank, in any record.
+    filled: u64,
+    only_delimiters: u64,
+    ragged: u64,
+    first_ragged: Option<Record>,
+}
+
+impl Table {
+    fn add(&mut self, record: Record) {
+        if record.filled == 0 {
+            self.only_delimiters += u64::from(record.fields > 1);
+            return;
+        }
+        if self.titles_left > 0 {
+            self.titles_left -= 1;
+            return;
+        }
+        if self.records == 0 {
+            self.header = record;
+        } else if record.fields != self.header.fields {
+            self.ragged += 1;
+            self.first_ragged.get_or_insert(record);
+        }
+        self.records += 1;
+        self.filled = self.filled.max(record.filled);
+    }
+
+    fn columns(&self) -> u64 {
+        self.header.fields.min(self.filled)
+    }
+
+    fn notes(&self, layout: Layout) -> Vec<String> {
+        let Record { line, fields, .. } = self.header;
+        let mut notes = Vec::new();
+        if let Some(rival) = layout.rival {
+            let (used, rival) = (char::from(layout.delimiter), char::from(rival));
+            notes.push(format!("split at {used:?}, though {rival:?} fits as well"));
+        }
+        if layout.titles > 0 {
+            notes.push(format!("the header is on line {line}; the title above it is not counted"));
+        }
+        if let Some(first) = self.first_ragged {
+            let mut note = format!(
+                "ragged rows: {}; line {} has {} fields where the header has {fields}",
+                self.ragged, first.line, first.fields
+            );
+            if self.ragged == self.records - 1 && first.fields > fields {
+                note += &format!("; if line {line} is a title, the counts are off");
+            }
+            notes.push(note);
+        }
+        if self.only_delimiters > 0 {
+            notes.push(format!("rows of only delimiters, not counted: {}", self.only_delimiters));
+        }
+        if self.columns() < fields {
+            notes.push(format!("blank last columns, not counted: {}", fields - self.columns()));
+        }
+        notes
+    }
+}

@@ -1,0 +1,140 @@
+//! Procedure `markdown`, version 1: the headings of a document.
+//!
+//! 1. A heading is an ATX or setext heading of CommonMark 0.31.2, with no extensions, at any depth
+//!    of list or block quote. An HTML `<h1>` is not one.
+//! 2. Front matter is skipped. It runs from a first line `+++` to the next such line; or from a
+//!    first line `---` to the next line `---` or `...`, provided that the first line between them
+//!    that is neither blank nor a `#` comment holds a colon. Trailing white space on these fences is
+//!    ignored. Without its closing fence there is no front matter.
+//! 3. A heading's `line` is that of its first character, counted by LF as `text` counts lines. A lone
+//!    CR ends a line for CommonMark, and does not advance that number.
+//! 4. A heading's `text` is its text, code spans and image descriptions, with escapes and entities
+//!    resolved and a space for each line break, trimmed, then cut to 1,000 characters.
+//! 5. A file over 64 MiB gets no figures. One with over 100,000 headings gets counts and no outline.
+
+use std::borrow::Cow;
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use crate::{Figures, MARKDOWN};
+
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
+const MAX_OUTLINE: usize = 100_000;
+const MAX_HEADING_CHARS: usize = 1_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub level: u8,
+    pub line: u64,
+    pub text: String,
+}
+
+/// Every heading of a document, in order.
+pub fn outline(text: &str) -> Vec<Heading> {
+    let mut headings = Vec::new();
+    each_heading(text, |heading| headings.push(heading));
+    headings
+}
+
+/// Holds the whole text, since a link definition at its end can change a heading at its start.
+#[derive(Default)]
+pub(crate) struct Counter {
+    text: String,
+}
+
+impl Counter {
+    pub(crate) fn feed(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub(crate) fn finish(self) -> Figures {
+        // The total, then each level: the order of the definitions.
+        let mut counts = [0; 7];
+        let mut outline = Vec::new();
+        each_heading(&self.text, |heading| {
+            counts[0] += 1;
+            counts[usize::from(heading.level)] += 1;
+            if outline.len() <= MAX_OUTLINE {
+                outline.push(heading);
+            }
+        });
+        let names = MARKDOWN.definitions.iter().map(|definition| definition.metric);
+        let mut figures = Figures { metrics: names.zip(counts).collect(), ..Figures::default() };
+        if outline.len() <= MAX_OUTLINE {
+            figures.outline = Some(outline);
+        } else {
+            figures.notes.push(format!("no outline is kept of over {MAX_OUTLINE} headings"));
+        }
+        figures
+    }
+}
+
+fn each_heading(text: &str, mut found: impl FnMut(Heading)) {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let source = without_lone_cr(text);
+    let body = front_matter_len(&source).unwrap_or(0);
+    let (mut line, mut counted_to) = (1, 0);
+    let mut events = Parser::new(&source[body..]).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        if let Event::Start(Tag::Heading { level, .. }) = event {
+            let start = body + range.start;
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count() as u64;
+            counted_to = start;
+            let text = heading_text(events.by_ref().map(|(event, _)| event));
+            found(Heading { level: level as u8, line, text });
+        }
+    }
+}
+
+fn heading_text<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut text = String::new();
+    for event in events {
+        match event {
+            Event::Text(part) | Event::Code(part) => text.push_str(&part),
+            Event::SoftBreak | Event::HardBreak => text.push(' '),
+            Event::End(TagEnd::Heading(_)) => break,
+            _ => {}
+        }
+    }
+    text.trim().chars().take(MAX_HEADING_CHARS).collect()
+}
+
+/// The parser misses a lone CR in places, such as a code fence. An LF there keeps every offset.
+fn without_lone_cr(text: &str) -> Cow<'_, str> {
+    let bytes = text.as_bytes();
+    let mut mended = String::new();
+    for at in memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')) {
+        mended.push_str(&text[mended.len()..at]);
+        mended.push('\n');
+    }
+    if mended.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    mended.push_str(&text[mended.len()..]);
+    Cow::Owned(mended)
+}
+
+fn front_matter_len(text: &str) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let opening = lines.next()?;
+    // A document may as well open with a thematic break, so YAML has to show a key.
+    let (closers, mut needs_key): (&[&str], bool) = match opening.trim_end() {
+        "---" => (&["---", "..."], true),
+        "+++" => (&["+++"], false),
+        _ => return None,
+    };
+    let mut len = opening.len();
+    for line in lines {
+        len += line.len();
+        let content = line.trim();
+        if needs_key && !content.is_empty() && !content.starts_with('#') {
+            if !content.contains(':') {
+                return None;
+            }
+            needs_key = false;
+        } else if closers.contains(&line.trim_end()) {
+            return Some(len);
+        }
+    }
+    None
+}
