@@ -1,1 +1,3 @@
 //! Contracts, acceptance and reports.
+
+pub mod handback;
