@@ -1,0 +1,39 @@
+//! The folder that holds a user's keys and records.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Key, KeyError, Store};
+
+#[derive(Clone)]
+pub struct Home {
+    path: PathBuf,
+    /// The key given with `--key`. It alone signs and is trusted.
+    named: Option<(PathBuf, Key)>,
+}
+
+impl Home {
+    /// Creates nothing: a verb that only reads must work in a read-only home.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, named: None }
+    }
+
+    pub fn with_key(self, file: &Path) -> Result<Self, KeyError> {
+        Ok(Self { named: Some((file.into(), Key::read(file)?)), ..self })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn named_key(&self) -> Option<&Key> {
+        self.named.as_ref().map(|(_, key)| key)
+    }
+
+    pub fn named_key_file(&self) -> Option<&Path> {
+        self.named.as_ref().map(|(file, _)| file.as_path())
+    }
+
+    pub fn store(&self) -> Store<'_> {
+        Store::new(&self.path)
+    }
+}

@@ -1,0 +1,94 @@
+//! Named whole numbers, kept in the order in which a procedure gives them.
+
+use std::{borrow::Cow, collections::HashSet, fmt};
+
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, MapAccess, Visitor},
+};
+
+/// Signed numbers stay below this, so that every JSON reader holds them exactly.
+const CEILING: u64 = 1 << 53;
+
+#[derive(Clone, Debug, Default)]
+pub struct Metrics(Vec<(Cow<'static, str>, u64)>);
+
+impl Metrics {
+    pub fn get(&self, name: &str) -> Option<u64> {
+        self.iter().find(|(metric, _)| *metric == name).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.iter().map(|(name, value)| (name.as_ref(), *value))
+    }
+
+    /// Adds each of `other` to the metric of the same name.
+    pub fn add(&mut self, other: &Self) {
+        for (name, value) in &other.0 {
+            match self.0.iter_mut().find(|(metric, _)| metric == name) {
+                Some((_, sum)) => *sum = sum.saturating_add(*value),
+                None => self.0.push((name.clone(), *value)),
+            }
+        }
+    }
+
+    /// The metrics in which the two differ, one of them lacking it included.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let changed = self.iter().filter(|(name, value)| other.get(name) != Some(*value));
+        changed
+            .chain(other.iter().filter(|(name, _)| self.get(name).is_none()))
+            .map(|(name, _)| name)
+    }
+}
+
+impl FromIterator<(&'static str, u64)> for Metrics {
+    fn from_iter<I: IntoIterator<Item = (&'static str, u64)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+}
+
+/// `lines=3 words=2`
+impl fmt::Display for Metrics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pairs: Vec<String> =
+            self.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        f.write_str(&pairs.join(" "))
+    }
+}
+
+impl Serialize for Metrics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Metrics {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Pairs)
+    }
+}
+
+struct Pairs;
+
+impl<'de> Visitor<'de> for Pairs {
+    type Value = Metrics;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object of whole numbers")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Metrics, A::Error> {
+        let mut pairs: Vec<(Cow<'static, str>, u64)> = Vec::new();
+        while let Some((name, value)) = map.next_entry::<String, u64>()? {
+            if value >= CEILING {
+                return Err(de::Error::custom(format_args!("{name} is not below 2^53")));
+            }
+            pairs.push((name.into(), value));
+        }
+        // Two readers could each believe a different one of two values.
+        if pairs.iter().map(|(name, _)| name).collect::<HashSet<_>>().len() < pairs.len() {
+            return Err(de::Error::custom("a metric is given twice"));
+        }
+        Ok(Metrics(pairs))
+    }
+}

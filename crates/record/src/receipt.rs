@@ -1,0 +1,244 @@
+//! What a receipt says: the question as it was asked, the procedures, and their results.
+
+use std::{collections::BTreeMap, ops::Not};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, Issue, Kind, Metrics, Predicate, RootPath, Subject};
+
+mod question;
+
+#[derive(Serialize, Deserialize)]
+pub struct Receipt {
+    #[serde(flatten)]
+    pub issue: Issue,
+    #[serde(flatten)]
+    pub request: Request,
+    pub procedures: Vec<ProcedureUsed>,
+    pub results: Vec<Reading>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contract: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProcedureUsed {
+    pub name: String,
+    pub version: u64,
+    pub definitions: BTreeMap<String, String>,
+}
+
+/// The result for one file of a measurement, or the one result of a search, quote or run.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Reading {
+    /// A recorded path; for a quoted page, its URL.
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    pub metrics: Metrics,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<Heading>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delimiter: Option<char>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub level: u8,
+    pub line: u64,
+    pub text: String,
+}
+
+/// What became of looking for a quotation.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Verified,
+    Partial,
+    Absent,
+    Unresolved,
+    Unconfirmable,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Partial => "partial",
+            Self::Absent => "absent",
+            Self::Unresolved => "unresolved",
+            Self::Unconfirmable => "unconfirmable",
+        }
+    }
+}
+
+/// The question. A field that this version does not know could narrow it, so none is ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "request", rename_all = "lowercase")]
+pub enum Request {
+    Measure(MeasureRequest),
+    Search(SearchRequest),
+    Quote(QuoteRequest),
+    Run(RunRequest),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MeasureRequest {
+    pub paths: Vec<RootPath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub globs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub gitignore: bool,
+    /// The files that this very command's output was going to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except: Vec<RootPath>,
+    #[serde(default, rename = "as", skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SearchRequest {
+    pub pattern: String,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub fixed: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub ignore_case: bool,
+    pub paths: Vec<RootPath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub globs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub gitignore: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QuoteRequest {
+    pub source: Source,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    File(RootPath),
+    Url(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    Lines(u64, u64),
+    Section(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RunRequest {
+    pub argv: Vec<String>,
+    pub folder: RootPath,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<RootPath>,
+    /// The files that this very command's output was going to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub except: Vec<RootPath>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub junit: Option<RootPath>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout_ms: Option<u64>,
+}
+
+/// Which files a request is about. A file named in `paths` is always one; the rest narrows folders.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub paths: Vec<RootPath>,
+    pub globs: Vec<String>,
+    pub gitignore: bool,
+    pub except: Vec<RootPath>,
+}
+
+impl MeasureRequest {
+    pub fn scope(&self) -> Scope {
+        Scope {
+            paths: self.paths.clone(),
+            globs: self.globs.clone(),
+            gitignore: self.gitignore,
+            except: self.except.clone(),
+        }
+    }
+}
+
+impl SearchRequest {
+    pub fn scope(&self) -> Scope {
+        Scope {
+            paths: self.paths.clone(),
+            globs: self.globs.clone(),
+            gitignore: self.gitignore,
+            except: Vec::new(),
+        }
+    }
+}
+
+impl RunRequest {
+    pub fn scope(&self) -> Scope {
+        let paths =
+            if self.inputs.is_empty() { vec![RootPath::root()] } else { self.inputs.clone() };
+        Scope { paths, globs: Vec::new(), gitignore: true, except: self.except.clone() }
+    }
+}
+
+impl Source {
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::File(path) => path.as_str(),
+            Self::Url(url) => url,
+        }
+    }
+}
+
+impl Predicate for Receipt {
+    const KIND: Kind = Kind::Receipt;
+
+    fn issue(&self) -> &Issue {
+        &self.issue
+    }
+
+    fn contract(&self) -> Option<Digest> {
+        self.contract
+    }
+
+    fn validate(&self, subjects: &[Subject]) -> Result<(), String> {
+        let binds_a_tree = matches!(subjects, [only] if only.tree_digest().is_some());
+        let one_result = self.results.len() == 1;
+        let fits = match &self.request {
+            Request::Measure(request) => {
+                let paired = |(subject, result): (&Subject, &Reading)| {
+                    subject.name == result.path && subject.sha256().is_some()
+                };
+                !request.paths.is_empty()
+                    && subjects.len() == self.results.len()
+                    && subjects.iter().zip(&self.results).all(paired)
+                    // In order, so that no file is counted twice in a total.
+                    && self.results.is_sorted_by(|a, b| a.path < b.path)
+            }
+            Request::Search(request) => one_result && binds_a_tree && !request.paths.is_empty(),
+            Request::Run(request) => one_result && binds_a_tree && !request.argv.is_empty(),
+            Request::Quote(_) => {
+                one_result && matches!(subjects, [only] if only.sha256().is_some())
+            }
+        };
+        if fits {
+            Ok(())
+        } else {
+            Err("its request, subjects and results do not belong together".into())
+        }
+    }
+}

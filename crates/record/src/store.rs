@@ -1,0 +1,279 @@
+//! The records in a home: one file each, found by id or by contract without a scan.
+//!
+//! ```text
+//! records/ID.json            an envelope
+//! contracts/CONTRACT/ID      empty: that record belongs to that contract
+//! manifests/SHA256           a tree's manifest, or other bytes that a record names by digest
+//! pruned/ID                  empty: that record was here once
+//! ```
+
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use crate::{
+    Authentic, Digest, Envelope, Explain, Id, Keyring, Kind, Predicate, Refusal, Sealed,
+    durable::{self, Access},
+    input::{self, InputError},
+    keys::MARKER,
+};
+
+pub(crate) const UNWRITABLE_HINT: &str = "in a sandbox, use the tools of the MCP server (`receipt mcp`); otherwise free some space, or pass --home DIR";
+
+/// A file younger than this may belong to a record that is still being written.
+const SETTLED: Duration = Duration::from_secs(3600);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot write to the home {}: {}", .0.display(), .1)]
+    Unwritable(PathBuf, io::Error),
+    #[error("there is no store in {}, so {} cannot be looked up", .0.display(), .1)]
+    NoStore(PathBuf, Id),
+    #[error("{0} was pruned from this store")]
+    Pruned(Id),
+    #[error("{0} was not issued here")]
+    Unknown(Id, Option<Id>),
+    #[error("{} is a {}, not a {}", .0, .0.kind().name(), .1.name())]
+    WrongKind(Id, Kind),
+    #[error("{0}: {1}")]
+    Refused(Id, Refusal),
+    #[error(transparent)]
+    Unreadable(#[from] InputError),
+}
+
+impl Explain for StoreError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unwritable(..) => "cannot-write",
+            Self::NoStore(..) => "no-store",
+            Self::Pruned(_) => "pruned",
+            Self::Unknown(..) => "unknown-id",
+            Self::WrongKind(..) => "bad-id",
+            Self::Refused(_, refusal) => refusal.code(),
+            Self::Unreadable(error) => error.code(),
+        }
+    }
+
+    fn hint(&self) -> String {
+        match self {
+            Self::Unwritable(..) => UNWRITABLE_HINT.into(),
+            Self::NoStore(..) => {
+                "pass the --home in which it was issued, its envelope file, or a --bundle".into()
+            }
+            Self::Pruned(_) => "have it issued again, or use an exported copy".into(),
+            Self::Unknown(_, Some(near)) => format!("did you mean {near}?"),
+            Self::Unknown(..) | Self::WrongKind(..) => "`receipt log` lists the records".into(),
+            Self::Refused(_, refusal) => refusal.hint(),
+            Self::Unreadable(error) => error.hint(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Store<'a> {
+    home: &'a Path,
+}
+
+impl<'a> Store<'a> {
+    pub(crate) fn new(home: &'a Path) -> Self {
+        Self { home }
+    }
+
+    /// Keeps a record. Once this returns it is durable, and its id may be shown.
+    pub fn put(&self, record: &Sealed) -> Result<(), StoreError> {
+        // The index comes first. Readers skip an entry without a record, but would never find a record without one.
+        if let Some(contract) = record.contract {
+            self.written(durable::mark(&self.index(contract).join(record.id.to_string())))?;
+        }
+        if record.id.kind() == Kind::Contract {
+            self.written(durable::make_folder(&self.index(record.id), Access::Ordinary))?;
+        }
+        self.written(durable::replace(&self.record(record.id), record.line.as_bytes()))
+    }
+
+    /// Fails if nothing can be kept here, so that a long job need not be done in vain.
+    pub fn check_writable(&self) -> Result<(), StoreError> {
+        let records = self.home.join("records");
+        self.written(
+            durable::make_folder(&records, Access::Ordinary)
+                .and_then(|()| tempfile::tempfile_in(records).map(drop)),
+        )
+    }
+
+    pub fn get(&self, id: Id) -> Result<Envelope, StoreError> {
+        match input::read(&self.record(id), input::ENVELOPE) {
+            Ok(bytes) => Envelope::parse(&input::text(&bytes))
+                .map_err(|refusal| StoreError::Refused(id, refusal)),
+            Err(error) if !error.is_missing() => Err(error.into()),
+            Err(_) if self.tombstone(id).exists() => Err(StoreError::Pruned(id)),
+            Err(_) if self.exists() => Err(StoreError::Unknown(id, None)),
+            Err(_) => Err(StoreError::NoStore(self.home.into(), id)),
+        }
+    }
+
+    /// The record with this id, once `keyring` has confirmed it.
+    pub fn open<P: Predicate>(
+        &self,
+        id: Id,
+        keyring: &Keyring,
+    ) -> Result<Authentic<P>, StoreError> {
+        if id.kind() != P::KIND {
+            return Err(StoreError::WrongKind(id, P::KIND));
+        }
+        let envelope = self.get(id).map_err(|error| match error {
+            StoreError::Unknown(id, _) => StoreError::Unknown(id, self.nearest(&id.to_string())),
+            error => error,
+        })?;
+        keyring.open(&envelope, Some(id)).map_err(|refusal| StoreError::Refused(id, refusal))
+    }
+
+    fn exists(&self) -> bool {
+        self.home.join("records").is_dir() || self.home.join(MARKER).exists()
+    }
+
+    /// A stored id within two typos of `typed`.
+    pub fn nearest(&self, typed: &str) -> Option<Id> {
+        let names = names_in(&self.home.join("records"));
+        let stems = names.iter().filter_map(|name| name.strip_suffix(".json"));
+        // Two typos leave one of five stretches whole, and looking for those is far cheaper than a distance.
+        let stretches: Vec<&str> = (0..5).filter_map(|i| typed.get(2 + i * 4..6 + i * 4)).collect();
+        let likely = stems.filter(|stem| stretches.iter().any(|stretch| stem.contains(stretch)));
+        let (typos, stem) = likely.map(|stem| (strsim::osa_distance(typed, stem), stem)).min()?;
+        stem.parse().ok().filter(|_| typos <= 2)
+    }
+
+    pub fn ids(&self) -> Vec<Id> {
+        let names = names_in(&self.home.join("records"));
+        names.iter().filter_map(|name| name.strip_suffix(".json")?.parse().ok()).collect()
+    }
+
+    pub fn contracts(&self) -> Vec<Id> {
+        self.listed_in(&self.home.join("contracts"))
+    }
+
+    /// The records of one kind that are filed under `contract`.
+    pub fn filed_under(&self, contract: Id, kind: Kind) -> Vec<Id> {
+        let mut ids = self.listed_in(&self.index(contract));
+        ids.retain(|id| id.kind() == kind);
+        ids
+    }
+
+    fn listed_in(&self, folder: &Path) -> Vec<Id> {
+        names_in(folder).iter().filter_map(|name| name.parse().ok()).collect()
+    }
+
+    /// Holds off other writers of this contract's attempts until the file is dropped.
+    pub fn lock(&self, contract: Id) -> Result<File, StoreError> {
+        let folder = self.index(contract);
+        let locked =
+            durable::make_folder(&folder, Access::Ordinary).and_then(|()| File::open(folder));
+        self.written(locked.and_then(|folder| folder.lock().map(|()| folder)))
+    }
+
+    /// Keeps `bytes` under their digest, once.
+    pub fn put_manifest(&self, bytes: &[u8]) -> Result<Digest, StoreError> {
+        let digest = Digest::of(bytes);
+        let file = self.manifest_file(&digest);
+        // Touching a copy that is there tells a `prune` running now that it is wanted again.
+        let whole = |kept: &File| {
+            kept.metadata().is_ok_and(|metadata| metadata.len() == bytes.len() as u64)
+        };
+        if File::open(&file)
+            .ok()
+            .filter(whole)
+            .is_none_or(|kept| kept.set_modified(SystemTime::now()).is_err())
+        {
+            self.written(durable::replace(&file, bytes))?;
+        }
+        Ok(digest)
+    }
+
+    /// The bytes with this digest, if they are here and whole.
+    pub fn manifest(&self, digest: &Digest) -> Option<Vec<u8>> {
+        input::read(&self.manifest_file(digest), input::BUNDLE)
+            .ok()
+            .filter(|bytes| Digest::of(bytes) == *digest)
+    }
+
+    /// Removes a record, leaving word that it was here.
+    pub fn prune(&self, id: Id, contract: Option<Id>) -> Result<(), StoreError> {
+        self.written(durable::mark(&self.tombstone(id)))?;
+        self.remove(&self.record(id))?;
+        if let Some(contract) = contract {
+            self.remove(&self.index(contract).join(id.to_string()))?;
+        }
+        if id.kind() == Kind::Contract {
+            let _ = fs::remove_dir_all(self.index(id));
+        }
+        Ok(())
+    }
+
+    /// Removes the manifests not in `wanted` that are older than `age`, and what killed writers left.
+    pub fn sweep(&self, wanted: &HashSet<Digest>, age: Duration) -> Result<usize, StoreError> {
+        let older = |file: &Path, age| {
+            fs::metadata(file)
+                .and_then(|m| m.modified())
+                .is_ok_and(|at| at.elapsed().is_ok_and(|e| e >= age))
+        };
+        let mut removed = 0;
+        for folder in ["manifests", "records"].map(|name| self.home.join(name)) {
+            for name in names_in(&folder) {
+                let file = folder.join(&name);
+                if name.parse().is_ok_and(|digest| !wanted.contains(&digest)) && older(&file, age) {
+                    self.remove(&file)?;
+                    removed += 1;
+                } else if name.starts_with(durable::UNFINISHED) && older(&file, SETTLED) {
+                    self.remove(&file)?;
+                }
+            }
+        }
+        Ok(removed)
+    }
+
+    /// Notes that `event` happened, and says whether this is the first time.
+    pub fn first_time(&self, event: &str) -> Result<bool, StoreError> {
+        let file = self.home.join("once").join(Digest::of(event.as_bytes()).to_string());
+        match durable::create(&file, b"", Access::Ordinary) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
+            created => self.written(created).map(|()| true),
+        }
+    }
+
+    fn remove(&self, file: &Path) -> Result<(), StoreError> {
+        self.written(
+            fs::remove_file(file).or_else(|error| {
+                if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }
+            }),
+        )
+    }
+
+    fn written<T>(&self, result: io::Result<T>) -> Result<T, StoreError> {
+        // Only the kind is kept: the text would name a temporary file that the user never sees.
+        result.map_err(|error| StoreError::Unwritable(self.home.into(), error.kind().into()))
+    }
+
+    fn record(&self, id: Id) -> PathBuf {
+        self.home.join(format!("records/{id}.json"))
+    }
+
+    fn index(&self, contract: Id) -> PathBuf {
+        self.home.join(format!("contracts/{contract}"))
+    }
+
+    fn tombstone(&self, id: Id) -> PathBuf {
+        self.home.join(format!("pruned/{id}"))
+    }
+
+    fn manifest_file(&self, digest: &Digest) -> PathBuf {
+        self.home.join(format!("manifests/{digest}"))
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
