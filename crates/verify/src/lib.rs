@@ -1,3 +1,4 @@
 //! Checking receipts, claims and replies.
 
+pub mod claim;
 pub mod recount;

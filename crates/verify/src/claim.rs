@@ -1,0 +1,58 @@
+//! What somebody says is so, tied to the evidence that bears on it.
+
+use receipt_record::{Id, Reading, Request, RootPath};
+use serde::Serialize;
+
+/// One result of an authentic receipt: a measured file, or a whole search, quote or run.
+#[derive(Clone, Copy)]
+pub struct Exhibit<'a> {
+    pub id: Id,
+    pub request: &'a Request,
+    /// The signed figures.
+    pub reading: &'a Reading,
+    /// A later receipt among those given answers the same question.
+    pub superseded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub about: About,
+    pub says: Says,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum About {
+    /// One of the exhibits, by its place in the list.
+    Exhibit(usize),
+    /// The sum over several exhibits. Only for [`Says::Count`].
+    Total(Vec<usize>),
+    /// A file that no receipt covers, to be measured on the spot.
+    File(RootPath),
+    /// Nothing given bears on it.
+    Nothing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Says {
+    /// Any metric; or `files` of a total, or a run's `tests_passed` (run less failed).
+    Count { metric: String, value: u64 },
+    /// "The tests pass": `passed=1`, of a run that ran tests.
+    TestsPass,
+    /// The run was of this command.
+    Command(String),
+    /// The search was for this pattern.
+    Pattern(String),
+    /// This path lies in the search's scope, or is the quote's source.
+    Covers(RootPath),
+    /// The quote was of these words.
+    Quotation(String),
+    /// "I wrote it": it is a regular file that is not empty.
+    Written,
+}
+
+/// Words that hold a number or a claim, and that were not checked.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Unchecked {
+    pub text: String,
+    pub reason: &'static str,
+}
