@@ -3,3 +3,7 @@
 mod program;
 
 pub use program::{Ending, Program, ProgramError, Stream, Tail};
+
+mod fetch;
+
+pub use fetch::{FetchError, Page, fetch};
