@@ -6,6 +6,8 @@ mod definitions;
 mod format;
 mod json;
 pub mod markdown;
+pub mod page;
+pub mod quote;
 
 pub use definitions::{
     CSV, Definition, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
