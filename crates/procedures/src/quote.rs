@@ -13,8 +13,10 @@
 //!    (each also repeated), `•`, `/*`, `/**` and `*/`. `>` directly before `=` or a digit is no
 //!    marker, nor is a `>` or `-` that opens a quotation and is followed by a number.
 //! 6. Backticks; `*` and `_` that pair up as emphasis within a paragraph; a backslash before
-//!    Markdown's punctuation; the brackets of `[T]he`; and the syntax of `[text](target)` and
-//!    `[text][label]`. If the source has links, the quotation's targets must be among theirs.
+//!    Markdown's punctuation or a line's end; and the syntax of `[text](target)`, `[text][label]`,
+//!    `[text]` (so also `[T]he`) and `<https://…>`, unless the bracket is an index after a name.
+//!    If the source has targets or labels, the quotation's must be among them. The entities that
+//!    `markup` lists, such as `&mdash;`, read as their characters.
 //! 7. In the source, a footnote mark: `[^name]`, or `[12]` after a word's `.`, `,`, `;` or `:`.
 //! 8. In the quotation, the case of its first letter and of the first after each gap; quote marks
 //!    and ellipses at either end; and a final full stop or comma.

@@ -53,7 +53,8 @@ impl<'a> Folded<'a> {
         let mut folded = Self { source, text, anchors: vec![(0, 0)], paragraphs: Vec::new() };
         let mut chars = source
             .char_indices()
-            .filter(|&(at, c)| !markup.covers(at) && !is_invisible(c))
+            .filter_map(|(at, c)| Some((at, markup.read(at, c)?)))
+            .filter(|&(_, c)| !is_invisible(c))
             .peekable();
         let mut space: Option<Space> = None;
         let mut in_guillemet = false;

@@ -2,10 +2,18 @@
 //!
 //! This is no Markdown parser: sources are also code, mail and logs, and a quotation is a fragment.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::script::is_word;
+
+#[rustfmt::skip]
+const ENTITIES: [(&str, char); 16] = [
+    ("&amp;", '&'), ("&lt;", '<'), ("&gt;", '>'), ("&quot;", '"'), ("&apos;", '\''),
+    ("&lsquo;", '‘'), ("&rsquo;", '’'), ("&ldquo;", '“'), ("&rdquo;", '”'), ("&ndash;", '–'),
+    ("&mdash;", '—'), ("&hellip;", '…'), ("&times;", '×'), ("&nbsp;", '\u{a0}'), ("&ensp;", ' '),
+    ("&emsp;", ' '),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -17,6 +25,8 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Markup<'a> {
     is_markup: Vec<bool>,
+    /// What the entity at each offset stands for.
+    entities: HashMap<usize, char>,
     link_targets: Vec<&'a str>,
 }
 
@@ -30,7 +40,7 @@ struct Open {
 
 impl<'a> Markup<'a> {
     pub(super) fn of(text: &'a str, role: Role) -> Self {
-        let mut markup = Self { is_markup: vec![false; text.len()], link_targets: Vec::new() };
+        let mut markup = Self { is_markup: vec![false; text.len()], ..Self::default() };
         let mut open = Open::default();
         let mut start = 0;
         for line in text.split_inclusive('\n') {
@@ -52,7 +62,16 @@ impl<'a> Markup<'a> {
         markup
     }
 
-    pub(super) fn covers(&self, at: usize) -> bool {
+    /// What the character `c` at `at` reads as, if anything.
+    pub(super) fn read(&self, at: usize, c: char) -> Option<char> {
+        match c {
+            _ if self.covers(at) => None,
+            '&' => Some(*self.entities.get(&at).unwrap_or(&c)),
+            _ => Some(c),
+        }
+    }
+
+    fn covers(&self, at: usize) -> bool {
         self.is_markup.get(at) == Some(&true)
     }
 
@@ -82,6 +101,23 @@ impl<'a> Markup<'a> {
             b'\\' if bytes.get(at + 1).is_some_and(|next| b"*_[]()#<>|$`".contains(next)) => {
                 self.mark(at..at + 1);
                 return at + if bytes[at + 1] == b'`' { 1 } else { 2 };
+            }
+            b'\\' if matches!(&text[at + 1..], "\n" | "\r\n") => self.mark(at..at + 1),
+            b'<' if ["<http://", "<https://"].iter().any(|url| text[at..].starts_with(url)) => {
+                let url = text[at + 1..].split(['<', '>', ' ']).next().unwrap_or_default();
+                let close = at + 1 + url.len();
+                if bytes.get(close) == Some(&b'>') {
+                    self.mark(at..at + 1);
+                    self.mark(close..close + 1);
+                }
+            }
+            b'&' => {
+                if let Some((name, c)) =
+                    ENTITIES.iter().find(|(name, _)| text[at..].starts_with(name))
+                {
+                    self.entities.insert(at, *c);
+                    self.mark(at + 1..at + name.len());
+                }
             }
             b'*' => return self.emphasis(text, at, &mut open.stars),
             b'_' => return self.emphasis(text, at, &mut open.underscores),
@@ -132,12 +168,11 @@ impl<'a> Markup<'a> {
         if before.ends_with(|c| (is_word(c) && c != '_') || c == ']' || c == ')') {
             return close + 1;
         }
-        let is_initial = inside.len() <= 4
-            && inside.chars().count() == 1
-            && inside.starts_with(char::is_alphabetic)
-            && after.starts_with(char::is_alphabetic);
-        let target = link_target(after);
-        if target.is_none() && !is_initial {
+        // `[text]` alone is a link too, or the quoter's `[T]he`; `[1, 2]` and `#[test]` are code.
+        let is_prose = inside.starts_with(|c: char| c.is_alphabetic() || "`*_".contains(c))
+            && !before.ends_with(['[', '#', '&', '<']);
+        let target = link_target(after).filter(|target| is_prose || target.starts_with('('));
+        if target.is_none() && !is_prose {
             return close + 1;
         }
         let end = close + 1 + target.map_or(0, str::len);
@@ -190,9 +225,8 @@ fn is_footnote(before: &str, inside: &str, follows_footnote: bool) -> bool {
 /// bracket keeps all the looks together linear.
 fn link_target(text: &str) -> Option<&str> {
     let reach = text.get(1..)?.find(['[', ']']).map_or(text.len(), |at| at + 1);
-    if let Some(label) = text.strip_prefix('[') {
-        let is_label = text[reach..].starts_with(']') && label.starts_with(char::is_alphabetic);
-        return is_label.then(|| &text[..=reach]);
+    if text.starts_with('[') {
+        return text[reach..].starts_with(']').then(|| &text[..=reach]);
     }
     let mut depth = 1_usize;
     let inside = text[..reach].strip_prefix('(')?;
