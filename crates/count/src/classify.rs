@@ -73,12 +73,10 @@ pub(crate) fn utf8<S: Simd>(simd: S, window: &[u8; UTF8_WINDOW], spill: &mut Spi
     let overlong_or_surrogate = (first.is(0xE0) & below_a0) | (first.is(0xED) & !below_a0);
     let two = (first.within(0xC2, 0xDF) & continues).to_bitmask();
     let three = (first.within(0xE0, 0xEF) & continues_twice & !overlong_or_surrogate).to_bitmask();
-    let mut four = first.within(0xF0, 0xF4).to_bitmask();
-    if four != 0 {
-        let below_90 = second.within(0x80, 0x8F);
-        let overlong_or_too_high = (first.is(0xF0) & below_90) | (first.is(0xF4) & !below_90);
-        four &= (continues_twice & fourth.within(0x80, 0xBF) & !overlong_or_too_high).to_bitmask();
-    }
+    let below_90 = second.within(0x80, 0x8F);
+    let overlong_or_too_high = (first.is(0xF0) & below_90) | (first.is(0xF4) & !below_90);
+    let continues_thrice = continues_twice & fourth.within(0x80, 0xBF);
+    let four = (first.within(0xF0, 0xF4) & continues_thrice & !overlong_or_too_high).to_bitmask();
 
     // U+0085 and U+00A0.
     let white_two = (first.is(0xC2) & (second.is(0x85) | second.is(0xA0))).to_bitmask();

@@ -78,7 +78,7 @@ impl Recounter {
             metrics.extend([
                 ("lines", found.lines),
                 ("nonempty_lines", found.lines - found.empty_lines),
-                ("nonblank_lines", found.nonblank_lines),
+                ("nonblank_lines", found.lines - found.empty_lines - found.white_lines),
                 ("newlines", found.newlines),
                 ("words", found.words),
                 ("chars", self.chars),

@@ -3,7 +3,7 @@
 //! In a sketch an ASCII character is itself, other white space is one or more form feeds, and
 //! anything else is one or more bytes above ASCII. That changes no count of lines or words.
 
-use super::runs::count_runs;
+use super::runs::{count_runs, find_runs, map_runs};
 
 /// Stands for white space outside ASCII. Unlike a space or a tab, it cannot end a heading's `##`.
 const FORM_FEED: u8 = 0x0C;
@@ -49,65 +49,59 @@ fn decode_utf8(bytes: &[u8], sketch: &mut Vec<u8>) -> u64 {
     if bytes.is_ascii() {
         return bytes.len() as u64;
     }
-    replace_wide_spaces(&mut sketch[start..]);
+
+    // A spare byte lets a run of three start at a two-byte character that ends the text.
+    sketch.push(0);
+    let text = &mut sketch[start..];
+    for at in find_runs(text, starts_wide_space) {
+        let len = if text[at] == 0xC2 { 2 } else { 3 };
+        text[at..at + len].fill(FORM_FEED);
+    }
+    sketch.pop();
+
     if simdutf8::basic::from_utf8(bytes).is_ok() {
-        return count_runs(bytes, |[byte]| !matches!(byte, 0x80..=0xBF));
+        return count_runs(bytes, |&[byte]| !is_continuation(byte));
     }
-    bytes
-        .utf8_chunks()
-        .map(|part| (part.valid().chars().count() + part.invalid().len()) as u64)
-        .sum()
+    // Every byte is a character, but for the later bytes of a well-formed sequence.
+    let later_bytes: usize = find_runs(bytes, |&[a, b]| (a >= 0xC0) & is_continuation(b))
+        .filter_map(|at| first_char(&bytes[at..]))
+        .map(|found| found.len_utf8() - 1)
+        .sum();
+    (bytes.len() - later_bytes) as u64
 }
 
-/// Overwrites each white-space character outside ASCII with form feeds.
-fn replace_wide_spaces(text: &mut [u8]) {
-    const STRETCH: usize = 128;
-    for start in (0..text.len()).step_by(STRETCH) {
-        // Most stretches have none, and a vectorised look says so.
-        let suspect = text
-            .get(start..start + STRETCH + 2)
-            .is_none_or(|stretch| count_runs(stretch, may_be_wide_space) > 0);
-        if !suspect {
-            continue;
-        }
-        for at in start..text.len().min(start + STRETCH) {
-            let len = wide_space_len(&text[at..]);
-            if len > 0 {
-                text[at..at + len].fill(FORM_FEED);
-            }
-        }
-    }
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
 }
 
-fn may_be_wide_space([a, b, c]: [u8; 3]) -> bool {
+/// The character that `bytes` start with, if it is well formed.
+fn first_char(bytes: &[u8]) -> Option<char> {
+    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// [`is_wide_space`], spelt in UTF-8.
+#[inline(always)]
+fn starts_wide_space(&[a, b, c]: &[u8; 3]) -> bool {
+    let in_u20xx = matches!(c, 0x80..=0x8A) | (c == 0xA8) | (c == 0xA9) | (c == 0xAF);
     ((a == 0xC2) & ((b == 0x85) | (b == 0xA0)))
-        | ((a == 0xE2) & (b == 0x80) & ((c <= 0x8A) | (c >= 0xA8)))
-        | ((a == 0xE2) & (b == 0x81))
-        | (((a == 0xE1) | (a == 0xE3)) & ((b == 0x80) | (b == 0x9A)) & (c == 0x80))
-}
-
-fn wide_space_len(text: &[u8]) -> usize {
-    match text {
-        [0xC2, 0x85 | 0xA0, ..] => 2,
-        [0xE1, 0x9A, 0x80, ..]
-        | [0xE2, 0x80, 0x80..=0x8A | 0xA8 | 0xA9 | 0xAF, ..]
-        | [0xE2, 0x81, 0x9F, ..]
-        | [0xE3, 0x80, 0x80, ..] => 3,
-        _ => 0,
-    }
+        | ((a == 0xE1) & (b == 0x9A) & (c == 0x80))
+        | ((a == 0xE2) & (b == 0x80) & in_u20xx)
+        | ((a == 0xE2) & (b == 0x81) & (c == 0x9F))
+        | ((a == 0xE3) & (b == 0x80) & (c == 0x80))
 }
 
 fn decode_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16, sketch: &mut Vec<u8>) -> u64 {
-    let (whole, odd_byte) = bytes.as_chunks();
-    let units: Vec<u16> = whole.iter().map(|&pair| unit(pair)).collect();
-    sketch.extend(units.iter().map(|&unit| {
+    let (units, odd_byte) = bytes.as_chunks();
+    map_runs(units, sketch, |&[pair]| {
+        let unit = unit(pair);
         let stand_in = if is_wide_space(unit) { FORM_FEED } else { OTHER };
         if unit < 0x80 { unit as u8 } else { stand_in }
-    }));
+    });
     sketch.extend(odd_byte.iter().map(|_| OTHER));
 
-    let surrogate_pairs =
-        count_runs(&units, |[a, b]| matches!(a, 0xD800..=0xDBFF) & matches!(b, 0xDC00..=0xDFFF));
+    let surrogate_pairs = count_runs(units, |&[a, b]| {
+        matches!(unit(a), 0xD800..=0xDBFF) & matches!(unit(b), 0xDC00..=0xDFFF)
+    });
     (units.len() + odd_byte.len()) as u64 - surrogate_pairs
 }
 
