@@ -6,6 +6,7 @@
 
 mod classify;
 mod level;
+mod planes;
 mod scan;
 mod tally;
 
@@ -84,7 +85,7 @@ impl Counter {
             bytes,
         ];
         let mut notes = Vec::new();
-        if !binary && totals.has_lone_cr {
+        if !binary && totals.after_lone_cr != 0 {
             notes.push(LONE_CR_NOTE);
         }
         if !binary && totals.unspaced_chars > totals.ink_chars / 2 {

@@ -1,10 +1,16 @@
 //! Takes off the byte-order mark and cuts the text into blocks, whatever pieces it arrives in.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
 
 use crate::SimdLevel;
-use crate::classify::{self, Spill, UTF8_WINDOW, UTF16_WINDOW};
-use crate::tally::{BLOCK, Masks, Tally, Totals};
+use crate::classify::{self, Spill};
+use crate::planes::{Planes, Row};
+use crate::tally::{BATCH, BLOCK, Tally, Totals};
+
+/// Bytes that must be at hand to count a block: in UTF-16 the block itself, and in UTF-8 the block
+/// and the next.
+const WINDOW: usize = 2 * BLOCK;
 
 /// How the text is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,25 +41,6 @@ impl Form {
             Self::Utf16Le | Self::Utf16Be => 2,
         }
     }
-
-    /// Bytes that must be at hand to classify a block.
-    fn window(self) -> usize {
-        match self {
-            Self::Utf8 | Self::Utf8Bom => UTF8_WINDOW,
-            Self::Utf16Le | Self::Utf16Be => UTF16_WINDOW,
-        }
-    }
-
-    /// Classifies the block at the start of `bytes`, if a whole window is there.
-    #[inline(always)]
-    fn classify<S: Simd>(self, simd: S, bytes: &[u8], spill: &mut Spill) -> Option<Masks> {
-        Some(match self {
-            Self::Utf8 | Self::Utf8Bom => classify::utf8(simd, bytes.first_chunk()?, spill),
-            Self::Utf16Le | Self::Utf16Be => {
-                classify::utf16(simd, bytes.first_chunk()?, self == Self::Utf16Be, spill)
-            }
-        })
-    }
 }
 
 #[derive(Debug)]
@@ -62,7 +49,7 @@ pub(crate) struct Scanner {
     /// `None` while the bytes so far could be the start of a byte-order mark.
     form: Option<Form>,
     /// The first `held` bytes wait here for the rest of their window.
-    buffer: [u8; 2 * UTF16_WINDOW],
+    buffer: [u8; 2 * WINDOW],
     held: usize,
     spill: Spill,
     tally: Tally,
@@ -100,7 +87,7 @@ impl Scanner {
     pub(crate) fn feed(&mut self, mut bytes: &[u8]) {
         if self.held > 0 {
             // Borrow one window's worth, which completes every block that starts in the held bytes.
-            let borrowed = bytes.len().min(self.form().window());
+            let borrowed = bytes.len().min(WINDOW);
             let mut joined = self.buffer;
             let joined = &mut joined[..self.held + borrowed];
             joined[self.held..].copy_from_slice(&bytes[..borrowed]);
@@ -122,18 +109,11 @@ impl Scanner {
             self.buffer[self.held - 1..=self.held].fill(0xFF);
         }
 
-        let mut units = self.held.div_ceil(form.unit());
-        let mut padded = &self.buffer[..];
-        dispatch!(self.level.0, simd => {
-            while let Some(masks) = form.classify(simd, padded, &mut self.spill) {
-                if units < BLOCK {
-                    self.tally.add_last(masks, units);
-                    break;
-                }
-                self.tally.add(masks);
-                units -= BLOCK;
-                padded = &padded[BLOCK * form.unit()..];
-            }
+        let (padded, units) = (self.buffer, self.held.div_ceil(form.unit()));
+        let (whole, last) = (units / BLOCK, units % BLOCK);
+        dispatch!(self.level.0, simd => for block in 0..=whole {
+            let units = if block < whole { BLOCK } else { last };
+            self.count_batch(simd, &padded[block * BLOCK * form.unit()..], 1, units);
         });
         self.tally.totals
     }
@@ -144,29 +124,61 @@ impl Scanner {
     }
 
     /// Counts every block whose window is whole, and returns the rest: less than one window.
-    fn count_blocks<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
-        // Naming the form in each arm gives each a loop of its own.
-        dispatch!(self.level.0, simd => match self.form() {
-            Form::Utf8 | Form::Utf8Bom => self.count_blocks_as(Form::Utf8, simd, bytes),
-            Form::Utf16Le => self.count_blocks_as(Form::Utf16Le, simd, bytes),
-            Form::Utf16Be => self.count_blocks_as(Form::Utf16Be, simd, bytes),
-        })
+    fn count_blocks<'a>(&mut self, mut bytes: &'a [u8]) -> &'a [u8] {
+        let stride = BLOCK * self.form().unit();
+        dispatch!(self.level.0, simd => while let Some(beyond) = bytes.len().checked_sub(WINDOW) {
+            let blocks = (1 + beyond / stride).min(BATCH);
+            self.count_batch(simd, bytes, blocks, BLOCK);
+            bytes = &bytes[blocks * stride..];
+        });
+        bytes
     }
 
+    /// Counts the first `blocks` blocks of `bytes`, each of which has `units` of text.
     #[inline(always)]
-    fn count_blocks_as<'a, S: Simd>(
-        &mut self,
-        form: Form,
-        simd: S,
-        mut bytes: &'a [u8],
-    ) -> &'a [u8] {
-        // Local copies can stay in registers.
-        let (mut spill, mut tally) = (self.spill, self.tally);
-        while let Some(masks) = form.classify(simd, bytes, &mut spill) {
-            tally.add(masks);
-            bytes = &bytes[BLOCK * form.unit()..];
+    fn count_batch<S: Simd>(&mut self, simd: S, bytes: &[u8], blocks: usize, units: usize) {
+        let (vectors, _) = bytes.as_chunks::<BLOCK>();
+        let mut spill = self.spill;
+        match self.form() {
+            Form::Utf8 | Form::Utf8Bom => {
+                let mut row = Row::<{ BATCH + 1 }>::new();
+                for (at, vector) in vectors[..=blocks].iter().enumerate() {
+                    row.set(at, Planes::of(u8x64::from_slice(simd, vector)));
+                }
+                if row.is_ascii(blocks) {
+                    self.tally.add(
+                        blocks,
+                        units,
+                        #[inline(always)]
+                        |at| classify::ascii(row.get(at), u64::MAX),
+                    );
+                } else {
+                    self.tally.add(
+                        blocks,
+                        units,
+                        #[inline(always)]
+                        |at| classify::utf8(row.get(at), row.get(at + 1), &mut spill),
+                    );
+                }
+            }
+            form @ (Form::Utf16Le | Form::Utf16Be) => {
+                let (mut even, mut odd) = (Row::<BATCH>::new(), Row::<BATCH>::new());
+                for (at, [front, back]) in vectors.as_chunks().0[..blocks].iter().enumerate() {
+                    let (front, back) =
+                        (u8x64::from_slice(simd, front), u8x64::from_slice(simd, back));
+                    let (even_bytes, odd_bytes) = simd.deinterleave_u8x64(front, back);
+                    even.set(at, Planes::of(even_bytes));
+                    odd.set(at, Planes::of(odd_bytes));
+                }
+                let (high, low) = if form == Form::Utf16Be { (&even, &odd) } else { (&odd, &even) };
+                self.tally.add(
+                    blocks,
+                    units,
+                    #[inline(always)]
+                    |at| classify::utf16(high.get(at), low.get(at), &mut spill),
+                );
+            }
         }
-        (self.spill, self.tally) = (spill, tally);
-        bytes
+        self.spill = spill;
     }
 }

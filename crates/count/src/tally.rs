@@ -2,6 +2,8 @@
 
 /// Code units in a block: one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
+/// The most blocks counted in one go.
+pub(crate) const BATCH: usize = 64;
 
 /// What the code units of a block are. Bit 0 is the first unit.
 #[derive(Clone, Copy)]
@@ -31,7 +33,8 @@ pub(crate) struct Totals {
     pub ink_chars: u64,
     /// Those of `ink_chars` that are from a script without spaces.
     pub unspaced_chars: u64,
-    pub has_lone_cr: bool,
+    /// Not zero if some CR has no LF after it.
+    pub after_lone_cr: u64,
 }
 
 /// Moves a mask on by one unit, carrying its last bit into the next block.
@@ -65,26 +68,43 @@ impl Tally {
         Self { lf: Step(1), ..Self::default() }
     }
 
+    /// Adds `blocks` blocks, at most [`BATCH`], whose masks `classify` gives in order.
+    ///
+    /// If `units` is less than a block, the text ends that far into the only block, and NULs follow.
     #[inline(always)]
-    pub(crate) fn add(&mut self, masks: Masks) {
-        self.count(masks, u64::MAX, 0);
+    pub(crate) fn add(
+        &mut self,
+        blocks: usize,
+        units: usize,
+        mut classify: impl FnMut(usize) -> Masks,
+    ) {
+        let end = 1u64.unbounded_shl(units as u32);
+        let text = end.wrapping_sub(1);
+        let (mut inks, mut line_ends) = ([0; BATCH], [0; BATCH]);
+        // A local copy can stay in registers.
+        let mut tally = *self;
+        for block in 0..blocks.min(BATCH) {
+            let masks = classify(block);
+            (inks[block], line_ends[block]) = (text & !masks.white, masks.lf | end);
+            tally.count(masks, text, inks[block], line_ends[block]);
+        }
+        // This has a loop of its own because a carry through many blocks cannot be vectorised.
+        for (&ink, &line_end) in inks.iter().zip(&line_ends).take(blocks) {
+            // `!line_end` is a run of ones for each line. Adding any ink to a run starts a carry,
+            // which stops in the zero at the line's end.
+            let (sum, carry) = (!line_end).carrying_add(ink, tally.line_has_ink);
+            tally.line_has_ink = carry;
+            tally.totals.nonblank_lines += ones(sum & line_end);
+        }
+        *self = tally;
     }
 
-    /// Adds the block in which the text ends: `units` of text, fewer than [`BLOCK`], then NULs.
+    /// `text` marks the units that are text, and `ink` those that are not white space.
     #[inline(always)]
-    pub(crate) fn add_last(&mut self, masks: Masks, units: usize) {
-        let end = 1 << units;
-        self.count(masks, end - 1, end);
-    }
-
-    /// `text` marks the units that are text, and `end` the place after the last, if it is here.
-    #[inline(always)]
-    fn count(&mut self, masks: Masks, text: u64, end: u64) {
-        let Masks { lf, cr, hash, space_or_tab, white, trailing, unspaced } = masks;
+    fn count(&mut self, masks: Masks, text: u64, ink: u64, line_end: u64) {
+        let Masks { lf, cr, hash, space_or_tab, trailing, unspaced, .. } = masks;
         let totals = &mut self.totals;
-        let ink = text & !white;
         let line_start = self.lf.after(lf) & text;
-        let line_end = lf | end;
 
         totals.newlines += ones(lf);
         totals.lines += ones(line_start);
@@ -94,13 +114,7 @@ impl Tally {
         totals.unspaced_chars += ones(ink & unspaced);
 
         totals.empty_lines += ones(lf & (line_start | self.leading_cr.after(line_start & cr)));
-        totals.has_lone_cr |= self.cr.after(cr) & !lf != 0;
-
-        // `!line_end` is a run of ones for each line. Adding any ink to a run starts a carry,
-        // which stops in the zero at the line's end.
-        let (sum, carry) = (!line_end).carrying_add(ink, self.line_has_ink);
-        self.line_has_ink = carry;
-        totals.nonblank_lines += ones(sum & line_end);
+        totals.after_lone_cr |= self.cr.after(cr) & !lf;
 
         let after_hash = self.first_hash.after(line_start & hash);
         let after_hashes = self.second_hash.after(after_hash & hash);
