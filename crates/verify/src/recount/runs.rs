@@ -8,20 +8,21 @@ use fearless_simd::{Level, dispatch};
 /// How many runs of `N` neighbouring items pass `test`. Runs overlap.
 pub(super) fn count_runs<T, const N: usize>(items: &[T], test: impl Fn(&[T; N]) -> bool) -> u64 {
     const LANES: usize = 64;
-    let (mut total, mut rest) = (0, items);
-    dispatch!(Level::new(), _ => while rest.len() >= LANES + N - 1 {
-        // Counts one byte wide keep the vectors full, and are added up before they can overflow.
-        let mut passed = [0u8; LANES];
-        for _ in 0..u8::MAX {
-            let Some(row) = rest.get(..LANES + N - 1) else { break };
-            for (at, passed) in passed.iter_mut().enumerate() {
-                *passed += u8::from(row[at..].first_chunk().is_some_and(&test));
+    dispatch!(Level::new(), _ => {
+        let (mut total, mut rest) = (0, items);
+        while rest.len() >= LANES + N - 1 {
+            // Counts one byte wide keep the vectors full, and are added up before they overflow.
+            let mut passed = [0u8; LANES];
+            for row in rest.windows(LANES + N - 1).step_by(LANES).take(u8::MAX.into()) {
+                passed = std::array::from_fn(#[inline(always)] |at| {
+                    passed[at] + u8::from(row[at..].first_chunk().is_some_and(&test))
+                });
+                rest = &rest[LANES..];
             }
-            rest = &rest[LANES..];
+            total += passed.into_iter().map(u64::from).sum::<u64>();
         }
-        total += passed.into_iter().map(u64::from).sum::<u64>();
-    });
-    total + rest.array_windows().filter(|run| test(run)).count() as u64
+        total + rest.array_windows().filter(|run| test(run)).count() as u64
+    })
 }
 
 /// One byte for each run of `N` neighbouring items, appended to `out`.
