@@ -1,0 +1,3 @@
+//! The one integration-test binary; each module covers one subject.
+
+mod counters;
