@@ -1,0 +1,67 @@
+//! Each host's protocol for letting go, telling and blocking.
+
+use receipt_hosts::{Answer, Host, Stop, render_answer};
+use serde_json::{Value, json};
+
+fn object(host: Host, stop: Option<&Stop>, answer: &Answer) -> Value {
+    let stdout = render_answer(host, stop, answer).stdout;
+    assert_eq!(stdout.lines().count(), 1);
+    serde_json::from_str(&stdout).unwrap()
+}
+
+#[test]
+fn letting_go_is_an_empty_object_and_silent() {
+    for &host in Host::ALL {
+        assert_eq!(object(host, None, &Answer::LetGo), json!({}));
+        assert_eq!(render_answer(host, None, &Answer::LetGo).stderr, "");
+    }
+}
+
+#[test]
+fn a_block_has_only_the_hosts_keys_and_asks_for_the_whole_reply() {
+    let block = Answer::Block("\"a.md\" is missing\n".into());
+    let reason = "\"a.md\" is missing\n\
+                  Then give your whole reply again: only your last message is passed on.";
+    for host in [Host::Claude, Host::Codex, Host::Gemini] {
+        assert_eq!(object(host, None, &block), json!({"decision": "block", "reason": reason}));
+    }
+    assert_eq!(object(Host::Cursor, None, &block), json!({"followup_message": reason}));
+}
+
+#[test]
+fn a_message_goes_to_stderr_where_the_host_would_hide_it() {
+    let tell = Answer::Tell("gave up".into());
+    for (host, stdout, stderr) in [
+        (Host::Claude, json!({"systemMessage": "gave up"}), ""),
+        (Host::Gemini, json!({"systemMessage": "gave up"}), ""),
+        (Host::Codex, json!({"systemMessage": "gave up"}), "gave up\n"),
+        (Host::Cursor, json!({}), "gave up\n"),
+    ] {
+        assert_eq!(object(host, None, &tell), stdout);
+        assert_eq!(render_answer(host, None, &tell).stderr, stderr);
+    }
+}
+
+#[test]
+fn findings_on_a_gemini_subagent_that_is_gone_reach_its_parent() {
+    let stop = Stop {
+        agent: "s/a".into(),
+        top_level: false,
+        folder: ".".into(),
+        contract: None,
+        reply: String::new(),
+        model: None,
+        can_block: false,
+    };
+    assert_eq!(
+        object(Host::Gemini, Some(&stop), &Answer::Block("missing".into())),
+        json!({"hookSpecificOutput": {"hookEventName": "AfterTool", "additionalContext": "missing"}})
+    );
+}
+
+#[test]
+fn a_host_is_named_in_any_letter_case_and_a_wrong_name_lists_the_right_ones() {
+    assert_eq!("Codex".parse::<Host>().unwrap(), Host::Codex);
+    let error = "vim".parse::<Host>().unwrap_err().to_string();
+    assert_eq!(error, "\"vim\" is not a host; the hosts are claude, codex, gemini, cursor");
+}
