@@ -51,7 +51,9 @@ where
     map_runs(bytes, &mut passed, |run| u8::from(test(run)));
     let mut from = 0;
     std::iter::from_fn(move || {
-        let at = from + memchr::memchr(1, &passed[from..])?;
+        // Where hits are dense, a glance ahead costs less than starting a search.
+        let near = passed[from..].iter().take(4).position(|&hit| hit == 1);
+        let at = from + near.or_else(|| memchr::memchr(1, &passed[from..]))?;
         from = at + 1;
         Some(at)
     })
