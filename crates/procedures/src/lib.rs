@@ -9,6 +9,7 @@ pub mod markdown;
 pub mod page;
 pub mod quote;
 pub mod search;
+pub mod tally;
 
 pub use definitions::{
     CSV, Definition, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
@@ -16,3 +17,4 @@ pub use definitions::{
 pub use format::{Figures, Format, FormatReader};
 pub use markdown::Heading;
 pub use search::{BadPattern, Hit, NearMiss, Scan, Scanner, Search};
+pub use tally::{BadJunit, Summaries, Tally, junit};

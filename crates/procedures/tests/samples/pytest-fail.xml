@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests"><testsuite name="pytest" errors="1" failures="1" skipped="2" tests="7" time="0.042" timestamp="2026-12-25T08:42:58.836589+00:00" hostname="localhost"><testcase classname="test_a" name="test_good_one" time="0.000" /><testcase classname="test_a" name="test_good_two" time="0.000" /><testcase classname="test_a" name="test_good_later" time="0.000"><skipped type="pytest.skip" message="unconditional skip">/srv/shop/test_a.py:4: unconditional skip</skipped></testcase><testcase classname="test_a" name="test_known" time="0.000"><skipped type="pytest.xfail" message="" /></testcase><testcase classname="test_a" name="test_lucky" time="0.000" /><testcase classname="test_a" name="test_setup" time="0.000"><error message="failed on setup with &quot;OSError&quot;">test_a.py:11: in db
+    def db(): raise OSError
+              ^^^^^^^^^^^^^
+E   OSError</error></testcase><testcase classname="test_a" name="test_bad" time="0.000"><failure message="assert 0">test_a.py:15: in test_bad
+    assert 0
+E   assert 0</failure></testcase></testsuite></testsuites>
