@@ -47,7 +47,7 @@ pub enum Fault {
     #[error("the handback has the key {found:?}, and no {meant:?}")]
     MistypedKey { found: String, meant: &'static str },
     #[error("the handback has schema {0}, and this version reads schema 1")]
-    Schema(u64),
+    Schema(f64),
     #[error("the handback names no served model")]
     NoModel { remedy: &'static str },
     #[error("the handback lists no agents")]

@@ -59,6 +59,8 @@ pub struct Reader {
     fault: Option<Fault>,
     /// The first object that was not JSON, and whether it was meant to be a handback.
     broken: Option<(Fault, bool)>,
+    /// The host's latest event was cut off.
+    was_cut: bool,
 }
 
 impl Default for Reader {
@@ -71,6 +73,7 @@ impl Default for Reader {
             plain: Some(String::new()),
             fault: None,
             broken: None,
+            was_cut: false,
         }
     }
 }
@@ -175,9 +178,11 @@ impl Reader {
 
     fn take_object(&mut self, object: &Object) -> Result<(), Fault> {
         if let Err(fault) = object.parse::<serde::de::IgnoredAny>() {
-            self.broken.get_or_insert_with(|| (fault, native::resembles(object)));
-            self.run.note("broken JSON was passed over");
+            self.take_broken(object, fault);
             return Ok(());
+        }
+        if std::mem::take(&mut self.was_cut) {
+            self.run.note("a line that was cut off was passed over");
         }
         if self.host.is_none() {
             self.host = HOSTS.iter().find_map(|recognise| recognise(object));
@@ -196,14 +201,27 @@ impl Reader {
         Ok(())
     }
 
+    fn take_broken(&mut self, object: &Object, fault: Fault) {
+        if self.host.is_none() {
+            self.broken.get_or_insert_with(|| (fault, native::resembles(object)));
+        } else if !object.is_closed {
+            self.was_cut = true;
+        } else if object.text.contains("\"type\"") {
+            // Passing over a damaged event could let an earlier reply stand as the last.
+            self.fault.get_or_insert(fault);
+        }
+    }
+
     fn end(&mut self) {
         self.decode(&[], true);
         if !self.over_limit()
             && let Some(object) = self.splitter.take_open()
             && let Err(fault) = object.parse::<serde::de::IgnoredAny>()
         {
-            self.broken.get_or_insert_with(|| (fault, native::resembles(&object)));
-            // Even after a whole result: the one that was cut off would have replaced it.
+            self.take_broken(&object, fault);
+        }
+        // Even after a whole result: the one that was cut off would have replaced it.
+        if self.was_cut {
             self.run.cut_short();
         }
     }

@@ -55,7 +55,7 @@ pub(super) fn resembles(object: &Object) -> bool {
 
 #[derive(Deserialize)]
 struct Document {
-    schema: Option<u64>,
+    schema: Option<f64>,
     convention: Option<String>,
     reply: Option<String>,
     #[serde(rename = "gen_ai.provider.name")]
@@ -65,7 +65,6 @@ struct Document {
     #[serde(rename = "gen_ai.response.model")]
     response_model: Option<String>,
     agents: Option<Vec<AgentRun>>,
-    cost_micro_usd: Option<u64>,
     crash: Option<String>,
 }
 
@@ -93,14 +92,16 @@ impl Host for Native {
         // The reply comes first and alone, so that it survives a fault in the rest.
         run.reply = object.parse::<Reply>().map(|only| only.reply).unwrap_or_default();
         let spelling = check_spelling(object, run);
-        let reading = object.parse().and_then(|document| read_document(document, run));
+        let reading = read_document(object, run);
         // A mistyped key explains a missing one better than the parser can.
         spelling.and(reading)
     }
 }
 
-fn read_document(document: Document, run: &mut Run) -> Result<(), Fault> {
-    if let Some(schema) = document.schema.filter(|&schema| schema != u64::from(Handback::SCHEMA)) {
+fn read_document(object: &Object, run: &mut Run) -> Result<(), Fault> {
+    run.cost_micro_usd = object.parse::<ModelUsage>()?.cost_micro_usd;
+    let document: Document = object.parse()?;
+    if let Some(schema) = document.schema.filter(|&schema| schema != f64::from(Handback::SCHEMA)) {
         return Err(Fault::Schema(schema));
     }
     if let Some(other) = document.convention.filter(|version| version != Handback::CONVENTION) {
@@ -113,7 +114,6 @@ fn read_document(document: Document, run: &mut Run) -> Result<(), Fault> {
     run.provider = document.provider;
     run.request_model = document.request_model;
     run.served_model = document.response_model;
-    run.cost_micro_usd = document.cost_micro_usd;
     read_agents(document.agents.unwrap_or_default(), run)
 }
 

@@ -14,6 +14,8 @@ const LONG_LINE: Fault = Fault::Limit("a line or JSON object of a handback may h
 #[derive(Default)]
 pub(super) struct Object {
     pub text: String,
+    /// Its last bracket came; it was not cut off.
+    pub is_closed: bool,
     /// Where it starts, counted from 0.
     first_line: u64,
 }
@@ -153,6 +155,7 @@ impl Splitter {
             '}' | ']' => {
                 self.brackets.pop();
                 if self.brackets.is_empty() {
+                    self.object.is_closed = true;
                     self.place = Place::BetweenObjects;
                 }
             }

@@ -42,9 +42,18 @@ fn a_stream_cut_anywhere_after_its_first_line_is_a_crash() {
 
 #[test]
 fn a_whole_result_does_not_stand_in_for_a_later_one_that_was_cut_off() {
-    let (_, handback) = accepted(format!("{CLAUDE}{{\"type\":\"result\",\"res"));
-    assert_eq!(handback.crash.unwrap(), "the output ends in the middle of an event");
-    assert_eq!(handback.cost_micro_usd, Some(250_000));
+    for ending in ["", "\n", "\r\nKilled\r\n"] {
+        let (_, handback) = accepted(format!("{CLAUDE}{{\"type\":\"result\",\"res{ending}"));
+        assert_eq!(handback.crash.unwrap(), "the output ends in the middle of an event");
+        assert_eq!(handback.cost_micro_usd, Some(250_000));
+    }
+}
+
+#[test]
+fn a_damaged_event_is_refused_by_its_line_but_a_logged_object_is_passed_over() {
+    let error = refused(format!("{CLAUDE}{{\"type\":\"result\",\"result\":\"Later.\",}}"));
+    assert!(error.to_string().starts_with("cannot read line 4"), "{error}");
+    assert_eq!(accepted(format!("{CLAUDE}{{ elapsed: 3 }}\n")), accepted(CLAUDE));
 }
 
 #[test]
@@ -52,7 +61,7 @@ fn a_broken_line_does_not_swallow_the_next() {
     for broken in [r#"{"type":"user","text":"cut"#, r#"{"type":"user","#, r#"{"a":[1"#, "{"] {
         let (reply, handback) = accepted(CLAUDE.replacen('\n', &format!("\n{broken}\n"), 1));
         assert_eq!((&*reply, &*handback.response_model), ("Café 🦀.", "big-1"), "{broken}");
-        assert_eq!(handback.notes, ["broken JSON was passed over"]);
+        assert_eq!(handback.notes, ["a line that was cut off was passed over"]);
     }
 }
 

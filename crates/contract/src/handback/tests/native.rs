@@ -72,6 +72,12 @@ fn another_convention_or_an_unknown_key_is_read_with_a_note() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    assert_eq!(accepted(with("cost_micro_usd", json!(17.0))).1.cost_micro_usd, Some(17));
+    assert_eq!(accepted(with("schema", json!(1.0))), accepted(native()));
+}
+
+#[test]
 fn a_refusal_keeps_the_reply() {
     for handback in [with("schema", json!(2)), with("agents", json!(3))] {
         let error = refused(handback);
