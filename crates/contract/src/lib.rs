@@ -1,3 +1,4 @@
 //! Contracts, acceptance and reports.
 
 pub mod handback;
+pub mod report;
