@@ -16,12 +16,16 @@ pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
     struct Marks {
         r#type: String,
         claude_code_version: Option<IgnoredAny>,
+        session_id: Option<IgnoredAny>,
         #[serde(rename = "modelUsage")]
         model_usage: Option<IgnoredAny>,
     }
     let marks: Marks = object.parse().ok()?;
+    let names_model = || object.parse::<Turn>().ok().and_then(|turn| turn.message?.model).is_some();
     match &*marks.r#type {
         "system" if marks.claude_code_version.is_some() => Some(Box::new(Claude)),
+        // A stream that has lost its first line still names its models and agents.
+        "assistant" if marks.session_id.is_some() && names_model() => Some(Box::new(Claude)),
         "result" if marks.model_usage.is_some() => Some(Box::new(Claude)),
         _ => None,
     }

@@ -147,3 +147,9 @@ fn agents_without_end_are_refused() {
         (0..10_000).map(|id| format!("{{\"type\":\"user\",\"agent_id\":\"{id}\"}}\n")).collect();
     assert!(refused(format!("{CLAUDE}{agents}")).to_string().contains("10,000"));
 }
+
+#[test]
+fn a_claude_stream_without_its_first_line_keeps_its_served_model() {
+    let rest = CLAUDE.split_once('\n').unwrap().1.replacen('{', r#"{"session_id":"s","#, 1);
+    assert_eq!(accepted(rest).1.response_model, "big-1");
+}
