@@ -19,8 +19,8 @@
 //! 8. The header is the first record, unless the file has a *title*, which is not counted: one to ten
 //!    leading records that are blank but for their first field. The record after them is the header
 //!    if at least two, and over half, of the sampled records from it on have its number of fields.
-//!    Over a header of two fields, a title must also have a delimiter in its first record, or a blank
-//!    record below it.
+//!    Over a header of two fields split by a comma, a title must also have a comma in its first
+//!    record, or a blank record below it.
 //! 9. `records` counts the header and all after it, whatever their number of fields. `rows` is one
 //!    less, or 0. `columns` is the header's number of fields, less those at its end that are blank
 //!    there and have nothing at or beyond their place in any row.

@@ -71,8 +71,8 @@ enum Fault {
     Expected(&'static str),
     #[error("a string holds a raw line break or control character")]
     Control,
-    #[error("JSON has no comments")]
-    Comment,
+    #[error("JSON has no {0}")]
+    Foreign(&'static str),
     #[error("nested more than {MAX_DEPTH} deep")]
     TooDeep,
     #[error("more follows a complete value")]
@@ -180,6 +180,7 @@ impl Counter {
             (State::Number(number), _) => match number.then(byte) {
                 Some(next) => State::Number(next),
                 None if number.is_whole() => self.between_tokens(self.after_value(), byte)?,
+                None if byte == b'I' => return Err(Fault::Foreign("Infinity")),
                 None => return Err(Fault::Expected("a digit")),
             },
             (state, _) => self.between_tokens(state, byte)?,
@@ -195,7 +196,10 @@ impl Counter {
                 self.line_break(byte)?;
                 state
             }
-            (_, b'/') => return Err(Fault::Comment),
+            (_, b'/') => return Err(Fault::Foreign("comments")),
+            (_, b'`') => return Err(Fault::Foreign("code fences")),
+            (State::Key, b'}') => return Err(Fault::Foreign("trailing commas")),
+            (State::Value, b']') if !in_object => return Err(Fault::Foreign("trailing commas")),
             (State::Colon, b':') => State::Value,
             (State::Colon, _) => return Err(Fault::Expected("a colon")),
             (State::CommaOrClose, b',') if in_object => State::Key,
@@ -255,6 +259,7 @@ impl Counter {
             b't' => State::Word(b"rue"),
             b'f' => State::Word(b"alse"),
             b'n' => State::Word(b"ull"),
+            b'N' | b'I' => return Err(Fault::Foreign("NaN, Infinity or None")),
             _ => return Err(Fault::Expected("a value")),
         })
     }

@@ -11,6 +11,9 @@
 //! 4. A heading's `text` is its text, code spans and image descriptions, with escapes and entities
 //!    resolved and a space for each line break, trimmed, then cut to 1,000 characters.
 //! 5. A file over 64 MiB gets no figures. One with over 100,000 headings gets counts and no outline.
+//! 6. A file gets no figures if a line holds a marker past column 1,024 with only markers, spaces and
+//!    tabs (four columns each) before it. A marker is `>`; or, before a space, a tab or the line's
+//!    end, one of `-+*`, or digits and then `.` or `)`. This bounds nesting, and so keeps time linear.
 
 use std::borrow::Cow;
 
@@ -20,6 +23,7 @@ use crate::{Figures, MARKDOWN};
 
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 const MAX_OUTLINE: usize = 100_000;
+const MAX_MARKER_COLUMN: usize = 1_024;
 const MAX_HEADING_CHARS: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,10 +33,12 @@ pub struct Heading {
     pub text: String,
 }
 
-/// Every heading of a document, in order.
+/// Every heading of a document, in order. One that nests too deeply to read has none.
 pub fn outline(text: &str) -> Vec<Heading> {
     let mut headings = Vec::new();
-    each_heading(text, |heading| headings.push(heading));
+    if !nests_too_deeply(text) {
+        each_heading(text, |heading| headings.push(heading));
+    }
     headings
 }
 
@@ -48,6 +54,11 @@ impl Counter {
     }
 
     pub(crate) fn finish(self) -> Figures {
+        if nests_too_deeply(&self.text) {
+            return Figures::unreadable(format!(
+                "headings are not counted: lists or quotes nest past column {MAX_MARKER_COLUMN}"
+            ));
+        }
         // The total, then each level: the order of the definitions.
         let mut counts = [0; 7];
         let mut outline = Vec::new();
@@ -66,6 +77,34 @@ impl Counter {
             figures.notes.push(format!("no outline is kept of over {MAX_OUTLINE} headings"));
         }
         figures
+    }
+}
+
+/// The parser walks every open list and quote for each line that continues a paragraph.
+fn nests_too_deeply(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').as_bytes();
+    let line_starts = memchr::memchr2_iter(b'\n', b'\r', text).map(|end| end + 1);
+    std::iter::once(0).chain(line_starts).any(|start| has_far_marker(&text[start..]))
+}
+
+fn has_far_marker(mut line: &[u8]) -> bool {
+    let mut column = 1;
+    loop {
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let ends_marker = |rest: &[u8]| matches!(rest, [] | [b' ' | b'\t' | b'\n' | b'\r', ..]);
+        let (width, is_marker) = match (digits, &line[digits..]) {
+            (0, [b' ', ..]) => (1, false),
+            (0, [b'\t', ..]) => (4, false),
+            (0, [b'>', ..]) => (1, true),
+            (0, [b'-' | b'+' | b'*', rest @ ..]) if ends_marker(rest) => (1, true),
+            (1.., [b'.' | b')', rest @ ..]) if ends_marker(rest) => (digits + 1, true),
+            _ => return false,
+        };
+        if is_marker && column > MAX_MARKER_COLUMN {
+            return true;
+        }
+        column += width;
+        line = &line[digits + 1..];
     }
 }
 

@@ -120,6 +120,17 @@ fn markdown_over_64_mib_is_left_out() {
 }
 
 #[test]
+fn markdown_nested_past_the_limit_is_left_out() {
+    assert_eq!(headings(&format!("{}# A", ">".repeat(1024))), ["h1 1 A"]);
+    assert_eq!(headings(&format!("{}\n# A", "-".repeat(5000))), ["h1 2 A"]);
+    for nest in [">".repeat(1025), "1. ".repeat(400), "\t".repeat(256) + "- "] {
+        let text = format!("# A\n{nest}b");
+        assert_unreadable("d.md", &text, "column 1024");
+        assert_eq!(markdown::outline(&text), []);
+    }
+}
+
+#[test]
 fn too_many_headings_are_counted_without_an_outline() {
     let figures = read_in_pieces("d.md", "#\n".repeat(100_001).as_bytes(), usize::MAX);
     assert_eq!((figures.metrics[0], figures.outline), (("headings", 100_001), None));
@@ -181,6 +192,7 @@ fn title_above_the_header_is_named_and_not_counted() {
         assert!(assert_table(text, 1, 3).notes[0].contains("title"), "{text:?}");
     }
     assert_table("Stock\n\na,b\n1,2\n", 1, 2);
+    assert_table("Stock\na;b\n1;2\n", 1, 2);
 }
 
 #[test]
@@ -232,8 +244,10 @@ fn json_lines_count_values_even_if_there_is_one() {
 fn what_is_not_json_gets_its_cause_and_no_items() {
     assert_unreadable("v.json", "", "no value");
     assert_unreadable("v.json", "12", "no array or object");
-    assert_unreadable("v.json", "[1,\n2,\n]", "line 3: expected a value");
-    assert_unreadable("v.json", "[NaN]", "expected a value");
+    assert_unreadable("v.json", "[1,\n2,\n]", "line 3: JSON has no trailing commas");
+    assert_unreadable("v.json", "[NaN]", "NaN");
+    assert_unreadable("v.json", "[-Infinity]", "Infinity");
+    assert_unreadable("v.json", "```json\n[]\n```", "code fences");
     assert_unreadable("v.json", "// why\n[]", "comments");
     assert_unreadable("v.json", "[1, 2", "ends inside");
     assert_unreadable("v.json", "[\n]\n[]", "more follows");

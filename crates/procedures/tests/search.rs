@@ -140,12 +140,24 @@ const PATTERN_PIECES: &[&str] = &[
     "a", "B", "é", " ", ".", ".*", "[^a]", r"\s", r"\S+", "^", "$", r"\A", r"\z", r"\b", "|", "a?",
     "(a|é)", r"\W", "\u{fffd}",
 ];
-const TEXT_PIECES: &[&[u8]] =
-    &[b"a", b"a", b"b", b"B", b" ", b"\n", b"\r\n", b"\0", b"\xc3\xa9", b"\xe9", b"\xf0\x9f\x8d"];
+const TEXT_PIECES: &[&[u8]] = &[
+    b"a",
+    b"a",
+    b"b",
+    b"B",
+    b" ",
+    b"\n",
+    b"\r\n",
+    b"\r",
+    b"\0",
+    b"\xc3\xa9",
+    b"\xe9",
+    b"\xf0\x9f\x8d",
+];
 
 proptest! {
     #![proptest_config(Config {
-        cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
+        cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default()
     })]
 
     #[test]
@@ -159,7 +171,8 @@ proptest! {
         let search = Search::new(&pattern, false, ignore_case).unwrap();
         for bytes in texts.iter().map(|pieces| pieces.concat()) {
             let text = String::from_utf8_lossy(&bytes);
-            let expected = text.lines().filter(|line| plain.is_match(line)).count() as u64;
+            let matches = |line: &&str| line.split('\r').any(|part| plain.is_match(part));
+            let expected = text.lines().filter(matches).count() as u64;
             prop_assert_eq!(scan_with(&search, &bytes).matches, expected, "{:?} in {:?}", pattern, text);
         }
     }

@@ -60,6 +60,7 @@ impl Layout {
 
 /// The sample as one delimiter splits it.
 struct Trial {
+    delimiter: u8,
     records: Vec<Record>,
     /// The places in `records` that a blank record precedes.
     after_blank: Vec<usize>,
@@ -67,7 +68,7 @@ struct Trial {
 
 impl Trial {
     fn of(delimiter: u8, sample: &[u8]) -> Self {
-        let mut trial = Self { records: Vec::new(), after_blank: Vec::new() };
+        let mut trial = Self { delimiter, records: Vec::new(), after_blank: Vec::new() };
         let mut splitter = Splitter::new(delimiter);
         for line in sample.split_inclusive(|&byte| byte == b'\n') {
             let fault = splitter.feed(line, |record| trial.add(record)).is_err();
@@ -98,8 +99,10 @@ impl Trial {
         };
         let alike = table.iter().filter(|record| record.fields == header.fields).count();
         // `price`, `1,5`, `2,5` is one column with decimal commas, not a title over two.
-        let set_apart =
-            header.fields > 2 || self.records[0].fields > 1 || self.after_blank.contains(&titles);
+        let set_apart = self.delimiter != b','
+            || header.fields > 2
+            || self.records[0].fields > 1
+            || self.after_blank.contains(&titles);
         if set_apart && alike >= 2 && alike * 2 > table.len() { titles } else { 0 }
     }
 
