@@ -10,6 +10,10 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use crate::doctor::{Examination, Guard};
+use crate::grant::AgentFiles;
+use crate::init::{InitError, Install, Plan};
+use crate::settings::Hooks;
 use crate::stop::{Answer, Payload, Rendered, Stop, StopError};
 
 macro_rules! hosts {
@@ -44,6 +48,12 @@ pub(crate) struct Adapter {
     pub name: &'static str,
     pub read_stop: fn(&Payload) -> Result<Option<Stop>, StopError>,
     pub answer: fn(&Answer, Option<&Stop>) -> Rendered,
+    pub hooks: Hooks,
+    /// Plans the edits to the project's settings, and returns the steps left to the user.
+    pub init: fn(&Install, &mut Plan) -> Result<Vec<String>, InitError>,
+    /// Adds the host's checks, and says whether its sandbox keeps a worker from the key.
+    pub examine: fn(&mut Examination) -> Guard,
+    pub agent_files: AgentFiles,
 }
 
 impl Host {

@@ -2,4 +2,8 @@
 
 mod answers;
 mod captures;
+mod doctor;
+mod grants;
+mod init;
+mod project;
 mod stops;

@@ -1,8 +1,18 @@
 //! Cursor, built from its documentation and untested against the real program.
 
+mod agent;
+mod doctor;
+mod init;
 mod stop;
 
 use super::Adapter;
 
-pub(super) const ADAPTER: Adapter =
-    Adapter { name: "cursor", read_stop: stop::read, answer: stop::answer };
+pub(super) const ADAPTER: Adapter = Adapter {
+    name: "cursor",
+    read_stop: stop::read,
+    answer: stop::answer,
+    hooks: init::HOOKS,
+    init: init::plan,
+    examine: doctor::examine,
+    agent_files: agent::FILES,
+};

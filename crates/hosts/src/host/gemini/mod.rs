@@ -1,9 +1,19 @@
 //! Gemini CLI.
 
+mod agent;
 mod chat;
+mod doctor;
+mod init;
 mod stop;
 
 use super::Adapter;
 
-pub(super) const ADAPTER: Adapter =
-    Adapter { name: "gemini", read_stop: stop::read, answer: stop::answer };
+pub(super) const ADAPTER: Adapter = Adapter {
+    name: "gemini",
+    read_stop: stop::read,
+    answer: stop::answer,
+    hooks: init::HOOKS,
+    init: init::plan,
+    examine: doctor::examine,
+    agent_files: agent::FILES,
+};

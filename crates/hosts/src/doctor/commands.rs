@@ -1,0 +1,138 @@
+//! The checks on our hooks and our server that are the same in every host.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use regex::Regex;
+use serde_json::Value;
+
+use super::{Examination, is_same};
+use crate::settings::{Event, HOOK_DEADLINE, Invocation, Layout, NAME, default_home};
+
+impl Examination<'_> {
+    /// `settings` is the file that holds the hooks, and `server` the entry under our name.
+    pub fn hooks_and_server(&mut self, settings: &Value, server: &Value) {
+        let mut commands = Vec::new();
+        for event in self.host.adapter().hooks.events {
+            commands.extend(self.hook(settings, event));
+        }
+        match Invocation::of_server(server).filter(|run| run.args.iter().any(|arg| arg == "mcp")) {
+            Some(invocation) => {
+                self.pass("server", "the MCP server is listed");
+                commands.push(invocation);
+            }
+            None => self.fail_for_init("server", "no MCP server runs `receipt mcp`"),
+        }
+        self.installed = !commands.is_empty();
+        self.programs(&commands);
+        self.homes(&commands);
+    }
+
+    fn hook(&mut self, settings: &Value, event: &Event) -> Option<Invocation> {
+        let hooks = &self.host.adapter().hooks;
+        let name = event.name;
+        let mut found = self.host.installed_hooks(settings, name);
+        let Some(hook) = found.pop() else {
+            let detail = format!("{} has no {name} hook for `receipt`", hooks.file);
+            self.fail_for_init("hook", detail);
+            return None;
+        };
+        let checks_before = self.checks.len();
+        if !found.is_empty() {
+            self.fail_for_init(
+                "hook",
+                format!("{name} has the hook twice, so attempts count twice"),
+            );
+        }
+        if let Some(tool) = event.tools.iter().find(|tool| !matches(&hook.group["matcher"], tool)) {
+            let hint = format!("set its matcher to ^({})$", event.tools.join("|"));
+            self.fail("hook", format!("the {name} hook does not run after {tool}"), hint);
+        }
+        if hook.handler["async"] == true {
+            let detail = format!("the {name} hook runs in the background, so it cannot block");
+            self.fail("hook", detail, "take `async` off it");
+        }
+        let ending = ["||", "exit", "1"].map(str::to_owned);
+        if hooks.layout == Layout::Grouped && !hook.invocation.args.ends_with(&ending) {
+            let detail = format!(
+                "the {name} hook does not end in `|| exit 1`, so bad usage or a missing program \
+                 can block an agent for ever"
+            );
+            self.fail_for_init("hook-exit", detail);
+        }
+
+        let ticks = hook.handler["timeout"].as_f64();
+        let waits =
+            ticks.map_or(hooks.default_timeout as f64, |t| t / hooks.ticks_per_second as f64);
+        let given = hook.invocation.value_of("--timeout").and_then(duration);
+        let needs = given.unwrap_or(HOOK_DEADLINE).as_secs_f64();
+        if waits <= needs {
+            let unit = if hooks.ticks_per_second == 1 { "seconds" } else { "milliseconds" };
+            let detail = format!(
+                "the host cuts the {name} hook off after {waits} s (`timeout` is in {unit}) and \
+                 lets the agent go, but the hook may take {needs} s"
+            );
+            self.fail_for_init("hook-timeout", detail);
+        }
+        if self.checks.len() == checks_before {
+            self.pass("hook", format!("{name} runs `receipt hook {}`", self.host));
+        }
+        Some(hook.invocation)
+    }
+
+    fn programs(&mut self, commands: &[Invocation]) {
+        let mut programs: Vec<_> =
+            commands.iter().map(|command| command.program.as_str()).collect();
+        programs.extend(commands.is_empty().then_some(NAME));
+        programs.sort_unstable();
+        programs.dedup();
+        for program in programs {
+            match self.find_program(&self.expand(program)) {
+                Some(path) => self.pass("program", format!("the host will run {path:?}")),
+                None if program.contains('$') => self.warn(
+                    "program",
+                    format!("{program:?} has a variable in it, and was not looked for"),
+                    "make sure that it names the program",
+                ),
+                None => self.fail(
+                    "program",
+                    format!("{program:?} is not on PATH, so no stop is checked"),
+                    "put `receipt` in a folder on the PATH that the host is started with",
+                ),
+            }
+        }
+    }
+
+    fn expand(&self, program: &str) -> String {
+        let is_from_home = program.starts_with("~/");
+        if is_from_home { self.locate(program).display().to_string() } else { program.to_owned() }
+    }
+
+    fn homes(&mut self, commands: &[Invocation]) {
+        let home = self.surroundings.home;
+        let inherited = (self.variable("RECEIPT_HOME").map(PathBuf::from))
+            .or_else(|| Some(PathBuf::from(self.variable("XDG_DATA_HOME")?).join(NAME)))
+            .or_else(|| self.surroundings.user_home.map(default_home));
+        let other = commands
+            .iter()
+            .filter_map(|run| run.value_of("--home").map(|h| self.locate(h)).or(inherited.clone()))
+            .find(|used| !is_same(used, home));
+        if let Some(other) = other {
+            let detail = format!("a hook or the server uses the home {other:?}, not {home:?}");
+            self.fail_for_init("home", detail);
+        }
+    }
+}
+
+fn matches(matcher: &Value, tool: &str) -> bool {
+    match matcher.as_str() {
+        None | Some("" | "*") => true,
+        Some(pattern) => Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool)),
+    }
+}
+
+fn duration(text: &str) -> Option<Duration> {
+    let bare_seconds = text.parse().map(Duration::from_secs).ok();
+    bare_seconds.or_else(|| text.parse::<SignedDuration>().ok()?.try_into().ok())
+}

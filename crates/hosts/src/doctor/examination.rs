@@ -1,0 +1,151 @@
+//! One look at one host's set-up: the checks so far, and ways to read what they need.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Check, Status, Surroundings};
+use crate::Host;
+use crate::file::Text;
+use crate::settings::json::Document;
+use crate::settings::{secret_folder, toml};
+
+/// What a host accepts in a JSON file. It passes over one that has more.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect {
+    pub comments: bool,
+    pub bom: bool,
+}
+
+pub(crate) struct Examination<'a> {
+    pub host: Host,
+    pub surroundings: &'a Surroundings<'a>,
+    pub(super) installed: bool,
+    pub(super) checks: Vec<Check>,
+}
+
+impl<'a> Examination<'a> {
+    pub(super) fn new(host: Host, surroundings: &'a Surroundings) -> Self {
+        Self { host, surroundings, installed: false, checks: Vec::new() }
+    }
+
+    pub fn pass(&mut self, name: &'static str, detail: impl Into<String>) {
+        self.checks.push(Check { name, status: Status::Ok, detail: detail.into(), hint: None });
+    }
+
+    pub fn warn(&mut self, name: &'static str, detail: impl Into<String>, hint: impl Into<String>) {
+        let (detail, hint) = (detail.into(), Some(hint.into()));
+        self.checks.push(Check { name, status: Status::Warn, detail, hint });
+    }
+
+    pub fn fail(&mut self, name: &'static str, detail: impl Into<String>, hint: impl Into<String>) {
+        let (detail, hint) = (detail.into(), Some(hint.into()));
+        self.checks.push(Check { name, status: Status::Fail, detail, hint });
+    }
+
+    /// A failure that running `init` mends.
+    pub fn fail_for_init(&mut self, name: &'static str, detail: impl Into<String>) {
+        self.fail(name, detail, format!("run `receipt init {}`", self.host));
+    }
+
+    pub fn trust(&mut self, is_trusted: bool, step: &str) {
+        if is_trusted {
+            self.pass("trust", "the folder is trusted");
+        } else {
+            self.fail("trust", "the folder is not trusted", step);
+        }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&'a OsStr> {
+        let value = self.surroundings.variables.get(OsStr::new(name))?;
+        (!value.is_empty()).then_some(value)
+    }
+
+    /// The folder that `variable` names or, without it, `otherwise` in the user's home.
+    pub fn user_folder(&self, variable: &str, otherwise: &str) -> Option<PathBuf> {
+        let named = self.variable(variable).map(PathBuf::from);
+        named.or_else(|| Some(self.surroundings.user_home?.join(otherwise)))
+    }
+
+    pub fn project(&self, name: &str) -> Option<PathBuf> {
+        Some(self.surroundings.root.join(name))
+    }
+
+    pub fn secret(&self) -> PathBuf {
+        secret_folder(self.surroundings.home)
+    }
+
+    /// A path from a settings file: from `~`, absolute, or from the root.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        match (Path::new(path).strip_prefix("~"), self.surroundings.user_home) {
+            (Ok(rest), Some(user_home)) => user_home.join(rest),
+            _ => self.surroundings.root.join(path),
+        }
+    }
+
+    /// Whether a grant on `path` reaches anything in `folder`. A glob is taken at its widest.
+    pub fn reaches(&self, path: &str, folder: &Path) -> bool {
+        let is_literal = |part: &&OsStr| !part.to_string_lossy().contains(['*', '?', '[', '{']);
+        let granted: PathBuf = self.locate(path).iter().take_while(is_literal).collect();
+        is_within(folder, &granted) || is_within(&granted, folder)
+    }
+
+    pub fn find_program(&self, program: &str) -> Option<PathBuf> {
+        which::which_in(program, self.variable("PATH"), self.surroundings.root).ok()
+    }
+
+    /// Null if the file is absent or, with a failed check, unusable.
+    pub fn json(&mut self, path: Option<PathBuf>, dialect: Dialect) -> Value {
+        let host = self.host;
+        self.read(path, |text| {
+            if let Some(encoding) = text.bom.filter(|_| !dialect.bom) {
+                return Err(format!(
+                    "it starts with a {} BOM, which {host} refuses",
+                    encoding.name()
+                ));
+            }
+            let value = Document::parse(&text.content)?.value();
+            if !dialect.comments && !text.content.trim().is_empty() {
+                serde_json::from_str::<Value>(&text.content)
+                    .map_err(|error| format!("{host} reads only plain JSON here: {error}"))?;
+            }
+            Ok(value)
+        })
+    }
+
+    /// Null if the file is absent or, with a failed check, unusable.
+    pub fn toml(&mut self, path: Option<PathBuf>) -> Value {
+        self.read(path, |text| match text.bom {
+            Some(encoding) if encoding != encoding_rs::UTF_8 => Err("it is not UTF-8".to_owned()),
+            _ => toml::value(&text.content),
+        })
+    }
+
+    fn read(
+        &mut self,
+        path: Option<PathBuf>,
+        parse: impl FnOnce(Text) -> Result<Value, String>,
+    ) -> Value {
+        let Some(path) = path else { return Value::Null };
+        let text = Text::read(&path).map_err(|error| error.to_string());
+        text.and_then(|text| text.map_or(Ok(Value::Null), parse)).unwrap_or_else(|fact| {
+            self.fail("settings", format!("cannot use {path:?}: {fact}"), "mend that file");
+            Value::Null
+        })
+    }
+}
+
+/// Compares the two with links followed, though neither need exist yet.
+pub(crate) fn is_within(path: &Path, folder: &Path) -> bool {
+    resolved(path).starts_with(resolved(folder))
+}
+
+pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
+    resolved(a) == resolved(b)
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    let from = |base: &Path| Some(base.canonicalize().ok()?.join(path.strip_prefix(base).ok()?));
+    path.ancestors().find_map(from).unwrap_or_else(|| path.to_owned())
+}

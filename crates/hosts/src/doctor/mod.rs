@@ -1,0 +1,117 @@
+//! The part of `doctor` that reads a host's settings, for the steps that fail in silence.
+
+mod commands;
+mod examination;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use serde::Serialize;
+
+pub(crate) use examination::{Dialect, Examination, is_same, is_within};
+
+use crate::Host;
+
+/// The project and the environment that the host would be started in. Paths are absolute.
+pub struct Surroundings<'a> {
+    pub root: &'a Path,
+    pub home: &'a Path,
+    pub user_home: Option<&'a Path>,
+    /// All of the environment: `PATH`, and each host has a few variables of its own.
+    pub variables: &'a HashMap<OsString, OsString>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    pub host: Host,
+    /// Whether the project has any hook or server of ours for this host.
+    pub installed: bool,
+    pub level: Level,
+    pub checks: Vec<Check>,
+}
+
+/// What the user's and the project's settings put in force. A flag given to the host, or an
+/// administrator's settings, are not seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    /// A worker can read the key.
+    Shared,
+    /// The host's sandbox keeps a worker from the key.
+    Guarded,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    /// Stable and kebab-case. Several checks may share one.
+    pub name: &'static str,
+    pub status: Status,
+    pub detail: String,
+    /// What to do, unless all is well. It may run over several lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Ok,
+    /// It works, but less well than it could, or it cannot be checked.
+    Warn,
+    /// Something that `init` promises does not happen.
+    Fail,
+}
+
+/// `Ok` if the host's sandbox keeps a worker from the key.
+pub(crate) type Guard = Result<(), Gap>;
+
+/// Why it does not, and what to do about that.
+pub(crate) struct Gap {
+    detail: String,
+    hint: String,
+}
+
+pub(crate) fn gap(detail: impl Into<String>, hint: impl Into<String>) -> Guard {
+    Err(Gap { detail: detail.into(), hint: hint.into() })
+}
+
+/// Reads settings and nothing else: it starts no program and writes no file.
+pub fn diagnose(host: Host, surroundings: &Surroundings) -> Diagnosis {
+    let mut examination = Examination::new(host, surroundings);
+    let guard = (host.adapter().examine)(&mut examination).and_then(|()| other_gaps(&examination));
+    let level = match guard {
+        Ok(()) => {
+            examination.pass("sandbox", "the sandbox is on, and hides the key");
+            Level::Guarded
+        }
+        Err(Gap { detail, hint }) => {
+            examination.warn("sandbox", detail, hint);
+            Level::Shared
+        }
+    };
+    Diagnosis { host, installed: examination.installed, level, checks: examination.checks }
+}
+
+/// The ways round a sandbox that do not depend on the host.
+fn other_gaps(examination: &Examination) -> Guard {
+    let Surroundings { root, home, .. } = examination.surroundings;
+    let in_doubt = |check: &Check| {
+        matches!(check.name, "settings" | "home" | "trust") && check.status != Status::Ok
+    };
+    if let Some(check) = examination.checks.iter().find(|check| in_doubt(check)) {
+        let name = check.name;
+        return gap(
+            "the sandbox may not be in force for this home",
+            format!("mend `{name}` first"),
+        );
+    }
+    if is_within(home, root) {
+        return gap("the home is in the project, which a worker may write", "move the home out");
+    }
+    let key = examination.variable("RECEIPT_KEY").map(|key| root.join(key));
+    if key.is_some_and(|key| !is_within(&key, &examination.secret())) {
+        return gap("RECEIPT_KEY names a key that no rule hides", "unset RECEIPT_KEY");
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! The kinds of entry that `init` keeps in a JSON settings file: how each goes in, and comes out.
+
+use jsonc_parser::cst::CstNode;
+use serde_json::{Value, json};
+
+use crate::Host;
+use crate::settings::json::{Document, remove_property};
+use crate::settings::{Event, Invocation, Layout, NAME};
+
+const SERVER: &[&str] = &["mcpServers", NAME];
+
+pub(crate) enum Entry {
+    /// `args` is the command after the program's name.
+    Hook {
+        host: Host,
+        event: &'static Event,
+        args: String,
+        timeout: u64,
+    },
+    /// The fields of the server that are ours to set. Others, such as `env`, are the user's.
+    Server(Value),
+    Item {
+        list: &'static [&'static str],
+        item: String,
+        replaces: Option<String>,
+    },
+    /// A top-level field that the file is void without. It goes only with the last other one.
+    Required(&'static str, Value),
+}
+
+impl Entry {
+    pub fn item(list: &'static [&str], item: impl Into<String>) -> Self {
+        Self::Item { list, item: item.into(), replaces: None }
+    }
+
+    pub(super) fn add(&self, document: &mut Document) -> Result<(), String> {
+        match self {
+            Self::Hook { host, event, args, timeout } => {
+                add_hook(document, *host, event, args, *timeout)
+            }
+            Self::Server(fields) => add_server(document, fields),
+            Self::Item { list, item, replaces } => {
+                if items(document, list, |found| found == item)?.is_empty() {
+                    let stale = items(document, list, |found| Some(found) == replaces.as_ref())?;
+                    match stale.first().and_then(CstNode::as_string_lit) {
+                        Some(stale) => drop(stale.replace_with(item.as_str().into())),
+                        None => document.push(list, &json!(item))?,
+                    }
+                }
+                Ok(())
+            }
+            Self::Required(key, value) => {
+                if document.find(&[key])?.is_none() {
+                    document.set(&[key], value)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn remove(&self, document: &Document) -> Result<(), String> {
+        match self {
+            Self::Hook { host, event, .. } => remove_hooks(document, *host, event, 0),
+            Self::Server(_) => match document.find(SERVER)? {
+                Some(server) if Invocation::of_server(&value_of(&server)).is_some() => {
+                    remove_property(&server);
+                    document.prune(&SERVER[..1])
+                }
+                _ => Ok(()),
+            },
+            Self::Item { list, item, replaces } => {
+                items(document, list, |found| found == item || Some(found) == replaces.as_ref())?
+                    .into_iter()
+                    .try_for_each(|found| document.remove_item(list, found))
+            }
+            Self::Required(key, value) => {
+                if document.value() == json!({ *key: value }) {
+                    document.find(&[key])?.inspect(remove_property);
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+/// `init` lets the server of this name run with no prompt, so it must be ours.
+pub(crate) fn foreign_server() -> String {
+    format!("its MCP server named `{NAME}` does not run `{NAME}` itself")
+}
+
+fn add_server(document: &mut Document, fields: &Value) -> Result<(), String> {
+    let Some(found) = document.find(SERVER)? else { return document.set(SERVER, fields) };
+    let is_ours = Invocation::of_server(&value_of(&found)).is_some();
+    let server = found.as_object().filter(|_| is_ours).ok_or_else(foreign_server)?;
+    let fields = fields.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value));
+    // The user may have given the program's whole path.
+    document.set_in(&server, fields.filter(|(key, _)| *key != "command"))
+}
+
+fn add_hook(
+    document: &mut Document,
+    host: Host,
+    event: &Event,
+    args: &str,
+    timeout: u64,
+) -> Result<(), String> {
+    // Two of ours would count each attempt twice.
+    remove_hooks(document, host, event, 1)?;
+    if let Some(handler) = our_handlers(document, host, event)?.first().and_then(CstNode::as_object)
+    {
+        let old = handler.to_serde_value().unwrap_or_default();
+        let program = old["command"].as_str().and_then(program_as_spelled).unwrap_or(NAME);
+        let command = json!(format!("{program} {args}"));
+        return document.set_in(&handler, [("command", &command), ("timeout", &json!(timeout))]);
+    }
+    let command = format!("{NAME} {args}");
+    let item = match host.adapter().hooks.layout {
+        Layout::Flat => json!({ "command": command, "timeout": timeout }),
+        Layout::Grouped => {
+            let hooks = json!([{ "type": "command", "command": command, "timeout": timeout }]);
+            match event.tools {
+                [] => json!({ "hooks": hooks }),
+                tools => json!({ "matcher": format!("^({})$", tools.join("|")), "hooks": hooks }),
+            }
+        }
+    };
+    document.push(&["hooks", event.name], &item)
+}
+
+/// The first word of a command with its quotes and variables, which requoting would break.
+fn program_as_spelled(command: &str) -> Option<&str> {
+    let mut starts = command.match_indices(' ').map(|(end, _)| &command[..end]);
+    starts.find(|start| shlex::split(start).is_some_and(|words| words.len() == 1))
+}
+
+/// Removes our hooks for `event`, but for the first `keep` of them.
+fn remove_hooks(document: &Document, host: Host, event: &Event, keep: usize) -> Result<(), String> {
+    let path = ["hooks", event.name];
+    for handler in our_handlers(document, host, event)?.into_iter().skip(keep) {
+        if host.adapter().hooks.layout == Layout::Flat {
+            document.remove_item(&path, handler)?;
+            continue;
+        }
+        let is_alone = handler
+            .parent()
+            .is_some_and(|list| list.children_exclude_trivia_and_tokens().len() == 1);
+        let group = handler.ancestors().find(|outer| outer.is_object());
+        match group {
+            Some(group) if is_alone => document.remove_item(&path, group.into())?,
+            _ => handler.remove(),
+        }
+    }
+    Ok(())
+}
+
+fn our_handlers(document: &Document, host: Host, event: &Event) -> Result<Vec<CstNode>, String> {
+    let Some(list) = document.find_list(&["hooks", event.name])? else { return Ok(Vec::new()) };
+    let mut handlers = list.elements();
+    if host.adapter().hooks.layout == Layout::Grouped {
+        let lists = handlers.iter().filter_map(|group| group.as_object()?.array_value("hooks"));
+        handlers = lists.flat_map(|list| list.elements()).collect();
+    }
+    handlers.retain(|handler| Invocation::of_hook(&value_of(handler), host).is_some());
+    Ok(handlers)
+}
+
+fn items(
+    document: &Document,
+    list: &[&str],
+    wanted: impl Fn(&String) -> bool,
+) -> Result<Vec<CstNode>, String> {
+    let mut items = document.find_list(list)?.map(|list| list.elements()).unwrap_or_default();
+    items.retain(|item| matches!(value_of(item), Value::String(text) if wanted(&text)));
+    Ok(items)
+}
+
+fn value_of(node: &CstNode) -> Value {
+    node.to_serde_value().unwrap_or_default()
+}
