@@ -1,9 +1,27 @@
-//! Files, programs and pages.
+//! The way out to the machine: the door to a root's files, the walk, manifests, programs and pages.
 
-mod program;
-
-pub use program::{Ending, Program, ProgramError, Stream, Tail};
+pub mod parallel;
+pub mod worktree;
 
 mod fetch;
+mod globs;
+mod ignored;
+mod locate;
+mod manifest;
+mod program;
+mod root;
+mod snapshot;
+mod unix;
+mod walk;
+mod workspace;
 
 pub use fetch::{FetchError, Page, fetch};
+pub use globs::{BadGlob, Globs};
+pub use ignored::IgnoreFiles;
+pub use manifest::{Change, Content, Edit, Manifest};
+pub use program::{Ending, Program, ProgramError, Stream, Tail};
+pub use root::{DoorError, Fault, Root, resolve};
+pub use snapshot::{Snapshot, for_each_chunk};
+pub use unix::{Stamp, own_output_files};
+pub use walk::{Entry, PassedOver, SCRATCH, Tree, Walk};
+pub use workspace::Workspace;

@@ -1,0 +1,84 @@
+//! What reading files needs of Unix.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions, OpenOptionsExt};
+use rustix::fs::OFlags;
+
+/// Opens for reading without waiting for a FIFO's writer, or taking a terminal for our own.
+pub fn open_without_waiting(dir: &Dir, path: &Path) -> io::Result<File> {
+    dir.open_with(
+        path,
+        OpenOptions::new()
+            .read(true)
+            .custom_flags((OFlags::NONBLOCK | OFlags::NOCTTY).bits() as i32),
+    )
+}
+
+/// A file's size, inode, mtime and ctime. A write changes it, but for one in the clock tick of the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub size: u64,
+    inode: u64,
+    modified: (i64, i64),
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub const BYTES: usize = 32;
+
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        Self {
+            size: metadata.len(),
+            inode: metadata.ino(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+
+    /// Whether any write after `instant` must give another stamp.
+    pub fn settled_by(&self, instant: SystemTime) -> bool {
+        // Some file systems keep whole seconds, or every other one.
+        let tick = Duration::from_millis(if self.changed.1 == 0 { 2000 } else { 20 });
+        let changed = Duration::new(
+            self.changed.0.max(0) as u64,
+            self.changed.1.clamp(0, 999_999_999) as u32,
+        );
+        instant.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|instant| changed + tick < instant)
+    }
+
+    pub fn to_bytes(self) -> [u8; Self::BYTES] {
+        let nanos = |(seconds, nanos): (i64, i64)| {
+            seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64
+        };
+        let words = [self.size, self.inode, nanos(self.modified), nanos(self.changed)]
+            .map(u64::to_le_bytes);
+        std::array::from_fn(|i| words[i / 8][i % 8])
+    }
+}
+
+/// The regular files that this process's standard output and error were sent to.
+pub fn own_output_files() -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> =
+        [file_behind(io::stdout()), file_behind(io::stderr())].into_iter().flatten().collect();
+    files.dedup();
+    files.retain(|file| file.is_file());
+    files
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn file_behind(stream: impl std::os::fd::AsRawFd) -> Option<PathBuf> {
+    std::fs::read_link(format!("/proc/self/fd/{}", stream.as_raw_fd()))
+        .ok()
+        .filter(|path| path.is_absolute())
+}
+
+#[cfg(target_vendor = "apple")]
+fn file_behind(stream: impl std::os::fd::AsFd) -> Option<PathBuf> {
+    use std::os::unix::ffi::OsStringExt;
+    Some(std::ffi::OsString::from_vec(rustix::fs::getpath(stream).ok()?.into_bytes()).into())
+}

@@ -1,0 +1,39 @@
+//! Everything that a verb may touch, as one value that is passed in.
+
+use std::path::{Path, PathBuf};
+
+use receipt_record::{Failure, Home, RootPath};
+
+use crate::Root;
+
+pub struct Workspace {
+    pub root: Root,
+    pub home: Home,
+    /// Files that the caller is itself writing, such as the one that its output was sent to.
+    own_files: Vec<RootPath>,
+}
+
+impl Workspace {
+    /// With no `root` given, it is found upwards from `current`.
+    pub fn open(root: Option<&Path>, current: &Path, home: Home) -> Result<Self, Failure> {
+        let root = Root::open(
+            &root.map_or_else(|| Root::nearest(current), Path::to_owned),
+            current,
+            &home,
+        )?;
+        Ok(Self { root, home, own_files: Vec::new() })
+    }
+
+    /// Marks `files` as the caller's own, and so no part of the work that is being checked.
+    pub fn with_own_files(mut self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let inside = |file: PathBuf| self.root.locate(&std::path::absolute(file).ok()?).ok();
+        self.own_files.extend(files.into_iter().filter_map(inside));
+        self.own_files.sort();
+        self.own_files.dedup();
+        self
+    }
+
+    pub fn own_files(&self) -> &[RootPath] {
+        &self.own_files
+    }
+}

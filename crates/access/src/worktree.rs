@@ -1,0 +1,46 @@
+//! Git's linked worktrees, read from git's own files. Running git could run what a worker configured.
+
+use std::path::{Path, PathBuf};
+
+use receipt_record::input;
+
+const POINTER: input::Limit = input::Limit { what: "a worktree's link", mib: 1 };
+
+/// The path that the small file `file` holds after `prefix`, relative to the folder it is in.
+fn follow(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let bytes = file.is_file().then(|| input::read(file, POINTER).ok())??;
+    file.parent()?.join(input::text(&bytes).strip_prefix(prefix)?.trim()).canonicalize().ok()
+}
+
+/// Whether `folder` is a linked worktree. The repository must point back: a `.git` file alone hides nothing.
+pub fn is_linked(folder: &Path) -> bool {
+    let dot_git = folder.join(".git");
+    let back = follow(&dot_git, "gitdir:").and_then(|admin| follow(&admin.join("gitdir"), ""));
+    back.is_some_and(|back| dot_git.canonicalize().is_ok_and(|real| real == back))
+}
+
+/// The repository's shared folder, the same for all of its worktrees.
+fn common_folder(folder: &Path) -> Option<PathBuf> {
+    let dot_git = folder.join(".git");
+    if dot_git.is_dir() {
+        return dot_git.canonicalize().ok();
+    }
+    let admin = follow(&dot_git, "gitdir:")?;
+    Some(follow(&admin.join("commondir"), "").unwrap_or(admin))
+}
+
+/// The real paths of the other worktrees of the repository at `folder`, the main one included.
+pub fn others(folder: &Path) -> Vec<PathBuf> {
+    let Some(common) = common_folder(folder) else { return Vec::new() };
+    let admins = common.join("worktrees").read_dir().into_iter().flatten().flatten();
+    let linked = admins
+        .filter_map(|admin| Some(follow(&admin.path().join("gitdir"), "")?.parent()?.to_owned()));
+    let main = common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned);
+    let mut others: Vec<PathBuf> = linked
+        .filter(|other| is_linked(other))
+        .chain(main)
+        .filter(|other| other != folder)
+        .collect();
+    others.sort();
+    others
+}
