@@ -63,6 +63,9 @@ struct Digests {
 }
 
 impl Subject {
+    /// The name of the subject that stands for the request, where nothing could be read.
+    pub const REQUEST: &str = "urn:receipt:request";
+
     pub fn bytes(name: impl Into<String>, sha256: Digest) -> Self {
         Self { name: name.into(), digest: Digests { sha256: Some(sha256), tree: None } }
     }

@@ -124,14 +124,19 @@ impl<'a> Store<'a> {
         if id.kind() != P::KIND {
             return Err(StoreError::WrongKind(id, P::KIND));
         }
-        let envelope = self.get(id).map_err(|error| match error {
-            StoreError::Unknown(id, _) => StoreError::Unknown(id, self.nearest(&id.to_string())),
-            error => error,
-        })?;
+        let envelope = self.get(id).map_err(|error| self.with_suggestion(error))?;
         keyring.open(&envelope, Some(id)).map_err(|refusal| StoreError::Refused(id, refusal))
     }
 
-    fn exists(&self) -> bool {
+    /// Adds "did you mean" to an unknown id. It takes a scan, so `get` leaves it out.
+    pub fn with_suggestion(&self, error: StoreError) -> StoreError {
+        match error {
+            StoreError::Unknown(id, _) => StoreError::Unknown(id, self.nearest(&id.to_string())),
+            error => error,
+        }
+    }
+
+    pub fn exists(&self) -> bool {
         self.home.join("records").is_dir() || self.home.join(MARKER).exists()
     }
 

@@ -1,0 +1,88 @@
+//! `quote`: whether a source says these words, in the place given.
+
+use receipt_access::{DoorError, Root, Workspace};
+use receipt_procedures::QUOTE;
+use receipt_record::{Digest, Exit, Failure, Metrics, Outcome, Place, QuoteRequest, Reading, Request, Source, Subject};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Evidence;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Quote {
+    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, or an http(s) URL.
+    pub source: String,
+    /// The words as you will quote them; ... stands for a gap within a paragraph.
+    pub text: String,
+}
+
+impl Quote {
+    pub fn is_of_a_page(&self) -> bool {
+        self.source.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Quoted {
+    pub outcome: Outcome,
+    pub metrics: Metrics,
+    /// Where in a file the words, or the nearest to them, start.
+    pub line: Option<u64>,
+    pub notes: Vec<String>,
+}
+
+impl Quoted {
+    pub fn exit(&self) -> Exit {
+        match self.outcome {
+            Outcome::Verified => Exit::Confirmed,
+            Outcome::Partial | Outcome::Absent | Outcome::Unresolved => Exit::Refuted,
+            Outcome::Unconfirmable => Exit::Unchecked,
+        }
+    }
+}
+
+pub fn quote(workspace: &Workspace, ask: &Quote, allow_private: bool) -> Result<Evidence<Quoted>, Failure> {
+    let (source, place) = if ask.is_of_a_page() { (Source::Url(ask.source.clone()), None) } else { cite(&workspace.root, &ask.source)? };
+    let request = QuoteRequest { source, place, text: ask.text.trim().into() };
+    let quoted = receipt_observe::quote(&workspace.root, &request, allow_private)?;
+    let subject = match quoted.digest {
+        Some(digest) => Subject::bytes(request.source.as_str(), digest),
+        None => Subject::bytes(Subject::REQUEST, Digest::of(serde_json::json!(request).to_string().as_bytes())),
+    };
+    let report = Quoted { outcome: quoted.outcome, metrics: quoted.metrics(), line: quoted.line, notes: quoted.notes };
+    let result = Reading {
+        path: request.source.as_str().into(),
+        metrics: report.metrics.clone(),
+        outcome: Some(report.outcome),
+        notes: report.notes.clone(),
+        ..Reading::default()
+    };
+    Ok(Evidence {
+        request: Request::Quote(request),
+        procedures: vec![&QUOTE],
+        subjects: vec![subject],
+        results: vec![result],
+        notes: Vec::new(),
+        manifest: None,
+        report,
+    })
+}
+
+/// A file's name may hold `:` or `#` too, so the first reading that names a file is taken.
+fn cite(root: &Root, typed: &str) -> Result<(Source, Option<Place>), DoorError> {
+    let lines = typed.rsplit_once(':').and_then(|(file, range)| Some((file, line_range(range)?)));
+    let sections = typed.match_indices('#').map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()));
+    let sections = sections.filter(|(_, heading)| !heading.is_empty()).map(|(file, heading)| (file, Place::Section(heading.into())));
+    let placed: Vec<_> = lines.into_iter().chain(sections).map(|(file, place)| (file, Some(place))).collect();
+    let whole = (typed, None);
+    let names_a_file = |(file, _): &&(&str, _)| root.locate(file.as_ref()).is_ok_and(|path| root.is_file(&path));
+    let (file, place) = [&whole].into_iter().chain(&placed).find(names_a_file).or(placed.first()).unwrap_or(&whole);
+    Ok((Source::File(root.locate(file.as_ref())?), place.clone()))
+}
+
+fn line_range(range: &str) -> Option<Place> {
+    let (from, to) = range.split_once(['-', '–']).unwrap_or((range, range));
+    let (from, to): (u32, u32) = (from.parse().ok()?, to.parse().ok()?);
+    Some(Place::Lines(from.min(to).into(), from.max(to).into()))
+}

@@ -1,0 +1,14 @@
+//! Carries out a request on the files under a root, and signs nothing.
+//!
+//! The worker's verbs and the verifier both come here, so a search or a quote is done again by the
+//! same code. Text is the exception: each side brings a counter of its own.
+
+mod file;
+mod quote;
+mod run;
+mod search;
+
+pub use file::{Counted, TextCounter, format_of, read_file};
+pub use quote::{Quoted, quotation, quote};
+pub use run::{Ran, hides_status, passed, run};
+pub use search::{Hit, Searched, pattern, search};
