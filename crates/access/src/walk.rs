@@ -1,6 +1,9 @@
 //! Lists what is in a scope: every regular file and symlink, following none, and what was passed over.
 
-use std::{collections::{BTreeMap, HashSet}, io};
+use std::{
+    collections::{BTreeMap, HashSet},
+    io,
+};
 
 use cap_std::fs::DirEntry;
 use receipt_record::{Explain, Failure, RootPath, Scope, escape, input};

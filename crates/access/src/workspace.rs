@@ -39,7 +39,9 @@ impl Workspace {
 
     /// Those that a walk of `folders` would meet.
     pub fn own_files_within(&self, folders: &[RootPath]) -> Vec<RootPath> {
-        let is_met = |file: &&RootPath| folders.iter().any(|folder| *file != folder && file.is_within(folder));
+        let is_met = |file: &&RootPath| {
+            folders.iter().any(|folder| *file != folder && file.is_within(folder))
+        };
         self.own_files.iter().filter(is_met).cloned().collect()
     }
 }

@@ -3,7 +3,8 @@
 use receipt_access::Manifest;
 use receipt_procedures::Procedure;
 use receipt_record::{
-    Digest, Failure, Home, Id, Issue, Kind, ProcedureUsed, Reading, Receipt, Refusal, Request, Sealed, Signer, StoreError, Subject,
+    Digest, Failure, Home, Id, Issue, Kind, ProcedureUsed, Reading, Receipt, Refusal, Request,
+    Sealed, Signer, StoreError, Subject,
 };
 
 /// What a verb of this crate has just observed. It cannot be built elsewhere, or read from a file.
@@ -28,18 +29,36 @@ pub struct Issued<R> {
 
 impl<R> Evidence<R> {
     /// The one result of a search or a run, bound to a tree.
-    pub(crate) fn of_tree(request: Request, procedure: &'static Procedure, tree: &Manifest, result: Reading, report: R) -> Self {
+    pub(crate) fn of_tree(
+        request: Request,
+        procedure: &'static Procedure,
+        tree: &Manifest,
+        result: Reading,
+        report: R,
+    ) -> Self {
         let manifest = tree.to_text();
         let subjects = vec![Subject::tree(Digest::of(manifest.as_bytes()))];
         let (procedures, results) = (vec![procedure], vec![result]);
-        Self { request, procedures, subjects, results, notes: Vec::new(), manifest: Some(manifest), report }
+        Self {
+            request,
+            procedures,
+            subjects,
+            results,
+            notes: Vec::new(),
+            manifest: Some(manifest),
+            report,
+        }
     }
 
     pub fn sign(self, signer: &Signer, contract: Option<Digest>) -> Result<Issued<R>, Failure> {
         let used = |procedure: &&Procedure| ProcedureUsed {
             name: procedure.name.into(),
             version: procedure.version,
-            definitions: procedure.definitions.iter().map(|one| (one.metric.into(), one.text.into())).collect(),
+            definitions: procedure
+                .definitions
+                .iter()
+                .map(|one| (one.metric.into(), one.text.into()))
+                .collect(),
         };
         let receipt = Receipt {
             issue: Issue::now()?,
@@ -49,7 +68,11 @@ impl<R> Evidence<R> {
             contract,
             notes: self.notes,
         };
-        Ok(Issued { sealed: signer.seal(self.subjects, &receipt)?, manifest: self.manifest, report: self.report })
+        Ok(Issued {
+            sealed: signer.seal(self.subjects, &receipt)?,
+            manifest: self.manifest,
+            report: self.report,
+        })
     }
 }
 
@@ -68,6 +91,7 @@ pub fn contract_digest(home: &Home, id: Id) -> Result<Digest, StoreError> {
     if id.kind() != Kind::Contract {
         return Err(StoreError::WrongKind(id, Kind::Contract));
     }
-    let digest = home.store().get(id).map_err(|error| home.store().with_suggestion(error))?.digest();
+    let digest =
+        home.store().get(id).map_err(|error| home.store().with_suggestion(error))?.digest();
     if id.names(&digest) { Ok(digest) } else { Err(StoreError::Refused(id, Refusal::BadSignature)) }
 }

@@ -6,7 +6,10 @@ use receipt_access::{DoorError, Root, Snapshot, Walk, Workspace, parallel};
 use receipt_count::Counter;
 use receipt_observe::{Counted, TextCounter, format_of, read_file};
 use receipt_procedures::{Format, TEXT};
-use receipt_record::{Digest, Explain, Failure, Heading, MeasureRequest, Metrics, Reading, Request, RootPath, Subject, escape};
+use receipt_record::{
+    Digest, Explain, Failure, Heading, MeasureRequest, Metrics, Reading, Request, RootPath,
+    Subject, escape,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +74,9 @@ impl Explain for AskError {
     fn hint(&self) -> String {
         match self {
             Self::Procedure(_) => "choose text, markdown, csv or json",
-            Self::NoFiles { .. } | Self::NoPaths => "name a file, or a folder that holds one; a glob with a / starts at the root",
+            Self::NoFiles { .. } | Self::NoPaths => {
+                "name a file, or a folder that holds one; a glob with a / starts at the root"
+            }
         }
         .into()
     }
@@ -94,7 +99,11 @@ impl TextCounter for Tuned {
     }
 }
 
-pub fn measure_file(root: &Root, path: &RootPath, read_as: Option<&str>) -> Result<Snapshot<Reading>, DoorError> {
+pub fn measure_file(
+    root: &Root,
+    path: &RootPath,
+    read_as: Option<&str>,
+) -> Result<Snapshot<Reading>, DoorError> {
     read_file::<Tuned>(root, path, read_as, format_of(path, read_as), None)
 }
 
@@ -105,30 +114,59 @@ pub fn measure(workspace: &Workspace, ask: &Measure) -> Result<Evidence<Measured
     let tree = Walk::new(root, &scope)?.at_most(MAX_FILES).run()?;
     let paths: Vec<&RootPath> = tree.files().collect();
     if paths.is_empty() {
-        return Err(AskError::NoFiles { verb: "measure", scope: scope.to_string(), notes: tree.notes() }.into());
+        return Err(AskError::NoFiles {
+            verb: "measure",
+            scope: scope.to_string(),
+            notes: tree.notes(),
+        }
+        .into());
     }
     let read_as = request.read_as.as_deref();
     let reads = parallel::map(&paths, |path| measure_file(root, path, read_as));
 
-    let mut report = Measured { files: Vec::new(), totals: Metrics::from_iter([("files", paths.len() as u64)]), notes: tree.notes() };
+    let mut report = Measured {
+        files: Vec::new(),
+        totals: Metrics::from_iter([("files", paths.len() as u64)]),
+        notes: tree.notes(),
+    };
     let (mut subjects, mut results) = (Vec::new(), Vec::new());
     for (path, read) in paths.iter().zip(reads) {
         let Snapshot { digest: sha256, made: reading, .. } = read?;
         report.totals.add(&reading.metrics);
         let Reading { encoding, metrics, outline, delimiter, notes, .. } = reading.clone();
-        report.files.push(MeasuredFile { path: (*path).clone(), sha256, encoding, metrics, outline, delimiter, notes });
+        report.files.push(MeasuredFile {
+            path: (*path).clone(),
+            sha256,
+            encoding,
+            metrics,
+            outline,
+            delimiter,
+            notes,
+        });
         subjects.push(Subject::bytes(path.as_str(), sha256));
         results.push(reading);
     }
-    let formats: BTreeSet<Format> = paths.iter().filter_map(|path| format_of(path, read_as)).collect();
-    let procedures = [&TEXT].into_iter().chain(formats.into_iter().map(Format::procedure)).collect();
+    let formats: BTreeSet<Format> =
+        paths.iter().filter_map(|path| format_of(path, read_as)).collect();
+    let procedures =
+        [&TEXT].into_iter().chain(formats.into_iter().map(Format::procedure)).collect();
     let notes = report.notes.clone();
-    Ok(Evidence { request: Request::Measure(request), procedures, subjects, results, notes, manifest: None, report })
+    Ok(Evidence {
+        request: Request::Measure(request),
+        procedures,
+        subjects,
+        results,
+        notes,
+        manifest: None,
+        report,
+    })
 }
 
 fn request(workspace: &Workspace, ask: &Measure) -> Result<MeasureRequest, Failure> {
     let read_as = ask.read_as.as_deref().map(str::to_ascii_lowercase);
-    if let Some(name) = read_as.as_deref().filter(|name| *name != TEXT.name && Format::named(name).is_none()) {
+    if let Some(name) =
+        read_as.as_deref().filter(|name| *name != TEXT.name && Format::named(name).is_none())
+    {
         return Err(AskError::Procedure(name.into()).into());
     }
     if ask.paths.is_empty() {

@@ -2,7 +2,9 @@
 
 use receipt_access::{DoorError, Root, Workspace};
 use receipt_procedures::QUOTE;
-use receipt_record::{Digest, Exit, Failure, Metrics, Outcome, Place, QuoteRequest, Reading, Request, Source, Subject};
+use receipt_record::{
+    Digest, Exit, Failure, Metrics, Outcome, Place, QuoteRequest, Reading, Request, Source, Subject,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +21,9 @@ pub struct Quote {
 
 impl Quote {
     pub fn is_of_a_page(&self) -> bool {
-        self.source.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str()))
+        self.source.split_once("://").is_some_and(|(scheme, _)| {
+            ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
+        })
     }
 }
 
@@ -42,15 +46,31 @@ impl Quoted {
     }
 }
 
-pub fn quote(workspace: &Workspace, ask: &Quote, allow_private: bool) -> Result<Evidence<Quoted>, Failure> {
-    let (source, place) = if ask.is_of_a_page() { (Source::Url(ask.source.clone()), None) } else { cite(&workspace.root, &ask.source)? };
+pub fn quote(
+    workspace: &Workspace,
+    ask: &Quote,
+    allow_private: bool,
+) -> Result<Evidence<Quoted>, Failure> {
+    let (source, place) = if ask.is_of_a_page() {
+        (Source::Url(ask.source.clone()), None)
+    } else {
+        cite(&workspace.root, &ask.source)?
+    };
     let request = QuoteRequest { source, place, text: ask.text.trim().into() };
     let quoted = receipt_observe::quote(&workspace.root, &request, allow_private)?;
     let subject = match quoted.digest {
         Some(digest) => Subject::bytes(request.source.as_str(), digest),
-        None => Subject::bytes(Subject::REQUEST, Digest::of(serde_json::json!(request).to_string().as_bytes())),
+        None => Subject::bytes(
+            Subject::REQUEST,
+            Digest::of(serde_json::json!(request).to_string().as_bytes()),
+        ),
     };
-    let report = Quoted { outcome: quoted.outcome, metrics: quoted.metrics(), line: quoted.line, notes: quoted.notes };
+    let report = Quoted {
+        outcome: quoted.outcome,
+        metrics: quoted.metrics(),
+        line: quoted.line,
+        notes: quoted.notes,
+    };
     let result = Reading {
         path: request.source.as_str().into(),
         metrics: report.metrics.clone(),
@@ -72,12 +92,19 @@ pub fn quote(workspace: &Workspace, ask: &Quote, allow_private: bool) -> Result<
 /// A file's name may hold `:` or `#` too, so the first reading that names a file is taken.
 fn cite(root: &Root, typed: &str) -> Result<(Source, Option<Place>), DoorError> {
     let lines = typed.rsplit_once(':').and_then(|(file, range)| Some((file, line_range(range)?)));
-    let sections = typed.match_indices('#').map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()));
-    let sections = sections.filter(|(_, heading)| !heading.is_empty()).map(|(file, heading)| (file, Place::Section(heading.into())));
-    let placed: Vec<_> = lines.into_iter().chain(sections).map(|(file, place)| (file, Some(place))).collect();
+    let sections = typed
+        .match_indices('#')
+        .map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()));
+    let sections = sections
+        .filter(|(_, heading)| !heading.is_empty())
+        .map(|(file, heading)| (file, Place::Section(heading.into())));
+    let placed: Vec<_> =
+        lines.into_iter().chain(sections).map(|(file, place)| (file, Some(place))).collect();
     let whole = (typed, None);
-    let names_a_file = |(file, _): &&(&str, _)| root.locate(file.as_ref()).is_ok_and(|path| root.is_file(&path));
-    let (file, place) = [&whole].into_iter().chain(&placed).find(names_a_file).or(placed.first()).unwrap_or(&whole);
+    let names_a_file =
+        |(file, _): &&(&str, _)| root.locate(file.as_ref()).is_ok_and(|path| root.is_file(&path));
+    let (file, place) =
+        [&whole].into_iter().chain(&placed).find(names_a_file).or(placed.first()).unwrap_or(&whole);
     Ok((Source::File(root.locate(file.as_ref())?), place.clone()))
 }
 

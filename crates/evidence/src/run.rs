@@ -30,7 +30,11 @@ impl Ran {
     }
 }
 
-pub fn run(workspace: &Workspace, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Result<Evidence<Ran>, Failure> {
+pub fn run(
+    workspace: &Workspace,
+    ask: &Run,
+    echo: &mut dyn FnMut(&[u8]),
+) -> Result<Evidence<Ran>, Failure> {
     let root = &workspace.root;
     let mut request = RunRequest {
         argv: ask.argv.clone(),
@@ -38,7 +42,9 @@ pub fn run(workspace: &Workspace, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Res
         inputs: root.locate_all(&ask.inputs)?,
         except: Vec::new(),
         junit: ask.junit.as_deref().map(|path| root.locate(path)).transpose()?,
-        timeout_ms: ask.timeout.map(|timeout| u32::try_from(timeout.as_millis()).unwrap_or(u32::MAX).into()),
+        timeout_ms: ask
+            .timeout
+            .map(|timeout| u32::try_from(timeout.as_millis()).unwrap_or(u32::MAX).into()),
     };
     request.except = workspace.own_files_within(&request.scope().paths);
 
@@ -47,7 +53,12 @@ pub fn run(workspace: &Workspace, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Res
         return Err(DoorError { path: input.clone(), fault: Fault::Missing }.into());
     }
     let manifest = Manifest::of(root, &Walk::new(root, &request.scope())?.run()?)?;
-    let result = Reading { path: ".".into(), metrics: ran.metrics.clone(), notes: ran.notes.clone(), ..Reading::default() };
+    let result = Reading {
+        path: ".".into(),
+        metrics: ran.metrics.clone(),
+        notes: ran.notes.clone(),
+        ..Reading::default()
+    };
     let report = Ran { metrics: ran.metrics, notes: ran.notes, output: ran.tail };
     Ok(Evidence::of_tree(Request::Run(request), &RUN, &manifest, result, report))
 }

@@ -47,14 +47,35 @@ pub fn search(workspace: &Workspace, ask: &Search) -> Result<Evidence<Searched>,
         pattern: ask.pattern.clone(),
         fixed: ask.fixed,
         ignore_case: ask.ignore_case,
-        paths: if ask.paths.is_empty() { vec![root.current()] } else { root.locate_all(&ask.paths)? },
+        paths: if ask.paths.is_empty() {
+            vec![root.current()]
+        } else {
+            root.locate_all(&ask.paths)?
+        },
         globs: ask.glob.clone(),
         gitignore: ask.gitignore,
     };
-    let receipt_observe::Searched { manifest, metrics, hits, notes } = receipt_observe::search(root, &request, &[])?;
+    let receipt_observe::Searched { manifest, metrics, hits, notes } =
+        receipt_observe::search(root, &request, &[])?;
     if metrics.get("files_searched") == Some(0) {
-        return Err(AskError::NoFiles { verb: "search", scope: request.scope().to_string(), notes }.into());
+        return Err(AskError::NoFiles {
+            verb: "search",
+            scope: request.scope().to_string(),
+            notes,
+        }
+        .into());
     }
-    let result = Reading { path: ".".into(), metrics: metrics.clone(), notes: notes.clone(), ..Reading::default() };
-    Ok(Evidence::of_tree(Request::Search(request), &SEARCH, &manifest, result, Searched { metrics, hits, notes }))
+    let result = Reading {
+        path: ".".into(),
+        metrics: metrics.clone(),
+        notes: notes.clone(),
+        ..Reading::default()
+    };
+    Ok(Evidence::of_tree(
+        Request::Search(request),
+        &SEARCH,
+        &manifest,
+        result,
+        Searched { metrics, hits, notes },
+    ))
 }

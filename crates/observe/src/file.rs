@@ -40,13 +40,18 @@ pub fn read_file<C: TextCounter>(
         })?;
         let text = counter.finish();
         let figures = match reader {
-            Some(_) if text.encoding == "binary" => {
-                Figures { notes: vec!["it holds a NUL, so it is measured as binary".into()], ..Figures::default() }
-            }
+            Some(_) if text.encoding == "binary" => Figures {
+                notes: vec!["it holds a NUL, so it is measured as binary".into()],
+                ..Figures::default()
+            },
             Some(reader) => reader.finish(),
             None => Figures::default(),
         };
-        let heading = |found: receipt_procedures::Heading| Heading { level: found.level, line: found.line, text: found.text };
+        let heading = |found: receipt_procedures::Heading| Heading {
+            level: found.level,
+            line: found.line,
+            text: found.text,
+        };
         Ok(Reading {
             path: path.as_str().into(),
             encoding: Some(text.encoding.into()),

@@ -5,7 +5,10 @@ use receipt_procedures::{
     page,
     quote::{self, BadQuotation, Quotation},
 };
-use receipt_record::{Digest, Explain, Failure, Metrics, Outcome, Place, QuoteRequest, RootPath, Source, escape, input};
+use receipt_record::{
+    Digest, Explain, Failure, Metrics, Outcome, Place, QuoteRequest, RootPath, Source, escape,
+    input,
+};
 
 const MAX_FILE_MIB: u64 = 64;
 
@@ -88,8 +91,12 @@ fn file_text(root: &Root, path: &RootPath) -> Result<SourceText, DoorError> {
     let read = match root.read_whole(path, MAX_FILE_MIB) {
         Ok(read) => read,
         Err(error) => match error.fault {
-            Fault::Missing | Fault::Dangling => return Ok(Err(Quoted::unread(Outcome::Unresolved, error))),
-            Fault::Unreadable(_) | Fault::Changing => return Ok(Err(Quoted::unread(Outcome::Unconfirmable, error))),
+            Fault::Missing | Fault::Dangling => {
+                return Ok(Err(Quoted::unread(Outcome::Unresolved, error)));
+            }
+            Fault::Unreadable(_) | Fault::Changing => {
+                return Ok(Err(Quoted::unread(Outcome::Unconfirmable, error)));
+            }
             Fault::Outside | Fault::InHome | Fault::Folder | Fault::Special => return Err(error),
         },
     };
@@ -106,7 +113,9 @@ fn page_text(url: &str, allow_private: bool) -> Result<SourceText, QuoteError> {
             Some(text) => Ok((Digest::of(&page.body), text)),
             None => Err(Quoted::unread(Outcome::Unconfirmable, "the page is not text")),
         },
-        Err(error @ FetchError::InvalidUrl { .. }) => return Err(QuoteError::Url(url.into(), error)),
+        Err(error @ FetchError::InvalidUrl { .. }) => {
+            return Err(QuoteError::Url(url.into(), error));
+        }
         Err(error) if error.is_gone() => Err(Quoted::unread(Outcome::Unresolved, error)),
         Err(error) => Err(Quoted::unread(Outcome::Unconfirmable, error)),
     })

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf, time::Duration};
 
 use receipt_access::{DoorError, Ending, Fault, Program, Root, Stream, Tail};
-use receipt_procedures::test_results::{Summaries, Tally, junit};
+use receipt_procedures::{Summaries, Tally, junit};
 use receipt_record::{Failure, Metrics, RootPath, RunRequest};
 
 pub struct Ran {
@@ -15,24 +15,37 @@ pub struct Ran {
 
 /// The definition of `passed`, over a run's other metrics.
 pub fn passed(metrics: &Metrics) -> bool {
-    metrics.get("exit_code") == Some(0) && metrics.get("tests_run") != Some(0) && metrics.get("tests_failed").unwrap_or(0) == 0
+    metrics.get("exit_code") == Some(0)
+        && metrics.get("tests_run") != Some(0)
+        && metrics.get("tests_failed").unwrap_or(0) == 0
 }
 
 /// Whether the command is a shell script with a pipe, whose status is that of its last stage alone.
 pub fn hides_status(argv: &[String]) -> bool {
-    let is_shell = |word: &String| matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "zsh" | "ksh"));
+    let is_shell = |word: &String| {
+        matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "zsh" | "ksh"))
+    };
     let arguments: Vec<&String> = argv.iter().skip_while(|word| !is_shell(word)).collect();
-    arguments.iter().any(|word| word.replace("||", "").contains('|')) && !arguments.iter().any(|word| word.contains("pipefail"))
+    arguments.iter().any(|word| word.replace("||", "").contains('|'))
+        && !arguments.iter().any(|word| word.contains("pipefail"))
 }
 
 pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Result<Ran, Failure> {
     if !root.is_folder(&request.folder) {
         return Err(DoorError { path: request.folder.clone(), fault: Fault::Missing }.into());
     }
-    let _earlier_report = request.junit.as_ref().map(|path| SetAside::new(root, path)).transpose()?;
+    let _earlier_report =
+        request.junit.as_ref().map(|path| SetAside::new(root, path)).transpose()?;
     let timeout = request.timeout_ms.map(Duration::from_millis);
-    let program = Program { argv: &request.argv, folder: &root.absolute(&request.folder), timeout, stdin: None, env: &[] };
-    let (mut out, mut err, mut tail) = (Summaries::default(), Summaries::default(), Tail::new(4096));
+    let program = Program {
+        argv: &request.argv,
+        folder: &root.absolute(&request.folder),
+        timeout,
+        stdin: None,
+        env: &[],
+    };
+    let (mut out, mut err, mut tail) =
+        (Summaries::default(), Summaries::default(), Tail::new(4096));
     let ending = program.run(&mut |stream, output| {
         if stream == Stream::Stdout { &mut out } else { &mut err }.feed(output);
         tail.push(output);
@@ -41,7 +54,7 @@ pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Re
 
     let mut notes = Vec::new();
     let tally = match request.junit.as_ref().map(|path| read_report(root, path)) {
-        None => out.combine(err),
+        None => out.merge(err).finish(),
         Some(Ok(tally)) => Some(tally),
         Some(Err(why)) => {
             notes.push(why);
@@ -52,10 +65,16 @@ pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Re
     match ending {
         Ending::Exited(code) => figures.push(("exit_code", code.unsigned_abs().into())),
         Ending::Signalled(signal) => notes.push(format!("ended by signal {signal}")),
-        Ending::TimedOut => notes.push(format!("timed out after {:?}", timeout.unwrap_or_default())),
+        Ending::TimedOut => {
+            notes.push(format!("timed out after {:?}", timeout.unwrap_or_default()))
+        }
     }
     if let Some(tally) = tally {
-        figures.extend([("tests_run", tally.run), ("tests_failed", tally.failed), ("tests_skipped", tally.skipped)]);
+        figures.extend([
+            ("tests_run", tally.run),
+            ("tests_failed", tally.failed),
+            ("tests_skipped", tally.skipped),
+        ]);
         notes.extend(disagreement(tally, ending).map(String::from));
     }
     if hides_status(&request.argv) {
@@ -70,7 +89,9 @@ fn disagreement(tally: Tally, ending: Ending) -> Option<&'static str> {
     match ending {
         _ if tally.run == 0 => Some("no test ran"),
         Ending::Exited(0) if tally.failed > 0 => Some("the exit code is 0, but tests failed"),
-        Ending::Exited(1..) if tally.failed == 0 => Some("the report shows no failure, but the exit code is not 0"),
+        Ending::Exited(1..) if tally.failed == 0 => {
+            Some("the report shows no failure, but the exit code is not 0")
+        }
         _ => None,
     }
 }
@@ -78,7 +99,9 @@ fn disagreement(tally: Tally, ending: Ending) -> Option<&'static str> {
 fn read_report(root: &Root, path: &RootPath) -> Result<Tally, String> {
     match root.read(path, |bytes| Ok(junit(bytes))) {
         Ok(read) => read.made.map_err(|error| format!("{path} is no JUnit report: {error}")),
-        Err(DoorError { fault: Fault::Missing, .. }) => Err(format!("this run did not write {path}")),
+        Err(DoorError { fault: Fault::Missing, .. }) => {
+            Err(format!("this run did not write {path}"))
+        }
         Err(error) => Err(error.to_string()),
     }
 }
@@ -94,7 +117,8 @@ impl SetAside {
         }
         let place = root.absolute(path);
         let aside = place.with_added_extension(format!("before-{}", std::process::id()));
-        fs::rename(&place, &aside).map_err(|error| DoorError { path: path.clone(), fault: Fault::Unreadable(error) })?;
+        fs::rename(&place, &aside)
+            .map_err(|error| DoorError { path: path.clone(), fault: Fault::Unreadable(error) })?;
         Ok(Self(Some((place, aside))))
     }
 }

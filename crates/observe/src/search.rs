@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use receipt_access::{Content, Entry, Manifest, Root, Walk, parallel};
-use receipt_procedures::search::{BadPattern, Scan, Scanner, Search};
+use receipt_procedures::{BadPattern, Scan, Scanner, Search};
 use receipt_record::{Explain, Failure, Metrics, RootPath, Scope, SearchRequest, escape};
 use serde::{Deserialize, Serialize};
 
@@ -43,18 +43,25 @@ pub fn pattern(request: &SearchRequest) -> Result<Search, PatternError> {
 }
 
 /// Fails if any one file cannot be read: a count that left it out would be no count of the scope.
-pub fn search(root: &Root, request: &SearchRequest, except: &[RootPath]) -> Result<Searched, Failure> {
+pub fn search(
+    root: &Root,
+    request: &SearchRequest,
+    except: &[RootPath],
+) -> Result<Searched, Failure> {
     let search = pattern(request)?;
     let tree = Walk::new(root, &Scope { except: except.into(), ..request.scope() })?.run()?;
     let scan = |scanner: &mut Scanner, entry: &Entry| match &entry.link {
         Some(target) => Ok((Content::Link(target.clone()), None)),
-        None => root.read(&entry.path, |bytes| scanner.scan(bytes, LISTED)).map(|read| (Content::File(read.digest), Some(read.made))),
+        None => root
+            .read(&entry.path, |bytes| scanner.scan(bytes, LISTED))
+            .map(|read| (Content::File(read.digest), Some(read.made))),
     };
     let scans = parallel::map_with(&tree.entries, || search.scanner(), scan);
 
     let mut notes = tree.notes();
     let (mut matches, mut files_matched, mut files_searched) = (0, 0, 0);
-    let (mut contents, mut hits, mut near_misses) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut contents, mut hits, mut near_misses) =
+        (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for (Entry { path, .. }, scanned) in tree.entries.into_iter().zip(scans) {
         let (content, scan): (_, Option<Scan>) = scanned?;
         if let Some(scan) = scan {
@@ -62,14 +69,33 @@ pub fn search(root: &Root, request: &SearchRequest, except: &[RootPath]) -> Resu
             files_matched += u64::from(scan.matches > 0);
             files_searched += 1;
             let listed = scan.hits.into_iter().take(LISTED - hits.len());
-            hits.extend(listed.map(|hit| Hit { path: path.clone(), line: hit.line, text: hit.text }));
-            scan.near_misses.into_iter().for_each(|miss| near_misses.entry(miss).or_default().push(path.clone()));
+            hits.extend(listed.map(|hit| Hit {
+                path: path.clone(),
+                line: hit.line,
+                text: hit.text,
+            }));
+            scan.near_misses
+                .into_iter()
+                .for_each(|miss| near_misses.entry(miss).or_default().push(path.clone()));
         }
         contents.push((path, content));
     }
     if matches == 0 {
-        notes.extend(near_misses.iter().map(|(miss, paths)| format!("{}: {}", miss.note(), escape::list(paths))));
+        notes.extend(
+            near_misses
+                .iter()
+                .map(|(miss, paths)| format!("{}: {}", miss.note(), escape::list(paths))),
+        );
     }
-    let metrics = [("matches", matches), ("files_matched", files_matched), ("files_searched", files_searched)];
-    Ok(Searched { manifest: contents.into_iter().collect(), metrics: metrics.into_iter().collect(), hits, notes })
+    let metrics = [
+        ("matches", matches),
+        ("files_matched", files_matched),
+        ("files_searched", files_searched),
+    ];
+    Ok(Searched {
+        manifest: contents.into_iter().collect(),
+        metrics: metrics.into_iter().collect(),
+        hits,
+        notes,
+    })
 }

@@ -3,7 +3,9 @@
 pub mod escape;
 pub mod input;
 
+mod acceptance;
 mod bundle;
+mod contract;
 mod digest;
 mod durable;
 mod envelope;
@@ -18,12 +20,17 @@ mod keys;
 mod metrics;
 mod path;
 mod receipt;
+mod record;
 mod statement;
 mod store;
 mod time;
 mod unix;
 
+pub use acceptance::{
+    Acceptance, Coverage, Decision, Delivered, Discrepancy, Finding, Judge, Level,
+};
 pub use bundle::Bundle;
+pub use contract::{Absent, Baseline, Bound, Check, Contract, Output, Prior, Terms};
 pub use digest::Digest;
 pub use durable::write_file;
 pub use envelope::Envelope;
@@ -41,6 +48,7 @@ pub use receipt::{
     Heading, MeasureRequest, Outcome, Place, ProcedureUsed, QuoteRequest, Reading, Receipt,
     Request, RunRequest, Scope, SearchRequest, Source,
 };
+pub use record::Record;
 pub use statement::{Issue, Predicate, Sealed, Statement, Subject};
 pub use store::{Store, StoreError};
 pub use time::{Time, parse_duration};

@@ -1,0 +1,169 @@
+//! What an acceptance says: what one attempt at a contract was found to be, and the decision.
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Digest, Exit, Handback, Issue, Kind, Metrics, Predicate, RootPath, Subject};
+
+#[derive(Serialize, Deserialize)]
+pub struct Acceptance {
+    #[serde(flatten)]
+    pub issue: Issue,
+    pub contract: Digest,
+    /// Its place among this contract's acceptances, from 1. A missing number is a lost record.
+    pub sequence: u64,
+    /// Which of the worker's attempts it judges, from 1. A parent may judge one that a hook has judged.
+    pub attempt: u64,
+    /// The acceptance before this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Digest>,
+    pub by: Judge,
+    pub decision: Decision,
+    pub findings: Vec<Finding>,
+    pub discrepancies: Vec<Discrepancy>,
+    pub outputs: Vec<Delivered>,
+    pub coverage: Coverage,
+    /// The authentic receipts that the reply cited.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub receipts: Vec<Digest>,
+    /// The SHA-256 of the reply, as UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<Digest>,
+    /// Why the discrepancies were let pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<String>,
+    /// The parent's word on the contract's `judgement`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged: Option<bool>,
+    /// A hook let the agent stop although the contract was not met.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub gave_up: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handback: Option<Handback>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Judge {
+    Parent,
+    Hook,
+}
+
+/// Ordered so that `max` gives the decision over several terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decision {
+    Accepted,
+    Undecided,
+    Rejected,
+}
+
+impl Decision {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Undecided => "undecided",
+            Self::Rejected => "rejected",
+        }
+    }
+
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::Accepted => Exit::Confirmed,
+            Self::Undecided => Exit::Unchecked,
+            Self::Rejected => Exit::Refuted,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub level: Level,
+    /// A stable, kebab-case name for the kind of finding.
+    pub code: String,
+    pub path: Option<RootPath>,
+    /// What was expected, and what is there.
+    pub message: String,
+    /// The end of a check's output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    /// A term could not be checked.
+    Unchecked,
+    Fail,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Unchecked => "unchecked",
+            Self::Fail => "fail",
+        }
+    }
+
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::Note => Decision::Accepted,
+            Self::Unchecked => Decision::Undecided,
+            Self::Fail => Decision::Rejected,
+        }
+    }
+}
+
+/// Something in the reply that is not so. It stays as it was said, beside what was found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Discrepancy {
+    /// The status that `verify` gives it.
+    pub status: String,
+    /// The receipt's id, as it was cited.
+    pub id: Option<String>,
+    pub path: Option<String>,
+    pub detail: String,
+    pub metric: Option<String>,
+    pub claimed: Option<Value>,
+    pub measured: Option<Value>,
+}
+
+/// An output as it was judged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Delivered {
+    pub path: RootPath,
+    pub sha256: Digest,
+    pub metrics: Metrics,
+}
+
+/// How much of the work the reply made checkable claims about.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    pub outputs: u64,
+    pub outputs_claimed: u64,
+    /// Claims that were found true or false, a refuted receipt counting as one.
+    pub claims: u64,
+}
+
+impl Predicate for Acceptance {
+    const KIND: Kind = Kind::Acceptance;
+
+    fn issue(&self) -> &Issue {
+        &self.issue
+    }
+
+    fn contract(&self) -> Option<Digest> {
+        Some(self.contract)
+    }
+
+    fn validate(&self, subjects: &[Subject]) -> Result<(), String> {
+        match subjects {
+            [only] if only.sha256() == Some(self.contract) => Ok(()),
+            _ => Err("its subject is not its contract".into()),
+        }
+    }
+}
