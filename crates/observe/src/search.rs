@@ -4,25 +4,11 @@ use std::collections::BTreeMap;
 
 use receipt_access::{Content, Entry, Manifest, Root, Walk, parallel};
 use receipt_procedures::{BadPattern, Scan, Scanner, Search};
-use receipt_record::{Explain, Failure, Metrics, RootPath, Scope, SearchRequest, escape};
+use receipt_record::{Failure, Metrics, RootPath, Scope, SearchRequest, escape};
 use serde::{Deserialize, Serialize};
 
 /// How many hits are listed, and how many of those may come from one file. Counts are never capped.
 const LISTED: usize = 20;
-
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct PatternError(BadPattern);
-
-impl Explain for PatternError {
-    fn code(&self) -> &'static str {
-        "bad-pattern"
-    }
-
-    fn hint(&self) -> String {
-        "a pattern is a regular expression for one line; with -F it is plain text".into()
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Hit {
@@ -38,8 +24,8 @@ pub struct Searched {
     pub notes: Vec<String>,
 }
 
-pub fn pattern(request: &SearchRequest) -> Result<Search, PatternError> {
-    Search::new(&request.pattern, request.fixed, request.ignore_case).map_err(PatternError)
+pub fn pattern(request: &SearchRequest) -> Result<Search, BadPattern> {
+    Search::new(&request.pattern, request.fixed, request.ignore_case)
 }
 
 /// Fails if any one file cannot be read: a count that left it out would be no count of the scope.

@@ -87,9 +87,9 @@ impl Serialize for Record {
 impl Keyring {
     pub fn open_any(&self, envelope: &Envelope, id: Id) -> Result<Record, Refusal> {
         Ok(match id.kind() {
-            Kind::Receipt => Record::Receipt(self.open(envelope, Some(id))?.into()),
-            Kind::Contract => Record::Contract(self.open(envelope, Some(id))?.into()),
-            Kind::Acceptance => Record::Acceptance(self.open(envelope, Some(id))?.into()),
+            Kind::Receipt => Record::Receipt(Box::new(self.open(envelope, Some(id))?)),
+            Kind::Contract => Record::Contract(Box::new(self.open(envelope, Some(id))?)),
+            Kind::Acceptance => Record::Acceptance(Box::new(self.open(envelope, Some(id))?)),
         })
     }
 }
