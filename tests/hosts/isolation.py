@@ -14,9 +14,10 @@ IFF_UP = 0x1
 
 def is_allowed() -> bool:
     try:
-        return subprocess.run([*UNSHARE, "true"], capture_output=True).returncode == 0
+        trial = subprocess.run([*UNSHARE, "true"], capture_output=True, check=False)
     except FileNotFoundError:
         return False
+    return trial.returncode == 0
 
 
 def bring_up_loopback() -> None:

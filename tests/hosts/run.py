@@ -80,7 +80,7 @@ def main() -> int:
             parser.error(f"{missing[0]} is not on PATH; the hosts need git and Node 20 or later")
         install(cache)
         again = [sys.executable, __file__, "--isolated", str(receipt), *names]
-        return subprocess.run([*isolation.UNSHARE, *again]).returncode
+        return subprocess.run([*isolation.UNSHARE, *again], check=False).returncode
 
     isolation.bring_up_loopback()
     passed = sum(passes(name, receipt, cache) for name in names)

@@ -63,7 +63,13 @@ class Stage:
 
     def run(self, *argv: str) -> str:
         done = subprocess.run(
-            argv, cwd=self.project, env=self.variables, capture_output=True, text=True, timeout=60
+            argv,
+            cwd=self.project,
+            env=self.variables,
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=False,
         )
         if done.returncode != 0:
             raise Failed(f"`{' '.join(argv)}` exited {done.returncode}: {done.stdout}{done.stderr}")

@@ -11,13 +11,6 @@ use crate::file::Text;
 use crate::settings::json::Document;
 use crate::settings::{secret_folder, toml};
 
-/// What a host accepts in a JSON file. It passes over one that has more.
-#[derive(Clone, Copy)]
-pub(crate) struct Dialect {
-    pub comments: bool,
-    pub bom: bool,
-}
-
 pub(crate) struct Examination<'a> {
     pub host: Host,
     pub surroundings: &'a Surroundings<'a>,
@@ -95,28 +88,25 @@ impl<'a> Examination<'a> {
         which::which_in(program, self.variable("PATH"), self.surroundings.root).ok()
     }
 
-    /// Null if the file is absent or, with a failed check, unusable.
-    pub fn json(&mut self, path: Option<PathBuf>, dialect: Dialect) -> Value {
+    /// Null if the file is absent or, with a failed check, does not parse.
+    pub fn json(&mut self, path: Option<PathBuf>) -> Value {
         let host = self.host;
-        self.read(path, |text| {
-            if let Some(encoding) = text.bom.filter(|_| !dialect.bom) {
-                return Err(format!(
-                    "it starts with a {} BOM, which {host} refuses",
-                    encoding.name()
-                ));
-            }
+        let mut fault = None;
+        let value = self.read(path.as_deref(), |text| {
             let value = Document::parse(&text.content)?.value();
-            if !dialect.comments && !text.content.trim().is_empty() {
-                serde_json::from_str::<Value>(&text.content)
-                    .map_err(|error| format!("{host} reads only plain JSON here: {error}"))?;
-            }
+            fault = host.adapter().json.fault(&text);
             Ok(value)
-        })
+        });
+        if let (Some(path), Some(fault)) = (path, fault) {
+            let detail = format!("{host} reads nothing in {path:?}, because it has {fault}");
+            self.fail("settings", detail, "save it as plain JSON in UTF-8");
+        }
+        value
     }
 
-    /// Null if the file is absent or, with a failed check, unusable.
+    /// Null if the file is absent or, with a failed check, does not parse.
     pub fn toml(&mut self, path: Option<PathBuf>) -> Value {
-        self.read(path, |text| match text.bom {
+        self.read(path.as_deref(), |text| match text.bom {
             Some(encoding) if encoding != encoding_rs::UTF_8 => Err("it is not UTF-8".to_owned()),
             _ => toml::value(&text.content),
         })
@@ -124,11 +114,11 @@ impl<'a> Examination<'a> {
 
     fn read(
         &mut self,
-        path: Option<PathBuf>,
+        path: Option<&Path>,
         parse: impl FnOnce(Text) -> Result<Value, String>,
     ) -> Value {
         let Some(path) = path else { return Value::Null };
-        let text = Text::read(&path).map_err(|error| error.to_string());
+        let text = Text::read(path).map_err(|error| error.to_string());
         text.and_then(|text| text.map_or(Ok(Value::Null), parse)).unwrap_or_else(|fact| {
             self.fail("settings", format!("cannot use {path:?}: {fact}"), "mend that file");
             Value::Null

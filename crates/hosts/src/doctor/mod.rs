@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub(crate) use examination::{Dialect, Examination, is_same, is_within};
+pub(crate) use examination::{Examination, is_same, is_within};
 
 use crate::Host;
 

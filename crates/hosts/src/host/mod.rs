@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 use crate::doctor::{Examination, Guard};
 use crate::grant::AgentFiles;
 use crate::init::{InitError, Install, Plan};
-use crate::settings::Hooks;
+use crate::settings::{Dialect, Hooks};
 use crate::stop::{Answer, Payload, Rendered, Stop, StopError};
 
 macro_rules! hosts {
@@ -49,6 +49,7 @@ pub(crate) struct Adapter {
     pub read_stop: fn(&Payload) -> Result<Option<Stop>, StopError>,
     pub answer: fn(&Answer, Option<&Stop>) -> Rendered,
     pub hooks: Hooks,
+    pub json: Dialect,
     /// Plans the edits to the project's settings, and returns the steps left to the user.
     pub init: fn(&Install, &mut Plan) -> Result<Vec<String>, InitError>,
     /// Adds the host's checks, and says whether its sandbox keeps a worker from the key.

@@ -61,9 +61,10 @@ pub fn init(
     user_home: Option<&Path>,
     options: Options,
 ) -> Result<Initialised, Failure> {
-    let mut plan = Plan::new(root, options.remove)?;
+    let mut plan = Plan::new(host, root, options.remove)?;
     let install = Install::new(host, &plan, home, user_home, options)?;
     let steps = (host.adapter().init)(&install, &mut plan)?;
+    let steps = [std::mem::take(&mut plan.repairs), steps].concat();
     let files = plan.changes();
     if !options.dry_run {
         plan.carry_out()?;

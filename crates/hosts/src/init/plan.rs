@@ -8,14 +8,18 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use super::{Action, Change, Entry, InitError};
+use crate::Host;
 use crate::file::Text;
 use crate::settings::json::Document;
 use crate::settings::toml;
 
 pub(crate) struct Plan {
+    host: Host,
     root: PathBuf,
     remove: bool,
     edits: Vec<Edit>,
+    /// A step for each file that the host will not read as the user has saved it.
+    pub(super) repairs: Vec<String>,
 }
 
 struct Edit {
@@ -27,9 +31,10 @@ struct Edit {
 }
 
 impl Plan {
-    pub fn new(root: &Path, remove: bool) -> Result<Self, InitError> {
+    pub fn new(host: Host, root: &Path, remove: bool) -> Result<Self, InitError> {
         let unreadable = |source| InitError::Unreadable { path: root.to_owned(), source };
-        Ok(Self { root: root.canonicalize().map_err(unreadable)?, remove, edits: Vec::new() })
+        let root = root.canonicalize().map_err(unreadable)?;
+        Ok(Self { host, root, remove, edits: Vec::new(), repairs: Vec::new() })
     }
 
     pub fn read_json(&self, name: &str) -> Result<Value, InitError> {
@@ -39,7 +44,13 @@ impl Plan {
 
     /// Plans to put `entries` into the JSON file `name` or, under `--remove`, to take them out.
     pub fn json(&mut self, name: &'static str, entries: &[Entry]) -> Result<(), InitError> {
-        let remove = self.remove;
+        let (host, remove) = (self.host, self.remove);
+        let saved = self.read(name)?.1.filter(|_| !remove);
+        if let Some(fault) = saved.and_then(|text| host.adapter().json.fault(&text)) {
+            self.repairs.push(format!(
+                "save {name} as plain JSON in UTF-8: it has {fault}, so {host} reads nothing in it"
+            ));
+        }
         self.edit(name, |text| {
             let mut document = Document::parse(text)?;
             let before = document.text();

@@ -1,5 +1,6 @@
 //! What `init` writes and `doctor` reads back: the hosts' settings, and our entries in them.
 
+mod dialect;
 mod hooks;
 mod invocation;
 pub(crate) mod json;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+pub(crate) use dialect::Dialect;
 pub(crate) use hooks::{Event, Hooks, Layout};
 pub(crate) use invocation::Invocation;
 

@@ -36,6 +36,8 @@ pub struct Stop {
     /// The model asked for, which need not be the one served.
     pub model: Option<String>,
     /// False once the agent is gone: [`Answer::Block`] then hands the findings to its parent.
+    /// Of several agents that stopped at once with the same words, the last can come twice, the
+    /// second time as gone, with the same `agent` and `reply`: record that attempt only once.
     pub can_block: bool,
 }
 

@@ -154,15 +154,21 @@ fn a_gemini_policy_in_the_project_is_found_to_be_in_the_wrong_place() {
 }
 
 #[test]
-fn a_file_that_the_host_would_pass_over_is_a_failure() {
-    for (host, file, start) in [
-        (Host::Claude, CLAUDE, "// why\n"),
-        (Host::Codex, CODEX_HOOKS, "\u{feff}"),
-        (Host::Gemini, GEMINI, "{"),
+fn init_and_doctor_both_name_a_file_that_the_host_would_pass_over() {
+    for (host, file, start, end, fault) in [
+        (Host::Claude, CLAUDE, "// why\n", "}", Some("a comment")),
+        (Host::Claude, CLAUDE, "\u{feff}", "}", None),
+        (Host::Codex, CODEX_HOOKS, "\u{feff}", "}", Some("a byte order mark")),
+        (Host::Gemini, GEMINI, "// why\n", "}", None),
+        (Host::Gemini, GEMINI, "", ",}", Some("a trailing comma")),
     ] {
         let project = set_up(host);
-        project.write(file, format!("{start}{}", project.read(file)));
-        assert_eq!(failures(&examine(&project, host, &[]))[0], "settings", "{host}");
+        let text = project.read(file);
+        project.write(file, format!("{start}{}{end}", text.trim_end().strip_suffix('}').unwrap()));
+        let failed = failures(&examine(&project, host, &[]));
+        assert_eq!(failed, Vec::from_iter(fault.map(|_| "settings")), "{host}");
+        let first_step = &project.init(host, PLAIN).steps[0];
+        assert_eq!(first_step.contains(fault.unwrap_or(file)), fault.is_some(), "{first_step}");
     }
 }
 

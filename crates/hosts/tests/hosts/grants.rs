@@ -56,6 +56,8 @@ fn a_missing_tool_is_named_whatever_the_description_says() {
     for (file, fields, need) in [
         (CLAUDE, "tools: Read, Grep", "WebFetch"),
         (CLAUDE, "tools: []", "Read"),
+        (CLAUDE, "tools:", "Read"),
+        (CLAUDE, "disallowedTools: Bash(rm *)", "Bash"),
         (CLAUDE, "tools: read, write", "Write"),
         (CLAUDE, "tools: write_file", "write_file"),
         (CLAUDE, "tools: Bash(echo a, Read)", "Read"),

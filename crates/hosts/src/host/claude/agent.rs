@@ -39,10 +39,11 @@ fn tools(definition: &Definition) -> Result<Tools, String> {
 }
 
 fn list(fields: &Value, key: &str) -> Result<Option<Vec<Tool>>, String> {
-    let texts: Vec<_> = match &fields[key] {
-        Value::Null => return Ok(None),
-        Value::String(text) => vec![text.as_str()],
-        items @ Value::Array(_) => strings(items).collect(),
+    let texts: Vec<_> = match fields.get(key) {
+        None => return Ok(None),
+        Some(Value::String(text)) => vec![text.as_str()],
+        // The key with nothing after it is an empty list, not an absent one.
+        Some(items @ (Value::Array(_) | Value::Null)) => strings(items).collect(),
         _ => return Err(format!("`{key}` is neither a list nor a string")),
     };
     Ok(Some(texts.into_iter().flat_map(names).filter_map(as_spelled).collect()))

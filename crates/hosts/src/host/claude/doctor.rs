@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::init::{ALLOW_RULE, HOOKS, SANDBOX, SERVERS, TRUST};
-use crate::doctor::{Dialect, Examination, Guard, gap, is_same, is_within};
+use crate::doctor::{Examination, Guard, gap, is_same, is_within};
 use crate::settings::{NAME, strings};
-
-const JSON: Dialect = Dialect { comments: false, bom: true };
 
 /// The user's, the project's and the local settings. Lists add up; for the rest the last wins.
 struct Layers([Value; 3]);
@@ -26,8 +24,8 @@ impl Layers {
 pub(super) fn examine(exam: &mut Examination) -> Guard {
     let user = exam.user_folder("CLAUDE_CONFIG_DIR", ".claude").map(|f| f.join("settings.json"));
     let files = [user, exam.project(HOOKS.file), exam.project(".claude/settings.local.json")];
-    let layers = Layers(files.map(|file| exam.json(file, JSON)));
-    let servers = exam.json(exam.project(SERVERS), JSON);
+    let layers = Layers(files.map(|file| exam.json(file)));
+    let servers = exam.json(exam.project(SERVERS));
     exam.hooks_and_server(&layers.0[1], &servers["mcpServers"][NAME]);
 
     if layers.get("/disableAllHooks") == true {
@@ -36,7 +34,7 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
     server_approval(exam, &layers);
 
     let state = exam.user_folder("CLAUDE_CONFIG_DIR", "").map(|f| f.join(".claude.json"));
-    let state = exam.json(state, JSON);
+    let state = exam.json(state);
     let is_trusted =
         state["projects"].as_object().into_iter().flatten().any(|(folder, project)| {
             project["hasTrustDialogAccepted"] == true

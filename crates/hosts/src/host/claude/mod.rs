@@ -6,12 +6,14 @@ mod init;
 mod stop;
 
 use super::Adapter;
+use crate::settings::Dialect;
 
 pub(super) const ADAPTER: Adapter = Adapter {
     name: "claude",
     read_stop: stop::read,
     answer: stop::answer,
     hooks: init::HOOKS,
+    json: Dialect { comments: false, trailing_commas: false, bom: true },
     init: init::plan,
     examine: doctor::examine,
     agent_files: agent::FILES,

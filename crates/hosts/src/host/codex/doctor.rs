@@ -6,16 +6,14 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
 use super::init::{CONFIG, HOOKS, TRUST, TRUST_HOOKS, VARIABLES, deny_step};
-use crate::doctor::{Dialect, Examination, Guard, gap, is_same, is_within};
+use crate::doctor::{Examination, Guard, gap, is_same, is_within};
 use crate::settings::{NAME, strings};
-
-const JSON: Dialect = Dialect { comments: false, bom: false };
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
     let user = exam.toml(exam.user_folder("CODEX_HOME", ".codex").map(|f| f.join("config.toml")));
     let mut config = user.clone();
     merge(&mut config, exam.toml(exam.project(CONFIG)));
-    let hooks = exam.json(exam.project(HOOKS.file), JSON);
+    let hooks = exam.json(exam.project(HOOKS.file));
     let server = &config["mcp_servers"][NAME];
     exam.hooks_and_server(&hooks, server);
 

@@ -1,11 +1,8 @@
 //! Checking Cursor's settings.
 
 use super::init::{ALLOW_RULE, HEADLESS, HOOKS, PERMISSIONS, SERVERS, TRUST, deny_rule};
-use crate::doctor::{Dialect, Examination, Guard, gap};
+use crate::doctor::{Examination, Guard, gap};
 use crate::settings::{NAME, strings};
-
-/// What Cursor refuses is not documented, so nothing is held against a file that `init` can read.
-const JSON: Dialect = Dialect { comments: true, bom: true };
 
 const EVENTS: &[&str] = &[
     "afterAgentResponse",
@@ -32,8 +29,8 @@ const EVENTS: &[&str] = &[
 ];
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
-    let hooks = exam.json(exam.project(HOOKS.file), JSON);
-    let servers = exam.json(exam.project(SERVERS), JSON);
+    let hooks = exam.json(exam.project(HOOKS.file));
+    let servers = exam.json(exam.project(SERVERS));
     exam.hooks_and_server(&hooks, &servers["mcpServers"][NAME]);
 
     let events = hooks["hooks"].as_object().into_iter().flatten().map(|(event, _)| event);
@@ -45,7 +42,7 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
         exam.fail_for_init("hooks-enabled", format!("{} has no `version`", HOOKS.file));
     }
 
-    let permissions = &exam.json(exam.project(PERMISSIONS), JSON)["permissions"];
+    let permissions = &exam.json(exam.project(PERMISSIONS))["permissions"];
     if !strings(&permissions["allow"]).any(|rule| rule == ALLOW_RULE) {
         exam.fail_for_init("server-approval", "no rule lets the MCP tools run with no prompt");
     }

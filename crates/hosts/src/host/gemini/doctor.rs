@@ -7,16 +7,14 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::init::{HOOKS, TRUST, policy_step};
-use crate::doctor::{Dialect, Examination, Guard, gap, is_within};
+use crate::doctor::{Examination, Guard, gap, is_within};
 use crate::settings::{NAME, strings};
-
-const JSON: Dialect = Dialect { comments: true, bom: false };
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
     let folder = exam.user_folder("GEMINI_CLI_HOME", "").map(|home| home.join(".gemini"));
     let users = |name| folder.as_ref().map(|folder| folder.join(name));
-    let user = exam.json(users("settings.json"), JSON);
-    let project = exam.json(exam.project(HOOKS.file), JSON);
+    let user = exam.json(users("settings.json"));
+    let project = exam.json(exam.project(HOOKS.file));
     let server = &project["mcpServers"][NAME];
     exam.hooks_and_server(&project, server);
 
@@ -45,7 +43,7 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
         exam.fail_for_init("server-approval", "the MCP tools do not run without a prompt");
     }
 
-    let folders = exam.json(users("trustedFolders.json"), JSON);
+    let folders = exam.json(users("trustedFolders.json"));
     let is_trusted = exam.variable("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|on| on == "true")
         || user["security"]["folderTrust"]["enabled"] == false
         || trusts(&folders, exam.surroundings.root);

@@ -73,7 +73,8 @@ fn completing_subagent(payload: &Payload) -> Result<Option<Stop>, StopError> {
     }))
 }
 
-/// A stop only if [`completing_subagent`] cannot have seen it, so that no attempt counts twice.
+/// No stop if [`completing_subagent`] is sure to have seen it. Where calls overlapped, the
+/// transcripts do not show whether it did, and judging twice is better than not at all.
 fn returned_subagent(payload: &Payload) -> Result<Option<Stop>, StopError> {
     let session = payload.required("session_id")?;
     let prompt = payload["tool_input"]["prompt"].as_str().unwrap_or_default();
