@@ -57,8 +57,15 @@ impl FromIterator<(RootPath, Content)> for Manifest {
 impl Manifest {
     /// Hashes every file in `tree`. One that has gone since the walk is left out.
     pub fn of(root: &Root, tree: &Tree) -> Result<Self, DoorError> {
+        Self::of_with(root, tree, None)
+    }
+
+    /// As [`Manifest::of`], but takes what `known` has for true.
+    pub fn of_with(root: &Root, tree: &Tree, known: Option<&Self>) -> Result<Self, DoorError> {
         let contents = parallel::map(&tree.entries, |entry| {
-            Ok(entry.content(root)?.map(|content| (entry.path.clone(), content)))
+            let known = known.and_then(|known| known.get(&entry.path)).filter(|known| matches!(known, Content::File(_)) && entry.link.is_none());
+            let content = if known.is_some() { known.cloned() } else { entry.content(root)? };
+            Ok(content.map(|content| (entry.path.clone(), content)))
         });
         contents.into_iter().filter_map(Result::transpose).collect()
     }

@@ -154,6 +154,11 @@ impl Root {
             .is_ok_and(|metadata| metadata.is_symlink())
     }
 
+    /// Says why `path` cannot be read as a file, if it cannot.
+    pub fn check_file(&self, path: &RootPath) -> Result<(), DoorError> {
+        self.open_file(path).map(drop).map_err(|fault| fault.at(path))
+    }
+
     /// What tells this version of a regular file from any other.
     pub fn stamp(&self, path: &RootPath) -> Option<unix::Stamp> {
         self.open_file(path).ok().map(|(_, stamp)| stamp)

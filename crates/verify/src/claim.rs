@@ -28,6 +28,8 @@ pub enum About {
     Total(Vec<usize>),
     /// A file that no receipt covers, to be measured on the spot.
     File(RootPath),
+    /// A path that a parent named, and that no receipt covers.
+    Uncovered(RootPath),
     /// Nothing given bears on it.
     Nothing,
 }
@@ -42,6 +44,10 @@ pub enum Says {
     Command(String),
     /// The search was for this pattern.
     Pattern(String),
+    /// A parent's `command=`: the run was of these very arguments.
+    ExactCommand(Vec<String>),
+    /// A parent's `pattern=`: the search was for this very pattern.
+    ExactPattern(String),
     /// This path lies in the search's scope, or is the quote's source.
     Covers(RootPath),
     /// The quote was of these words.

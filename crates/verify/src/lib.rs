@@ -1,4 +1,99 @@
-//! Checking receipts, claims and replies.
+//! Checks receipts, claims and replies: the signature, then the snapshot, then the count, then the claim.
+//!
+//! This crate does not depend on the counter that issues receipts. It has one of its own.
 
 pub mod claim;
+pub mod command;
 pub mod recount;
+pub mod reply;
+
+mod convention;
+mod examine;
+mod export;
+mod files;
+mod gather;
+mod judge;
+mod settle;
+mod status;
+mod supersede;
+mod typed;
+mod verdict;
+
+use std::{path::Path, time::Duration};
+
+use receipt_access::{Manifest, Workspace};
+use receipt_record::{Authentic, Bundle, Contract, Exit, Failure, Id, Receipt, Request, RootPath, input};
+
+pub use claim::Unchecked;
+pub use export::{Export, Exported, export};
+pub use status::Status;
+pub use typed::TypedClaim;
+pub use verdict::{Checked, Judged, Verdict, Verification};
+
+/// A receipt as it was handed over.
+pub enum Given {
+    /// An id, perhaps mistyped.
+    Id(String),
+    /// A file of envelopes.
+    File { name: String, text: String },
+}
+
+impl Given {
+    /// An id, or else the name of a file.
+    pub fn read(typed: &Path) -> Result<Self, Failure> {
+        match typed.to_str().map(str::trim) {
+            Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => Ok(Self::Id(id.to_ascii_lowercase())),
+            _ => Ok(Self::file(typed.display().to_string(), &input::read(typed, input::ENVELOPE)?)),
+        }
+    }
+
+    pub fn file(name: String, bytes: &[u8]) -> Self {
+        Self::File { name, text: input::text(bytes).into_owned() }
+    }
+}
+
+/// Says whether changes since a receipt are not to be held against it. It gets the changed paths, if they are known.
+pub type Excuse<'a> = &'a (dyn Fn(&Request, Option<&[&RootPath]>) -> bool + Sync);
+
+#[derive(Default)]
+pub struct Verify<'a> {
+    pub receipts: Vec<Given>,
+    pub claims: Vec<TypedClaim>,
+    pub reply: Option<&'a str>,
+    pub bundle: Option<&'a Bundle>,
+    /// Receipts must belong to this contract. Its checks count as commands that the parent named.
+    pub contract: Option<&'a Authentic<Contract>>,
+    pub max_age: Option<Duration>,
+    pub strict: bool,
+    pub rerun: bool,
+    pub allow_private: bool,
+    pub excuse: Option<Excuse<'a>>,
+    /// Digests that the caller has just taken, which need not be taken again for a run's tree.
+    pub known: Option<&'a Manifest>,
+}
+
+pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failure> {
+    let gathered = gather::gather(&workspace.home, ask);
+    let receipts: Vec<Authentic<Receipt>> = gathered.receipts;
+    let (exhibits, latest) = supersede::exhibits(&receipts);
+
+    let mut claims = typed::tie(&ask.claims, &exhibits, &workspace.root);
+    let mut unchecked = Vec::new();
+    if let Some(text) = ask.reply {
+        let statements = reply::read(text, &exhibits, &files::RootFiles::new(&workspace.root));
+        claims.extend(statements.claims);
+        unchecked = statements.unchecked;
+    }
+
+    let typed = ask.claims.iter().filter_map(|claim| if let TypedClaim::Command(argv) = claim { Some(argv) } else { None });
+    let checks = ask.contract.iter().flat_map(|contract| &contract.terms.checks).map(|check| &check.argv);
+    let commands: Vec<Vec<String>> = typed.chain(checks).cloned().collect();
+    let examiner = examine::Examiner { workspace, ask, commands: &commands };
+    let results = settle::Case { examiner, receipts: &receipts, exhibits: &exhibits, latest: &latest }.settle(&claims, gathered.refused);
+
+    let verification = Verification::new(results, unchecked, gathered.signatures, ask.strict);
+    match gathered.trouble {
+        Some(trouble) if verification.exit != Exit::Refuted && ask.excuse.is_none() => Err(trouble.into()),
+        _ => Ok(Verification { receipts, ..verification }),
+    }
+}

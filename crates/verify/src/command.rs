@@ -1,0 +1,99 @@
+//! Commands as people write them, held against the arguments that a run was signed with.
+
+/// Programs and words that only start another program.
+const LAUNCHERS: [&str; 22] = [
+    "env", "sh", "bash", "zsh", "python", "py", "npx", "pnpm", "yarn", "bunx", "uv", "uvx", "poetry", "pipenv", "hatch", "pdm",
+    "bundle", "run", "exec", "timeout", "nice", "node",
+];
+
+/// Programs that test nothing, whatever their arguments say.
+const IDLE: [&str; 9] = ["true", ":", "echo", "printf", "cat", "ls", "sleep", "exit", "test"];
+
+/// Splits a command as a shell would. A leading `VAR=value` means `env VAR=value`.
+pub fn words(command: &str) -> Option<Vec<String>> {
+    shlex::split(command).filter(|words| !words.is_empty()).map(with_env)
+}
+
+pub fn with_env(mut words: Vec<String>) -> Vec<String> {
+    if words.first().is_some_and(|word| is_assignment(word)) {
+        words.insert(0, "env".into());
+    }
+    words
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+}
+
+/// `/usr/bin/python3.12` is `python`.
+fn program(word: &str) -> &str {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    if name.starts_with("python") { "python" } else { name }
+}
+
+/// The words of `argv`, with the script of an `sh -c` opened out.
+fn opened(argv: &[String]) -> Vec<String> {
+    let is_script = |at: usize| at > 0 && argv[at - 1] == "-c" && argv[..at].iter().any(|word| program(word).ends_with("sh"));
+    let open = |(at, word): (usize, &String)| is_script(at).then(|| shlex::split(word)).flatten().unwrap_or_else(|| vec![word.clone()]);
+    argv.iter().enumerate().flat_map(open).collect()
+}
+
+/// How many of the first words only lead up to the program that does the work.
+fn lead_in(words: &[String]) -> usize {
+    let leads = |word: &&String| {
+        LAUNCHERS.contains(&program(word)) || word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || is_assignment(word)
+    };
+    words.iter().take_while(leads).count()
+}
+
+/// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
+pub fn is_shortening(said: &str, argv: &[String]) -> bool {
+    let said = said.trim().trim_start_matches("$ ");
+    let said = said.strip_prefix("receipt run").and_then(|rest| rest.split_once(" -- ")).map_or(said, |(_, command)| command);
+    if said == argv.join(" ") {
+        return true;
+    }
+    let Some(said) = shlex::split(said).map(|words| opened(&words)) else { return false };
+    let (ran, Some((first, rest))) = (opened(argv), said.split_first()) else { return false };
+    let may_start = |at: usize| at <= lead_in(&ran) || ran[at - 1] == "&&";
+    (0..ran.len()).filter(|&at| program(&ran[at]) == program(first) && may_start(at)).any(|at| {
+        let mut later = ran[at + 1..].iter();
+        rest.iter().all(|word| later.any(|other| other == word))
+    })
+}
+
+/// Whether a command that reported no tests still looks like a test suite, as `make test` does.
+pub fn may_be_tests(argv: &[String]) -> bool {
+    let words = opened(argv);
+    let is_idle = words.get(lead_in(&words)).is_none_or(|word| IDLE.contains(&program(word)));
+    !is_idle && words.iter().any(|word| ["test", "spec", "check"].iter().any(|sign| word.to_ascii_lowercase().contains(sign)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_may_be_shortened_but_not_swapped() {
+        for (said, ran, expected) in [
+            ("pytest", "python3 -m pytest -q", true),
+            ("python -m unittest", "/usr/bin/python3 -m unittest", true),
+            ("receipt run --timeout 9s -- make test", "make test", true),
+            ("npm test", "sh -c 'cd web && npm test'", true),
+            ("cargo test", "CI=1 cargo test --workspace", true),
+            ("pytest", "echo pytest", false),
+            ("cargo test --workspace", "cargo test", false),
+            ("cargo test", "cargo build", false),
+            ("", "true", false),
+        ] {
+            assert_eq!(is_shortening(said, &words(ran).unwrap()), expected, "{said} for {ran}");
+        }
+    }
+
+    #[test]
+    fn an_idle_program_is_no_test_suite() {
+        for (ran, expected) in [("make test", true), ("go test ./...", true), ("true", false), ("sh -c 'echo tests'", false), ("make", false)] {
+            assert_eq!(may_be_tests(&words(ran).unwrap()), expected, "{ran}");
+        }
+    }
+}

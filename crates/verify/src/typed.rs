@@ -1,0 +1,168 @@
+//! Claims as a parent types them, `[PATH:]METRIC=VALUE`, and the results that each is about.
+
+use std::str::FromStr;
+
+use receipt_access::Root;
+use receipt_record::{Explain, Request, RootPath, escape};
+
+use crate::{
+    claim::{About, Claim, Exhibit, Says},
+    command,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TypedClaim {
+    Count { path: Option<String>, metric: String, value: u64 },
+    Command(Vec<String>),
+    Pattern(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not a claim: {}", escape::quoted(.0), .1)]
+pub struct BadClaim(String, &'static str);
+
+impl Explain for BadClaim {
+    fn code(&self) -> &'static str {
+        "bad-claim"
+    }
+
+    fn hint(&self) -> String {
+        "a claim looks like lines=979, docs/a.md:words=8120, command='pytest -q' or pattern=TODO".into()
+    }
+}
+
+impl FromStr for TypedClaim {
+    type Err = BadClaim;
+
+    fn from_str(text: &str) -> Result<Self, BadClaim> {
+        let bad = |why| BadClaim(text.into(), why);
+        let (head, rest) = text.split_once('=').ok_or_else(|| bad("it has no ="))?;
+        match head.trim().to_ascii_lowercase().as_str() {
+            "command" => return command::words(rest).map(Self::Command).ok_or_else(|| bad("the command is empty, or a quote is not closed")),
+            "pattern" => return Ok(Self::Pattern(rest.into())),
+            _ => {}
+        }
+        // A path may hold = and :, so the rest is read from the right.
+        let (head, value) = text.rsplit_once('=').unwrap_or((head, rest));
+        let (path, metric) = head.rsplit_once(':').map_or((None, head), |(path, metric)| (Some(path), metric));
+        let metric = metric.trim().to_ascii_lowercase().replace('-', "_");
+        if metric.is_empty() || path == Some("") {
+            return Err(bad("it names no metric, or an empty path"));
+        }
+        let value = number(value.trim()).ok_or_else(|| bad("its value is not a whole number"))?;
+        Ok(Self::Count { path: path.map(String::from), metric, value })
+    }
+}
+
+/// `1204` or `1,204`. `1,20` and `1.204` could mean something else.
+fn number(text: &str) -> Option<u64> {
+    let groups: Vec<&str> = text.split([',', '_']).collect();
+    let is_grouped = groups.len() == 1 || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+    let digits = groups.concat();
+    digits.parse().ok().filter(|_| is_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Metrics that say something of each run or quote, and nothing when added up.
+const EACH: [&str; 3] = ["passed", "exit_code", "found"];
+
+/// Ties each claim to the results that it is about. A superseded result gets only a command or pattern.
+pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim> {
+    let pins = |claim: &TypedClaim, exhibit: &Exhibit| match (claim, exhibit.request) {
+        (TypedClaim::Command(argv), Request::Run(request)) => Some(*argv == request.argv),
+        (TypedClaim::Pattern(pattern), Request::Search(request)) => Some(*pattern == request.pattern),
+        _ => None,
+    };
+    let places = |test: &dyn Fn(&Exhibit) -> bool| -> Vec<usize> {
+        (0..exhibits.len()).filter(|&place| !exhibits[place].superseded && test(&exhibits[place])).collect()
+    };
+    // Where a command or pattern picks some runs or searches out, the numbers are about those.
+    let is_picked = |exhibit: &Exhibit| {
+        let mut verdicts = typed.iter().filter_map(|claim| pins(claim, exhibit)).peekable();
+        verdicts.peek().is_none() || verdicts.any(|pinned| pinned)
+    };
+    let mut claims = Vec::new();
+    for claim in typed {
+        let (says, choices) = match claim {
+            TypedClaim::Count { path, metric, value } => {
+                let within = path.as_deref().map(|typed| locate(typed, exhibits, root));
+                let named = |exhibit: &Exhibit| within.as_ref().is_none_or(|within| is_about(exhibit, within));
+                let has = |exhibit: &Exhibit| named(exhibit) && figure(exhibit, metric).is_some();
+                let choices = [places(&|exhibit| has(exhibit) && is_picked(exhibit)), places(&has), places(&named)];
+                let says = Says::Count { metric: metric.clone(), value: *value };
+                match (within, &choices) {
+                    (Some(path), [.., named]) if named.is_empty() => {
+                        claims.push(Claim { about: About::Uncovered(path), says });
+                        continue;
+                    }
+                    (_, [_, has, named]) if has.is_empty() && named.len() > 1 => (says, Vec::new()),
+                    _ => (says, choices.to_vec()),
+                }
+            }
+            TypedClaim::Command(_) | TypedClaim::Pattern(_) => {
+                let says = match claim {
+                    TypedClaim::Command(argv) => Says::ExactCommand(argv.clone()),
+                    TypedClaim::Pattern(pattern) => Says::ExactPattern(pattern.clone()),
+                    TypedClaim::Count { .. } => continue,
+                };
+                let fitting = places(&|exhibit| pins(claim, exhibit) == Some(true));
+                (says, vec![fitting, places(&|exhibit| pins(claim, exhibit).is_some())])
+            }
+        };
+        let about = choices.into_iter().find(|places| !places.is_empty()).unwrap_or_default();
+        let is_summed = matches!(&says, Says::Count { metric, .. } if !EACH.contains(&metric.as_str()));
+        match about.len() {
+            0 => claims.push(Claim { about: About::Nothing, says }),
+            2.. if is_summed => claims.push(Claim { about: About::Total(about), says }),
+            _ => claims.extend(about.into_iter().map(|place| Claim { about: About::Exhibit(place), says: says.clone() })),
+        }
+    }
+    claims
+}
+
+/// A path is typed from the current folder, but may also be copied from a receipt.
+fn locate(typed: &str, exhibits: &[Exhibit], root: &Root) -> RootPath {
+    let readings = [root.locate(typed.as_ref()).ok(), root.locate_from_root(typed.as_ref()), Some(RootPath::recorded(typed))];
+    let readings: Vec<RootPath> = readings.into_iter().flatten().collect();
+    let is_covered = |path: &&RootPath| exhibits.iter().any(|exhibit| is_about(exhibit, path));
+    let first = &readings[0];
+    if root.absolute(first).exists() { first } else { readings.iter().find(is_covered).unwrap_or(first) }.clone()
+}
+
+fn is_about(exhibit: &Exhibit, path: &RootPath) -> bool {
+    match exhibit.request {
+        Request::Measure(_) => RootPath::recorded(&exhibit.reading.path).is_within(path),
+        Request::Search(request) => request.paths == std::slice::from_ref(path),
+        Request::Quote(request) => request.source.as_str() == path.as_str(),
+        Request::Run(_) => false,
+    }
+}
+
+/// A signed metric, or one that follows from them.
+pub fn figure(exhibit: &Exhibit, metric: &str) -> Option<u64> {
+    let metrics = &exhibit.reading.metrics;
+    match (metric, exhibit.request) {
+        ("files", Request::Measure(_)) => Some(1),
+        ("tests_passed", _) => metrics.get("tests_run")?.checked_sub(metrics.get("tests_failed")?),
+        _ => metrics.get(metric),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_is_read_from_the_right_so_that_a_path_may_hold_anything() {
+        let count = |path: Option<&str>, value| TypedClaim::Count { path: path.map(String::from), metric: "lines".into(), value };
+        assert_eq!("lines=979".parse().ok(), Some(count(None, 979)));
+        assert_eq!("a=b:c.md:Lines = 1,204".parse().ok(), Some(count(Some("a=b:c.md"), 1204)));
+        assert_eq!("pattern=a:b=1".parse().ok(), Some(TypedClaim::Pattern("a:b=1".into())));
+    }
+
+    #[test]
+    fn a_value_that_could_mean_two_things_is_refused() {
+        for text in ["lines", "=3", ":lines=3", "lines=", "lines=1.204", "lines=1,20", "lines=1204,000", "lines=-1", "lines=+1", "command="] {
+            assert!(text.parse::<TypedClaim>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The result of verifying: one verdict for each thing checked, and how much that was.
+
+use std::sync::Arc;
+
+use receipt_access::DoorError;
+use receipt_record::{Authentic, Exit, Metrics, Receipt, Request};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::{Status, Unchecked};
+
+#[derive(Serialize)]
+pub struct Verification {
+    pub ok: bool,
+    pub checked: Checked,
+    pub unchecked: Vec<Unchecked>,
+    pub results: Vec<Verdict>,
+    #[serde(skip)]
+    pub exit: Exit,
+    /// The receipts that were authentic, and fit the contract and age asked for.
+    #[serde(skip)]
+    pub receipts: Vec<Authentic<Receipt>>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Checked {
+    pub signatures: usize,
+    pub remeasurements: usize,
+    pub claims: usize,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    /// The receipt's id. `None` for a file measured on the spot, or a total over several receipts.
+    pub id: Option<String>,
+    pub path: Option<String>,
+    /// The question that the receipt answers.
+    #[serde(serialize_with = "with_kind")]
+    pub request: Option<Arc<Request>>,
+    pub status: Status,
+    pub detail: String,
+    /// The figures, where they hold.
+    pub metrics: Option<Metrics>,
+    pub claims: Vec<Judged>,
+    pub notes: Vec<String>,
+    /// Something was read or run again for this verdict.
+    #[serde(skip)]
+    pub remeasured: bool,
+}
+
+/// A claim as it was made, beside what was found.
+#[derive(Clone, Serialize)]
+pub struct Judged {
+    pub metric: String,
+    pub claimed: Value,
+    /// Null if nothing was found that bears on it.
+    pub measured: Value,
+    pub ok: bool,
+    /// The convention under which the claimed value would be right.
+    pub explanation: Option<String>,
+}
+
+impl Judged {
+    pub fn is_false(&self) -> bool {
+        !self.ok && !self.measured.is_null()
+    }
+}
+
+impl Verdict {
+    pub(crate) fn new(status: Status, detail: impl ToString) -> Self {
+        let (claims, notes) = (Vec::new(), Vec::new());
+        Self { id: None, path: None, request: None, status, detail: detail.to_string(), metrics: None, claims, notes, remeasured: false }
+    }
+
+    pub(crate) fn remeasured(status: Status, detail: impl ToString) -> Self {
+        Self { remeasured: true, ..Self::new(status, detail) }
+    }
+
+    pub(crate) fn of_id(self, id: impl ToString) -> Self {
+        Self { id: Some(id.to_string()), ..self }
+    }
+
+    pub(crate) fn of_path(self, path: &str) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+}
+
+impl From<&DoorError> for Verdict {
+    fn from(error: &DoorError) -> Self {
+        Self::new(Status::from(&error.fault), format_args!("it {}", error.fault)).of_path(error.path.as_str())
+    }
+}
+
+/// The request's own fields, after its `kind`.
+fn with_kind<S: Serializer>(request: &Option<Arc<Request>>, serializer: S) -> Result<S::Ok, S::Error> {
+    let flat = request.as_deref().map(|request| {
+        let mut flat = json!({ "kind": request.kind() });
+        if let (Some(flat), Value::Object(mut fields)) = (flat.as_object_mut(), json!(request)["request"].take()) {
+            flat.append(&mut fields);
+        }
+        flat
+    });
+    flat.serialize(serializer)
+}
+
+impl Verification {
+    pub(crate) fn new(results: Vec<Verdict>, unchecked: Vec<Unchecked>, signatures: usize, strict: bool) -> Self {
+        let exit_of = |verdict: &Verdict| match verdict.status.exit() {
+            Exit::Confirmed if strict && (verdict.status != Status::Verified || !unchecked.is_empty()) => Exit::Unchecked,
+            exit => exit,
+        };
+        // Checking nothing confirms nothing.
+        let exit = results.iter().map(exit_of).max().unwrap_or(Exit::Unchecked);
+        let checked = Checked {
+            signatures,
+            remeasurements: results.iter().filter(|verdict| verdict.remeasured).count(),
+            claims: results.iter().flat_map(|verdict| &verdict.claims).filter(|claim| !claim.measured.is_null()).count(),
+        };
+        Self { ok: exit == Exit::Confirmed, checked, unchecked, results, exit, receipts: Vec::new() }
+    }
+}
