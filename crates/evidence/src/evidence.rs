@@ -78,11 +78,11 @@ impl<R> Evidence<R> {
 
 impl<R> Issued<R> {
     /// Stores the receipt, after the manifest that it names.
-    pub fn keep(&self, home: &Home) -> Result<Id, StoreError> {
+    pub fn keep(&self, home: &Home) -> Result<(), StoreError> {
         if let Some(manifest) = &self.manifest {
             home.store().put_manifest(manifest.as_bytes())?;
         }
-        home.store().put(&self.sealed).map(|()| self.sealed.id)
+        home.store().put(&self.sealed)
     }
 }
 

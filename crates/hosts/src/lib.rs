@@ -14,3 +14,7 @@ pub use host::{Host, UnknownHost};
 pub use init::{Action, Change, Initialised, Options, init};
 pub use settings::HOOK_DEADLINE;
 pub use stop::{Answer, Rendered, Stop, read_stop, render_answer};
+
+mod issuer;
+
+pub use issuer::{Issuer, Receipted};

@@ -23,6 +23,25 @@ impl Failure {
     pub fn hint(&self) -> String {
         self.0.hint()
     }
+
+    /// The same failure, saying which file or record it is about.
+    pub fn about(self, what: impl fmt::Display) -> Self {
+        About(what.to_string(), self).into()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: {1}")]
+struct About(String, Failure);
+
+impl Explain for About {
+    fn code(&self) -> &'static str {
+        self.1.code()
+    }
+
+    fn hint(&self) -> String {
+        self.1.hint()
+    }
 }
 
 impl<E: Explain> From<E> for Failure {

@@ -23,6 +23,7 @@ pub const ENVELOPE: Limit = Limit { what: "an envelope", mib: 64 };
 pub const BUNDLE: Limit = Limit { what: "a bundle", mib: 1024 };
 pub const CONTRACT: Limit = Limit { what: "a contract", mib: 1 };
 pub const REPLY: Limit = Limit { what: "a reply", mib: 16 };
+pub const QUOTATION: Limit = Limit { what: "a quotation", mib: 1 };
 pub const KEY: Limit = Limit { what: "a key file", mib: 1 };
 
 impl Limit {

@@ -178,19 +178,17 @@ impl Home {
         self.current_key()?.ok_or(KeyError::NoKey)
     }
 
-    /// Makes a key, which signs from now on. Earlier keys still verify.
-    pub fn new_key(&self, algorithm: Algorithm) -> Result<KeyId, KeyError> {
-        let key = Key::generate(algorithm)?;
+    /// Keeps a new key, which signs from now on. Earlier keys still verify.
+    pub fn sign_with(&self, key: &Key) -> Result<(), KeyError> {
         let name = format!("{}.key", key.id().file_stem());
         key.save(&self.secrets().join(&name))?;
-        if algorithm == Algorithm::Ed25519 {
+        if key.algorithm() == Algorithm::Ed25519 {
             // With the public half outside secret/, verifying works where the secrets are hidden.
-            self.trust(&key, Role::Parent)?;
+            self.trust(key, Role::Parent)?;
         }
         let marker = self.path().join(MARKER);
         durable::replace(&marker, format!("{name}\n").as_bytes())
-            .map_err(|error| KeyError::Unwritable(marker, error))?;
-        Ok(key.id().clone())
+            .map_err(|error| KeyError::Unwritable(marker, error))
     }
 
     /// Keeps the public half of `key`.

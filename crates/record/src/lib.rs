@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod input;
+pub mod json;
 
 mod acceptance;
 mod bundle;

@@ -119,7 +119,7 @@ fn covers(request: &SearchRequest, path: &RootPath, root: &Root) -> bool {
 
 impl Judged {
     /// The claim in words, beside what was found.
-    pub(crate) fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| escape::quoted(&escape::clip(text, 200)));
         let claim = format!("{}={}", escape::name(&self.metric), shown(&self.claimed));
         match &self.measured {

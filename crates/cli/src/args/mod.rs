@@ -1,0 +1,78 @@
+//! The verbs and their flags. Help, manual pages and completions all come from here.
+
+mod evidence;
+mod upkeep;
+mod verify;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
+pub use upkeep::{ExportArgs, KeyVerb, ShowArgs, ShowFormat};
+pub use verify::VerifyArgs;
+
+/// Signed evidence for what an agent says it did, and a check of it that needs no model
+#[derive(Parser)]
+#[command(name = "receipt", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub verb: Verb,
+}
+
+const AFTER_HELP: &str = "Exit status: 0 confirmed, 1 refuted, 2 could not check.
+A signature shows who issued a record. It does not show that a number is right, or that the work is good.";
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The folder that paths are recorded from [env: RECEIPT_ROOT] [default: the nearest that holds .git]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Where keys and records are kept [env: RECEIPT_HOME] [default: ~/.local/share/receipt]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// Sign with, or trust, this key alone [env: RECEIPT_KEY]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub key: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: Color,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Count lines, words, headings or rows, and sign the result
+    Measure(MeasureArgs),
+    /// Count the lines that match a pattern, and sign the result
+    Search(SearchArgs),
+    /// Look for a quotation in a file or page, and sign the result
+    Quote(QuoteArgs),
+    /// Run a command, count its tests, and sign the result
+    Run(RunArgs),
+    /// Check receipts, claims or a whole reply, by measuring again
+    Verify(VerifyArgs),
+    /// Make, list, share, trust and revoke keys
+    #[command(subcommand)]
+    Key(KeyVerb),
+    /// Explain a record
+    Show(ShowArgs),
+    /// Write records to a file, to be verified on another machine
+    Export(ExportArgs),
+    /// Print the definition of every metric
+    Metrics,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}

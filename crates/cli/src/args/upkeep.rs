@@ -1,0 +1,62 @@
+//! The arguments of the verbs that look after keys and records.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+use receipt_record::Id;
+
+#[derive(Subcommand)]
+pub enum KeyVerb {
+    /// Make a key, and sign with it from now on; earlier keys still verify
+    New {
+        /// Make an Ed25519 key, whose public half can verify but not sign
+        #[arg(long)]
+        ed25519: bool,
+        /// Only write the key to this file
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// List the keys that are trusted here
+    List,
+    /// Print the public half of the signing key, as PEM
+    Export,
+    /// Trust another signer's public key for receipts
+    Trust {
+        file: PathBuf,
+        /// Trust it for contracts and acceptances too
+        #[arg(long)]
+        parent: bool,
+    },
+    /// Refuse from now on all that a key has signed
+    Revoke { keyid: String },
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    pub id: Id,
+    /// `envelope` prints the record as it is stored
+    #[arg(long, default_value = "text")]
+    pub format: ShowFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ShowFormat {
+    Text,
+    Envelope,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The records [default: those that --reply cites, or else all]
+    #[arg(value_name = "ID")]
+    pub ids: Vec<Id>,
+    /// Export the receipts that this message cites; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub reply: Option<PathBuf>,
+    /// Add this Ed25519 key's signature to each record that a key trusted here has signed
+    #[arg(long, value_name = "KEY")]
+    pub sign_with: Option<PathBuf>,
+    /// The file to write, as JSON Lines
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}

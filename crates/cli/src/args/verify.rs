@@ -1,0 +1,37 @@
+//! The arguments of `verify`.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::Args;
+use receipt_record::{Id, parse_duration};
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Ids, envelope files, or - for an envelope on standard input
+    #[arg(value_name = "RECEIPT")]
+    pub receipts: Vec<PathBuf>,
+    /// What was claimed; command=… and pattern=… pin the question
+    #[arg(long, value_name = "[PATH:]METRIC=VALUE")]
+    pub claim: Vec<String>,
+    /// The worker's message as it came; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub reply: Option<PathBuf>,
+    /// Look records up in this file from `receipt export` first
+    #[arg(long, value_name = "FILE")]
+    pub bundle: Option<PathBuf>,
+    /// Refuse a receipt of another contract, or older than this one
+    #[arg(long, value_name = "ID")]
+    pub contract: Option<Id>,
+    /// Refuse a receipt older than this, such as 10m
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub max_age: Option<Duration>,
+    /// Exit 0 only if everything is `verified` and nothing is unchecked
+    #[arg(long)]
+    pub strict: bool,
+    /// Fetch pages again, and run again the commands that command=… names
+    #[arg(long)]
+    pub rerun: bool,
+    /// With --rerun, fetch from loopback and private addresses too
+    #[arg(long)]
+    pub allow_private: bool,
+}

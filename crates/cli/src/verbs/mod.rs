@@ -1,0 +1,30 @@
+//! Each verb: its arguments turned into a request, and its result laid out as text.
+
+mod evidence;
+mod key;
+mod records;
+mod reference;
+mod show;
+mod verify;
+
+use receipt_record::{Exit, Failure};
+
+use crate::{args::Verb, context::Context};
+
+/// Text lists this many things at most. JSON lists them all.
+const LISTED: usize = 20;
+
+pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
+    match verb {
+        Verb::Measure(args) => evidence::measure(args, context),
+        Verb::Search(args) => evidence::search(args, context),
+        Verb::Quote(args) => evidence::quote(args, context),
+        Verb::Run(args) => evidence::run(args, context),
+        Verb::Verify(args) => verify::verify(&args, context),
+        Verb::Key(verb) => key::key(verb, context),
+        Verb::Show(args) => show::show(&args, context),
+        Verb::Export(args) => records::export(args, context),
+        Verb::Metrics => reference::metrics(context),
+        Verb::Completions { shell } => reference::completions(shell, context),
+    }
+}

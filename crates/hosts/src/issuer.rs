@@ -1,0 +1,62 @@
+//! The worker's verbs, from a request to a signed receipt. The command line and MCP both come here.
+
+use std::path::Path;
+
+use receipt_access::Workspace;
+use receipt_evidence::{self as evidence, Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search, Searched};
+use receipt_record::{Digest, Failure, Id};
+use serde::Serialize;
+
+pub struct Issuer<'a> {
+    pub workspace: &'a Workspace,
+    /// The contract that receipts are issued under.
+    pub contract: Option<Digest>,
+    /// Write the envelope here, and not to the store.
+    pub output: Option<&'a Path>,
+}
+
+/// A verb's result, with the id of its receipt. By now the receipt is durable.
+#[derive(Serialize)]
+pub struct Receipted<R> {
+    pub id: Id,
+    /// The file that holds the envelope, if the store does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub envelope: Option<String>,
+    #[serde(flatten)]
+    pub report: R,
+}
+
+impl Issuer<'_> {
+    pub fn measure(&self, ask: &Measure) -> Result<Receipted<Measured>, Failure> {
+        self.issue(|| evidence::measure(self.workspace, ask))
+    }
+
+    pub fn search(&self, ask: &Search) -> Result<Receipted<Searched>, Failure> {
+        self.issue(|| evidence::search(self.workspace, ask))
+    }
+
+    pub fn quote(&self, ask: &Quote, allow_private: bool) -> Result<Receipted<Quoted>, Failure> {
+        self.issue(|| evidence::quote(self.workspace, ask, allow_private))
+    }
+
+    pub fn run(&self, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Result<Receipted<Ran>, Failure> {
+        if self.output.is_none() {
+            self.workspace.home.store().check_writable()?;
+        }
+        self.issue(|| evidence::run(self.workspace, ask, echo))
+    }
+
+    /// The key is fetched first, so that long work is not done for a receipt that cannot be signed.
+    fn issue<R>(&self, observe: impl FnOnce() -> Result<Evidence<R>, Failure>) -> Result<Receipted<R>, Failure> {
+        let signer = self.workspace.home.signer()?;
+        self.keep(observe()?.sign(&signer, self.contract)?)
+    }
+
+    fn keep<R>(&self, issued: Issued<R>) -> Result<Receipted<R>, Failure> {
+        match self.output {
+            Some(file) => receipt_record::write_file(file, issued.sealed.line.as_bytes())?,
+            None => issued.keep(&self.workspace.home)?,
+        }
+        Ok(Receipted { id: issued.sealed.id, envelope: self.output.map(|file| file.display().to_string()), report: issued.report })
+    }
+}
