@@ -1,3 +1,5 @@
 //! The one integration-test binary; each module covers one subject.
 
 mod counters;
+mod first_steps;
+mod world;

@@ -63,7 +63,9 @@ impl Manifest {
     /// As [`Manifest::of`], but takes what `known` has for true.
     pub fn of_with(root: &Root, tree: &Tree, known: Option<&Self>) -> Result<Self, DoorError> {
         let contents = parallel::map(&tree.entries, |entry| {
-            let known = known.and_then(|known| known.get(&entry.path)).filter(|known| matches!(known, Content::File(_)) && entry.link.is_none());
+            let known = known
+                .and_then(|known| known.get(&entry.path))
+                .filter(|known| matches!(known, Content::File(_)) && entry.link.is_none());
             let content = if known.is_some() { known.cloned() } else { entry.content(root)? };
             Ok(content.map(|content| (entry.path.clone(), content)))
         });

@@ -53,26 +53,39 @@ pub fn current_folder() -> Result<PathBuf, Failure> {
 
 impl Context {
     pub fn new(global: &Global, output: Output) -> Result<Self, Failure> {
-        let default_home = || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("receipt"));
-        let home = global.home.clone().or_else(|| variable("RECEIPT_HOME")).or_else(default_home).ok_or(ProcessError::NoHome)?;
+        let default_home =
+            || Some(etcetera::choose_base_strategy().ok()?.data_dir().join("receipt"));
+        let home = global
+            .home
+            .clone()
+            .or_else(|| variable("RECEIPT_HOME"))
+            .or_else(default_home)
+            .ok_or(ProcessError::NoHome)?;
         let mut home = Home::new(std::path::absolute(home).map_err(ProcessError::NoFolder)?);
         if let Some(file) = global.key.clone().or_else(|| variable("RECEIPT_KEY")) {
             home = home.with_key(&file)?;
         }
-        let context = Self { home, output, root: global.root.clone().or_else(|| variable("RECEIPT_ROOT")) };
+        let context =
+            Self { home, output, root: global.root.clone().or_else(|| variable("RECEIPT_ROOT")) };
         context.warn_of_example(&context.home);
         Ok(context)
     }
 
     pub fn warn_of_example(&self, home: &Home) {
         if home.named_key().is_some_and(|key| key.is_example()) {
-            self.output.warn("this is an example key: its secret is published, so anyone can sign with it");
+            self.output.warn(
+                "this is an example key: its secret is published, so anyone can sign with it",
+            );
         }
     }
 
     /// `own` are the files that this command was handed, or will write. They are no part of anyone's work.
-    pub fn workspace<'a>(&self, own: impl IntoIterator<Item = &'a PathBuf>) -> Result<Workspace, Failure> {
-        let workspace = Workspace::open(self.root.as_deref(), &current_folder()?, self.home.clone())?;
+    pub fn workspace<'a>(
+        &self,
+        own: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Workspace, Failure> {
+        let workspace =
+            Workspace::open(self.root.as_deref(), &current_folder()?, self.home.clone())?;
         let own = own.into_iter().filter(|file| !is_stdin(file)).cloned();
         Ok(workspace.with_own_files(own.chain(own_output_files())))
     }
@@ -84,7 +97,11 @@ pub fn is_stdin(file: &Path) -> bool {
 
 /// A file's bytes, or for `-` those of standard input.
 pub fn read(file: &Path, limit: input::Limit) -> Result<Vec<u8>, Failure> {
-    Ok(if is_stdin(file) { input::read_from(io::stdin(), "standard input", limit) } else { input::read(file, limit) }?)
+    Ok(if is_stdin(file) {
+        input::read_from(io::stdin(), "standard input", limit)
+    } else {
+        input::read(file, limit)
+    }?)
 }
 
 pub fn read_text(file: &Path, limit: input::Limit) -> Result<String, Failure> {

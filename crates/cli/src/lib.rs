@@ -29,9 +29,13 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Exit {
     let output = Output::new(cli.global.json, cli.global.color);
     panic::set_hook(Box::new(|_| {}));
-    let verb = panic::AssertUnwindSafe(|| verbs::run(cli.verb, &Context::new(&cli.global, output)?));
+    let verb =
+        panic::AssertUnwindSafe(|| verbs::run(cli.verb, &Context::new(&cli.global, output)?));
     let ended = panic::catch_unwind(verb).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| panic.downcast_ref::<&str>().copied());
         Err(Bug(message.unwrap_or_default().into()).into())
     });
     ended.unwrap_or_else(|failure| output.failure(&failure))

@@ -74,7 +74,12 @@ impl Output {
     }
 
     /// Prints `result` as JSON, or as `text` lays it out, and ends with `exit`.
-    pub fn print<T: Serialize>(self, result: &T, exit: Exit, text: impl FnOnce(&mut Page, &T)) -> Result<Exit, Failure> {
+    pub fn print<T: Serialize>(
+        self,
+        result: &T,
+        exit: Exit,
+        text: impl FnOnce(&mut Page, &T),
+    ) -> Result<Exit, Failure> {
         if self.json {
             return Ok(self.ending(exit, print_json(&json::document(result))));
         }
@@ -95,7 +100,9 @@ impl Output {
     /// A reader that went away changes no verdict. A result that was lost is no success.
     fn ending(self, exit: Exit, printed: io::Result<()>) -> Exit {
         match printed {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => exit.max(Self { json: false, ..self }.failure(&CannotPrint(error).into())),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                exit.max(Self { json: false, ..self }.failure(&CannotPrint(error).into()))
+            }
             _ => exit,
         }
     }
@@ -108,7 +115,12 @@ impl Output {
         let _ = if self.json {
             print_json(&json::error(failure))
         } else {
-            writeln!(io::stderr(), "error: {}\nhint: {}", escape::line(&failure.to_string()), escape::line(&failure.hint()))
+            writeln!(
+                io::stderr(),
+                "error: {}\nhint: {}",
+                escape::line(&failure.to_string()),
+                escape::line(&failure.hint())
+            )
         };
         Exit::Unchecked
     }
@@ -136,10 +148,17 @@ impl Explain for Usage {
 
 /// Prints help, or what is wrong with the arguments.
 pub fn usage(error: &clap::Error) -> Exit {
-    let wants_json = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
+    let wants_json = std::env::args_os()
+        .take_while(|argument| argument != "--")
+        .any(|argument| argument == "--json");
     if error.use_stderr() && wants_json {
         let rendered = error.to_string();
-        let message: Vec<&str> = rendered.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+        let message: Vec<&str> = rendered
+            .trim_start_matches("error: ")
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .map(str::trim)
+            .collect();
         return Output::new(true, Color::Never).failure(&Usage(message.join(" ")).into());
     }
     let _ = error.print();

@@ -24,7 +24,10 @@ pub fn during<T>(root: &Root, work: impl FnOnce() -> T) -> T {
             let (mut spinner, mut wait) = (None, Duration::from_secs(1));
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                spinner.set_message(format!("{} read", HumanBytes(bytes_read.load(Ordering::Relaxed))));
+                spinner.set_message(format!(
+                    "{} read",
+                    HumanBytes(bytes_read.load(Ordering::Relaxed))
+                ));
                 spinner.tick();
                 wait = Duration::from_millis(100);
             }

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use receipt_access::Workspace;
-use receipt_evidence::{self as evidence, Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search, Searched};
+use receipt_evidence::{
+    self as evidence, Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search,
+    Searched,
+};
 use receipt_record::{Digest, Failure, Id};
 use serde::Serialize;
 
@@ -47,7 +50,10 @@ impl Issuer<'_> {
     }
 
     /// The key is fetched first, so that long work is not done for a receipt that cannot be signed.
-    fn issue<R>(&self, observe: impl FnOnce() -> Result<Evidence<R>, Failure>) -> Result<Receipted<R>, Failure> {
+    fn issue<R>(
+        &self,
+        observe: impl FnOnce() -> Result<Evidence<R>, Failure>,
+    ) -> Result<Receipted<R>, Failure> {
         let signer = self.workspace.home.signer()?;
         self.keep(observe()?.sign(&signer, self.contract)?)
     }
@@ -57,6 +63,10 @@ impl Issuer<'_> {
             Some(file) => receipt_record::write_file(file, issued.sealed.line.as_bytes())?,
             None => issued.keep(&self.workspace.home)?,
         }
-        Ok(Receipted { id: issued.sealed.id, envelope: self.output.map(|file| file.display().to_string()), report: issued.report })
+        Ok(Receipted {
+            id: issued.sealed.id,
+            envelope: self.output.map(|file| file.display().to_string()),
+            report: issued.report,
+        })
     }
 }

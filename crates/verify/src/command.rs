@@ -2,8 +2,8 @@
 
 /// Programs and words that only start another program.
 const LAUNCHERS: [&str; 22] = [
-    "env", "sh", "bash", "zsh", "python", "py", "npx", "pnpm", "yarn", "bunx", "uv", "uvx", "poetry", "pipenv", "hatch", "pdm",
-    "bundle", "run", "exec", "timeout", "nice", "node",
+    "env", "sh", "bash", "zsh", "python", "py", "npx", "pnpm", "yarn", "bunx", "uv", "uvx",
+    "poetry", "pipenv", "hatch", "pdm", "bundle", "run", "exec", "timeout", "nice", "node",
 ];
 
 /// Programs that test nothing, whatever their arguments say.
@@ -22,7 +22,9 @@ pub fn with_env(mut words: Vec<String>) -> Vec<String> {
 }
 
 fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    word.split_once('=').is_some_and(|(name, _)| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
 }
 
 /// `/usr/bin/python3.12` is `python`.
@@ -33,15 +35,23 @@ fn program(word: &str) -> &str {
 
 /// The words of `argv`, with the script of an `sh -c` opened out.
 fn opened(argv: &[String]) -> Vec<String> {
-    let is_script = |at: usize| at > 0 && argv[at - 1] == "-c" && argv[..at].iter().any(|word| program(word).ends_with("sh"));
-    let open = |(at, word): (usize, &String)| is_script(at).then(|| shlex::split(word)).flatten().unwrap_or_else(|| vec![word.clone()]);
+    let is_script = |at: usize| {
+        at > 0
+            && argv[at - 1] == "-c"
+            && argv[..at].iter().any(|word| program(word).ends_with("sh"))
+    };
+    let open = |(at, word): (usize, &String)| {
+        is_script(at).then(|| shlex::split(word)).flatten().unwrap_or_else(|| vec![word.clone()])
+    };
     argv.iter().enumerate().flat_map(open).collect()
 }
 
 /// How many of the first words only lead up to the program that does the work.
 fn lead_in(words: &[String]) -> usize {
     let leads = |word: &&String| {
-        LAUNCHERS.contains(&program(word)) || word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || is_assignment(word)
+        LAUNCHERS.contains(&program(word))
+            || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+            || is_assignment(word)
     };
     words.iter().take_while(leads).count()
 }
@@ -49,7 +59,10 @@ fn lead_in(words: &[String]) -> usize {
 /// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
 pub fn is_shortening(said: &str, argv: &[String]) -> bool {
     let said = said.trim().trim_start_matches("$ ");
-    let said = said.strip_prefix("receipt run").and_then(|rest| rest.split_once(" -- ")).map_or(said, |(_, command)| command);
+    let said = said
+        .strip_prefix("receipt run")
+        .and_then(|rest| rest.split_once(" -- "))
+        .map_or(said, |(_, command)| command);
     if said == argv.join(" ") {
         return true;
     }
@@ -66,7 +79,10 @@ pub fn is_shortening(said: &str, argv: &[String]) -> bool {
 pub fn may_be_tests(argv: &[String]) -> bool {
     let words = opened(argv);
     let is_idle = words.get(lead_in(&words)).is_none_or(|word| IDLE.contains(&program(word)));
-    !is_idle && words.iter().any(|word| ["test", "spec", "check"].iter().any(|sign| word.to_ascii_lowercase().contains(sign)))
+    !is_idle
+        && words.iter().any(|word| {
+            ["test", "spec", "check"].iter().any(|sign| word.to_ascii_lowercase().contains(sign))
+        })
 }
 
 #[cfg(test)]
@@ -92,7 +108,13 @@ mod tests {
 
     #[test]
     fn an_idle_program_is_no_test_suite() {
-        for (ran, expected) in [("make test", true), ("go test ./...", true), ("true", false), ("sh -c 'echo tests'", false), ("make", false)] {
+        for (ran, expected) in [
+            ("make test", true),
+            ("go test ./...", true),
+            ("true", false),
+            ("sh -c 'echo tests'", false),
+            ("make", false),
+        ] {
             assert_eq!(may_be_tests(&words(ran).unwrap()), expected, "{ran}");
         }
     }

@@ -30,9 +30,11 @@ fn who_reports(metric: &str) -> &'static str {
 /// The convention that gives `claimed` for `metric`, if one does. `whose` is "this file's" or the like.
 pub fn explain(metric: &str, claimed: u64, metrics: &Metrics, whose: &str) -> Option<String> {
     let sum = |a, b| Some(metrics.get(a)? + metrics.get(b)?);
-    let family = FAMILIES.iter().find(|family| family.contains(&metric)).copied().unwrap_or_default();
+    let family =
+        FAMILIES.iter().find(|family| family.contains(&metric)).copied().unwrap_or_default();
     let fitting = family.iter().filter(|other| metrics.get(other) == Some(claimed));
-    let fitting: Vec<String> = fitting.take(2).map(|other| format!("{other}{}", who_reports(other))).collect();
+    let fitting: Vec<String> =
+        fitting.take(2).map(|other| format!("{other}{}", who_reports(other))).collect();
     if !fitting.is_empty() {
         return Some(format!("{claimed} is {whose} {}", fitting.join(", and its ")));
     }
@@ -40,7 +42,9 @@ pub fn explain(metric: &str, claimed: u64, metrics: &Metrics, whose: &str) -> Op
         "lines" if metrics.get("newlines").map(|newlines| newlines + 1) == Some(claimed) => {
             "counts an empty line after the last line feed, as editors and split(\"\\n\") do"
         }
-        "tests_run" | "tests_passed" if sum("tests_run", "tests_skipped") == Some(claimed) => "counts the skipped tests too",
+        "tests_run" | "tests_passed" if sum("tests_run", "tests_skipped") == Some(claimed) => {
+            "counts the skipped tests too"
+        }
         _ => return None,
     };
     Some(format!("{claimed} {why}"))

@@ -52,12 +52,18 @@ impl Explain for NothingToExport {
 
 pub fn export(home: &Home, ask: &Export) -> Result<Exported, Failure> {
     let (store, keyring) = (home.store(), home.keyring());
-    let mut exported = Exported { records: Vec::new(), left_out: Vec::new(), bundle: Bundle::default() };
-    let mut asked = if ask.ids.is_empty() && ask.reply.is_none() { store.ids() } else { ask.ids.clone() };
+    let mut exported =
+        Exported { records: Vec::new(), left_out: Vec::new(), bundle: Bundle::default() };
+    let mut asked =
+        if ask.ids.is_empty() && ask.reply.is_none() { store.ids() } else { ask.ids.clone() };
     for cited in ask.reply.map(reply::cited).unwrap_or_default() {
         match cited.parse::<Id>() {
             Ok(id) => asked.push(id),
-            Err(error) => exported.left_out.push(LeftOut { id: cited, status: Status::UnknownReceipt, detail: error.to_string() }),
+            Err(error) => exported.left_out.push(LeftOut {
+                id: cited,
+                status: Status::UnknownReceipt,
+                detail: error.to_string(),
+            }),
         }
     }
     let (mut queue, mut seen) = (VecDeque::from(asked.clone()), HashSet::new());
@@ -83,8 +89,13 @@ pub fn export(home: &Home, ask: &Export) -> Result<Exported, Failure> {
             signer.sign(&mut envelope)?;
         }
         // The stamps of a baseline are this machine's alone, and are not text.
-        let manifests = record.manifests().into_iter().filter_map(|digest| String::from_utf8(store.manifest(&digest)?).ok());
-        manifests.filter(|text| !text.contains('\0')).for_each(|text| exported.bundle.add_manifest(text));
+        let manifests = record
+            .manifests()
+            .into_iter()
+            .filter_map(|digest| String::from_utf8(store.manifest(&digest)?).ok());
+        manifests
+            .filter(|text| !text.contains('\0'))
+            .for_each(|text| exported.bundle.add_manifest(text));
         exported.bundle.add(envelope);
         exported.records.push(id);
         queue.extend(record.needs());
@@ -92,7 +103,11 @@ pub fn export(home: &Home, ask: &Export) -> Result<Exported, Failure> {
             queue.extend(Kind::ALL.into_iter().flat_map(|kind| store.filed_under(id, kind)));
         }
     }
-    if exported.records.is_empty() && exported.left_out.is_empty() { Err(NothingToExport.into()) } else { Ok(exported) }
+    if exported.records.is_empty() && exported.left_out.is_empty() {
+        Err(NothingToExport.into())
+    } else {
+        Ok(exported)
+    }
 }
 
 fn left_out(id: Id, error: &StoreError) -> LeftOut {

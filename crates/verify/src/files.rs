@@ -35,13 +35,26 @@ impl Files for RootFiles<'_> {
 
     fn find_by_name(&self, name: &str) -> Vec<RootPath> {
         let by_name = self.by_name.get_or_init(|| {
-            let scope = Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
+            let scope =
+                Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
             let tree = Walk::new(self.root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
             let mut by_name = HashMap::<_, Vec<_>>::new();
-            tree.files().for_each(|path| by_name.entry(path.file_name().to_owned()).or_default().push(path.clone()));
+            tree.files().for_each(|path| {
+                by_name.entry(path.file_name().to_owned()).or_default().push(path.clone())
+            });
             by_name
         });
-        let ends_so = |path: &&RootPath| path.as_str().strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
-        by_name.get(RootPath::recorded(name).file_name()).into_iter().flatten().filter(ends_so).cloned().collect()
+        let ends_so = |path: &&RootPath| {
+            path.as_str()
+                .strip_suffix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        };
+        by_name
+            .get(RootPath::recorded(name).file_name())
+            .into_iter()
+            .flatten()
+            .filter(ends_so)
+            .cloned()
+            .collect()
     }
 }

@@ -4,7 +4,8 @@ use std::{collections::HashSet, sync::Arc};
 
 use receipt_procedures::{PROCEDURES, Procedure};
 use receipt_record::{
-    Authentic, Bundle, Envelope, Explain, Home, Id, Keyring, Kind, ProcedureUsed, Receipt, Refusal, Request, StoreError, escape,
+    Authentic, Bundle, Envelope, Explain, Home, Id, Keyring, Kind, ProcedureUsed, Receipt, Refusal,
+    Request, StoreError, escape,
 };
 
 use crate::{Given, Status, Verdict, Verify, reply};
@@ -30,7 +31,13 @@ struct Gatherer<'a> {
 const SUGGESTIONS: usize = 3;
 
 pub fn gather(home: &Home, ask: &Verify) -> Gathered {
-    let mut gatherer = Gatherer { ask, home, keyring: home.keyring(), seen: HashSet::new(), gathered: Gathered::default() };
+    let mut gatherer = Gatherer {
+        ask,
+        home,
+        keyring: home.keyring(),
+        seen: HashSet::new(),
+        gathered: Gathered::default(),
+    };
     let mut cited = ask.reply.map(reply::cited).unwrap_or_default();
     for given in &ask.receipts {
         match given {
@@ -51,7 +58,11 @@ impl Gatherer<'_> {
     fn take_id(&mut self, typed: &str) {
         let Ok(id) = typed.parse::<Id>() else { return self.refuse_unknown(typed) };
         if id.kind() != Kind::Receipt {
-            return self.refuse(id, Status::Malformed, format!("not a receipt; `receipt show {id}` checks its signature"));
+            return self.refuse(
+                id,
+                Status::Malformed,
+                format!("not a receipt; `receipt show {id}` checks its signature"),
+            );
         }
         if let Some(envelope) = self.ask.bundle.and_then(|bundle| bundle.get(id)) {
             return self.take_envelope(envelope, id);
@@ -60,7 +71,9 @@ impl Gatherer<'_> {
             Ok(envelope) => self.take_envelope(&envelope, id),
             Err(StoreError::Unknown(..)) => self.refuse_unknown(typed),
             Err(StoreError::NoStore(..)) if self.ask.bundle.is_some() => self.refuse_unknown(typed),
-            Err(StoreError::Refused(_, refusal)) => self.refuse(id, Status::from(&refusal), refusal),
+            Err(StoreError::Refused(_, refusal)) => {
+                self.refuse(id, Status::from(&refusal), refusal)
+            }
             Err(error) => {
                 self.refuse(id, Status::Unreadable, format!("{error}; {}", error.hint()));
                 self.gathered.trouble.get_or_insert(error);
@@ -85,7 +98,8 @@ impl Gatherer<'_> {
             if id.kind() == Kind::Receipt {
                 self.take_envelope(envelope, id);
                 taken += 1;
-            } else if let Err(refusal @ Refusal::BadSignature) = self.keyring.open_any(envelope, id) {
+            } else if let Err(refusal @ Refusal::BadSignature) = self.keyring.open_any(envelope, id)
+            {
                 // The kind is the payload's own word, so a forged receipt must not slip by as something else.
                 self.refuse(id, Status::BadSignature, refusal);
             }
@@ -97,7 +111,8 @@ impl Gatherer<'_> {
         let is_new = self.seen.insert(id);
         match self.keyring.open::<Receipt>(envelope, Some(id)) {
             Err(refusal) => self.refuse(id, Status::from(&refusal), refusal),
-            Ok(_) if !is_new && self.gathered.receipts.iter().any(|receipt| receipt.id() == id) => {}
+            Ok(_) if !is_new && self.gathered.receipts.iter().any(|receipt| receipt.id() == id) => {
+            }
             Ok(receipt) => {
                 self.gathered.signatures += 1;
                 match self.objection(&receipt) {
@@ -118,13 +133,17 @@ impl Gatherer<'_> {
     fn other_contract(&self, receipt: &Receipt) -> Option<String> {
         let contract = self.ask.contract?;
         match receipt.contract {
-            Some(other) if contract.lineage().all(|digest| digest != other) => {
-                Some(format!("issued under {}, not {}", Id::new(Kind::Contract, &other), contract.id()))
-            }
+            Some(other) if contract.lineage().all(|digest| digest != other) => Some(format!(
+                "issued under {}, not {}",
+                Id::new(Kind::Contract, &other),
+                contract.id()
+            )),
             // Naming the contract's digest shows that it came later, whatever another machine's clock says.
-            None if receipt.issue.issued_at < contract.dispatched_at => {
-                Some(format!("issued at {}, before {} was dispatched", receipt.issue.issued_at, contract.id()))
-            }
+            None if receipt.issue.issued_at < contract.dispatched_at => Some(format!(
+                "issued at {}, before {} was dispatched",
+                receipt.issue.issued_at,
+                contract.id()
+            )),
             _ => None,
         }
     }
@@ -134,16 +153,26 @@ impl Gatherer<'_> {
         const SKEW_SECONDS: u64 = 300;
         let (limit, issued_at) = (self.ask.max_age?, receipt.issue.issued_at);
         match issued_at.age() {
-            Ok(age) if age > limit => Some(format!("issued at {issued_at}, more than {limit:?} ago")),
-            Err(ahead) if ahead.as_secs() > SKEW_SECONDS => Some(format!("issued at {issued_at}, which is in the future")),
+            Ok(age) if age > limit => {
+                Some(format!("issued at {issued_at}, more than {limit:?} ago"))
+            }
+            Err(ahead) if ahead.as_secs() > SKEW_SECONDS => {
+                Some(format!("issued at {issued_at}, which is in the future"))
+            }
             _ => None,
         }
     }
 
     fn refuse_unknown(&mut self, typed: &str) {
-        let near = (self.gathered.refused.len() < SUGGESTIONS).then(|| self.home.store().nearest(typed)).flatten();
+        let near = (self.gathered.refused.len() < SUGGESTIONS)
+            .then(|| self.home.store().nearest(typed))
+            .flatten();
         let suggestion = near.map(|near| format!("; did you mean {near}?")).unwrap_or_default();
-        self.refuse(typed, Status::UnknownReceipt, format!("no such receipt was issued here{suggestion}"));
+        self.refuse(
+            typed,
+            Status::UnknownReceipt,
+            format!("no such receipt was issued here{suggestion}"),
+        );
     }
 
     fn refuse(&mut self, id: impl ToString, status: Status, detail: impl ToString) {
@@ -154,7 +183,10 @@ impl Gatherer<'_> {
         let questions = crate::examine::Questions::of(receipt);
         self.gathered.refused.extend(receipt.results.iter().map(|result| {
             let request: Option<Arc<Request>> = Some(questions.for_result(result));
-            Verdict { request, ..Verdict::new(status, detail).of_id(receipt.id()).of_path(&result.path) }
+            Verdict {
+                request,
+                ..Verdict::new(status, detail).of_id(receipt.id()).of_path(&result.path)
+            }
         }));
     }
 }
@@ -164,21 +196,36 @@ fn unknown_procedure(receipt: &Receipt) -> Option<String> {
     let is_ours = |used: &ProcedureUsed| {
         let defines = |ours: &Procedure| {
             ours.definitions.len() == used.definitions.len()
-                && ours.definitions.iter().all(|one| used.definitions.get(one.metric).is_some_and(|text| text == one.text))
+                && ours.definitions.iter().all(|one| {
+                    used.definitions.get(one.metric).is_some_and(|text| text == one.text)
+                })
         };
-        PROCEDURES.iter().any(|ours| ours.name == used.name && ours.version == used.version && defines(ours))
+        PROCEDURES
+            .iter()
+            .any(|ours| ours.name == used.name && ours.version == used.version && defines(ours))
     };
     if let Some(used) = receipt.procedures.iter().find(|used| !is_ours(used)) {
-        return Some(format!("this version does not have {} version {} as defined there", escape::name(&used.name), used.version));
+        return Some(format!(
+            "this version does not have {} version {} as defined there",
+            escape::name(&used.name),
+            used.version
+        ));
     }
     let needed = match &receipt.request {
         Request::Measure(request) => vec!["text", request.read_as.as_deref().unwrap_or("text")],
         other => vec![other.kind()],
     };
-    if let Some(name) = needed.into_iter().find(|name| receipt.procedures.iter().all(|used| used.name != *name)) {
+    if let Some(name) =
+        needed.into_iter().find(|name| receipt.procedures.iter().all(|used| used.name != *name))
+    {
         return Some(format!("it does not name the procedure {}", escape::name(name)));
     }
-    let is_defined = |metric: &str| receipt.procedures.iter().any(|used| used.definitions.contains_key(metric));
-    let (metric, _) = receipt.results.iter().flat_map(|result| result.metrics.iter()).find(|(metric, _)| !is_defined(metric))?;
+    let is_defined =
+        |metric: &str| receipt.procedures.iter().any(|used| used.definitions.contains_key(metric));
+    let (metric, _) = receipt
+        .results
+        .iter()
+        .flat_map(|result| result.metrics.iter())
+        .find(|(metric, _)| !is_defined(metric))?;
     Some(format!("none of its procedures defines {}", escape::name(metric)))
 }

@@ -27,7 +27,13 @@ impl Says {
             Self::Quotation(text) => ("quotation", json!(text)),
             Self::Written => ("written", json!(1)),
         };
-        Judged { metric: metric.into(), claimed, measured: Value::Null, ok: false, explanation: None }
+        Judged {
+            metric: metric.into(),
+            claimed,
+            measured: Value::Null,
+            ok: false,
+            explanation: None,
+        }
     }
 
     fn answered(&self, measured: impl Into<Value>, ok: bool) -> Judged {
@@ -36,24 +42,39 @@ impl Says {
 
     pub(crate) fn against(&self, exhibit: &Exhibit, root: &Root) -> Judged {
         match (self, exhibit.request) {
-            (Self::Count { metric, .. }, Request::Measure(_)) => {
-                self.against_figure(figure(exhibit, metric), &exhibit.reading.metrics, "this file's")
+            (Self::Count { metric, .. }, Request::Measure(_)) => self.against_figure(
+                figure(exhibit, metric),
+                &exhibit.reading.metrics,
+                "this file's",
+            ),
+            (Self::Count { metric, .. }, _) => {
+                self.against_figure(figure(exhibit, metric), &exhibit.reading.metrics, "its")
             }
-            (Self::Count { metric, .. }, _) => self.against_figure(figure(exhibit, metric), &exhibit.reading.metrics, "its"),
-            (Self::TestsPass, Request::Run(_)) => {
-                figure(exhibit, "passed").map_or_else(|| self.unanswered(), |passed| self.answered(passed, passed == 1))
+            (Self::TestsPass, Request::Run(_)) => figure(exhibit, "passed")
+                .map_or_else(|| self.unanswered(), |passed| self.answered(passed, passed == 1)),
+            (Self::Command(said), Request::Run(run)) => {
+                self.answered(run.command(), command::is_shortening(said, &run.argv))
             }
-            (Self::Command(said), Request::Run(run)) => self.answered(run.command(), command::is_shortening(said, &run.argv)),
-            (Self::ExactCommand(argv), Request::Run(run)) => self.answered(run.command(), *argv == run.argv),
-            (Self::Pattern(said), Request::Search(search)) => {
-                self.answered(search.pattern.as_str(), was_searched_for(said, search, figure(exhibit, "matches")))
+            (Self::ExactCommand(argv), Request::Run(run)) => {
+                self.answered(run.command(), *argv == run.argv)
             }
-            (Self::ExactPattern(said), Request::Search(search)) => self.answered(search.pattern.as_str(), *said == search.pattern),
-            (Self::Covers(path), Request::Search(search)) => self.answered(search.scope().to_string(), covers(search, path, root)),
-            (Self::Covers(path), Request::Quote(quote)) => self.answered(quote.source.as_str(), quote.source.as_str() == path.as_str()),
-            (Self::Quotation(said), Request::Quote(quote)) => {
-                self.answered(quote.text.as_str(), receipt_observe::quotation(&quote.text).is_ok_and(|quoted| quoted.backs(said)))
+            (Self::Pattern(said), Request::Search(search)) => self.answered(
+                search.pattern.as_str(),
+                was_searched_for(said, search, figure(exhibit, "matches")),
+            ),
+            (Self::ExactPattern(said), Request::Search(search)) => {
+                self.answered(search.pattern.as_str(), *said == search.pattern)
             }
+            (Self::Covers(path), Request::Search(search)) => {
+                self.answered(search.scope().to_string(), covers(search, path, root))
+            }
+            (Self::Covers(path), Request::Quote(quote)) => {
+                self.answered(quote.source.as_str(), quote.source.as_str() == path.as_str())
+            }
+            (Self::Quotation(said), Request::Quote(quote)) => self.answered(
+                quote.text.as_str(),
+                receipt_observe::quotation(&quote.text).is_ok_and(|quoted| quoted.backs(said)),
+            ),
             (Self::Written, Request::Measure(_)) => self.against_file(exhibit.reading),
             _ => self.unanswered(),
         }
@@ -61,10 +82,16 @@ impl Says {
 
     pub(crate) fn against_file(&self, file: &Reading) -> Judged {
         match self {
-            Self::Count { metric, .. } => self.against_figure(file.metrics.get(metric), &file.metrics, "this file's"),
+            Self::Count { metric, .. } => {
+                self.against_figure(file.metrics.get(metric), &file.metrics, "this file's")
+            }
             Self::Written => {
-                let written = file.metrics.get("bytes") != Some(0) || MAY_BE_EMPTY.contains(&RootPath::recorded(&file.path).file_name());
-                Judged { explanation: (!written).then(|| "the file is empty".into()), ..self.answered(u64::from(written), written) }
+                let written = file.metrics.get("bytes") != Some(0)
+                    || MAY_BE_EMPTY.contains(&RootPath::recorded(&file.path).file_name());
+                Judged {
+                    explanation: (!written).then(|| "the file is empty".into()),
+                    ..self.answered(u64::from(written), written)
+                }
             }
             _ => self.unanswered(),
         }
@@ -74,19 +101,31 @@ impl Says {
         let Self::Count { metric, .. } = self else { return self.unanswered() };
         let mut sums = Metrics::default();
         exhibits.iter().for_each(|exhibit| sums.add(&exhibit.reading.metrics));
-        let total = exhibits.iter().filter_map(|exhibit| figure(exhibit, metric)).reduce(u64::saturating_add);
+        let total = exhibits
+            .iter()
+            .filter_map(|exhibit| figure(exhibit, metric))
+            .reduce(u64::saturating_add);
         self.against_figure(total, &sums, "their total of")
     }
 
     fn against_figure(&self, measured: Option<u64>, all: &Metrics, whose: &str) -> Judged {
         match (self, measured) {
-            (Self::Count { value, .. }, Some(measured)) if *value == measured => self.answered(measured, true),
-            (Self::Count { metric, value }, Some(measured)) => {
-                Judged { explanation: convention::explain(metric, *value, all, whose), ..self.answered(measured, false) }
+            (Self::Count { value, .. }, Some(measured)) if *value == measured => {
+                self.answered(measured, true)
             }
+            (Self::Count { metric, value }, Some(measured)) => Judged {
+                explanation: convention::explain(metric, *value, all, whose),
+                ..self.answered(measured, false)
+            },
             (Self::Count { metric, .. }, None) => {
-                let near = all.iter().map(|(name, _)| (strsim::osa_distance(name, metric), name)).filter(|(typos, _)| *typos <= 2);
-                Judged { explanation: near.min().map(|(_, name)| format!("did you mean {name}?")), ..self.unanswered() }
+                let near = all
+                    .iter()
+                    .map(|(name, _)| (strsim::osa_distance(name, metric), name))
+                    .filter(|(typos, _)| *typos <= 2);
+                Judged {
+                    explanation: near.min().map(|(_, name)| format!("did you mean {name}?")),
+                    ..self.unanswered()
+                }
             }
             _ => self.unanswered(),
         }
@@ -99,9 +138,15 @@ fn was_searched_for(said: &str, request: &SearchRequest, matches: Option<u64>) -
         return true;
     }
     // Within a line, so that `^TODO$` does not pass for `TODO`.
-    let finds = |search: receipt_procedures::Search| search.scanner().scan(&mut format!("x {said} x").as_bytes(), 0).is_ok_and(|scan| scan.matches > 0);
+    let finds = |search: receipt_procedures::Search| {
+        search
+            .scanner()
+            .scan(&mut format!("x {said} x").as_bytes(), 0)
+            .is_ok_and(|scan| scan.matches > 0)
+    };
     // No hit for a wider pattern is no hit for the words. Three hits for it are not three for them.
-    let is_spelled = || request.pattern.replace('\\', "").to_lowercase().contains(&said.to_lowercase());
+    let is_spelled =
+        || request.pattern.replace('\\', "").to_lowercase().contains(&said.to_lowercase());
     (matches == Some(0) || is_spelled()) && receipt_observe::pattern(request).is_ok_and(finds)
 }
 
@@ -110,22 +155,35 @@ fn covers(request: &SearchRequest, path: &RootPath, root: &Root) -> bool {
     if request.paths.contains(path) {
         return true;
     }
-    let read = |scope: &_| Walk::new(root, scope).and_then(|walk| walk.run()).map(|tree| tree.files().filter(|file| file.is_within(path)).count());
+    let read = |scope: &_| {
+        Walk::new(root, scope)
+            .and_then(|walk| walk.run())
+            .map(|tree| tree.files().filter(|file| file.is_within(path)).count())
+    };
     let searched = read(&request.scope()).unwrap_or(0);
     // A folder whose every file was named was searched too.
-    let whole = || read(&receipt_record::Scope { paths: vec![path.clone()], ..Default::default() }).is_ok_and(|all| all == searched);
+    let whole = || {
+        read(&receipt_record::Scope { paths: vec![path.clone()], ..Default::default() })
+            .is_ok_and(|all| all == searched)
+    };
     searched > 0 && (request.paths.iter().any(|folder| path.is_within(folder)) || whole())
 }
 
 impl Judged {
     /// The claim in words, beside what was found.
     pub fn describe(&self) -> String {
-        let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| escape::quoted(&escape::clip(text, 200)));
+        let shown = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), |text| escape::quoted(&escape::clip(text, 200)))
+        };
         let claim = format!("{}={}", escape::name(&self.metric), shown(&self.claimed));
         match &self.measured {
             _ if self.ok => claim,
             Value::Null => format!("nothing here bears out {claim}"),
-            Value::String(_) => format!("claimed {claim}, but the receipt is for {}", shown(&self.measured)),
+            Value::String(_) => {
+                format!("claimed {claim}, but the receipt is for {}", shown(&self.measured))
+            }
             measured => format!("claimed {claim}, measured {measured}"),
         }
     }

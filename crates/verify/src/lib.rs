@@ -22,7 +22,9 @@ mod verdict;
 use std::{path::Path, time::Duration};
 
 use receipt_access::{Manifest, Workspace};
-use receipt_record::{Authentic, Bundle, Contract, Exit, Failure, Id, Receipt, Request, RootPath, input};
+use receipt_record::{
+    Authentic, Bundle, Contract, Exit, Failure, Id, Receipt, Request, RootPath, input,
+};
 
 pub use claim::Unchecked;
 pub use export::{Export, Exported, export};
@@ -42,7 +44,9 @@ impl Given {
     /// An id, or else the name of a file.
     pub fn read(typed: &Path) -> Result<Self, Failure> {
         match typed.to_str().map(str::trim) {
-            Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => Ok(Self::Id(id.to_ascii_lowercase())),
+            Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => {
+                Ok(Self::Id(id.to_ascii_lowercase()))
+            }
             _ => Ok(Self::file(typed.display().to_string(), &input::read(typed, input::ENVELOPE)?)),
         }
     }
@@ -85,15 +89,23 @@ pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failu
         unchecked = statements.unchecked;
     }
 
-    let typed = ask.claims.iter().filter_map(|claim| if let TypedClaim::Command(argv) = claim { Some(argv) } else { None });
-    let checks = ask.contract.iter().flat_map(|contract| &contract.terms.checks).map(|check| &check.argv);
+    let typed = ask
+        .claims
+        .iter()
+        .filter_map(|claim| if let TypedClaim::Command(argv) = claim { Some(argv) } else { None });
+    let checks =
+        ask.contract.iter().flat_map(|contract| &contract.terms.checks).map(|check| &check.argv);
     let commands: Vec<Vec<String>> = typed.chain(checks).cloned().collect();
     let examiner = examine::Examiner { workspace, ask, commands: &commands };
-    let results = settle::Case { examiner, receipts: &receipts, exhibits: &exhibits, latest: &latest }.settle(&claims, gathered.refused);
+    let results =
+        settle::Case { examiner, receipts: &receipts, exhibits: &exhibits, latest: &latest }
+            .settle(&claims, gathered.refused);
 
     let verification = Verification::new(results, unchecked, gathered.signatures, ask.strict);
     match gathered.trouble {
-        Some(trouble) if verification.exit != Exit::Refuted && ask.excuse.is_none() => Err(trouble.into()),
+        Some(trouble) if verification.exit != Exit::Refuted && ask.excuse.is_none() => {
+            Err(trouble.into())
+        }
         _ => Ok(Verification { receipts, ..verification }),
     }
 }

@@ -24,7 +24,8 @@ impl Case<'_> {
     /// `refused` holds the verdicts on receipts that never became exhibits.
     pub fn settle(&self, claims: &[Claim], mut refused: Vec<Verdict>) -> Vec<Verdict> {
         let mut of_exhibit = vec![Vec::new(); self.exhibits.len()];
-        let (mut of_file, mut totals, mut loose) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
+        let (mut of_file, mut totals, mut loose) =
+            (BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
         for Claim { about, says } in claims {
             match about {
                 About::Exhibit(place) => of_exhibit[*place].push(says),
@@ -37,15 +38,23 @@ impl Case<'_> {
 
         let mut verdicts = self.on_exhibits(&of_exhibit);
         let additions = self.on_additions();
-        let totals: Vec<_> = totals.into_iter().map(|(places, says)| self.on_total(places, says, &verdicts, &additions)).collect();
+        let totals: Vec<_> = totals
+            .into_iter()
+            .map(|(places, says)| self.on_total(places, says, &verdicts, &additions))
+            .collect();
         verdicts.extend(additions.into_iter().chain(totals));
-        verdicts.extend(parallel::map(&Vec::from_iter(of_file), |(path, claims)| self.on_the_spot(path, claims)));
+        verdicts.extend(parallel::map(&Vec::from_iter(of_file), |(path, claims)| {
+            self.on_the_spot(path, claims)
+        }));
         for (path, says) in loose {
             match refused.first_mut() {
                 // What would have borne it out is most likely the receipt that was refused.
                 Some(verdict) => verdict.claims.push(says.unanswered()),
                 None => {
-                    let verdict = Verdict { path: path.map(|path| path.as_str().into()), ..Verdict::new(Status::Verified, "") };
+                    let verdict = Verdict {
+                        path: path.map(|path| path.as_str().into()),
+                        ..Verdict::new(Status::Verified, "")
+                    };
                     verdicts.push(with_claims(verdict, vec![says.unanswered()]));
                 }
             }
@@ -55,48 +64,84 @@ impl Case<'_> {
     }
 
     fn on_exhibits(&self, claims: &[Vec<&Says>]) -> Vec<Verdict> {
-        let questions: Vec<Questions> = self.receipts.iter().map(|receipt| Questions::of(receipt)).collect();
+        let questions: Vec<Questions> =
+            self.receipts.iter().map(|receipt| Questions::of(receipt)).collect();
         let results = self.receipts.iter().zip(&questions).flat_map(|(receipt, questions)| {
             (0..receipt.results.len()).map(move |index| (receipt, questions, index))
         });
         let results: Vec<_> = results.enumerate().collect();
-        let judge = |&(place, (receipt, questions, index)): &(usize, (&Authentic<Receipt>, &Questions, usize))| {
+        let judge = |&(place, (receipt, questions, index)): &(
+            usize,
+            (&Authentic<Receipt>, &Questions, usize),
+        )| {
             let reading = self.exhibits[place].reading;
-            let verdict = self.on_exhibit(place, &claims[place], || self.examiner.examine(receipt, index));
+            let verdict =
+                self.on_exhibit(place, &claims[place], || self.examiner.examine(receipt, index));
             let is_first = index == 0;
             Verdict {
                 request: Some(questions.for_result(reading)),
-                notes: receipt.notes.iter().filter(|_| is_first).chain(&reading.notes).cloned().collect(),
+                notes: receipt
+                    .notes
+                    .iter()
+                    .filter(|_| is_first)
+                    .chain(&reading.notes)
+                    .cloned()
+                    .collect(),
                 ..verdict.of_id(receipt.id()).of_path(&reading.path)
             }
         };
         // Commands that are run again share the tree, so they take turns.
-        if self.examiner.ask.rerun { results.iter().map(judge).collect() } else { parallel::map(&results, judge) }
+        if self.examiner.ask.rerun {
+            results.iter().map(judge).collect()
+        } else {
+            parallel::map(&results, judge)
+        }
     }
 
-    fn on_exhibit(&self, place: usize, claims: &[&Says], examine: impl FnOnce() -> Verdict) -> Verdict {
+    fn on_exhibit(
+        &self,
+        place: usize,
+        claims: &[&Says],
+        examine: impl FnOnce() -> Verdict,
+    ) -> Verdict {
         let (exhibit, latest) = (&self.exhibits[place], &self.exhibits[self.latest[place]]);
         // "The tests pass" is about now, so the latest run answers it.
-        let against = |says: &&Says| match (says, says.against(exhibit, &self.examiner.workspace.root)) {
-            (Says::TestsPass, judged) if judged.ok && exhibit.superseded => {
-                let now = says.against(latest, &self.examiner.workspace.root);
-                Judged { explanation: (!now.ok).then(|| format!("the later run {} failed", latest.id)), ..now }
-            }
-            (_, judged) => judged,
-        };
+        let against =
+            |says: &&Says| match (says, says.against(exhibit, &self.examiner.workspace.root)) {
+                (Says::TestsPass, judged) if judged.ok && exhibit.superseded => {
+                    let now = says.against(latest, &self.examiner.workspace.root);
+                    Judged {
+                        explanation: (!now.ok)
+                            .then(|| format!("the later run {} failed", latest.id)),
+                        ..now
+                    }
+                }
+                (_, judged) => judged,
+            };
         let mut judged: Vec<Judged> = claims.iter().map(against).collect();
         let metrics = Some(exhibit.reading.metrics.clone());
         if exhibit.superseded && judged.iter().all(|claim| claim.ok) {
-            return Verdict { metrics, claims: judged, ..Verdict::new(Status::Superseded, format!("{} answers it again", latest.id)) };
+            return Verdict {
+                metrics,
+                claims: judged,
+                ..Verdict::new(Status::Superseded, format!("{} answers it again", latest.id))
+            };
         }
 
         let verdict = examine();
         if !verdict.status.holds() {
-            return Verdict { claims: claims.iter().map(|says| says.unanswered()).collect(), ..verdict };
+            return Verdict {
+                claims: claims.iter().map(|says| says.unanswered()).collect(),
+                ..verdict
+            };
         }
-        let implied = implied(exhibit, claims).map(|says| says.against(exhibit, &self.examiner.workspace.root));
+        let implied = implied(exhibit, claims)
+            .map(|says| says.against(exhibit, &self.examiner.workspace.root));
         judged.extend(implied.filter(|implied| !implied.ok).map(|implied| Judged {
-            explanation: Some(format!("citing this receipt claims {}=1, unless something else is claimed", implied.metric)),
+            explanation: Some(format!(
+                "citing this receipt claims {}=1, unless something else is claimed",
+                implied.metric
+            )),
             ..implied
         }));
         let verdict = with_claims(Verdict { metrics, ..verdict }, judged);
@@ -105,15 +150,25 @@ impl Case<'_> {
             _ => None,
         };
         match hollow {
-            Some(why) => Verdict { status: Status::UnsupportedClaim, detail: why.into(), ..verdict },
+            Some(why) => {
+                Verdict { status: Status::UnsupportedClaim, detail: why.into(), ..verdict }
+            }
             None => verdict,
         }
     }
 
     /// Why a passing run backs nothing, if it does not.
-    fn shows_nothing(&self, exhibit: &Exhibit, run: &RunRequest, claims: &[&Says]) -> Option<&'static str> {
+    fn shows_nothing(
+        &self,
+        exhibit: &Exhibit,
+        run: &RunRequest,
+        claims: &[&Says],
+    ) -> Option<&'static str> {
         let metrics = &exhibit.reading.metrics;
-        if metrics.get("passed") != Some(1) || metrics.get("tests_run").is_some() || self.examiner.commands.contains(&run.argv) {
+        if metrics.get("passed") != Some(1)
+            || metrics.get("tests_run").is_some()
+            || self.examiner.commands.contains(&run.argv)
+        {
             None
         } else if !claims.iter().any(|says| matches!(says, Says::Command(_))) {
             Some("it counted no tests, and nobody named its command")
@@ -128,26 +183,56 @@ impl Case<'_> {
 
     fn on_additions(&self) -> Vec<Verdict> {
         let is_file = |exhibit: &&Exhibit| matches!(exhibit.request, Request::Measure(_));
-        let measured: HashSet<&str> = self.exhibits.iter().filter(is_file).map(|exhibit| exhibit.reading.path.as_str()).collect();
+        let measured: HashSet<&str> = self
+            .exhibits
+            .iter()
+            .filter(is_file)
+            .map(|exhibit| exhibit.reading.path.as_str())
+            .collect();
         let of = |receipt: &Authentic<Receipt>| {
             let Request::Measure(request) = &receipt.request else { return None };
             let verdict = self.examiner.additions(receipt, request, &measured)?;
-            Some(Verdict { request: Some(receipt.request.clone().into()), ..verdict.of_id(receipt.id()) })
+            Some(Verdict {
+                request: Some(receipt.request.clone().into()),
+                ..verdict.of_id(receipt.id())
+            })
         };
         self.receipts.iter().filter_map(of).collect()
     }
 
     /// A total is compared only if all of its parts hold.
-    fn on_total(&self, places: &[usize], says: &Says, verdicts: &[Verdict], additions: &[Verdict]) -> Verdict {
+    fn on_total(
+        &self,
+        places: &[usize],
+        says: &Says,
+        verdicts: &[Verdict],
+        additions: &[Verdict],
+    ) -> Verdict {
         let parts: Vec<&Exhibit> = places.iter().map(|place| &self.exhibits[*place]).collect();
-        let id = parts.first().map(|first| first.id).filter(|id| parts.iter().all(|part| part.id == *id));
-        let grown = additions.iter().filter(|added| places.iter().any(|place| verdicts[*place].id == added.id));
-        let statuses = places.iter().map(|place| &verdicts[*place]).filter(|part| part.metrics.is_none()).chain(grown).map(|part| part.status);
+        let id = parts
+            .first()
+            .map(|first| first.id)
+            .filter(|id| parts.iter().all(|part| part.id == *id));
+        let grown = additions
+            .iter()
+            .filter(|added| places.iter().any(|place| verdicts[*place].id == added.id));
+        let statuses = places
+            .iter()
+            .map(|place| &verdicts[*place])
+            .filter(|part| part.metrics.is_none())
+            .chain(grown)
+            .map(|part| part.status);
         let total = format!("total over {}", escape::counted(parts.len(), "result"));
         let verdict = match statuses.filter(|status| !status.holds()).min() {
-            Some(status) => Verdict { claims: vec![says.unanswered()], ..Verdict::new(status, format!("{total}: a part does not hold")) },
+            Some(status) => Verdict {
+                claims: vec![says.unanswered()],
+                ..Verdict::new(status, format!("{total}: a part does not hold"))
+            },
             None => {
-                let verdict = with_claims(Verdict::new(Status::Verified, ""), vec![says.against_total(&parts)]);
+                let verdict = with_claims(
+                    Verdict::new(Status::Verified, ""),
+                    vec![says.against_total(&parts)],
+                );
                 Verdict { detail: format!("{total}: {}", verdict.claims[0].describe()), ..verdict }
             }
         };
@@ -158,10 +243,14 @@ impl Case<'_> {
         match recount(&self.examiner.workspace.root, path) {
             Ok(file) => {
                 let judged = claims.iter().map(|says| says.against_file(&file)).collect();
-                let verdict = Verdict::remeasured(Status::Verified, "no receipt; measured now").of_path(path.as_str());
+                let verdict = Verdict::remeasured(Status::Verified, "no receipt; measured now")
+                    .of_path(path.as_str());
                 with_claims(Verdict { metrics: Some(file.metrics), ..verdict }, judged)
             }
-            Err(error) => Verdict { claims: claims.iter().map(|says| says.unanswered()).collect(), ..Verdict::from(&error) },
+            Err(error) => Verdict {
+                claims: claims.iter().map(|says| says.unanswered()).collect(),
+                ..Verdict::from(&error)
+            },
         }
     }
 }
@@ -174,7 +263,10 @@ fn implied(exhibit: &Exhibit, claims: &[&Says]) -> Option<Says> {
         Request::Measure(_) | Request::Search(_) => return None,
     };
     let speaks_of_it = |says: &&Says| match says {
-        Says::Count { metric, value } => matches!((metric.as_str(), value), ("passed" | "found", _) | ("tests_failed" | "exit_code", 1..)),
+        Says::Count { metric, value } => matches!(
+            (metric.as_str(), value),
+            ("passed" | "found", _) | ("tests_failed" | "exit_code", 1..)
+        ),
         says => **says == Says::TestsPass,
     };
     (!claims.iter().any(speaks_of_it)).then(|| Says::Count { metric: metric.into(), value: 1 })
@@ -182,10 +274,15 @@ fn implied(exhibit: &Exhibit, claims: &[&Says]) -> Option<Says> {
 
 /// A verdict that holds, brought down by any claim that does not.
 fn with_claims(verdict: Verdict, claims: Vec<Judged>) -> Verdict {
-    let failed: Vec<String> = claims.iter().filter(|claim| !claim.ok).map(Judged::describe).collect();
+    let failed: Vec<String> =
+        claims.iter().filter(|claim| !claim.ok).map(Judged::describe).collect();
     if failed.is_empty() {
         return Verdict { claims, ..verdict };
     }
-    let status = if claims.iter().any(Judged::is_false) { Status::ClaimMismatch } else { Status::UnsupportedClaim };
+    let status = if claims.iter().any(Judged::is_false) {
+        Status::ClaimMismatch
+    } else {
+        Status::UnsupportedClaim
+    };
     Verdict { status, detail: escape::list(failed), claims, ..verdict }
 }

@@ -56,8 +56,14 @@ impl Status {
 
     pub fn exit(self) -> Exit {
         match self {
-            Self::Verified | Self::Attested | Self::StillHolds | Self::Superseded => Exit::Confirmed,
-            Self::Malformed | Self::UnknownKey | Self::UnknownProcedure | Self::Unreadable | Self::UnsupportedClaim => Exit::Unchecked,
+            Self::Verified | Self::Attested | Self::StillHolds | Self::Superseded => {
+                Exit::Confirmed
+            }
+            Self::Malformed
+            | Self::UnknownKey
+            | Self::UnknownProcedure
+            | Self::Unreadable
+            | Self::UnsupportedClaim => Exit::Unchecked,
             Self::UnknownReceipt
             | Self::BadSignature
             | Self::RevokedKey

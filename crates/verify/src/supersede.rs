@@ -24,7 +24,11 @@ fn question<'a>(request: &'a Request, reading: &'a Reading) -> Question<'a> {
 
 /// Every result of every receipt, and for each the place of the latest answer to its question.
 pub fn exhibits(receipts: &[Authentic<Receipt>]) -> (Vec<Exhibit<'_>>, Vec<usize>) {
-    let results = || receipts.iter().flat_map(|receipt| receipt.results.iter().map(move |reading| (receipt, reading)));
+    let results = || {
+        receipts
+            .iter()
+            .flat_map(|receipt| receipt.results.iter().map(move |reading| (receipt, reading)))
+    };
     let mut latest = HashMap::new();
     for (place, (receipt, reading)) in results().enumerate() {
         let this = (receipt.issue.issued_at, place);
@@ -33,7 +37,15 @@ pub fn exhibits(receipts: &[Authentic<Receipt>]) -> (Vec<Exhibit<'_>>, Vec<usize
     }
     let exhibits = results().enumerate().map(|(place, (receipt, reading))| {
         let (_, last) = latest[&question(&receipt.request, reading)];
-        (Exhibit { id: receipt.id(), request: &receipt.request, reading, superseded: place != last }, last)
+        (
+            Exhibit {
+                id: receipt.id(),
+                request: &receipt.request,
+                reading,
+                superseded: place != last,
+            },
+            last,
+        )
     });
     exhibits.unzip()
 }

@@ -27,7 +27,8 @@ impl Explain for BadClaim {
     }
 
     fn hint(&self) -> String {
-        "a claim looks like lines=979, docs/a.md:words=8120, command='pytest -q' or pattern=TODO".into()
+        "a claim looks like lines=979, docs/a.md:words=8120, command='pytest -q' or pattern=TODO"
+            .into()
     }
 }
 
@@ -38,13 +39,18 @@ impl FromStr for TypedClaim {
         let bad = |why| BadClaim(text.into(), why);
         let (head, rest) = text.split_once('=').ok_or_else(|| bad("it has no ="))?;
         match head.trim().to_ascii_lowercase().as_str() {
-            "command" => return command::words(rest).map(Self::Command).ok_or_else(|| bad("the command is empty, or a quote is not closed")),
+            "command" => {
+                return command::words(rest)
+                    .map(Self::Command)
+                    .ok_or_else(|| bad("the command is empty, or a quote is not closed"));
+            }
             "pattern" => return Ok(Self::Pattern(rest.into())),
             _ => {}
         }
         // A path may hold = and :, so the rest is read from the right.
         let (head, value) = text.rsplit_once('=').unwrap_or((head, rest));
-        let (path, metric) = head.rsplit_once(':').map_or((None, head), |(path, metric)| (Some(path), metric));
+        let (path, metric) =
+            head.rsplit_once(':').map_or((None, head), |(path, metric)| (Some(path), metric));
         let metric = metric.trim().to_ascii_lowercase().replace('-', "_");
         if metric.is_empty() || path == Some("") {
             return Err(bad("it names no metric, or an empty path"));
@@ -57,7 +63,8 @@ impl FromStr for TypedClaim {
 /// `1204` or `1,204`. `1,20` and `1.204` could mean something else.
 fn number(text: &str) -> Option<u64> {
     let groups: Vec<&str> = text.split([',', '_']).collect();
-    let is_grouped = groups.len() == 1 || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+    let is_grouped = groups.len() == 1
+        || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
     let digits = groups.concat();
     digits.parse().ok().filter(|_| is_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
@@ -69,11 +76,15 @@ const EACH: [&str; 3] = ["passed", "exit_code", "found"];
 pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim> {
     let pins = |claim: &TypedClaim, exhibit: &Exhibit| match (claim, exhibit.request) {
         (TypedClaim::Command(argv), Request::Run(request)) => Some(*argv == request.argv),
-        (TypedClaim::Pattern(pattern), Request::Search(request)) => Some(*pattern == request.pattern),
+        (TypedClaim::Pattern(pattern), Request::Search(request)) => {
+            Some(*pattern == request.pattern)
+        }
         _ => None,
     };
     let places = |test: &dyn Fn(&Exhibit) -> bool| -> Vec<usize> {
-        (0..exhibits.len()).filter(|&place| !exhibits[place].superseded && test(&exhibits[place])).collect()
+        (0..exhibits.len())
+            .filter(|&place| !exhibits[place].superseded && test(&exhibits[place]))
+            .collect()
     };
     // Where a command or pattern picks some runs or searches out, the numbers are about those.
     let is_picked = |exhibit: &Exhibit| {
@@ -85,9 +96,15 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
         let (says, choices) = match claim {
             TypedClaim::Count { path, metric, value } => {
                 let within = path.as_deref().map(|typed| locate(typed, exhibits, root));
-                let named = |exhibit: &Exhibit| within.as_ref().is_none_or(|within| is_about(exhibit, within));
+                let named = |exhibit: &Exhibit| {
+                    within.as_ref().is_none_or(|within| is_about(exhibit, within))
+                };
                 let has = |exhibit: &Exhibit| named(exhibit) && figure(exhibit, metric).is_some();
-                let choices = [places(&|exhibit| has(exhibit) && is_picked(exhibit)), places(&has), places(&named)];
+                let choices = [
+                    places(&|exhibit| has(exhibit) && is_picked(exhibit)),
+                    places(&has),
+                    places(&named),
+                ];
                 let says = Says::Count { metric: metric.clone(), value: *value };
                 match (within, &choices) {
                     (Some(path), [.., named]) if named.is_empty() => {
@@ -109,11 +126,16 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
             }
         };
         let about = choices.into_iter().find(|places| !places.is_empty()).unwrap_or_default();
-        let is_summed = matches!(&says, Says::Count { metric, .. } if !EACH.contains(&metric.as_str()));
+        let is_summed =
+            matches!(&says, Says::Count { metric, .. } if !EACH.contains(&metric.as_str()));
         match about.len() {
             0 => claims.push(Claim { about: About::Nothing, says }),
             2.. if is_summed => claims.push(Claim { about: About::Total(about), says }),
-            _ => claims.extend(about.into_iter().map(|place| Claim { about: About::Exhibit(place), says: says.clone() })),
+            _ => claims.extend(
+                about
+                    .into_iter()
+                    .map(|place| Claim { about: About::Exhibit(place), says: says.clone() }),
+            ),
         }
     }
     claims
@@ -121,11 +143,20 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
 
 /// A path is typed from the current folder, but may also be copied from a receipt.
 fn locate(typed: &str, exhibits: &[Exhibit], root: &Root) -> RootPath {
-    let readings = [root.locate(typed.as_ref()).ok(), root.locate_from_root(typed.as_ref()), Some(RootPath::recorded(typed))];
+    let readings = [
+        root.locate(typed.as_ref()).ok(),
+        root.locate_from_root(typed.as_ref()),
+        Some(RootPath::recorded(typed)),
+    ];
     let readings: Vec<RootPath> = readings.into_iter().flatten().collect();
     let is_covered = |path: &&RootPath| exhibits.iter().any(|exhibit| is_about(exhibit, path));
     let first = &readings[0];
-    if root.absolute(first).exists() { first } else { readings.iter().find(is_covered).unwrap_or(first) }.clone()
+    if root.absolute(first).exists() {
+        first
+    } else {
+        readings.iter().find(is_covered).unwrap_or(first)
+    }
+    .clone()
 }
 
 fn is_about(exhibit: &Exhibit, path: &RootPath) -> bool {
@@ -153,7 +184,11 @@ mod tests {
 
     #[test]
     fn a_claim_is_read_from_the_right_so_that_a_path_may_hold_anything() {
-        let count = |path: Option<&str>, value| TypedClaim::Count { path: path.map(String::from), metric: "lines".into(), value };
+        let count = |path: Option<&str>, value| TypedClaim::Count {
+            path: path.map(String::from),
+            metric: "lines".into(),
+            value,
+        };
         assert_eq!("lines=979".parse().ok(), Some(count(None, 979)));
         assert_eq!("a=b:c.md:Lines = 1,204".parse().ok(), Some(count(Some("a=b:c.md"), 1204)));
         assert_eq!("pattern=a:b=1".parse().ok(), Some(TypedClaim::Pattern("a:b=1".into())));
@@ -161,7 +196,18 @@ mod tests {
 
     #[test]
     fn a_value_that_could_mean_two_things_is_refused() {
-        for text in ["lines", "=3", ":lines=3", "lines=", "lines=1.204", "lines=1,20", "lines=1204,000", "lines=-1", "lines=+1", "command="] {
+        for text in [
+            "lines",
+            "=3",
+            ":lines=3",
+            "lines=",
+            "lines=1.204",
+            "lines=1,20",
+            "lines=1204,000",
+            "lines=-1",
+            "lines=+1",
+            "command=",
+        ] {
             assert!(text.parse::<TypedClaim>().is_err(), "{text}");
         }
     }

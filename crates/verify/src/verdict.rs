@@ -69,7 +69,17 @@ impl Judged {
 impl Verdict {
     pub(crate) fn new(status: Status, detail: impl ToString) -> Self {
         let (claims, notes) = (Vec::new(), Vec::new());
-        Self { id: None, path: None, request: None, status, detail: detail.to_string(), metrics: None, claims, notes, remeasured: false }
+        Self {
+            id: None,
+            path: None,
+            request: None,
+            status,
+            detail: detail.to_string(),
+            metrics: None,
+            claims,
+            notes,
+            remeasured: false,
+        }
     }
 
     pub(crate) fn remeasured(status: Status, detail: impl ToString) -> Self {
@@ -87,15 +97,21 @@ impl Verdict {
 
 impl From<&DoorError> for Verdict {
     fn from(error: &DoorError) -> Self {
-        Self::new(Status::from(&error.fault), format_args!("it {}", error.fault)).of_path(error.path.as_str())
+        Self::new(Status::from(&error.fault), format_args!("it {}", error.fault))
+            .of_path(error.path.as_str())
     }
 }
 
 /// The request's own fields, after its `kind`.
-fn with_kind<S: Serializer>(request: &Option<Arc<Request>>, serializer: S) -> Result<S::Ok, S::Error> {
+fn with_kind<S: Serializer>(
+    request: &Option<Arc<Request>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     let flat = request.as_deref().map(|request| {
         let mut flat = json!({ "kind": request.kind() });
-        if let (Some(flat), Value::Object(mut fields)) = (flat.as_object_mut(), json!(request)["request"].take()) {
+        if let (Some(flat), Value::Object(mut fields)) =
+            (flat.as_object_mut(), json!(request)["request"].take())
+        {
             flat.append(&mut fields);
         }
         flat
@@ -104,9 +120,18 @@ fn with_kind<S: Serializer>(request: &Option<Arc<Request>>, serializer: S) -> Re
 }
 
 impl Verification {
-    pub(crate) fn new(results: Vec<Verdict>, unchecked: Vec<Unchecked>, signatures: usize, strict: bool) -> Self {
+    pub(crate) fn new(
+        results: Vec<Verdict>,
+        unchecked: Vec<Unchecked>,
+        signatures: usize,
+        strict: bool,
+    ) -> Self {
         let exit_of = |verdict: &Verdict| match verdict.status.exit() {
-            Exit::Confirmed if strict && (verdict.status != Status::Verified || !unchecked.is_empty()) => Exit::Unchecked,
+            Exit::Confirmed
+                if strict && (verdict.status != Status::Verified || !unchecked.is_empty()) =>
+            {
+                Exit::Unchecked
+            }
             exit => exit,
         };
         // Checking nothing confirms nothing.
@@ -114,8 +139,19 @@ impl Verification {
         let checked = Checked {
             signatures,
             remeasurements: results.iter().filter(|verdict| verdict.remeasured).count(),
-            claims: results.iter().flat_map(|verdict| &verdict.claims).filter(|claim| !claim.measured.is_null()).count(),
+            claims: results
+                .iter()
+                .flat_map(|verdict| &verdict.claims)
+                .filter(|claim| !claim.measured.is_null())
+                .count(),
         };
-        Self { ok: exit == Exit::Confirmed, checked, unchecked, results, exit, receipts: Vec::new() }
+        Self {
+            ok: exit == Exit::Confirmed,
+            checked,
+            unchecked,
+            results,
+            exit,
+            receipts: Vec::new(),
+        }
     }
 }

@@ -16,22 +16,40 @@ use crate::{
 };
 
 /// The metrics that text shows of a file, since a model pays for each token. All of them are signed.
-const HEADLINE: [&str; 9] = ["files", "lines", "nonempty_lines", "words", "bytes", "headings", "rows", "columns", "items"];
+const HEADLINE: [&str; 9] =
+    ["files", "lines", "nonempty_lines", "words", "bytes", "headings", "rows", "columns", "items"];
 
 pub fn headline(metrics: &Metrics, notes: &[String]) -> String {
     let points_to_chars = notes.iter().any(|note| note.contains("chars"));
-    let shown = metrics.iter().filter(|(name, _)| HEADLINE.contains(name) || *name == "chars" && points_to_chars);
+    let shown = metrics
+        .iter()
+        .filter(|(name, _)| HEADLINE.contains(name) || *name == "chars" && points_to_chars);
     shown.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
 }
 
-fn issuer<'a>(workspace: &'a Workspace, issuing: &'a Issuing, context: &Context) -> Result<Issuer<'a>, Failure> {
+fn issuer<'a>(
+    workspace: &'a Workspace,
+    issuing: &'a Issuing,
+    context: &Context,
+) -> Result<Issuer<'a>, Failure> {
     let inherited = || {
-        let id = context::variable("RECEIPT_CONTRACT")?.to_string_lossy().parse().map_err(Failure::from);
+        let id =
+            context::variable("RECEIPT_CONTRACT")?.to_string_lossy().parse().map_err(Failure::from);
         let digest = id.and_then(|id| Ok(contract_digest(&context.home, id)?));
         // A worker with a home of its own cannot see the contract, and its receipts are good without the name.
-        digest.inspect_err(|failure| context.output.warn(&format!("RECEIPT_CONTRACT is left out of the receipt: {failure}"))).ok()
+        digest
+            .inspect_err(|failure| {
+                context
+                    .output
+                    .warn(&format!("RECEIPT_CONTRACT is left out of the receipt: {failure}"))
+            })
+            .ok()
     };
-    let contract = issuing.contract.map(|id| contract_digest(&context.home, id)).transpose()?.or_else(inherited);
+    let contract = issuing
+        .contract
+        .map(|id| contract_digest(&context.home, id))
+        .transpose()?
+        .or_else(inherited);
     Ok(Issuer { workspace, contract, output: issuing.output.as_deref() })
 }
 
@@ -45,13 +63,22 @@ fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {
 pub fn measure(args: MeasureArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(&args.issuing.output)?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
-    let ask = Measure { paths: args.paths, glob: args.narrowing.glob, gitignore: args.narrowing.gitignore, read_as: args.read_as };
+    let ask = Measure {
+        paths: args.paths,
+        glob: args.narrowing.glob,
+        gitignore: args.narrowing.gitignore,
+        read_as: args.read_as,
+    };
     let measured = progress::during(&workspace.root, || issuer.measure(&ask))?;
     context.output.print(&measured, Exit::Confirmed, |page, measured| {
         let files = &measured.report.files;
         for file in files.iter().take(LISTED) {
             let binary = if file.encoding.as_deref() == Some("binary") { " (binary)" } else { "" };
-            page.line(format_args!("{}  {}{binary}", file.path, headline(&file.metrics, &file.notes)));
+            page.line(format_args!(
+                "{}  {}{binary}",
+                file.path,
+                headline(&file.metrics, &file.notes)
+            ));
             page.notes(&file.notes);
         }
         if files.len() > LISTED {
@@ -79,8 +106,12 @@ pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
     let searched = progress::during(&workspace.root, || issuer.search(&ask))?;
     context.output.print(&searched, Exit::Confirmed, |page, searched| {
         let report = &searched.report;
-        report.hits.iter().for_each(|hit| page.line(format_args!("{}:{}: {}", hit.path, hit.line, hit.text.trim())));
-        if let Some(more @ 1..) = report.metrics.get("matches").map(|all| all.saturating_sub(report.hits.len() as u64)) {
+        report.hits.iter().for_each(|hit| {
+            page.line(format_args!("{}:{}: {}", hit.path, hit.line, hit.text.trim()))
+        });
+        if let Some(more @ 1..) =
+            report.metrics.get("matches").map(|all| all.saturating_sub(report.hits.len() as u64))
+        {
             page.line(format_args!("… and {more} more"));
         }
         page.line(&report.metrics);
@@ -92,13 +123,21 @@ pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
 pub fn quote(args: QuoteArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace([])?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
-    let text = if args.text == "-" { context::read_text("-".as_ref(), input::QUOTATION)? } else { args.text };
+    let text = if args.text == "-" {
+        context::read_text("-".as_ref(), input::QUOTATION)?
+    } else {
+        args.text
+    };
     let ask = Quote { source: args.source, text };
     let quoted = progress::during(&workspace.root, || issuer.quote(&ask, args.allow_private))?;
     context.output.print(&quoted, quoted.report.exit(), |page, quoted| {
         let report = &quoted.report;
         let line = report.line.map(|line| format!(", at line {line}")).unwrap_or_default();
-        page.status(report.outcome.name(), report.exit(), format_args!("{}{line}  {}", escape::name(&ask.source), report.metrics));
+        page.status(
+            report.outcome.name(),
+            report.exit(),
+            format_args!("{}{line}  {}", escape::name(&ask.source), report.metrics),
+        );
         page.notes(&report.notes);
         receipt_line(page, quoted);
     })
@@ -107,7 +146,8 @@ pub fn quote(args: QuoteArgs, context: &Context) -> Result<Exit, Failure> {
 pub fn run(args: RunArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(&args.issuing.output)?;
     let ask = Run { argv: args.argv, inputs: args.input, junit: args.junit, timeout: args.timeout };
-    let ran = issuer(&workspace, &args.issuing, context)?.run(&ask, &mut |output| drop(io::stderr().write_all(output)))?;
+    let ran = issuer(&workspace, &args.issuing, context)?
+        .run(&ask, &mut |output| drop(io::stderr().write_all(output)))?;
     context.output.print(&ran, ran.report.exit(), |page, ran| {
         page.line(&ran.report.metrics);
         page.notes(&ran.report.notes);

@@ -8,13 +8,17 @@ use crate::{args::KeyVerb, context::Context};
 pub fn key(verb: KeyVerb, context: &Context) -> Result<Exit, Failure> {
     let home = &context.home;
     let tell = |keyid: &KeyId, what: &str| {
-        context.output.print(&json!({ "keyid": keyid }), Exit::Confirmed, |page, _| page.line(format_args!("{keyid}  {what}")))
+        context.output.print(&json!({ "keyid": keyid }), Exit::Confirmed, |page, _| {
+            page.line(format_args!("{keyid}  {what}"))
+        })
     };
     match verb {
         KeyVerb::New { ed25519, output } => {
             let key = Key::generate(if ed25519 { Algorithm::Ed25519 } else { Algorithm::Hmac })?;
             match output {
-                Some(file) => key.save(&file).map(|()| format!("written to {}", escape::name(&file.to_string_lossy()))),
+                Some(file) => key
+                    .save(&file)
+                    .map(|()| format!("written to {}", escape::name(&file.to_string_lossy()))),
                 None => home.sign_with(&key).map(|()| "signs from now on".into()),
             }
             .map_err(Failure::from)
@@ -22,15 +26,21 @@ pub fn key(verb: KeyVerb, context: &Context) -> Result<Exit, Failure> {
         }
         KeyVerb::List => {
             let keys = home.list_keys();
-            context.output.print(&json!({ "keys": keys }), Exit::Confirmed, |page, _| match keys.as_slice() {
-                [] => page.line("no keys yet; the first command that signs makes one"),
-                keys => keys.iter().for_each(|key| page.line(describe(key))),
+            context.output.print(&json!({ "keys": keys }), Exit::Confirmed, |page, _| {
+                match keys.as_slice() {
+                    [] => page.line("no keys yet; the first command that signs makes one"),
+                    keys => keys.iter().for_each(|key| page.line(describe(key))),
+                }
             })
         }
         KeyVerb::Export => {
             let key = home.current_key()?.ok_or(KeyError::NoKey)?;
             let pem = key.public_pem()?;
-            context.output.print(&json!({ "keyid": key.id(), "pem": pem }), Exit::Confirmed, |page, _| page.block("", &pem))
+            context.output.print(
+                &json!({ "keyid": key.id(), "pem": pem }),
+                Exit::Confirmed,
+                |page, _| page.block("", &pem),
+            )
         }
         KeyVerb::Trust { file, parent } => {
             let key = Key::read(&file)?;

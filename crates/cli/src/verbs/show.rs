@@ -16,14 +16,15 @@ pub fn show(args: &ShowArgs, context: &Context) -> Result<Exit, Failure> {
         let envelope = store.get(args.id).map_err(|error| store.with_suggestion(error))?;
         return Ok(context.output.verbatim(envelope.to_line().as_bytes(), Exit::Confirmed));
     }
-    let record = store.open_any(args.id, &context.home.keyring()).map_err(|error| store.with_suggestion(error))?;
+    let record = store
+        .open_any(args.id, &context.home.keyring())
+        .map_err(|error| store.with_suggestion(error))?;
     let shown = json!({ "id": record.id(), "kind": record.id().kind(), "keyid": record.signer(), "statement": record });
     context.output.print(&shown, Exit::Confirmed, |page, _| {
         page.line(format_args!("{} {}", record.id().kind().name(), record.id()));
         page.line(format_args!("issued {}, signed by {}", record.issued_at(), record.signer()));
-        match &record {
-            Record::Receipt(receipt) => lay_out_receipt(page, receipt),
-            _ => {}
+        if let Record::Receipt(receipt) = &record {
+            lay_out_receipt(page, receipt)
         }
     })
 }
@@ -34,10 +35,20 @@ fn lay_out_receipt(page: &mut Page, receipt: &Authentic<Receipt>) {
     }
     page.line(&receipt.request);
     for (result, subject) in receipt.results.iter().zip(receipt.subjects()).take(LISTED) {
-        let digest = subject.sha256().map(|digest| format!("sha256 {digest}")).or(subject.tree_digest().map(|digest| format!("tree {digest}")));
+        let digest = subject
+            .sha256()
+            .map(|digest| format!("sha256 {digest}"))
+            .or(subject.tree_digest().map(|digest| format!("tree {digest}")));
         let outcome = result.outcome.map(|outcome| outcome.name());
-        let about: Vec<&str> = [result.encoding.as_deref(), outcome, digest.as_deref()].into_iter().flatten().collect();
-        let name = if matches!(receipt.request, Request::Measure(_)) { format!("{}  ", escape::name(&result.path)) } else { String::new() };
+        let about: Vec<&str> = [result.encoding.as_deref(), outcome, digest.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect();
+        let name = if matches!(receipt.request, Request::Measure(_)) {
+            format!("{}  ", escape::name(&result.path))
+        } else {
+            String::new()
+        };
         page.line(format_args!("{name}{}", result.metrics));
         page.line(format_args!("  {}", about.join(", ")));
         page.notes(&result.notes);
@@ -48,7 +59,13 @@ fn lay_out_receipt(page: &mut Page, receipt: &Authentic<Receipt>) {
     page.notes(&receipt.notes);
     for procedure in &receipt.procedures {
         page.line(format_args!("{} v{}", procedure.name, procedure.version));
-        procedure.definitions.iter().for_each(|(metric, text)| page.line(format_args!("  {metric}: {text}")));
+        procedure
+            .definitions
+            .iter()
+            .for_each(|(metric, text)| page.line(format_args!("  {metric}: {text}")));
     }
-    page.line(format_args!("Only the signature was checked. `receipt verify {}` measures again.", receipt.id()));
+    page.line(format_args!(
+        "Only the signature was checked. `receipt verify {}` measures again.",
+        receipt.id()
+    ));
 }

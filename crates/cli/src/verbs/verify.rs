@@ -19,11 +19,18 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         false => Given::read(typed),
     };
     let receipts = args.receipts.iter().map(given).collect::<Result<Vec<_>, _>>()?;
-    let files = args.receipts.iter().zip(&receipts).filter(|(_, given)| matches!(given, Given::File { .. })).map(|(file, _)| file);
+    let files = args
+        .receipts
+        .iter()
+        .zip(&receipts)
+        .filter(|(_, given)| matches!(given, Given::File { .. }))
+        .map(|(file, _)| file);
     let workspace = context.workspace(files.chain(&args.reply).chain(&args.bundle))?;
-    let reply = args.reply.as_deref().map(|file| context::read_text(file, input::REPLY)).transpose()?;
+    let reply =
+        args.reply.as_deref().map(|file| context::read_text(file, input::REPLY)).transpose()?;
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
-    let contract = args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
+    let contract =
+        args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
     let ask = Verify {
         receipts,
         claims: args.claim.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
@@ -36,7 +43,8 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         allow_private: args.allow_private,
         ..Verify::default()
     };
-    let verification = progress::during(&workspace.root, || receipt_verify::verify(&workspace, &ask))?;
+    let verification =
+        progress::during(&workspace.root, || receipt_verify::verify(&workspace, &ask))?;
     context.output.print(&verification, verification.exit, lay_out)
 }
 
@@ -45,17 +53,25 @@ fn read_bundle(file: &Path) -> Result<Bundle, Failure> {
     Bundle::parse(&text).map_err(|refusal| Failure::from(refusal).about(file.display()))
 }
 
-fn open_contract(id: Id, bundle: Option<&Bundle>, context: &Context) -> Result<receipt_record::Authentic<Contract>, StoreError> {
+fn open_contract(
+    id: Id,
+    bundle: Option<&Bundle>,
+    context: &Context,
+) -> Result<receipt_record::Authentic<Contract>, StoreError> {
     let keyring = context.home.keyring();
     match bundle.and_then(|bundle| bundle.get(id)) {
-        Some(envelope) => keyring.open(envelope, Some(id)).map_err(|refusal| StoreError::Refused(id, refusal)),
+        Some(envelope) => {
+            keyring.open(envelope, Some(id)).map_err(|refusal| StoreError::Refused(id, refusal))
+        }
         None => context.home.store().open(id, &keyring),
     }
 }
 
 fn lay_out(page: &mut Page, verification: &Verification) {
     // Whatever failed, or was claimed, matters more than a file that simply holds.
-    let rank = |verdict: &Verdict| (verdict.status.holds(), verdict.claims.is_empty() && is_a_file(verdict));
+    let rank = |verdict: &Verdict| {
+        (verdict.status.holds(), verdict.claims.is_empty() && is_a_file(verdict))
+    };
     let mut shown: Vec<usize> = (0..verification.results.len()).collect();
     shown.sort_by_key(|place| rank(&verification.results[*place]));
     let hidden = shown.split_off(shown.len().min(LISTED));
@@ -63,18 +79,30 @@ fn lay_out(page: &mut Page, verification: &Verification) {
 
     let mut last_asked = None;
     for verdict in shown.iter().map(|place| &verification.results[*place]) {
-        if let Some(request) = verdict.request.as_deref().filter(|_| walked_a_folder(verdict) && last_asked != Some(&verdict.id)) {
+        if let Some(request) = verdict
+            .request
+            .as_deref()
+            .filter(|_| walked_a_folder(verdict) && last_asked != Some(&verdict.id))
+        {
             page.line(format_args!("{}: {request}", verdict.id.as_deref().unwrap_or_default()));
             last_asked = Some(&verdict.id);
         }
         lay_out_verdict(page, verdict);
     }
     if !hidden.is_empty() {
-        let failed = hidden.iter().filter(|place| !verification.results[**place].status.holds()).count();
-        page.line(format_args!("… and {} more, of which {} hold", hidden.len(), hidden.len() - failed));
+        let failed =
+            hidden.iter().filter(|place| !verification.results[**place].status.holds()).count();
+        page.line(format_args!(
+            "… and {} more, of which {} hold",
+            hidden.len(),
+            hidden.len() - failed
+        ));
     }
     if !verification.unchecked.is_empty() {
-        let texts = verification.unchecked.iter().map(|unchecked| escape::quoted(&escape::clip(&unchecked.text, 60)));
+        let texts = verification
+            .unchecked
+            .iter()
+            .map(|unchecked| escape::quoted(&escape::clip(&unchecked.text, 60)));
         page.status("unchecked", Exit::Unchecked, escape::list(texts));
     }
     page.line(summary(verification));
@@ -85,7 +113,9 @@ fn is_a_file(verdict: &Verdict) -> bool {
 }
 
 fn walked_a_folder(verdict: &Verdict) -> bool {
-    let names_it = |paths: &[receipt_record::RootPath]| paths.iter().any(|path| Some(path.as_str()) == verdict.path.as_deref());
+    let names_it = |paths: &[receipt_record::RootPath]| {
+        paths.iter().any(|path| Some(path.as_str()) == verdict.path.as_deref())
+    };
     matches!(verdict.request.as_deref(), Some(Request::Measure(request)) if !names_it(&request.paths))
 }
 
@@ -95,14 +125,29 @@ fn lay_out_verdict(page: &mut Page, verdict: &Verdict) {
         (_, Some(name), _) | (_, None, Some(name)) => format!("{}: ", escape::name(name)),
         (_, None, None) => String::new(),
     };
-    let figures = verdict.metrics.as_ref().filter(|_| verdict.status.holds()).map(|metrics| match metrics.get("bytes") {
-        None => metrics.to_string(),
-        Some(_) if verdict.claims.is_empty() => headline(metrics, &verdict.notes),
-        Some(_) => verdict.claims.iter().map(|claim| claim.describe()).collect::<Vec<_>>().join(" "),
+    let figures = verdict.metrics.as_ref().filter(|_| verdict.status.holds()).map(|metrics| {
+        match metrics.get("bytes") {
+            None => metrics.to_string(),
+            Some(_) if verdict.claims.is_empty() => headline(metrics, &verdict.notes),
+            Some(_) => {
+                verdict.claims.iter().map(|claim| claim.describe()).collect::<Vec<_>>().join(" ")
+            }
+        }
     });
-    let said: Vec<&str> = figures.iter().chain([&verdict.detail]).map(String::as_str).filter(|part| !part.is_empty()).collect();
-    page.status(verdict.status.name(), verdict.status.exit(), format_args!("{subject}{}", said.join("; ")));
-    for explanation in verdict.claims.iter().filter_map(|claim| claim.explanation.as_ref()).take(LISTED) {
+    let said: Vec<&str> = figures
+        .iter()
+        .chain([&verdict.detail])
+        .map(String::as_str)
+        .filter(|part| !part.is_empty())
+        .collect();
+    page.status(
+        verdict.status.name(),
+        verdict.status.exit(),
+        format_args!("{subject}{}", said.join("; ")),
+    );
+    for explanation in
+        verdict.claims.iter().filter_map(|claim| claim.explanation.as_ref()).take(LISTED)
+    {
         page.line(format_args!("  {explanation}"));
     }
     page.notes(&verdict.notes);
@@ -111,14 +156,27 @@ fn lay_out_verdict(page: &mut Page, verdict: &Verdict) {
 fn summary(verification: &Verification) -> String {
     let checked = verification.checked;
     if checked.signatures + checked.remeasurements + checked.claims == 0 {
-        let hint = if verification.results.is_empty() { ": give a receipt's id, its file, or a --reply that cites one" } else { "" };
+        let hint = if verification.results.is_empty() {
+            ": give a receipt's id, its file, or a --reply that cites one"
+        } else {
+            ""
+        };
         return format!("0 checked{hint}");
     }
-    let counts = [(checked.signatures, "signature"), (checked.remeasurements, "remeasurement"), (checked.claims, "claim")];
+    let counts = [
+        (checked.signatures, "signature"),
+        (checked.remeasurements, "remeasurement"),
+        (checked.claims, "claim"),
+    ];
     let caveat = match verification.exit {
         Exit::Confirmed => "; none of this shows that the work is good",
-        _ if verification.results.iter().all(|verdict| verdict.status.holds()) => "; --strict needs all verified, and nothing unchecked",
+        _ if verification.results.iter().all(|verdict| verdict.status.holds()) => {
+            "; --strict needs all verified, and nothing unchecked"
+        }
         _ => "",
     };
-    format!("checked {}{caveat}", counts.map(|(count, noun)| escape::counted(count, noun)).join(", "))
+    format!(
+        "checked {}{caveat}",
+        counts.map(|(count, noun)| escape::counted(count, noun)).join(", ")
+    )
 }

@@ -8,7 +8,9 @@ mod search;
 use std::{collections::HashSet, sync::Arc};
 
 use receipt_access::{Change, Manifest, Workspace};
-use receipt_record::{Authentic, MeasureRequest, Metrics, Reading, Receipt, Request, RootPath, escape};
+use receipt_record::{
+    Authentic, MeasureRequest, Metrics, Reading, Receipt, Request, RootPath, escape,
+};
 
 pub use measure::recount;
 
@@ -35,7 +37,12 @@ impl Examiner<'_> {
     }
 
     /// `verdict`, unless the caller does not hold these changes against the receipt.
-    fn unless_excused(&self, receipt: &Receipt, changed: Option<Vec<&RootPath>>, verdict: Verdict) -> Verdict {
+    fn unless_excused(
+        &self,
+        receipt: &Receipt,
+        changed: Option<Vec<&RootPath>>,
+        verdict: Verdict,
+    ) -> Verdict {
         if self.ask.excuse.is_some_and(|excuse| excuse(&receipt.request, changed.as_deref())) {
             return Verdict { status: Status::Attested, ..verdict };
         }
@@ -65,8 +72,15 @@ fn paths_of(changes: Option<&[Change]>) -> Option<Vec<&RootPath>> {
 
 /// `Verified` if doing it again gave the signed figures.
 fn compare(signed: &Metrics, again: &Metrics) -> Verdict {
-    let shown = |value: Option<u64>| value.map_or_else(|| "nothing".into(), |value| value.to_string());
-    let differs = |metric| format!("signed {metric}={}, remeasured {}", shown(signed.get(metric)), shown(again.get(metric)));
+    let shown =
+        |value: Option<u64>| value.map_or_else(|| "nothing".into(), |value| value.to_string());
+    let differs = |metric| {
+        format!(
+            "signed {metric}={}, remeasured {}",
+            shown(signed.get(metric)),
+            shown(again.get(metric))
+        )
+    };
     match signed.differences(again).map(differs).collect::<Vec<_>>() {
         differences if differences.is_empty() => Verdict::remeasured(Status::Verified, ""),
         differences => Verdict::remeasured(Status::MeasurementMismatch, escape::list(differences)),
@@ -85,7 +99,10 @@ impl<'a> Questions<'a> {
     pub fn of(receipt: &'a Receipt) -> Self {
         match &receipt.request {
             Request::Measure(request) if request.paths.len() > Self::FEW_PATHS => {
-                let whole = Arc::new(Request::Measure(MeasureRequest { paths: Vec::new(), ..request.clone() }));
+                let whole = Arc::new(Request::Measure(MeasureRequest {
+                    paths: Vec::new(),
+                    ..request.clone()
+                }));
                 Self { whole, named: request.paths.iter().map(RootPath::as_str).collect() }
             }
             request => Self { whole: Arc::new(request.clone()), named: HashSet::new() },
@@ -95,9 +112,14 @@ impl<'a> Questions<'a> {
     pub fn for_result(&self, result: &Reading) -> Arc<Request> {
         match &*self.whole {
             Request::Measure(request) if !self.named.is_empty() => {
-                let mut ways = std::iter::successors(Some(result.path.as_str()), |path| Some(path.rsplit_once('/')?.0));
+                let mut ways = std::iter::successors(Some(result.path.as_str()), |path| {
+                    Some(path.rsplit_once('/')?.0)
+                });
                 let named = ways.find(|path| self.named.contains(path)).unwrap_or(".");
-                Arc::new(Request::Measure(MeasureRequest { paths: vec![RootPath::recorded(named)], ..request.clone() }))
+                Arc::new(Request::Measure(MeasureRequest {
+                    paths: vec![RootPath::recorded(named)],
+                    ..request.clone()
+                }))
             }
             _ => Arc::clone(&self.whole),
         }

@@ -7,10 +7,17 @@ use super::{Examiner, changed_since, compare, paths_of};
 use crate::{Status, Verdict};
 
 impl Examiner<'_> {
-    pub(super) fn search(&self, receipt: &Authentic<Receipt>, request: &SearchRequest, signed: &Reading) -> Verdict {
+    pub(super) fn search(
+        &self,
+        receipt: &Authentic<Receipt>,
+        request: &SearchRequest,
+        signed: &Reading,
+    ) -> Verdict {
         let root = &self.workspace.root;
         let is_gone = |error: &DoorError| !matches!(error.fault, Fault::Folder);
-        if let Some(error) = request.paths.iter().filter_map(|path| root.check_file(path).err()).find(is_gone) {
+        if let Some(error) =
+            request.paths.iter().filter_map(|path| root.check_file(path).err()).find(is_gone)
+        {
             return Verdict::new(Status::from(&error.fault), &error);
         }
         // A reply saved beside the work names the pattern, and is no new hit. One that was searched stays in.
@@ -25,16 +32,22 @@ impl Examiner<'_> {
             return compare(&signed.metrics, &now.metrics);
         }
 
-        let changes = bound.or_else(|| self.bound_tree(receipt)).map(|bound| bound.changes(&now.manifest));
+        let changes =
+            bound.or_else(|| self.bound_tree(receipt)).map(|bound| bound.changes(&now.manifest));
         let changed = changed_since(changes.as_deref());
         let matches = now.metrics.get("matches");
-        if matches == signed.metrics.get("matches") && now.metrics.get("files_searched") != Some(0) {
+        if matches == signed.metrics.get("matches") && now.metrics.get("files_searched") != Some(0)
+        {
             return Verdict::remeasured(Status::StillHolds, changed);
         }
         let hits = escape::list(now.hits.iter().map(|hit| format!("{}:{}", hit.path, hit.line)));
         let places = if hits.is_empty() { hits } else { format!(" ({hits})") };
         let (then, now) = (signed.metrics.get("matches").unwrap_or(0), matches.unwrap_or(0));
         let detail = format!("matches={then} then, {now} now{places}; {changed}");
-        self.unless_excused(receipt, paths_of(changes.as_deref()), Verdict::remeasured(Status::SnapshotMismatch, detail))
+        self.unless_excused(
+            receipt,
+            paths_of(changes.as_deref()),
+            Verdict::remeasured(Status::SnapshotMismatch, detail),
+        )
     }
 }
