@@ -1,11 +1,14 @@
 //! Reading a worker's message, as it came, into claims. Judges nothing.
 
+mod blocked;
 mod ids;
+mod outline;
+mod records;
 
 use receipt_record::RootPath;
 
+pub use self::{blocked::blocked, ids::cited};
 use crate::claim::{Claim, Exhibit, Unchecked};
-pub use ids::cited;
 
 /// The tree that a reply speaks of.
 pub trait Files {
