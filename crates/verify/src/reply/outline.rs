@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, mem, ops::Range};
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use super::records;
 
@@ -61,8 +61,6 @@ fn nests_too_deep(line: &str) -> bool {
     prefix.filter(|byte| b" \t>".contains(byte)).count() > LONGEST_INDENT
 }
 
-type Events<'a, 'b> = &'b mut dyn Iterator<Item = (Event<'a>, Range<usize>)>;
-
 struct Walker<'a, 's> {
     text: &'a str,
     sink: &'s mut dyn FnMut(Line<'_>),
@@ -77,7 +75,7 @@ struct Walker<'a, 's> {
 }
 
 impl<'a> Walker<'a, '_> {
-    fn take(&mut self, event: Event<'a>, range: Range<usize>, events: Events<'a, '_>) {
+    fn take(&mut self, event: Event<'a>, range: Range<usize>, events: &mut OffsetIter<'a>) {
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
                 self.flush();
@@ -197,7 +195,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    fn table(&mut self, events: Events<'a, '_>) {
+    fn table(&mut self, events: &mut OffsetIter<'a>) {
         let mut table = records::Table::new(self.open());
         let mut cells = Vec::new();
         for (event, range) in events {
