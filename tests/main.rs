@@ -2,4 +2,5 @@
 
 mod counters;
 mod first_steps;
+mod vectors;
 mod world;
