@@ -42,9 +42,10 @@ struct Layer {
 impl Rules {
     pub fn with(&self, folder: &RootPath, text: &str) -> Self {
         let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false);
         for line in text.lines() {
             // Git passes over a pattern that it cannot read.
-            let _ = builder.add_line(None, line);
+            let _ = builder.add_line(None, &with_plain_braces(line));
         }
         let own = builder.build().unwrap_or_else(|_| Gitignore::empty());
         Self(Some(Arc::new(Layer { folder: folder.clone(), own, above: self.clone() })))
@@ -58,4 +59,18 @@ impl Rules {
         });
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
+}
+
+/// `ignore` reads `{a,b}` as a choice and git does not, so it would hide files that git shows.
+fn with_plain_braces(line: &str) -> String {
+    let mut plain = String::with_capacity(line.len());
+    let mut is_escaped = false;
+    for c in line.chars() {
+        if matches!(c, '{' | '}') && !is_escaped {
+            plain.push('\\');
+        }
+        plain.push(c);
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    plain
 }
