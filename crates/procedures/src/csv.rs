@@ -1,29 +1,7 @@
-//! Procedure `csv`, version 1: `records`, `rows` and `columns`, in constant memory.
+//! Procedure `csv`, version 1: `records`, `rows` and `columns`, in constant memory
+//! (`spec/procedures/csv.md`).
 //!
-//! 1. Outside quotes, the delimiter ends a field, and LF, CRLF or CR ends a record. *Padding* is any
-//!    other character up to U+0020.
-//! 2. A field that starts with `"`, padding aside, is quoted up to the next `"` that is not one of a
-//!    pair. Any other `"`, or text after the closing one, is a *stray quote*, and plain text.
-//! 3. A field is *blank* if it holds only padding; `""` is not. A record of blank fields is not counted.
-//! 4. A file gets no figures if it holds a NUL, a quote that is never closed, or a quoted field that
-//!    holds a line break and has text after its closing quote: the records in it may be lost ones.
-//! 5. A first line `sep=X`, in any letter case, quoted or not, is no record, where X is a tab, a space
-//!    or ASCII punctuation other than `"`.
-//! 6. The *sample* is the first 100 records that are not blank in the first 65,536 bytes of the text
-//!    as UTF-8. It ends with the record in which those bytes end, or a fault of rule 4 is met.
-//! 7. The delimiter is the first of: the recorded one; X; a tab, if the file is named `.tsv` and those
-//!    bytes hold one; the best fit among tab, `;`, `|` and `,`, the earlier on a tie; a tab for `.tsv`;
-//!    a comma. A candidate fits only if it splits the header. Its fit is that of its best group of
-//!    sampled records, from the header on, with the same number of fields, two or more: first by how
-//!    many have no stray quote, then by how many there are.
-//! 8. The header is the first record, unless the file has a *title*, which is not counted: one to ten
-//!    leading records that are blank but for their first field. The record after them is the header
-//!    if at least two, and over half, of the sampled records from it on have its number of fields.
-//!    Over a header of two fields split by a comma, a title must also have a comma in its first
-//!    record, or a blank record below it.
-//! 9. `records` counts the header and all after it, whatever their number of fields. `rows` is one
-//!    less, or 0. `columns` is the header's number of fields, less those at its end that are blank
-//!    there and have nothing at or beyond their place in any row.
+//! Broken quoting gives no figures, because the text that it swallows may be lost records.
 
 mod layout;
 mod records;

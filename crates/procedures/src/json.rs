@@ -1,14 +1,5 @@
-//! Procedure `json`, version 1: validates as it streams, and counts `items` in constant memory.
-//!
-//! 1. The grammar is RFC 8259's: no comments, trailing commas or `NaN`. A number may be of any size.
-//!    In a string, any `\uXXXX` is allowed, and so is a byte that is not well-formed text.
-//! 2. Arrays and objects nest 128 deep at most.
-//! 3. A file named `.jsonl` or `.ndjson` is JSON Lines, and so is any other with more than one value.
-//!    Each value then lies on one line of its own, where LF, CRLF or CR ends a line, and blank lines
-//!    are passed over. `items` is the number of values, be it one or none.
-//! 4. Otherwise `items` is the number of elements of the top array, or of keys of the top object. A
-//!    key that is repeated counts each time.
-//! 5. A file that breaks a rule, or whose one value is no array or object, gets no figures.
+//! Procedure `json`, version 1: validates as it streams, and counts `items` in constant memory
+//! (`spec/procedures/json.md`).
 
 use crate::Figures;
 

@@ -1,19 +1,6 @@
-//! Procedure `markdown`, version 1: the headings of a document.
+//! Procedure `markdown`, version 1: the headings of a document (`spec/procedures/markdown.md`).
 //!
-//! 1. A heading is an ATX or setext heading of CommonMark 0.31.2, with no extensions, at any depth
-//!    of list or block quote. An HTML `<h1>` is not one.
-//! 2. Front matter is skipped. It runs from a first line `+++` to the next such line; or from a
-//!    first line `---` to the next line `---` or `...`, provided that the first line between them
-//!    that is neither blank nor a `#` comment holds a colon. Trailing white space on these fences is
-//!    ignored. Without its closing fence there is no front matter.
-//! 3. A heading's `line` is that of its first character, counted by LF as `text` counts lines. A lone
-//!    CR ends a line for CommonMark, and does not advance that number.
-//! 4. A heading's `text` is its text, code spans and image descriptions, with escapes and entities
-//!    resolved and a space for each line break, trimmed, then cut to 1,000 characters.
-//! 5. A file over 64 MiB gets no figures. One with over 100,000 headings gets counts and no outline.
-//! 6. A file gets no figures if a line holds a marker past column 1,024 with only markers, spaces and
-//!    tabs (four columns each) before it. A marker is `>`; or, before a space, a tab or the line's
-//!    end, one of `-+*`, or digits and then `.` or `)`. This bounds nesting, and so keeps time linear.
+//! The limit on a marker's column (M6) bounds nesting, and so keeps time linear.
 
 use std::borrow::Cow;
 

@@ -1,17 +1,4 @@
-//! The text that a reader of a fetched page sees.
-//!
-//! 1. A page is HTML if its media type says so or, when it has none, if it starts with `<`. Any
-//!    other `text/*`, JSON, XML, YAML, TOML or JavaScript is taken as it is, and so is a page with
-//!    no type or `application/octet-stream`. Anything else, or with a NUL or PDF's signature at its
-//!    start, is not text.
-//! 2. The character set is the first of: a BOM's, the header's, a `<meta>` element's, UTF-8.
-//! 3. Comments, attributes, scripts, styles, templates, the fallback content of frames and media,
-//!    and ruby annotations are left out. So is an element with `hidden` (but for `until-found`),
-//!    or with `display: none` or `visibility: hidden` in its own `style`, and a closed `<dialog>`.
-//!    No style sheet is read and no script is run.
-//! 4. Block elements part paragraphs, `<br>` ends a line, table cells are parted by a space, and
-//!    other tags part nothing. Outside `<pre>`, a run of white space is one space. A superscript
-//!    that would run two numbers together gets a `^`.
+//! The text that a reader of a fetched page sees (`spec/procedures/quote.md`, Q20 to Q22).
 
 mod html;
 #[cfg(test)]

@@ -1,54 +1,5 @@
-//! Procedure `quote`, version 1: whether a source says what a quotation says it does.
-//!
-//! **What makes no difference**, in the source or the quotation:
-//!
-//! 1. The kind and amount of white space between words, line breaks included, and any beside a
-//!    character of a script written without spaces. Soft hyphens, zero-width spaces, word joiners,
-//!    direction marks and BOMs are ignored. A hyphen at the end of a line stays a hyphen.
-//! 2. Canonical normal form; the ligatures U+FB00 to U+FB06; `…` for three dots.
-//! 3. The kind of quote mark or apostrophe, single or double.
-//! 4. The kind and length of a dash, and the spaces round it. But a lone dash that leads a number
-//!    and follows no word is a minus sign, and hyphens that lead a word (`--force`) are as typed.
-//! 5. Markers that lead a line: `>`, `//`, `///`, `//!` and, before white space, `#`, `*`, `-`, `;`
-//!    (each also repeated), `•`, `/*`, `/**` and `*/`. `>` directly before `=` or a digit is no
-//!    marker, nor is a `>` or `-` that opens a quotation and is followed by a number.
-//! 6. Backticks; `*` and `_` that pair up as emphasis within a paragraph; a backslash before
-//!    Markdown's punctuation or a line's end; and the syntax of `[text](target)`, `[text][label]`,
-//!    `[text]` (so also `[T]he`) and `<https://…>`, unless the bracket is an index after a name.
-//!    If the source has targets or labels, the quotation's must be among them. The entities that
-//!    `markup` lists, such as `&mdash;`, read as their characters.
-//! 7. In the source, a footnote mark: `[^name]`, or `[12]` after a word's `.`, `,`, `;` or `:`.
-//! 8. In the quotation, the case of its first letter and of the first after each gap; quote marks
-//!    and ellipses at either end; and a final full stop or comma.
-//!
-//! A quotation that fails under these rules is tried once more without rules 5 to 7 and with no
-//! gaps, so that text copied as it stands always matches.
-//!
-//! **Where a match may start and end**, as may each part of a quotation with gaps:
-//!
-//! 9. Not before a combining mark, and not inside a word: letters, digits and `_`, with single
-//!    apostrophes and hyphens between them. Scripts written without spaces have no words.
-//! 10. Not inside a number: with its minus sign or leading point, and any of `. , : / ^` or a
-//!     no-break or thin space between digits. A run of Han numerals is a number.
-//! 11. Not inside `!=`, `<=`, `>=`, `==` or `--`.
-//!
-//! **Gaps**:
-//!
-//! 12. Three or more dots, also spaced or in square brackets, are a gap; 20 at most. A gap runs to
-//!     the nearest place from which the rest of the quotation matches.
-//! 13. A gap stays within a paragraph. A line that is blank, but for markers, ends a paragraph.
-//! 14. A gap leaves out no negation, unless it also leaves out the whole sentence or aside that
-//!     holds it, or the quotation resumes at the start of a sentence. `negation` lists the words.
-//!     A negation just before a match is no part of it, and gets a note.
-//!
-//! **Outcomes**:
-//!
-//! 15. `verified`: a match starts in the place given. Lines are counted by LF. A section runs from
-//!     its heading to the next of the same or a higher level. Its name is the heading's text or,
-//!     failing that, has the same letters and digits in any case, as an anchor does.
-//! 16. `partial`: a match starts elsewhere; or only rule 13 or 14 stands in the way; or four fifths
-//!     of the quotation's words, in any case, lie in a stretch of the source that is longer than it
-//!     by one word and an eighth. Anything else is `absent`.
+//! Procedure `quote`, version 1: whether a source says what a quotation says it does
+//! (`spec/procedures/quote.md`).
 
 mod folded;
 mod likeness;

@@ -1,19 +1,8 @@
-//! Procedure `search`, version 1: how many lines of a file match a pattern.
+//! Procedure `search`, version 1: how many lines of a file match a pattern
+//! (`spec/procedures/search.md`).
 //!
-//! 1. Every file is text: UTF-16 if a BOM says so, else UTF-8. A leading BOM is not part of it, NUL is
-//!    a character like any other, and each maximal ill-formed sequence is one U+FFFD.
-//! 2. Lines are those of `text`. A line matches if the pattern occurs in its content, which leaves out
-//!    the LF and one CR before it. It counts once, however often the pattern occurs.
-//! 3. A pattern has the syntax of Rust's `regex` crate, with Unicode classes and word boundaries,
-//!    or is a fixed string. Letter case is ignored by Unicode's simple case folding. Nothing is
-//!    normalised.
-//! 4. `^` and `\A` match at the start of the content, `$` and `\z` at its end, and each also beside a
-//!    lone CR. No class matches CR or LF.
-//! 5. A pattern is refused if it is empty, if it holds or asks for a CR or LF, or if it asks for bytes
-//!    that are not UTF-8: its zero would say nothing.
-//! 6. A line of up to 256 MiB is searched. A longer one may be an error, and is never passed over.
-//! 7. A file with no match is also checked for each [`NearMiss`]. Those are advice, and no part of
-//!    what the version fixes.
+//! A file with no match is also checked for each [`NearMiss`]. Those are advice, and no part of
+//! what the version fixes.
 
 mod blocks;
 mod near;

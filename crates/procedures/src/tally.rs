@@ -1,13 +1,5 @@
-//! The test figures of procedure `run`, version 1, from a runner's output or its JUnit report.
-//!
-//! 1. A test that passed or failed has *run*. One that ended in an error, timed out or was cancelled
-//!    has *failed*, and so has a file of tests that could not be loaded.
-//! 2. One that the runner reports as skipped, ignored, to do or expected to fail is *skipped*, and has
-//!    not run. One that it reports as deselected or filtered out is not counted at all.
-//! 3. `failed` never exceeds `run`. Where a runner reports more failures than tests, as for subtests,
-//!    `run` is raised to meet it.
-//!
-//! Each runner's own rules open its module.
+//! The test figures of procedure `run`, version 1, from a runner's output or its JUnit report
+//! (`spec/procedures/run.md`).
 
 mod javascript;
 mod junit;

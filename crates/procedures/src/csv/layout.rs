@@ -1,4 +1,4 @@
-//! Finds the delimiter and the header from the start of a file (rules 5 to 8 of [`super`]).
+//! Finds the delimiter and the header from the start of a file (spec C5 to C8).
 
 use super::records::{Record, Splitter};
 

@@ -1,4 +1,4 @@
-//! Splits delimited text into records, keeping only their shape (rules 1 to 4 of [`super`]).
+//! Splits delimited text into records, keeping only their shape (spec C1 to C4).
 
 /// The shape of one record.
 #[derive(Clone, Copy, Default)]

@@ -1,5 +1,5 @@
-//! A text with the differences that do not count taken out (rules 1 to 4), which still knows where
-//! each character came from and where its words and numbers end (rules 9 to 11).
+//! A text with the differences that do not count taken out (spec Q1 to Q4), which still knows where
+//! each character came from and where its words and numbers end (spec Q9 to Q11).
 
 use std::ops::Range;
 

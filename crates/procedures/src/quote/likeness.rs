@@ -1,4 +1,4 @@
-//! Finds the stretch of a source that a failed quotation nearly is (rule 16).
+//! Finds the stretch of a source that a failed quotation nearly is (spec Q16).
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Picks out the bytes that are markup and not text (rules 5 to 7).
+//! Picks out the bytes that are markup and not text (spec Q5 to Q7).
 //!
 //! This is no Markdown parser: sources are also code, mail and logs, and a quotation is a fragment.
 

@@ -1,4 +1,4 @@
-//! Splits a quotation at its gaps (rules 8 and 12), and finds the parts in order, in one pass each.
+//! Splits a quotation at its gaps (spec Q8 and Q12), and finds the parts in order, in one pass each.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Whether a gap drops a negation from what it leaves standing (rule 14).
+//! Whether a gap drops a negation from what it leaves standing (spec Q14).
 //!
 //! This goes by lists of words, so it cannot see every way to twist a sentence. That is why what a
 //! gap leaves out is always shown.

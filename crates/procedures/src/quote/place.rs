@@ -1,4 +1,4 @@
-//! Where in a source a quotation is said to start (rule 15).
+//! Where in a source a quotation is said to start (spec Q15).
 
 use std::ops::Range;
 

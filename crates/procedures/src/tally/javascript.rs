@@ -1,8 +1,6 @@
-//! The summaries of jest and vitest: a line about files, directly followed by one about tests.
+//! The summaries of jest and vitest (spec X14).
 //!
-//! 1. Neither lists a file that failed to load among its tests. So the failed tests are never fewer
-//!    than the failed files.
-//! 2. Their message that no test file was found reports no tests.
+//! Neither lists a file that failed to load among its tests, so the line about files is read too.
 
 use super::{Counts, Tally};
 

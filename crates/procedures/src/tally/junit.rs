@@ -1,17 +1,7 @@
-//! Counts the cases in a JUnit XML report. Dialects disagree on what the figures in its headers
-//! mean, so those never add a test.
+//! Counts the cases in a JUnit XML report (spec X16 to X19).
 //!
-//! 1. A report is one complete `testsuites` or `testsuite` element, in UTF-8 or, with a BOM, UTF-16,
-//!    of 256 MiB at most.
-//! 2. Each `testcase`, at any depth, is one test. It has failed if it holds a `failure` or an `error`,
-//!    or its `status` says so. Otherwise it is skipped if it holds a `skipped`, or its `status` is
-//!    `skipped`, `disabled` or `notrun`. Otherwise it has passed, provided that it has a `name`.
-//! 3. A `failure` or `error` outside any case is one failed test.
-//! 4. Node: a case skipped as `todo` is skipped even if it failed. No more have passed than its
-//!    `pass` comment says, since an empty suite is written as a passing case. A case for a file with
-//!    no tests (see [`super::node`]) is not counted.
-//! 5. jest-junit writes a test to do as a passing case, but leaves it out of its total. Under a root
-//!    named `jest tests`, passes beyond that total are skipped.
+//! Dialects disagree on what the figures in its headers mean, so those never add a test. Node writes
+//! an empty suite as a passing case, and jest-junit a test to do, so their own totals cap the passes.
 
 use std::io::{self, BufRead, Read};
 

@@ -1,7 +1,5 @@
-//! Cuts a program's output into lines without colour, in constant memory.
-//!
-//! LF and CR each end a line. A line that is empty, over 4,096 bytes long or not UTF-8 is passed
-//! over: no summary is. Terminal escape sequences and trailing white space are removed.
+//! Cuts a program's output into lines without colour, in constant memory (spec X8). What it passes
+//! over is never a summary.
 
 const MAX_LINE: usize = 4096;
 

@@ -1,9 +1,6 @@
-//! The summary of `node --test`, from its TAP (`# pass 2`) or spec (`ℹ pass 2`) reporter.
+//! The summary of `node --test` (spec X15).
 //!
-//! Node reports a file in which no test ran as one passing test, named by the file's path. So a pass
-//! is not counted if it is at the top level, has no subtests, and is named like a script: it ends
-//! in a JavaScript or TypeScript extension, and either has no space, has `.test`, `-test` or `_test`
-//! before that extension, or is an absolute path whose last part has no space.
+//! Node reports a file in which no test ran as one passing test, named by the file's path.
 
 use super::{Tally, number};
 

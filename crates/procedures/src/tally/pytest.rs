@@ -1,10 +1,4 @@
-//! The summary of pytest: `1 failed, 2 passed in 0.03s`, between rows of `=` unless it ran with `-q`.
-//!
-//! 1. `xpassed` has run and `xfailed` is skipped, as in pytest's JUnit report. Reruns and passed
-//!    subtests are not counted. `no tests ran`, and a run that only collects, report no tests.
-//! 2. `test session starts` opens a run, and a summary between rows of `=` closes it. The heading
-//!    `FAILURES` or `ERRORS` opens one too, which only a summary with a failure closes.
-//!    Neither closes while a run opened after it is open.
+//! The summary of pytest (spec X12). `xpassed` and `xfailed` count as in pytest's JUnit report.
 
 use super::summaries::{Ledger, Run};
 use super::{Counts, Tally, number};

@@ -1,9 +1,4 @@
-//! The summaries of cargo test (libtest) and nextest.
-//!
-//! 1. `running N tests` opens a run of libtest, and a `test result:` line whose counts add up to N
-//!    closes it. A measured benchmark is no test.
-//! 2. `Starting N tests across` opens a run of nextest, and `Summary [` closes it. Each test run that
-//!    did not pass has failed. nextest reports filtered tests as skipped.
+//! The summaries of cargo test (libtest) and nextest (spec X10 and X11).
 
 use super::summaries::{Ledger, Run};
 use super::{Counts, Tally, number};

@@ -1,11 +1,7 @@
-//! Adds up the summaries in a program's output.
+//! Adds up the summaries in a program's output (spec X9).
 //!
-//! 1. Every summary counts, from whichever runner, in either stream.
-//! 2. But a summary printed between the opening of a run of cargo test, nextest or pytest and that
-//!    run's own summary is an echo: a test's output, or a test's own child. It counts only if that
-//!    run never prints a summary.
-//! 3. Where nextest shows its tests' output outside those bounds (`--no-capture`, or after its
-//!    summary), each cargo test summary of exactly one test is an echo too, in either stream.
+//! A test may print a summary, or start a runner of its own. Counting such an echo would add tests
+//! and failures that are not the suite's.
 
 use super::lines::Lines;
 use super::{Tally, javascript, node, pytest, rust, unittest};

@@ -1,10 +1,7 @@
-//! The summary of Python's unittest: `Ran 6 tests in 0.001s`, then a line with its verdict.
+//! The summary of Python's unittest (spec X13).
 //!
-//! 1. The tests run are those of `Ran`, less the skipped ones and the expected failures. An
-//!    unexpected success has failed.
-//! 2. A skipped class or subtest is reported as skipped without being among those of `Ran`. So the
-//!    tests run are never fewer than the passes shown, as `.` on the last line of progress or as
-//!    `... ok`, up to the number of `Ran`.
+//! A skipped class or subtest is reported as skipped without being among those of `Ran`, so
+//! subtracting can give too few. The passes shown are the floor.
 
 use super::{Tally, number};
 
