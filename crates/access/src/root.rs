@@ -132,6 +132,12 @@ impl Root {
         &self.path
     }
 
+    /// Whether the folder that was opened is the one at the real path `expected`. Whoever may write
+    /// beside a folder can swap it for a symlink between a look at its path and its opening.
+    pub fn is_at(&self, expected: &Path) -> bool {
+        self.path == expected && unix::path_of(&self.dir).is_none_or(|opened| opened == expected)
+    }
+
     pub fn absolute(&self, path: &RootPath) -> PathBuf {
         if path.is_root() { self.path.clone() } else { self.path.join(path.to_path()) }
     }

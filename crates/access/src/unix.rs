@@ -70,6 +70,11 @@ pub fn own_output_files() -> Vec<PathBuf> {
     files
 }
 
+/// Where an open folder is now, if the system tells.
+pub fn path_of(dir: &Dir) -> Option<PathBuf> {
+    file_behind(std::os::fd::AsFd::as_fd(dir))
+}
+
 #[cfg(not(target_vendor = "apple"))]
 fn file_behind(stream: impl std::os::fd::AsRawFd) -> Option<PathBuf> {
     std::fs::read_link(format!("/proc/self/fd/{}", stream.as_raw_fd()))

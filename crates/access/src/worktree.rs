@@ -36,11 +36,11 @@ pub fn others(folder: &Path) -> Vec<PathBuf> {
     let linked = admins
         .filter_map(|admin| Some(follow(&admin.path().join("gitdir"), "")?.parent()?.to_owned()));
     let main = common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned);
-    let mut others: Vec<PathBuf> = linked
-        .filter(|other| is_linked(other))
-        .chain(main)
-        .filter(|other| other != folder)
-        .collect();
+    // A worker can write these links on its own side, so each must be borne out from the other.
+    let is_ours =
+        |other: &PathBuf| is_linked(other) && common_folder(other).is_some_and(|its| its == common);
+    let (own, mut others): (Vec<_>, Vec<_>) =
+        linked.filter(is_ours).chain(main).partition(|other| other == folder);
     others.sort();
-    others
+    if own.is_empty() { Vec::new() } else { others }
 }
