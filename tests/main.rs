@@ -2,5 +2,8 @@
 
 mod counters;
 mod first_steps;
+mod mcp;
+mod set_up;
+mod signer;
 mod vectors;
 mod world;

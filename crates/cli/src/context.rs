@@ -15,6 +15,8 @@ pub struct Context {
     pub home: Home,
     pub output: Output,
     pub root: Option<PathBuf>,
+    /// The socket of the signer that issues receipts, if one does.
+    pub signer: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,8 +67,12 @@ impl Context {
         if let Some(file) = global.key.clone().or_else(|| variable("RECEIPT_KEY")) {
             home = home.with_key(&file)?;
         }
-        let context =
-            Self { home, output, root: global.root.clone().or_else(|| variable("RECEIPT_ROOT")) };
+        let context = Self {
+            home,
+            output,
+            root: global.root.clone().or_else(|| variable("RECEIPT_ROOT")),
+            signer: variable("RECEIPT_SIGNER"),
+        };
         context.warn_of_example(&context.home);
         Ok(context)
     }

@@ -17,7 +17,7 @@ use crate::Evidence;
 
 const MAX_FILES: usize = 100_000;
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Measure {
     /// Files or folders to measure.

@@ -25,6 +25,17 @@ impl Quote {
             ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
         })
     }
+
+    /// The same quotation of a file, with that file named from the root.
+    pub fn rooted(&self, root: &Root) -> Result<Self, DoorError> {
+        let (file, place) = cite(root, &self.source)?;
+        let place = match place {
+            None => String::new(),
+            Some(Place::Lines(from, to)) => format!(":{from}-{to}"),
+            Some(Place::Section(heading)) => format!("#{heading}"),
+        };
+        Ok(Self { source: format!("{}{place}", file.as_str()), text: self.text.clone() })
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Evidence, measure::AskError};
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Search {
     /// A regular expression, matched against each line.

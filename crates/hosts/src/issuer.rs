@@ -10,12 +10,16 @@ use receipt_evidence::{
 use receipt_record::{Digest, Failure, Id};
 use serde::Serialize;
 
+use crate::signer::{Client, SignerError};
+
 pub struct Issuer<'a> {
     pub workspace: &'a Workspace,
     /// The contract that receipts are issued under.
     pub contract: Option<Digest>,
     /// Write the envelope here, and not to the store.
     pub output: Option<&'a Path>,
+    /// The socket of a signer. It then does the measuring, and no key of this home ever signs.
+    pub signer: Option<&'a Path>,
 }
 
 /// A verb's result, with the id of its receipt. By now the receipt is durable.
@@ -31,22 +35,38 @@ pub struct Receipted<R> {
 
 impl Issuer<'_> {
     pub fn measure(&self, ask: &Measure) -> Result<Receipted<Measured>, Failure> {
-        self.issue(|| evidence::measure(self.workspace, ask))
+        match self.client() {
+            Some(client) => self.keep(client.measure(ask)?),
+            None => self.issue(|| evidence::measure(self.workspace, ask)),
+        }
     }
 
     pub fn search(&self, ask: &Search) -> Result<Receipted<Searched>, Failure> {
-        self.issue(|| evidence::search(self.workspace, ask))
+        match self.client() {
+            Some(client) => self.keep(client.search(ask)?),
+            None => self.issue(|| evidence::search(self.workspace, ask)),
+        }
     }
 
     pub fn quote(&self, ask: &Quote, allow_private: bool) -> Result<Receipted<Quoted>, Failure> {
-        self.issue(|| evidence::quote(self.workspace, ask, allow_private))
+        match self.client() {
+            Some(client) => self.keep(client.quote(ask)?),
+            None => self.issue(|| evidence::quote(self.workspace, ask, allow_private)),
+        }
     }
 
     pub fn run(&self, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Result<Receipted<Ran>, Failure> {
+        if self.signer.is_some() {
+            return Err(SignerError::WillNot("runs no command").into());
+        }
         if self.output.is_none() {
             self.workspace.home.store().check_writable()?;
         }
         self.issue(|| evidence::run(self.workspace, ask, echo))
+    }
+
+    fn client(&self) -> Option<Client<'_>> {
+        Some(Client { socket: self.signer?, workspace: self.workspace, contract: self.contract })
     }
 
     /// The key is fetched first, so that long work is not done for a receipt that cannot be signed.

@@ -1,6 +1,7 @@
 //! The verbs and their flags. Help, manual pages and completions all come from here.
 
 mod evidence;
+mod hosts;
 mod upkeep;
 mod verify;
 
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
+pub use hosts::{DoctorArgs, InitArgs, McpArgs, ServeArgs};
 pub use upkeep::{ExportArgs, KeyVerb, ShowArgs, ShowFormat};
 pub use verify::VerifyArgs;
 
@@ -64,6 +66,14 @@ pub enum Verb {
     Run(RunArgs),
     /// Check receipts, claims or a whole reply, by measuring again
     Verify(VerifyArgs),
+    /// Set an agent host up in this project: hooks, the MCP server, rules that hide the key
+    Init(InitArgs),
+    /// Try the set-up, and name the level of protection that is in force
+    Doctor(DoctorArgs),
+    /// Serve the verbs as MCP tools on standard input and output
+    Mcp(McpArgs),
+    /// Measure and sign for workers who cannot read the key, on a Unix socket
+    Serve(ServeArgs),
     /// Make, list, share, trust and revoke keys
     #[command(subcommand)]
     Key(KeyVerb),

@@ -30,7 +30,7 @@ pub fn headline(metrics: &Metrics, notes: &[String]) -> String {
 fn issuer<'a>(
     workspace: &'a Workspace,
     issuing: &'a Issuing,
-    context: &Context,
+    context: &'a Context,
 ) -> Result<Issuer<'a>, Failure> {
     let inherited = || {
         let id =
@@ -50,7 +50,12 @@ fn issuer<'a>(
         .map(|id| contract_digest(&context.home, id))
         .transpose()?
         .or_else(inherited);
-    Ok(Issuer { workspace, contract, output: issuing.output.as_deref() })
+    Ok(Issuer {
+        workspace,
+        contract,
+        output: issuing.output.as_deref(),
+        signer: context.signer.as_deref(),
+    })
 }
 
 fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {

@@ -1,6 +1,7 @@
 //! Each verb: its arguments turned into a request, and its result laid out as text.
 
 mod evidence;
+mod hosts;
 mod key;
 mod records;
 mod reference;
@@ -21,6 +22,10 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Quote(args) => evidence::quote(args, context),
         Verb::Run(args) => evidence::run(args, context),
         Verb::Verify(args) => verify::verify(&args, context),
+        Verb::Init(args) => hosts::init(&args, context),
+        Verb::Doctor(args) => hosts::doctor(&args, context),
+        Verb::Mcp(args) => hosts::mcp(&args, context),
+        Verb::Serve(args) => hosts::serve(&args, context),
         Verb::Key(verb) => key::key(verb, context),
         Verb::Show(args) => show::show(&args, context),
         Verb::Export(args) => records::export(args, context),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Check, Status, Surroundings};
+use super::{Check, Surroundings};
 use crate::Host;
 use crate::file::Text;
 use crate::settings::json::Document;
@@ -24,17 +24,15 @@ impl<'a> Examination<'a> {
     }
 
     pub fn pass(&mut self, name: &'static str, detail: impl Into<String>) {
-        self.checks.push(Check { name, status: Status::Ok, detail: detail.into(), hint: None });
+        self.checks.push(Check::pass(name, detail));
     }
 
     pub fn warn(&mut self, name: &'static str, detail: impl Into<String>, hint: impl Into<String>) {
-        let (detail, hint) = (detail.into(), Some(hint.into()));
-        self.checks.push(Check { name, status: Status::Warn, detail, hint });
+        self.checks.push(Check::warn(name, detail, hint));
     }
 
     pub fn fail(&mut self, name: &'static str, detail: impl Into<String>, hint: impl Into<String>) {
-        let (detail, hint) = (detail.into(), Some(hint.into()));
-        self.checks.push(Check { name, status: Status::Fail, detail, hint });
+        self.checks.push(Check::fail(name, detail, hint));
     }
 
     /// A failure that running `init` mends.

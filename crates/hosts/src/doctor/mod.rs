@@ -1,12 +1,16 @@
-//! The part of `doctor` that reads a host's settings, for the steps that fail in silence.
+//! `doctor`: reads each host's settings for the steps that fail in silence, and tries the set-up.
 
 mod commands;
 mod examination;
+mod rights;
+mod trial;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::Path;
 
+use receipt_access::Workspace;
+use receipt_record::Exit;
 use serde::Serialize;
 
 pub(crate) use examination::{Examination, is_same, is_within};
@@ -20,6 +24,23 @@ pub struct Surroundings<'a> {
     pub user_home: Option<&'a Path>,
     /// All of the environment: `PATH`, and each host has a few variables of its own.
     pub variables: &'a HashMap<OsString, OsString>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Checkup {
+    /// Nothing failed.
+    pub ok: bool,
+    /// The lowest that is in force in any of `hosts`.
+    pub level: Level,
+    /// Those that depend on no host.
+    pub checks: Vec<Check>,
+    pub hosts: Vec<Diagnosis>,
+}
+
+impl Checkup {
+    pub fn exit(&self) -> Exit {
+        if self.ok { Exit::Confirmed } else { Exit::Refuted }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -40,6 +61,8 @@ pub enum Level {
     Shared,
     /// The host's sandbox keeps a worker from the key.
     Guarded,
+    /// Another user holds the key, and a worker cannot change which keys are trusted.
+    Isolated,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,6 +74,20 @@ pub struct Check {
     /// What to do, unless all is well. It may run over several lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+}
+
+impl Check {
+    fn pass(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, status: Status::Ok, detail: detail.into(), hint: None }
+    }
+
+    fn warn(name: &'static str, detail: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { name, status: Status::Warn, detail: detail.into(), hint: Some(hint.into()) }
+    }
+
+    fn fail(name: &'static str, detail: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { status: Status::Fail, ..Self::warn(name, detail, hint) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -74,6 +111,31 @@ pub(crate) struct Gap {
 
 pub(crate) fn gap(detail: impl Into<String>, hint: impl Into<String>) -> Guard {
     Err(Gap { detail: detail.into(), hint: hint.into() })
+}
+
+/// Examines `host`, or else each host that the project has settings of ours for. It keeps no record.
+pub fn doctor(
+    host: Option<Host>,
+    workspace: &Workspace,
+    signer: Option<&Path>,
+    surroundings: &Surroundings,
+) -> Checkup {
+    let examine = |host: &Host| diagnose(*host, surroundings);
+    let hosts: Vec<Diagnosis> = match host {
+        Some(host) => vec![examine(&host)],
+        None => Host::ALL.iter().map(examine).filter(|found| found.installed).collect(),
+    };
+    let by_settings = hosts.iter().map(|found| found.level).min().unwrap_or(Level::Shared);
+    let (mut checks, level) = match signer {
+        None => (trial::with_own_key(&workspace.home), by_settings),
+        Some(socket) => trial::with_signer(workspace, socket, by_settings),
+    };
+    if hosts.is_empty() {
+        let detail = "no host is set up in this project, so no stop is checked";
+        checks.push(Check::warn("host", detail, "run `receipt init HOST`"));
+    }
+    let mut all = checks.iter().chain(hosts.iter().flat_map(|found| &found.checks));
+    Checkup { ok: all.all(|check| check.status != Status::Fail), level, checks, hosts }
 }
 
 /// Reads settings and nothing else: it starts no program and writes no file.

@@ -1,0 +1,269 @@
+//! `receipt mcp`, spoken to as a host speaks to it.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, ErrorKind, Write},
+    net::TcpListener,
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::world::{BINARY, World, ends, project};
+
+pub struct Session {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Session {
+    pub fn start(world: &World, flags: &[&str]) -> Self {
+        Self::of(world.command(BINARY).arg("mcp").args(flags))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut session = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
+        let client = json!({ "name": "test", "version": "1" });
+        let hello =
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+        assert_eq!(session.ask("initialize", hello)["result"]["serverInfo"]["name"], "receipt");
+        session.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        session
+    }
+
+    fn send(&mut self, message: &Value) {
+        let line = format!("{message}\n");
+        self.server.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    pub fn tools(&mut self) -> Vec<String> {
+        let listed = self.ask("tools/list", json!({}));
+        let tools = listed["result"]["tools"].as_array().unwrap();
+        tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The result, which must be the same in both of its forms, and an error only if it says so.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        let mut reply = self.ask("tools/call", json!({ "name": tool, "arguments": arguments }));
+        let result = reply["result"]["structuredContent"].take();
+        let text = reply["result"]["content"][0]["text"].as_str().expect("a tool's result");
+        assert_eq!(serde_json::from_str::<Value>(text).unwrap(), result);
+        assert_eq!(reply["result"]["isError"], result.get("error").is_some());
+        result
+    }
+
+    #[track_caller]
+    pub fn issue(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.call(tool, arguments);
+        result["id"].as_str().unwrap_or_else(|| panic!("no id in {result}")).into()
+    }
+
+    pub fn error(&mut self, tool: &str, arguments: Value) -> Value {
+        self.call(tool, arguments)["error"]["code"].take()
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+fn without_id(mut result: Value) -> Value {
+    assert!(result["id"].take().is_string(), "{result}");
+    result
+}
+
+#[test]
+fn each_tool_gives_the_json_of_its_verb() {
+    let world = World::with(&[("a.md", "# Plums\n\nThey are ripe.\n")]);
+    let mut session = Session::start(&world, &[]);
+    assert_eq!(session.tools()[..4], ["measure", "search", "quote", "verify"]);
+    for (tool, arguments, command) in [
+        ("measure", json!({ "paths": ["a.md"] }), "measure a.md"),
+        ("search", json!({ "pattern": "PLUM", "ignore_case": true }), "search -i PLUM"),
+        ("quote", json!({ "source": "a.md:3", "text": "are ripe" }), "quote a.md:3 'are ripe'"),
+    ] {
+        let result = session.call(tool, arguments);
+        let id = result["id"].as_str().unwrap().to_owned();
+        assert_eq!(without_id(result), without_id(world.json(command)));
+        assert_eq!(world.verify(&id), ends(0, "verified"));
+        let verified = session.call("verify", json!({ "receipts": [id] }));
+        assert_eq!(verified, world.json(&format!("verify {id}")));
+    }
+}
+
+#[test]
+fn a_refutation_is_a_result_and_not_an_error() {
+    let world = World::with(&[("a.md", "one\ntwo\n")]);
+    let mut session = Session::start(&world, &[]);
+    let id = session.issue("measure", json!({ "paths": ["a.md"], "root": null, "as": "" }));
+    let refuted = session.call("verify", json!({ "receipts": [id], "claims": ["lines=3"] }));
+    assert_eq!(refuted["ok"], false);
+    assert_eq!(refuted["results"][0]["status"], "claim-mismatch");
+    let invented = session.call("verify", json!({ "reply": "See r-0123456789abcdef0123." }));
+    assert_eq!(invented["results"][0]["status"], "unknown-receipt");
+    let quoted = session.call("quote", json!({ "source": "a.md", "text": "three blind mice" }));
+    assert_eq!(quoted["outcome"], "absent");
+}
+
+#[test]
+fn a_bad_argument_is_a_tool_error_that_says_how_to_mend_it() {
+    let world = World::with(&[("a.md", "one\n")]);
+    let mut session = Session::start(&world, &[]);
+    for (tool, arguments, fact, mend) in [
+        (
+            "measure",
+            json!({ "path": "a.md" }),
+            "no argument \"path\"",
+            "paths (a list of strings, required)",
+        ),
+        ("measure", json!({ "paths": "a.md" }), "`paths` must be a list", "paths ("),
+        ("measure", json!({ "paths": ["b.md"] }), "b.md does not exist", "check the path"),
+        ("measure", json!({ "paths": ["a.md"], "contract": "mine" }), "not an id", "20 hex digits"),
+        ("search", json!({}), "`pattern` is missing", "pattern (a string, required)"),
+        (
+            "search",
+            json!({ "pattern": "a", "fixed": "yes" }),
+            "`fixed` must be true or false",
+            "fixed (",
+        ),
+        ("verify", json!({}), "nothing to verify", "`receipts`"),
+        ("verify", json!({ "reply": "x", "max_age": "soon" }), "`max_age`", "10m"),
+    ] {
+        let error = session.call(tool, arguments)["error"].take();
+        assert!(error["message"].as_str().unwrap().contains(fact), "{error}");
+        assert!(error["hint"].as_str().unwrap().contains(mend), "{error}");
+    }
+}
+
+#[test]
+fn no_argument_reads_outside_the_root() {
+    let world = World::with(&[("a.md", "one\n")]);
+    world.receipt("measure a.md -o ../outer.json").expect(0);
+    world.sh("cp ../outer.json inner.json; ln -s ../outer.json link.json");
+    let mut session = Session::start(&world, &[]);
+    assert_eq!(session.call("verify", json!({ "receipts": ["inner.json"] }))["ok"], true);
+    let key = world.home.join("secret/first.key");
+    for path in ["../outer.json", "link.json", key.to_str().unwrap()] {
+        for (tool, arguments) in [
+            ("verify", json!({ "receipts": [path] })),
+            ("measure", json!({ "paths": [path] })),
+            ("search", json!({ "pattern": ".", "paths": [path] })),
+            ("quote", json!({ "source": path, "text": "payload" })),
+        ] {
+            assert_eq!(session.error(tool, arguments), "outside-root", "{tool} {path}");
+        }
+    }
+    for root in ["..", world.home.to_str().unwrap()] {
+        assert_eq!(session.error("search", json!({ "pattern": ".", "root": root })), "other-root");
+    }
+}
+
+#[test]
+fn root_picks_a_worktree_of_the_same_repository() {
+    let world = World::new();
+    world.sh("git init -q; git commit -q --allow-empty -m base
+        git worktree add -q nest/w1; git worktree add -q ../beside
+        echo one > nest/w1/a.md; echo two > ../beside/a.md");
+    let mut session = Session::start(&world, &[]);
+    for root in ["nest/w1", world.outside.join("beside").to_str().unwrap()] {
+        let id = session.issue("measure", json!({ "paths": ["a.md"], "root": root }));
+        assert_eq!(world.verify(&format!("{id} --root {root}")), ends(0, "verified"));
+    }
+    let error = session.call("measure", json!({ "paths": ["."], "root": "nest" }))["error"].take();
+    assert!(error["hint"].as_str().unwrap().contains("nest/w1"), "{error}");
+}
+
+#[test]
+fn a_link_written_from_one_side_makes_no_worktree() {
+    let world = World::new();
+    world.sh("git init -q ../other; cd ../other; git commit -q --allow-empty -m base
+        git worktree add -q ../theirs; echo private | tee a.md > ../theirs/a.md");
+    let mut session = Session::start(&world, &[]);
+    for plant in [
+        "echo 'gitdir: ../other/.git' > .git",
+        "ln -s ../other/.git .git",
+        "git init -q; mkdir -p .git/worktrees/w; realpath ../theirs/.git > .git/worktrees/w/gitdir",
+    ] {
+        world.sh(&format!("rm -rf .git; {plant}"));
+        for root in ["../other", "../theirs"] {
+            let arguments = json!({ "paths": ["a.md"], "root": root });
+            assert_eq!(session.error("measure", arguments), "other-root", "{plant}: {root}");
+        }
+    }
+}
+
+#[test]
+fn nothing_runs_without_allow_run() {
+    let world = World::with(&[("a.md", "one\n")]);
+    let arguments = json!({ "argv": ["sh", "-c", "echo noise; cat; touch ran; exit 3"] });
+    let mut session = Session::start(&world, &[]);
+    assert!(!session.tools().contains(&"run".into()));
+    let refused = session.ask("tools/call", json!({ "name": "run", "arguments": arguments }));
+    assert!(refused["error"]["message"].as_str().unwrap().contains("there is no tool run"));
+    assert!(!world.root.join("ran").exists());
+
+    let ran = Session::start(&world, &["--allow-run"]).call("run", arguments);
+    assert_eq!(ran["metrics"], json!({ "exit_code": 3, "passed": 0 }));
+    assert!(world.root.join("ran").exists());
+}
+
+#[test]
+fn no_page_is_fetched_without_allow_fetch_and_no_private_one_with_it() {
+    let world = World::new();
+    let site = TcpListener::bind("127.0.0.1:0").unwrap();
+    site.set_nonblocking(true).unwrap();
+    let page =
+        json!({ "source": format!("http://{}/", site.local_addr().unwrap()), "text": "hello" });
+    assert_eq!(Session::start(&world, &[]).error("quote", page.clone()), "not-allowed");
+    let private = Session::start(&world, &["--allow-fetch"]).call("quote", page);
+    assert_eq!(private["outcome"], "unconfirmable", "{private}");
+    assert_eq!(site.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn a_client_with_no_handshake_is_served_and_every_call_is_answered_before_the_end() {
+    let world = World::with(&[("a", "one\n")]);
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "1" },
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let params = json!({ "name": "measure", "arguments": { "paths": ["a"] }, "_meta": meta });
+    let call = |id| json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params });
+    let input: String = (0..8).map(|id| format!("{}\n", call(id))).collect();
+    assert_eq!(receipts_in(&world.pipe("mcp", input).expect(0).stdout).len(), 8);
+    assert_eq!(world.receipt("mcp").expect(0).stdout, "");
+}
+
+fn receipts_in(replies: &str) -> Vec<String> {
+    let replies = replies.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let id = |reply: Value| {
+        assert!(reply.get("error").is_none(), "{reply}");
+        reply["result"]["structuredContent"]["id"].as_str().map(str::to_owned)
+    };
+    replies.filter_map(id).collect()
+}
+
+#[test]
+fn the_captured_requests_of_each_host_get_a_receipt() {
+    for host in ["claude", "codex", "gemini"] {
+        let Ok(requests) = fs::read(project(&format!("../shared/hosts/{host}/mcp-requests.jsonl")))
+        else {
+            return println!("skipped: there are no captures in ../shared");
+        };
+        let world = World::with(&[("a", "one\n")]);
+        let receipts = receipts_in(&world.pipe("mcp", requests).expect(0).stdout);
+        assert_eq!(world.verify(&receipts.join(" ")), ends(0, "verified"), "{host}");
+    }
+}

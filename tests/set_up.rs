@@ -1,0 +1,64 @@
+//! `receipt init` and `receipt doctor` on the command line.
+
+use serde_json::{Value, json};
+
+use crate::world::{BINARY, Ended, World, ends, finish};
+
+/// Runs `receipt` as a user who has no settings but those in `../user`.
+fn receipt(world: &World, arguments: &str) -> Ended {
+    let mut command = world.command(BINARY);
+    let path = command.get_envs().find(|(name, _)| *name == "PATH").unwrap().1.unwrap().to_owned();
+    command.env_clear().env("PATH", path).env("HOME", world.outside.join("user"));
+    finish(command.args(arguments.split(' ')), b"")
+}
+
+fn failed(checkup: &Value) -> Vec<&str> {
+    let hosts = checkup["hosts"].as_array().unwrap().iter();
+    let checks = hosts.chain([checkup]).flat_map(|part| part["checks"].as_array().unwrap());
+    let failed = checks.filter(|check| check["status"] == "fail");
+    failed.map(|check| check["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn init_changes_nothing_the_second_time_and_remove_undoes_it() {
+    for host in ["claude", "codex", "gemini", "cursor"] {
+        let world = World::new();
+        receipt(&world, &format!("init {host} --dry-run")).expect(0).says("would create");
+        assert_eq!(world.sh("ls -A"), "");
+        receipt(&world, &format!("init {host}")).expect(0).says("created").says("left for you");
+        assert_eq!(receipt(&world, &format!("--json init {host}")).json()["files"], json!([]));
+        receipt(&world, &format!("init {host} --remove")).expect(0);
+        assert_eq!(world.sh("find . -type f"), "");
+    }
+}
+
+#[test]
+fn init_leaves_settings_that_it_cannot_parse_untouched() {
+    let world = World::with(&[(".claude/settings.json", "{ \"hooks\": ")]);
+    assert_eq!(receipt(&world, "--json init claude").statuses(), ends(2, "bad-settings"));
+    assert_eq!(world.sh("find . -type f -exec cat {} +"), "{ \"hooks\": ");
+}
+
+#[test]
+fn doctor_passes_once_the_user_has_taken_the_step_that_init_names() {
+    let world = World::new();
+    receipt(&world, "doctor").expect(0).says("no host is set up").says("level shared");
+    assert!(failed(&receipt(&world, "--json doctor claude").expect(1).json()).contains(&"hook"));
+    receipt(&world, "init claude").expect(0);
+    assert_eq!(failed(&receipt(&world, "--json doctor").expect(1).json()), ["trust"]);
+
+    let trusted =
+        json!({ "projects": { world.root.to_str().unwrap(): { "hasTrustDialogAccepted": true } } });
+    world.write("../user/.claude.json", trusted.to_string());
+    receipt(&world, "doctor").expect(0).says("a new receipt verifies").says("level shared");
+    assert_eq!(world.sh("ls ../user/.local/share/receipt/records"), "");
+}
+
+#[test]
+fn doctor_fails_where_no_receipt_can_be_issued() {
+    let world = World::with(&[("../file", "")]);
+    let no_home = receipt(&world, "--json doctor --home ../file/home").expect(1).json();
+    assert_eq!(failed(&no_home), ["store", "key"]);
+    world.sh("receipt key new; rm -r ../home/secret");
+    assert_eq!(failed(&receipt(&world, "--json doctor --home ../home").expect(1).json()), ["key"]);
+}
