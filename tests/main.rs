@@ -3,6 +3,7 @@
 mod counters;
 mod first_steps;
 mod mcp;
+mod schemas;
 mod set_up;
 mod signer;
 mod vectors;

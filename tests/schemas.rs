@@ -1,0 +1,146 @@
+//! The JSON Schemas in `spec/schemas`, against what the binary writes and against the vectors.
+
+use boon::{Compiler, SchemaIndex, Schemas};
+use serde_json::{Value, json};
+
+use crate::{
+    vectors::{items, statement_in, vectors},
+    world::{World, project},
+};
+
+struct Schema {
+    all: Schemas,
+    index: SchemaIndex,
+}
+
+impl Schema {
+    fn named(name: &str) -> Self {
+        let (file, mut all) = (project(&format!("spec/schemas/{name}.json")), Schemas::new());
+        let index = Compiler::new().compile(file.to_str().unwrap(), &mut all).unwrap();
+        Self { all, index }
+    }
+
+    #[track_caller]
+    fn takes(&self, value: &Value) {
+        if let Err(error) = self.all.validate(value, self.index) {
+            panic!("{error:#}\nin {value}");
+        }
+    }
+
+    #[track_caller]
+    fn refuses(&self, value: &Value) {
+        assert!(self.all.validate(value, self.index).is_err(), "took {value}");
+    }
+
+    /// Takes `value`, but not with any one of `faults` put in: a JSON pointer, and what goes there.
+    #[track_caller]
+    fn takes_only_whole(&self, value: &Value, faults: &[(&str, Value)]) {
+        self.takes(value);
+        for (pointer, fault) in faults {
+            let (mut broken, (parent, key)) = (value.clone(), pointer.rsplit_once('/').unwrap());
+            broken.pointer_mut(parent).unwrap()[key] = fault.clone();
+            self.refuses(&broken);
+        }
+    }
+}
+
+fn envelope_of(world: &World, output: &Value) -> Value {
+    world.receipt(&format!("show {} --format envelope", output["id"].as_str().unwrap())).json()
+}
+
+#[test]
+fn the_workers_verbs_fit_their_schemas() {
+    let world = World::with(&[("a.md", "# Red\n\nblue\n"), ("b.csv", "a;b\n1;2\n"), ("c", "\0")]);
+    let (envelopes, receipts) = (Schema::named("envelope"), Schema::named("receipt"));
+    for (verb, arguments, fault) in [
+        ("measure", ". --glob '!x' --gitignore", ("/totals/files", json!(-1))),
+        ("measure", "c --as text", ("/files/0/encoding", json!("latin-1"))),
+        ("search", "-iF BLUE a.md", ("/hits/0/line", json!(0))),
+        ("search", "green", ("/metrics", json!({}))),
+        ("quote", "a.md:3 blue", ("/outcome", json!("likely"))),
+        ("quote", "a.md#Red green", ("/line", json!("3"))),
+        ("quote", "gone.md blue", ("/id", json!("r-123"))),
+        ("run", "--timeout 1m --input a.md --junit r.xml -- true", ("/schema", json!(2))),
+        ("run", "-- false", ("/metrics/passed", json!(false))),
+    ] {
+        let output = world.json(&format!("{verb} {arguments}"));
+        Schema::named(&format!("output/{verb}")).takes_only_whole(&output, &[fault]);
+        let envelope = envelope_of(&world, &output);
+        envelopes.takes_only_whole(&envelope, &[("/signatures", json!([]))]);
+        receipts.takes_only_whole(
+            &statement_in(&envelope),
+            &[("/predicate/request/later", json!(1)), ("/subject/0/digest", json!({}))],
+        );
+    }
+}
+
+#[test]
+fn verdicts_and_errors_fit_their_schemas() {
+    let (verdicts, errors) = (Schema::named("output/verify"), Schema::named("output/error"));
+    for vector in vectors().iter().filter(|vector| vector.can_run_here()) {
+        let output = vector.verify().json();
+        if output["error"].is_object() {
+            errors.takes_only_whole(&output, &[("/error/hint", Value::Null)]);
+            verdicts.refuses(&output);
+        } else if output["results"][0].is_object() {
+            verdicts.takes_only_whole(&output, &[("/results/0/status", json!("fine"))]);
+        } else {
+            verdicts.takes(&output);
+        }
+    }
+    errors.takes(&World::new().json("measure --no-such-flag"));
+}
+
+#[test]
+fn the_schemas_take_the_valid_vectors() {
+    // These show what a verifier must read, and no writer gives.
+    const ONLY_READ: [&str; 2] = ["envelope/url-safe-base64", "files/superseded-offset"];
+    let (envelopes, receipts) = (Schema::named("envelope"), Schema::named("receipt"));
+    let mut taken = 0;
+    for vector in vectors() {
+        if vector.json["expect"]["exit"] != 0 || ONLY_READ.contains(&&*vector.name) {
+            continue;
+        }
+        for envelope in items(&vector.json["receipts"]).filter_map(|given| given.get("envelope")) {
+            envelopes.takes(envelope);
+            receipts.takes(&statement_in(envelope));
+            taken += 1;
+        }
+    }
+    assert!(taken > 100, "only {taken} envelopes were tried");
+}
+
+#[test]
+fn the_receipt_schema_refuses_the_malformed_vectors() {
+    // Their faults lie in the bytes or between values, where a schema cannot see.
+    const BEYOND_A_SCHEMA: [&str; 7] = [
+        "count-fraction",
+        "file-twice",
+        "metric-twice",
+        "not-json",
+        "out-of-order",
+        "payload-type",
+        "subject-of-another-path",
+    ];
+    let (receipts, mut refused) = (Schema::named("receipt"), 0);
+    for vector in vectors() {
+        let name = vector.name.strip_prefix("statement/");
+        if name.is_some_and(|name| !BEYOND_A_SCHEMA.contains(&name))
+            && vector.json["expect"]["statuses"] == json!(["malformed"])
+        {
+            receipts.refuses(&vector.statement());
+            refused += 1;
+        }
+    }
+    assert!(refused > 10, "only {refused} statements were tried");
+}
+
+#[test]
+fn a_bundles_lines_fit_their_schema() {
+    let world = World::with(&[("a.txt", "red\n")]);
+    world.receipt(&format!("export {} -o bundle", world.issue("search red"))).expect(0);
+    let (schema, bundle) = (Schema::named("bundle-line"), world.read("bundle"));
+    assert_eq!(bundle.lines().count(), 2, "an envelope and its manifest");
+    bundle.lines().for_each(|line| schema.takes(&serde_json::from_str(line).unwrap()));
+    schema.refuses(&json!({"manifest": ["a.txt"]}));
+}
