@@ -1,5 +1,6 @@
 //! The one integration-test binary; each module covers one subject.
 
+mod contracts;
 mod counters;
 mod first_steps;
 mod mcp;

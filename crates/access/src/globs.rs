@@ -87,6 +87,13 @@ impl Globs {
         Ok(Self { set: set.map_err(|error| BadGlob("the list".into(), error))?, literals, bases })
     }
 
+    /// These patterns, and `paths` letter for letter.
+    pub fn and_exactly(mut self, paths: &[RootPath]) -> Self {
+        self.literals.extend_from_slice(paths);
+        self.bases.extend_from_slice(paths);
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bases.is_empty()
     }

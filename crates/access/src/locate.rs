@@ -35,6 +35,11 @@ impl Root {
         typed.iter().map(|path| self.locate(path)).collect()
     }
 
+    /// The folder that relative paths are typed from.
+    pub fn typed_from(&self) -> &Path {
+        &self.current
+    }
+
     /// The current folder, or the root when the current folder is outside it.
     pub fn current(&self) -> RootPath {
         self.current

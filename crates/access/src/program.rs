@@ -9,6 +9,7 @@ mod tests;
 mod unix;
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -90,6 +91,17 @@ impl Program<'_> {
     /// `SIGTERM` or `SIGHUP` meanwhile, every running program is ended, and then this process, by
     /// that signal.
     pub fn run(&self, on_output: &mut dyn FnMut(Stream, &[u8])) -> Result<Ending, ProgramError> {
+        self.run_until(&mut |stream, output| {
+            on_output(stream, output);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// As [`Program::run`], but ends the program once `on_output` breaks.
+    pub fn run_until(
+        &self,
+        on_output: &mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>,
+    ) -> Result<Ending, ProgramError> {
         let (program, arguments) = self.argv.split_first().ok_or(ProgramError::Empty)?;
         let folder = std::path::absolute(self.folder)
             .ok()

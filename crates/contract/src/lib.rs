@@ -1,4 +1,25 @@
-//! Contracts, acceptance and reports.
+//! Contracts: what "done" means, said before the work and decided from evidence after it.
 
 pub mod handback;
 pub mod report;
+
+mod accept;
+mod dispatch;
+mod draft;
+mod history;
+mod inspect;
+mod outcome;
+mod roles;
+mod stages;
+mod stop;
+mod supervise;
+mod survey;
+mod upkeep;
+
+pub use accept::{Accept, Look, accept, check};
+pub use dispatch::{Dispatch, Dispatched, brief, dispatch};
+pub use draft::Draft;
+pub use outcome::{Checked, Decided, Findings};
+pub use stop::{Powers, StopOutcome, Stopping, record_lapse, stop};
+pub use supervise::{Supervise, Supervised, supervise};
+pub use upkeep::{Listed, Pruned, log, prune};

@@ -1,11 +1,11 @@
 //! What an acceptance says: what one attempt at a contract was found to be, and the decision.
 
-use std::ops::Not;
+use std::{fmt, ops::Not};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Digest, Exit, Handback, Issue, Kind, Metrics, Predicate, RootPath, Subject};
+use crate::{Digest, Exit, Handback, Issue, Kind, Metrics, Predicate, RootPath, Subject, escape};
 
 #[derive(Serialize, Deserialize)]
 pub struct Acceptance {
@@ -91,6 +91,26 @@ pub struct Finding {
     pub output: Option<String>,
 }
 
+impl Finding {
+    pub fn fail(code: &str, path: Option<&RootPath>, message: impl Into<String>) -> Self {
+        Self {
+            level: Level::Fail,
+            code: code.into(),
+            path: path.cloned(),
+            message: message.into(),
+            output: None,
+        }
+    }
+
+    pub fn unchecked(code: &str, path: Option<&RootPath>, message: impl Into<String>) -> Self {
+        Self { level: Level::Unchecked, ..Self::fail(code, path, message) }
+    }
+
+    pub fn note(code: &str, path: Option<&RootPath>, message: impl Into<String>) -> Self {
+        Self { level: Level::Note, ..Self::fail(code, path, message) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -130,6 +150,18 @@ pub struct Discrepancy {
     pub metric: Option<String>,
     pub claimed: Option<Value>,
     pub measured: Option<Value>,
+}
+
+impl fmt::Display for Discrepancy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.path, &self.id) {
+            (Some(path), Some(id)) => write!(f, "{} ({id}): {}", escape::name(path), self.detail),
+            (Some(name), None) | (None, Some(name)) => {
+                write!(f, "{}: {}", escape::name(name), self.detail)
+            }
+            (None, None) => f.write_str(&self.detail),
+        }
+    }
 }
 
 /// An output as it was judged.

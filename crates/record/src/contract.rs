@@ -53,6 +53,15 @@ pub struct Terms {
     pub labels: BTreeMap<String, String>,
 }
 
+impl Terms {
+    /// Whether some term can only be met by doing something.
+    pub fn asks_for_evidence(&self) -> bool {
+        let asks_for_quotes = self.quotes.is_some_and(|quotes| !quotes.admits(0));
+        asks_for_quotes
+            || !(self.outputs.is_empty() && self.absent.is_empty() && self.checks.is_empty())
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Output {
@@ -120,6 +129,9 @@ impl fmt::Display for Bound {
 pub struct Baseline {
     /// The text of each `.gitignore` then, by its folder.
     pub ignore: BTreeMap<RootPath, String>,
+    /// The special files, nested worktrees and nested `.git` folders, which a manifest does not list.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub oddities: Vec<RootPath>,
     /// The manifest of the commit that was checked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<Digest>,

@@ -33,6 +33,11 @@ impl RootPath {
         path.iter().fold(Self::root(), |folder, name| folder.join(name))
     }
 
+    /// The recorded form of a relative path that another program printed.
+    pub fn from_bytes(path: &[u8]) -> Self {
+        Self(Self::encode(&unix::name_from_bytes(path.into())).into())
+    }
+
     /// The recorded form of any file name or link target.
     pub fn encode(name: &OsStr) -> Cow<'_, str> {
         if let Some(text) = name.to_str() {

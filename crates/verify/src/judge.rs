@@ -11,8 +11,10 @@ use crate::{
     typed::figure,
 };
 
-/// Files whose job is to exist.
-const MAY_BE_EMPTY: [&str; 5] = ["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"];
+/// Whether this is one of the files whose job is only to exist.
+pub fn may_be_empty(path: &RootPath) -> bool {
+    ["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"].contains(&path.file_name())
+}
 
 impl Says {
     /// The claim, with nothing found that bears on it.
@@ -87,7 +89,7 @@ impl Says {
             }
             Self::Written => {
                 let written = file.metrics.get("bytes") != Some(0)
-                    || MAY_BE_EMPTY.contains(&RootPath::recorded(&file.path).file_name());
+                    || may_be_empty(&RootPath::recorded(&file.path));
                 Judged {
                     explanation: (!written).then(|| "the file is empty".into()),
                     ..self.answered(u64::from(written), written)

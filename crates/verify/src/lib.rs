@@ -28,6 +28,7 @@ use receipt_record::{
 
 pub use claim::Unchecked;
 pub use export::{Export, Exported, export};
+pub use judge::may_be_empty;
 pub use status::Status;
 pub use typed::TypedClaim;
 pub use verdict::{Checked, Judged, Verdict, Verification};

@@ -5,6 +5,7 @@
 //! tell each other of events by closing pipes, which `poll` can wait on together.
 
 use std::io::{self, PipeReader};
+use std::ops::ControlFlow;
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
@@ -40,7 +41,7 @@ impl Running {
         self,
         timeout: Option<Duration>,
         input: &[u8],
-        on_output: &mut dyn FnMut(Stream, &[u8]),
+        on_output: &mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>,
     ) -> io::Result<Ending> {
         let Self { mut child, deferral } = self;
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
@@ -53,6 +54,8 @@ impl Running {
             let (exited, tell_exited) = io::pipe()?;
             let (drained, tell_drained) = io::pipe()?;
             let (ended, tell_ended) = io::pipe()?;
+            let (enough, tell_enough) = io::pipe()?;
+            let mut tell_enough = Some(tell_enough);
             Builder::new().spawn_scoped(scope, move || {
                 // Left unreaped, the child keeps its group's id from being given to a stranger.
                 let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
@@ -61,11 +64,15 @@ impl Running {
             })?;
             let pipes = Pipes::take(&mut child, input)?;
             let watcher = Builder::new().spawn_scoped(scope, move || {
-                let timed_out = watch(family, &deferral, deadline, &exited, &drained);
+                let timed_out = watch(family, &deferral, deadline, &exited, &enough, &drained);
                 drop((deferral, tell_ended));
                 timed_out
             })?;
-            pipes.pump(&ended, on_output)?;
+            pipes.pump(&ended, &mut |stream, output| {
+                if on_output(stream, output).is_break() {
+                    tell_enough = None;
+                }
+            })?;
             drop(tell_drained);
             watcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
@@ -79,16 +86,18 @@ impl Running {
     }
 }
 
-/// Ends the family once the child exits, the time is up or a signal comes. True if time was up.
+/// Ends the family once the child exits, the time is up, a signal comes or the caller has had
+/// enough. True if time was up.
 fn watch(
     mut family: Family,
     deferral: &Deferral,
     deadline: Option<Instant>,
     exited: &PipeReader,
+    enough: &PipeReader,
     drained: &PipeReader,
 ) -> io::Result<bool> {
     const EXITED: usize = 1;
-    let event = first_ready(&[deferral.alarm(), exited.as_fd()], deadline)?;
+    let event = first_ready(&[deferral.alarm(), exited.as_fd(), enough.as_fd()], deadline)?;
     let patience = if event == Some(EXITED) {
         LINGER
     } else {

@@ -1,5 +1,6 @@
 //! The verbs and their flags. Help, manual pages and completions all come from here.
 
+mod contract;
 mod evidence;
 mod hosts;
 mod upkeep;
@@ -9,9 +10,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use contract::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs};
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
 pub use hosts::{DoctorArgs, InitArgs, McpArgs, ServeArgs};
-pub use upkeep::{ExportArgs, KeyVerb, ShowArgs, ShowFormat};
+pub use upkeep::{ExportArgs, KeyVerb, LogArgs, PruneArgs, ShowArgs, ShowFormat};
 pub use verify::VerifyArgs;
 
 /// Signed evidence for what an agent says it did, and a check of it that needs no model
@@ -64,8 +66,18 @@ pub enum Verb {
     Quote(QuoteArgs),
     /// Run a command, count its tests, and sign the result
     Run(RunArgs),
+    /// See what a contract still lacks, with no decision and no record
+    Check(CheckArgs),
     /// Check receipts, claims or a whole reply, by measuring again
     Verify(VerifyArgs),
+    /// Sign what "done" means, and print the brief for a worker
+    Dispatch(DispatchArgs),
+    /// Judge a contract from the evidence, and sign the decision
+    Accept(AcceptArgs),
+    /// Run a worker on a contract, and again with the findings if it is rejected
+    Supervise(SuperviseArgs),
+    /// Sum up contracts: acceptance, false claims and the cost of failures
+    Report(ReportArgs),
     /// Set an agent host up in this project: hooks, the MCP server, rules that hide the key
     Init(InitArgs),
     /// Try the set-up, and name the level of protection that is in force
@@ -79,8 +91,12 @@ pub enum Verb {
     Key(KeyVerb),
     /// Explain a record
     Show(ShowArgs),
+    /// List the records, oldest first
+    Log(LogArgs),
     /// Write records to a file, to be verified on another machine
     Export(ExportArgs),
+    /// Remove old records
+    Prune(PruneArgs),
     /// Print the definition of every metric
     Metrics,
     /// Print a shell's completion script

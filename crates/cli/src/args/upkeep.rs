@@ -1,9 +1,9 @@
 //! The arguments of the verbs that look after keys and records.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Subcommand, ValueEnum};
-use receipt_record::Id;
+use receipt_record::{Id, parse_duration};
 
 #[derive(Subcommand)]
 pub enum KeyVerb {
@@ -59,4 +59,18 @@ pub struct ExportArgs {
     /// The file to write, as JSON Lines
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct LogArgs {
+    /// Only the contracts that no parent has decided
+    #[arg(long)]
+    pub open: bool,
+}
+
+#[derive(Args)]
+pub struct PruneArgs {
+    /// Remove records older than this, such as 30d, unless an open contract needs them
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub older_than: Duration,
 }

@@ -1,5 +1,6 @@
 //! Each verb: its arguments turned into a request, and its result laid out as text.
 
+mod contract;
 mod evidence;
 mod hosts;
 mod key;
@@ -26,9 +27,16 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Doctor(args) => hosts::doctor(&args, context),
         Verb::Mcp(args) => hosts::mcp(&args, context),
         Verb::Serve(args) => hosts::serve(&args, context),
+        Verb::Check(args) => contract::check(&args, context),
+        Verb::Dispatch(args) => contract::dispatch(&args, context),
+        Verb::Accept(args) => contract::accept(args, context),
+        Verb::Supervise(args) => contract::supervise(&args, context),
+        Verb::Report(args) => contract::report(&args, context),
         Verb::Key(verb) => key::key(verb, context),
         Verb::Show(args) => show::show(&args, context),
         Verb::Export(args) => records::export(args, context),
+        Verb::Log(args) => records::log(&args, context),
+        Verb::Prune(args) => records::prune(&args, context),
         Verb::Metrics => reference::metrics(context),
         Verb::Completions { shell } => reference::completions(shell, context),
     }

@@ -1,10 +1,11 @@
-//! `export`.
+//! `export`, `log` and `prune`.
 
 use receipt_record::{Exit, Failure, escape, input, write_file};
 use receipt_verify::Export;
+use serde_json::json;
 
 use crate::{
-    args::ExportArgs,
+    args::{ExportArgs, LogArgs, PruneArgs},
     context::{self, Context},
 };
 
@@ -33,6 +34,34 @@ pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
             "wrote {} to {}",
             escape::counted(exported.records.len(), "record"),
             escape::name(&file)
+        ));
+    })
+}
+
+pub fn log(args: &LogArgs, context: &Context) -> Result<Exit, Failure> {
+    let records = receipt_contract::log(&context.home, args.open);
+    context.output.print(&json!({ "records": records }), Exit::Confirmed, |page, _| {
+        for record in &records {
+            let issued_at =
+                record.issued_at.map(|at| format!("{:.19}Z  ", at.to_string())).unwrap_or_default();
+            let under =
+                record.contract.map(|contract| format!("  ({contract})")).unwrap_or_default();
+            let open = if record.open { "  (open)" } else { "" };
+            page.line(format_args!("{}  {issued_at}{}{under}{open}", record.id, record.summary));
+        }
+    })
+}
+
+pub fn prune(args: &PruneArgs, context: &Context) -> Result<Exit, Failure> {
+    let pruned = receipt_contract::prune(&context.home, args.older_than)?;
+    context.output.print(&pruned, Exit::Confirmed, |page, pruned| {
+        let (records, manifests) = (
+            escape::counted(pruned.removed, "record"),
+            escape::counted(pruned.manifests_removed, "manifest"),
+        );
+        page.line(format_args!(
+            "removed {records} and {manifests}; kept {}",
+            escape::counted(pruned.kept, "record")
         ));
     })
 }

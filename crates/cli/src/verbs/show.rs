@@ -1,9 +1,13 @@
 //! `show`.
 
-use receipt_record::{Authentic, Exit, Failure, Id, Kind, Receipt, Record, Request, escape};
+use receipt_contract::Findings;
+use receipt_record::{
+    Acceptance, Authentic, Contract, Exit, Failure, Id, Judge, Kind, Receipt, Record, Request,
+    escape,
+};
 use serde_json::json;
 
-use super::LISTED;
+use super::{LISTED, contract::lay_out_findings, evidence::headline};
 use crate::{
     args::{ShowArgs, ShowFormat},
     context::Context,
@@ -23,8 +27,10 @@ pub fn show(args: &ShowArgs, context: &Context) -> Result<Exit, Failure> {
     context.output.print(&shown, Exit::Confirmed, |page, _| {
         page.line(format_args!("{} {}", record.id().kind().name(), record.id()));
         page.line(format_args!("issued {}, signed by {}", record.issued_at(), record.signer()));
-        if let Record::Receipt(receipt) = &record {
-            lay_out_receipt(page, receipt)
+        match &record {
+            Record::Receipt(receipt) => lay_out_receipt(page, receipt),
+            Record::Contract(contract) => lay_out_contract(page, contract),
+            Record::Acceptance(acceptance) => lay_out_acceptance(page, acceptance),
         }
     })
 }
@@ -68,4 +74,59 @@ fn lay_out_receipt(page: &mut Page, receipt: &Authentic<Receipt>) {
         "Only the signature was checked. `receipt verify {}` measures again.",
         receipt.id()
     ));
+}
+
+fn lay_out_contract(page: &mut Page, contract: &Authentic<Contract>) {
+    if let Some(earlier) = contract.amends.last() {
+        page.line(format_args!("amends {}", Id::new(Kind::Contract, earlier)));
+    }
+    page.line(format_args!("retries={}", contract.terms.retries));
+    contract
+        .terms
+        .labels
+        .iter()
+        .for_each(|(label, value)| page.line(format_args!("label {label}={value}")));
+    contract
+        .terms
+        .after
+        .iter()
+        .for_each(|stage| page.line(format_args!("after {}", Id::new(Kind::Contract, stage))));
+    page.block(
+        "| ",
+        &receipt_contract::brief(contract.id(), &contract.terms, contract.root.as_ref()),
+    );
+}
+
+fn lay_out_acceptance(page: &mut Page, acceptance: &Acceptance) {
+    let by = if acceptance.by == Judge::Hook { "a stop hook" } else { "the parent" };
+    let (contract, gave_up) = (
+        Id::new(Kind::Contract, &acceptance.contract),
+        if acceptance.gave_up { ", which gave up" } else { "" },
+    );
+    let decision = acceptance.decision;
+    page.status(
+        decision.name(),
+        decision.exit(),
+        format_args!("{contract}, attempt {}, by {by}{gave_up}", acceptance.attempt),
+    );
+    for output in acceptance.outputs.iter().take(LISTED) {
+        page.line(format_args!("{}  {}", output.path, headline(&output.metrics, &[])));
+    }
+    lay_out_findings(
+        page,
+        &Findings {
+            findings: acceptance.findings.clone(),
+            discrepancies: acceptance.discrepancies.clone(),
+        },
+    );
+    acceptance.waiver.iter().for_each(|reason| page.line(format_args!("waived: {reason}")));
+    if let Some(handback) = &acceptance.handback {
+        let agents =
+            handback.agent_count.map(|count| format!(" agents={count}")).unwrap_or_default();
+        let cost = handback
+            .cost_micro_usd
+            .map(|cost| format!(" cost_micro_usd={cost}"))
+            .unwrap_or_default();
+        page.line(format_args!("model={}{agents}{cost}", escape::name(&handback.response_model)));
+    }
 }

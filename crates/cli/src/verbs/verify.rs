@@ -48,7 +48,7 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
     context.output.print(&verification, verification.exit, lay_out)
 }
 
-fn read_bundle(file: &Path) -> Result<Bundle, Failure> {
+pub fn read_bundle(file: &Path) -> Result<Bundle, Failure> {
     let text = context::read_text(file, input::BUNDLE)?;
     Bundle::parse(&text).map_err(|refusal| Failure::from(refusal).about(file.display()))
 }

@@ -1,7 +1,8 @@
 //! Sums up contracts and their attempts: how often work is accepted, and how often its claims are
-//! false. It reads no store; the caller brings the records.
+//! false.
 
 mod html;
+mod load;
 mod rate;
 mod tally;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use receipt_record::{Explain, Handback};
 use serde::Serialize;
 
+pub use load::trials;
 pub use rate::{Interval, Rate};
 use tally::Tally;
 

@@ -1,0 +1,95 @@
+//! The arguments of the verbs that make and judge contracts.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{Args, ValueEnum};
+use receipt_record::{Id, parse_duration};
+
+#[derive(Args)]
+pub struct DispatchArgs {
+    /// A contract in TOML; - for standard input
+    #[arg(required_unless_present = "task", conflicts_with_all = ["task", "output", "check", "frozen"])]
+    pub file: Option<PathBuf>,
+    /// What is to be done, in place of a contract file
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub task: Option<String>,
+    /// A file that must be written
+    #[arg(long, value_name = "PATH")]
+    pub output: Vec<PathBuf>,
+    /// A command that must pass, run from the root with no shell
+    #[arg(long, value_name = "COMMAND")]
+    pub check: Vec<String>,
+    /// Files that must not be edited, deleted or added, written from the root
+    #[arg(long, value_name = "GLOB")]
+    pub frozen: Vec<String>,
+    /// Refuse if this agent definition lacks a tool that the contract needs
+    #[arg(long, value_name = "FILE")]
+    pub agent: Option<PathBuf>,
+    /// Correct this contract, keeping its baseline
+    #[arg(long, value_name = "ID")]
+    pub amend: Option<Id>,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    pub id: Id,
+    /// A draft of the reply; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub reply: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct AcceptArgs {
+    pub id: Id,
+    /// The worker's message as it came; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub reply: Option<PathBuf>,
+    /// A host's stream or result, with the reply, models and cost; - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub handback: Option<PathBuf>,
+    /// The model that served, for a host that names none
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Look the reply's receipts up in this file from `receipt export` first
+    #[arg(long, value_name = "FILE")]
+    pub bundle: Option<PathBuf>,
+    /// Let discrepancies in the reply pass; they stay on record
+    #[arg(long, value_name = "REASON", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub waive: Option<String>,
+    /// Your own word on the contract's `judgement`
+    #[arg(long)]
+    pub judged: Option<Judgement>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Judgement {
+    Pass,
+    Fail,
+}
+
+#[derive(Args)]
+pub struct SuperviseArgs {
+    pub id: Id,
+    /// The worker and its arguments; it gets the brief on standard input
+    #[arg(required = true, last = true, value_name = "WORKER")]
+    pub worker: Vec<String>,
+    /// End an attempt after this long
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "1h")]
+    pub timeout: Duration,
+    /// The model that serves, for a worker that names none
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// A row for each `model`, or each value of a label; repeat it to cross them
+    #[arg(long, value_name = "LABEL")]
+    pub by: Vec<String>,
+    /// Widen the intervals for contracts that share this label's value
+    #[arg(long, value_name = "LABEL")]
+    pub cluster: Option<String>,
+    /// Also write one page with charts
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}

@@ -1,0 +1,183 @@
+//! `dispatch`, `check`, `accept`, `supervise` and `report`.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use receipt_access::Workspace;
+use receipt_contract::{
+    Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, handback, report,
+};
+use receipt_hosts::{Grant, check_grant};
+use receipt_record::{Exit, Failure, Handback, Level, input, write_file};
+
+use super::{LISTED, verify::read_bundle};
+use crate::{
+    args::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs},
+    context::{self, Context},
+    output::Page,
+    progress,
+};
+
+pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure> {
+    let workspace = context.workspace(&args.file)?;
+    let draft = match &args.file {
+        Some(file) => Draft::parse(&context::read(file, input::CONTRACT)?)
+            .map_err(|error| Failure::from(error).about(file.display()))?,
+        None => {
+            let outputs = args
+                .output
+                .iter()
+                .map(|typed| from_root(typed, &workspace))
+                .collect::<Result<Vec<_>, _>>()?;
+            Draft::of_task(
+                args.task.as_deref().unwrap_or_default(),
+                &outputs,
+                &args.check,
+                &args.frozen,
+            )?
+        }
+    };
+    let grant = args
+        .agent
+        .as_deref()
+        .map(|agent| check_grant(agent, draft.needs_tools(), draft.has_outputs()))
+        .transpose()?;
+    let ask = Dispatch { draft, amend: args.amend };
+    let mut dispatched =
+        progress::during(&workspace.root, || receipt_contract::dispatch(&workspace, ask))?;
+    dispatched.warnings.extend(grant.and_then(|grant| match grant {
+        Grant::Enough { note } => note,
+        Grant::NotChecked(why) => Some(format!("the agent's tools were not checked: {why}")),
+    }));
+    dispatched.warnings.iter().for_each(|warning| context.output.warn(warning));
+    context
+        .output
+        .print(&dispatched, Exit::Confirmed, |page, dispatched| page.block("", &dispatched.brief))
+}
+
+/// A path typed from the current folder, as a contract file would hold it.
+fn from_root(typed: &Path, workspace: &Workspace) -> Result<String, Failure> {
+    let slash = if typed.as_os_str().as_encoded_bytes().ends_with(b"/") { "/" } else { "" };
+    Ok(format!("{}{slash}", workspace.root.locate(typed)?.as_str()))
+}
+
+fn read_reply(file: Option<&PathBuf>) -> Result<Option<String>, Failure> {
+    file.map(|file| context::read_text(file, input::REPLY)).transpose()
+}
+
+pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
+    let workspace = context.workspace(&args.reply)?;
+    let reply = read_reply(args.reply.as_ref())?;
+    let ask = Look {
+        contract: args.id,
+        root_given: context.root.is_some(),
+        reply: reply.as_deref(),
+        powers: Powers::ALL,
+    };
+    let checked = progress::during(&workspace.root, || receipt_contract::check(&workspace, &ask))?;
+    context.output.print(&checked, checked.exit, |page, checked| {
+        lay_out_findings(page, &checked.found);
+        let (word, meaning) = match checked.exit {
+            Exit::Confirmed => ("ok", "every term holds now"),
+            Exit::Unchecked => ("incomplete", "nothing fails, but not every term could be checked"),
+            Exit::Refuted => ("unmet", "mend what fails"),
+        };
+        page.status(word, checked.exit, format_args!("{}: {meaning}", args.id));
+    })
+}
+
+pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
+    let workspace =
+        context.workspace([&args.reply, &args.handback, &args.bundle].into_iter().flatten())?;
+    let returned = args
+        .handback
+        .as_deref()
+        .map(|file| read_handback(file, args.model.as_deref()))
+        .transpose()?;
+    let (returned_reply, handback) = returned.unzip();
+    let reply = read_reply(args.reply.as_ref())?
+        .filter(|reply| !reply.trim().is_empty())
+        .or(returned_reply)
+        .unwrap_or_default();
+    let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
+    let ask = Accept {
+        contract: args.id,
+        root_given: context.root.is_some(),
+        reply: &reply,
+        handback: handback.or(args.model.map(Handback::stated)),
+        bundle: bundle.as_ref(),
+        waiver: args.waive,
+        judged: args.judged.map(|judged| judged == Judgement::Pass),
+        powers: Powers::ALL,
+    };
+    let decided = progress::during(&workspace.root, || receipt_contract::accept(&workspace, ask))?;
+    context.output.print(&decided, decided.decision.exit(), lay_out_decision)
+}
+
+fn read_handback(file: &Path, model: Option<&str>) -> Result<(String, Handback), Failure> {
+    let read = if context::is_stdin(file) {
+        handback::read(io::stdin(), model)
+    } else {
+        handback::read(input::open(file)?, model)
+    };
+    read.map_err(|error| Failure::from(error).about(file.display()))
+}
+
+pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failure> {
+    let ask = Supervise {
+        contract: args.id,
+        root_given: context.root.is_some(),
+        worker: &args.worker,
+        timeout: args.timeout,
+        model: args.model.as_deref(),
+    };
+    let supervised = receipt_contract::supervise(&context.workspace([])?, &ask, &mut |output| {
+        drop(io::stderr().write_all(output))
+    })?;
+    context.output.print(&supervised, supervised.last.decision.exit(), |page, supervised| {
+        supervised.attempts.iter().for_each(|attempt| lay_out_decision(page, attempt));
+        page.notes(&supervised.notes);
+    })
+}
+
+pub fn report(args: &ReportArgs, context: &Context) -> Result<Exit, Failure> {
+    let report =
+        report::summarise(&report::trials(&context.home), &args.by, args.cluster.as_deref())?;
+    args.html.iter().try_for_each(|file| write_file(file, report.html().as_bytes()))?;
+    context
+        .output
+        .print(&report, Exit::Confirmed, |page, report| page.block("", &report.to_string()))
+}
+
+fn lay_out_decision(page: &mut Page, decided: &Decided) {
+    lay_out_findings(page, &decided.found);
+    if let Some(reason) = &decided.waiver {
+        page.line(format_args!("waived: {reason}"));
+    }
+    let Decided { id, contract, attempt, decision, .. } = decided;
+    page.status(
+        decision.name(),
+        decision.exit(),
+        format_args!("{contract}, attempt {attempt}, recorded as {id}"),
+    );
+}
+
+pub fn lay_out_findings(page: &mut Page, found: &Findings) {
+    for finding in found.findings.iter().take(2 * LISTED) {
+        match finding.level {
+            Level::Note => page.line(format_args!("note  {}", finding.message)),
+            level => page.status(level.name(), level.decision().exit(), &finding.message),
+        }
+        page.block("    | ", finding.output.as_deref().unwrap_or_default());
+    }
+    for discrepancy in found.discrepancies.iter().take(LISTED) {
+        page.status(&discrepancy.status, Exit::Refuted, discrepancy);
+    }
+    if let more @ 1.. = found.findings.len().saturating_sub(2 * LISTED)
+        + found.discrepancies.len().saturating_sub(LISTED)
+    {
+        page.line(format_args!("… and {more} more"));
+    }
+}

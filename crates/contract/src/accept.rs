@@ -1,0 +1,185 @@
+//! `check`, the worker's own look, and `accept`, the parent's signed decision.
+
+use std::path::Path;
+
+use receipt_access::{Root, Workspace, worktree};
+use receipt_record::{
+    Acceptance, Authentic, Bundle, Contract, Exit, Explain, Failure, Finding, Handback, Id, Issue,
+    Judge,
+};
+
+use crate::{
+    Checked, Decided, Findings, Powers,
+    history::Ledger,
+    inspect::{Checks, Inspection, Manner, inspect},
+};
+
+pub struct Look<'a> {
+    pub contract: Id,
+    /// The root was named, so it is judged even if the contract was dispatched in another.
+    pub root_given: bool,
+    /// A draft of the reply.
+    pub reply: Option<&'a str>,
+    pub powers: Powers,
+}
+
+pub struct Accept<'a> {
+    pub contract: Id,
+    /// The root was named, so it is judged even if the contract was dispatched in another.
+    pub root_given: bool,
+    pub reply: &'a str,
+    pub handback: Option<Handback>,
+    /// Receipts that the worker kept in another home.
+    pub bundle: Option<&'a Bundle>,
+    pub waiver: Option<String>,
+    pub judged: Option<bool>,
+    pub powers: Powers,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{id} was dispatched in {there}, and this is {here}")]
+pub struct WrongRoot {
+    id: Id,
+    there: String,
+    here: String,
+}
+
+impl WrongRoot {
+    pub(crate) fn new(contract: &Authentic<Contract>, root: &Root) -> Self {
+        Self {
+            id: contract.id(),
+            there: contract.root.clone(),
+            here: root.path().display().to_string(),
+        }
+    }
+}
+
+impl Explain for WrongRoot {
+    fn code(&self) -> &'static str {
+        "wrong-root"
+    }
+
+    fn hint(&self) -> String {
+        "run it there, or pass --root DIR to say which checkout is meant".into()
+    }
+}
+
+pub(crate) fn open(
+    workspace: &Workspace,
+    id: Id,
+    root_given: bool,
+) -> Result<Authentic<Contract>, Failure> {
+    let contract: Authentic<Contract> =
+        workspace.home.store().open(id, &workspace.home.keyring())?;
+    if root_given || workspace.root.path() == Path::new(&contract.root) {
+        Ok(contract)
+    } else {
+        Err(WrongRoot::new(&contract, &workspace.root).into())
+    }
+}
+
+/// Whether a worker may be doing the contract's work in `root`: the dispatch's own, or a linked worktree of it.
+pub(crate) fn is_workplace(contract: &Contract, root: &Root) -> bool {
+    let dispatched = Path::new(&contract.root);
+    root.path() == dispatched
+        || worktree::is_linked(root.path())
+            && worktree::others(root.path()).iter().any(|other| other == dispatched)
+}
+
+/// Writes nothing.
+pub fn check(workspace: &Workspace, ask: &Look) -> Result<Checked, Failure> {
+    let contract = open(workspace, ask.contract, true)?;
+    if !ask.root_given && !is_workplace(&contract, &workspace.root) {
+        return Err(WrongRoot::new(&contract, &workspace.root).into());
+    }
+    let manner = Manner {
+        reply: ask.reply,
+        bundle: None,
+        checks: ask.powers.into(),
+        quick: true,
+        judged: None,
+    };
+    let Inspection { findings, discrepancies, .. } = inspect(workspace, &contract, manner)?;
+    let found = Findings { findings, discrepancies };
+    let exit = found.decision(false).exit();
+    Ok(Checked { contract: ask.contract, ok: exit == Exit::Confirmed, found, exit })
+}
+
+pub fn accept(workspace: &Workspace, ask: Accept) -> Result<Decided, Failure> {
+    let contract = open(workspace, ask.contract, ask.root_given)?;
+    accept_opened(workspace, &contract, ask, None)
+}
+
+/// `seen` is something that the caller saw for itself.
+pub(crate) fn accept_opened(
+    workspace: &Workspace,
+    contract: &Authentic<Contract>,
+    ask: Accept,
+    seen: Option<Finding>,
+) -> Result<Decided, Failure> {
+    let signer = workspace.home.signer()?;
+    workspace.home.store().check_writable()?;
+    let manner = Manner {
+        reply: Some(ask.reply),
+        bundle: ask.bundle,
+        checks: Checks::from(ask.powers),
+        quick: false,
+        judged: ask.judged,
+    };
+    // An attempt that cannot be inspected was still made, and may have cost something.
+    let mut inspection = match inspect(workspace, contract, manner) {
+        Err(failure) if ask.handback.is_some() => Inspection::failed(&failure.to_string()),
+        inspection => inspection?,
+    };
+    inspection.findings.splice(..0, seen);
+    if let Some(crash) = ask.handback.as_ref().and_then(|handback| handback.crash.as_ref()) {
+        inspection.findings.push(Finding::note(
+            "crash",
+            None,
+            format!("the worker's run failed: {crash}"),
+        ));
+    }
+    let waiver = ask.waiver.filter(|reason| !reason.trim().is_empty());
+    let mut acceptance = Acceptance {
+        judged: ask.judged,
+        handback: ask.handback,
+        ..inspection.conclude(contract, Judge::Parent, waiver)?
+    };
+    let id = Ledger::lock(&workspace.home, contract.id())?.record(&signer, &mut acceptance)?;
+    Ok(Decided::new(id, acceptance))
+}
+
+impl Inspection {
+    pub(crate) fn failed(why: &str) -> Self {
+        Self { findings: vec![Finding::unchecked("not-inspected", None, why)], ..Self::default() }
+    }
+
+    /// The acceptance, still without its place in the contract's history.
+    pub(crate) fn conclude(
+        self,
+        contract: &Authentic<Contract>,
+        by: Judge,
+        waiver: Option<String>,
+    ) -> Result<Acceptance, Failure> {
+        let found = Findings { findings: self.findings, discrepancies: self.discrepancies };
+        Ok(Acceptance {
+            issue: Issue::now()?,
+            contract: contract.digest(),
+            sequence: 0,
+            attempt: 0,
+            previous: None,
+            by,
+            decision: found.decision(waiver.is_some()),
+            findings: found.findings,
+            discrepancies: found.discrepancies,
+            outputs: self.outputs,
+            coverage: self.coverage,
+            receipts: self.receipts,
+            reply: self.reply,
+            waiver,
+            judged: None,
+            gave_up: false,
+            handback: None,
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! `dispatch`: signs a contract with a baseline of the tree, and gives the brief to hand to a worker.
+
+mod baseline;
+mod brief;
+mod commit;
+mod paths;
+
+use receipt_access::{Globs, Manifest, Workspace};
+use receipt_record::{
+    Authentic, Contract, Failure, Id, Issue, RootPath, Subject, Terms, Time, escape,
+};
+use serde::Serialize;
+
+pub use brief::{brief, return_file, run_line};
+
+use crate::{
+    Draft,
+    accept::WrongRoot,
+    history::History,
+    roles::{Roles, output_globs},
+    stages,
+};
+
+pub struct Dispatch {
+    pub draft: Draft,
+    /// The contract that this one corrects.
+    pub amend: Option<Id>,
+}
+
+#[derive(Serialize)]
+pub struct Dispatched {
+    pub id: Id,
+    pub brief: String,
+    /// For the parent, not the worker.
+    pub warnings: Vec<String>,
+}
+
+pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Failure> {
+    let (root, store) = (&workspace.root, workspace.home.store());
+    let signer = workspace.home.signer()?;
+    let keyring = workspace.home.keyring();
+    let root_name = root.path().to_string_lossy().into_owned();
+    let earlier = ask.amend.map(|id| store.open::<Contract>(id, &keyring)).transpose()?;
+    if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.root != root_name) {
+        return Err(WrongRoot::new(earlier, root).into());
+    }
+
+    let mut terms = paths::tie_to_root(ask.draft.terms, root)?;
+    terms.after = ask
+        .draft
+        .after
+        .iter()
+        .map(|id| Ok(store.open::<Contract>(*id, &keyring)?.digest()))
+        .collect::<Result<_, Failure>>()?;
+    terms.except = earlier
+        .iter()
+        .flat_map(|earlier| &earlier.terms.except)
+        .chain(workspace.own_files())
+        .cloned()
+        .collect();
+    terms.pinned = paths::named_by_checks(&terms, root)?;
+    let roles = Roles::new(&terms)?;
+    stages::require(workspace, &terms.after, |path| {
+        earlier.is_some() && (roles.is_output(path) || roles.may_change(path))
+    })?;
+
+    let (manifest, baseline) = match &earlier {
+        Some(earlier) => baseline::carry_over(workspace, earlier, &terms, &roles)?,
+        None => baseline::take(workspace, &terms, &roles)?,
+    };
+    // A file that the worker has made since the original dispatch is the worker's.
+    terms.pinned.retain(|path| manifest.get(path).is_some());
+
+    let issue = Issue::now()?;
+    let mut others = if terms.outputs.is_empty() {
+        Vec::new()
+    } else {
+        History::open_since(store, &keyring, &root_name, Time::now())
+    };
+    others.retain(|other| {
+        earlier.as_ref().is_none_or(|earlier| earlier.original() != other.original())
+    });
+    let warnings = warnings(&terms, &manifest, &others)?;
+    let contract = Contract {
+        amends: earlier.iter().flat_map(Authentic::lineage).collect(),
+        dispatched_at: earlier.map_or(issue.issued_at, |earlier| earlier.dispatched_at),
+        issue,
+        terms,
+        root: root_name,
+        baseline,
+    };
+    let sealed = signer
+        .seal(vec![Subject::tree(store.put_manifest(manifest.to_text().as_bytes())?)], &contract)?;
+    store.put(&sealed)?;
+    Ok(Dispatched {
+        id: sealed.id,
+        brief: brief(sealed.id, &contract.terms, root.path()),
+        warnings,
+    })
+}
+
+fn warnings(
+    terms: &Terms,
+    baseline: &Manifest,
+    open: &[Authentic<Contract>],
+) -> Result<Vec<String>, Failure> {
+    let (roles, mut warnings) = (Roles::new(terms)?, Vec::new());
+    if !terms.pinned.is_empty() {
+        let pinned = escape::list(&terms.pinned);
+        warnings.push(format!("frozen, because a check's command names it: {pinned}; to free a file, make it an output or list it in may_change"));
+    }
+    for pattern in &terms.frozen {
+        let glob = Globs::of_paths([pattern])?;
+        if !baseline.entries().iter().any(|(path, _)| glob.matches(path)) {
+            warnings.push(format!("frozen = {} matches no file now", escape::quoted(pattern)));
+        }
+    }
+    for output in &terms.outputs {
+        let path = RootPath::recorded(&output.path);
+        if roles.is_frozen(&path)
+            && !output.allow_unchanged
+            && (baseline.get(&path).is_some() || !roles.may_be_added(&path))
+        {
+            warnings.push(format!("the output {path} is frozen, so writing it will be rejected"));
+        }
+        let ours = output_globs([output])?;
+        let clashes = |other: &&Authentic<Contract>| {
+            output_globs(&other.terms.outputs).is_ok_and(|theirs| theirs.matches(&path))
+                || other
+                    .terms
+                    .outputs
+                    .iter()
+                    .any(|theirs| ours.matches(&RootPath::recorded(&theirs.path)))
+        };
+        let clashing: Vec<Id> = open.iter().filter(clashes).map(Authentic::id).collect();
+        if !clashing.is_empty() {
+            warnings.push(format!(
+                "{path} is also an output of {}, not yet accepted",
+                escape::list(clashing)
+            ));
+        }
+    }
+    if !terms.asks_for_evidence() && terms.judgement.is_empty() {
+        warnings.push("no term shows that the task was done: any reply that leaves the guarded files alone is accepted".into());
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,144 @@
+//! A contract's acceptances so far, and the recording of one more.
+
+use std::fs::File;
+
+use receipt_access::parallel;
+use receipt_record::{
+    Acceptance, Authentic, Contract, Decision, Failure, Home, Id, Judge, Keyring, Kind, Signer,
+    Store, StoreError, Subject, Time,
+};
+
+/// In order. A record that no parent's key signed is no part of it.
+pub struct History(Vec<Authentic<Acceptance>>);
+
+impl History {
+    pub fn of(store: Store, keyring: &Keyring, contract: Id) -> Self {
+        let opened = store
+            .filed_under(contract, Kind::Acceptance)
+            .into_iter()
+            .filter_map(|id| store.open(id, keyring).ok());
+        let mut acceptances: Vec<Authentic<Acceptance>> =
+            opened.filter(|one: &Authentic<Acceptance>| contract.names(&one.contract)).collect();
+        acceptances.sort_by_key(|one| (one.sequence, one.issue.issued_at));
+        Self(acceptances)
+    }
+
+    pub fn all(&self) -> &[Authentic<Acceptance>] {
+        &self.0
+    }
+
+    pub fn last(&self) -> Option<&Authentic<Acceptance>> {
+        self.0.last()
+    }
+
+    pub fn attempts(&self) -> u64 {
+        self.last().map_or(0, |last| last.attempt)
+    }
+
+    /// The attempts that were rejected, by a hook or by the parent.
+    pub fn rejections(&self) -> usize {
+        self.0
+            .chunk_by(|a, b| a.attempt == b.attempt)
+            .filter(|records| records.iter().any(|one| one.decision == Decision::Rejected))
+            .count()
+    }
+
+    /// The parent's last yes or no.
+    pub fn decided(&self) -> Option<&Authentic<Acceptance>> {
+        self.0.iter().rfind(|one| one.by == Judge::Parent && one.decision != Decision::Undecided)
+    }
+
+    pub fn accepted(&self) -> Option<&Authentic<Acceptance>> {
+        self.decided().filter(|decided| decided.decision == Decision::Accepted)
+    }
+
+    /// The contracts in `root` whose worker may have been at work after `since`. One that was rejected may
+    /// still be retried, so only an acceptance ends that.
+    pub fn open_since(
+        store: Store,
+        keyring: &Keyring,
+        root: &str,
+        since: Time,
+    ) -> Vec<Authentic<Contract>> {
+        let open = |id: &Id| {
+            let contract = store
+                .open::<Contract>(*id, keyring)
+                .ok()
+                .filter(|contract| contract.root == root)?;
+            let latest = latest_version(store, keyring, &contract).unwrap_or(*id);
+            let ended = Self::of(store, keyring, latest)
+                .accepted()
+                .map(|accepted| accepted.issue.issued_at);
+            ended.is_none_or(|ended| ended > since).then_some(contract)
+        };
+        parallel::map(&store.contracts(), open).into_iter().flatten().collect()
+    }
+}
+
+/// The last amendment of `contract`, if it has one.
+pub fn latest_version(
+    store: Store,
+    keyring: &Keyring,
+    contract: &Authentic<Contract>,
+) -> Option<Id> {
+    let versions = store
+        .filed_under(contract.original(), Kind::Contract)
+        .into_iter()
+        .filter_map(|id| store.open::<Contract>(id, keyring).ok());
+    versions
+        .filter(|version| version.amends.contains(&contract.digest()))
+        .max_by_key(|version| version.issue.issued_at)
+        .map(|version| version.id())
+}
+
+/// A contract's history, held against other writers so that attempts are numbered once each.
+pub struct Ledger<'a> {
+    pub history: History,
+    home: &'a Home,
+    _lock: File,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn lock(home: &'a Home, contract: Id) -> Result<Self, StoreError> {
+        let lock = home.store().lock(contract)?;
+        Ok(Self {
+            history: History::of(home.store(), &home.keyring(), contract),
+            home,
+            _lock: lock,
+        })
+    }
+
+    /// Gives `acceptance` its place in the history, signs it and stores it.
+    pub fn record(self, signer: &Signer, acceptance: &mut Acceptance) -> Result<Id, Failure> {
+        let last = self.history.last();
+        acceptance.sequence = last.map_or(0, |last| last.sequence) + 1;
+        acceptance.previous = last.map(Authentic::digest);
+        acceptance.attempt = self.history.attempts()
+            + u64::from(!last.is_some_and(|last| is_second_look(last, acceptance)));
+        let contract = Id::new(Kind::Contract, &acceptance.contract);
+        let sealed = signer
+            .seal(vec![Subject::bytes(contract.to_string(), acceptance.contract)], acceptance)?;
+        self.home.store().put(&sealed)?;
+        Ok(sealed.id)
+    }
+}
+
+/// Whether `next` judges the very work that `last` did, so that the two are one attempt.
+fn is_second_look(last: &Acceptance, next: &Acceptance) -> bool {
+    let same_outputs = || {
+        last.outputs
+            .iter()
+            .map(|output| output.sha256)
+            .eq(next.outputs.iter().map(|output| output.sha256))
+    };
+    match (last.by, next.by) {
+        (_, Judge::Hook) => false,
+        // The hook let the agent stop there.
+        (Judge::Hook, Judge::Parent) => last.gave_up || last.decision != Decision::Rejected,
+        (Judge::Parent, Judge::Parent) => {
+            (last.decision == Decision::Undecided || next.waiver.is_some())
+                && last.reply == next.reply
+                && same_outputs()
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `[[absent]]`: patterns that must occur nowhere in the paths given.
+
+use receipt_access::{Content, Globs};
+use receipt_record::{Absent, Failure, Finding, SearchRequest, escape};
+
+use super::Inspector;
+
+impl Inspector<'_> {
+    pub(super) fn absent(&self) -> Result<Vec<Finding>, Failure> {
+        let mut findings = Vec::new();
+        for Absent { pattern, paths } in &self.contract.terms.absent {
+            let globs = Globs::of_paths(paths)?;
+            // The contract file and the reply name the pattern too.
+            let is_parents = |path| {
+                self.contract.terms.except.contains(path)
+                    || self.workspace.own_files().contains(path)
+            };
+            let files = self.survey.now.entries().iter().filter(|(path, content)| {
+                matches!(content, Content::File(_)) && globs.matches(path) && !is_parents(path)
+            });
+            let request = SearchRequest {
+                pattern: pattern.clone(),
+                paths: files.map(|(path, _)| path.clone()).collect(),
+                fixed: false,
+                ignore_case: false,
+                globs: Vec::new(),
+                gitignore: false,
+            };
+            let places =
+                escape::list(paths.iter().map(|path| escape::name(path.trim_start_matches('/'))));
+            let expected = format!("expected no match for {} in {places}", escape::quoted(pattern));
+            findings.extend(match receipt_observe::search(&self.workspace.root, &request, &[]) {
+                Err(failure) => {
+                    Some(Finding::unchecked("unreadable", None, format!("{expected}; {failure}")))
+                }
+                Ok(_) if request.paths.is_empty() => Some(Finding::unchecked(
+                    "nothing-searched",
+                    None,
+                    format!("{expected}; there is no file to search"),
+                )),
+                Ok(found) => found.hits.first().map(|first| {
+                    let hits = escape::list(found.hits.iter().map(|hit| {
+                        format!(
+                            "{}:{} {}",
+                            hit.path,
+                            hit.line,
+                            escape::quoted(&escape::clip(hit.text.trim(), 60))
+                        )
+                    }));
+                    let message = format!(
+                        "{expected}; found {}: {hits}",
+                        found.metrics.get("matches").unwrap_or(0)
+                    );
+                    Finding::fail("present", Some(&first.path), message)
+                }),
+            });
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,139 @@
+//! Holds the tree and the reply to a contract's terms. `check`, `accept` and the stop hook all come here.
+
+mod absent;
+mod changes;
+mod checks;
+mod outputs;
+mod quotes;
+mod reply;
+
+use receipt_access::Workspace;
+use receipt_record::{
+    Authentic, Bundle, Contract, Coverage, Delivered, Digest, Discrepancy, Failure, Finding,
+    Keyring, Level, RootPath, escape,
+};
+
+pub use self::reply::UNVERIFIED;
+use crate::{
+    roles::{Neighbours, Roles},
+    stages,
+    survey::Survey,
+};
+
+/// How a contract's checks are to be settled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Checks {
+    Run,
+    /// Nothing may be run here, so each check needs a fresh, passing receipt.
+    FromReceipts {
+        worker_can_run: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Manner<'a> {
+    /// `None` while the worker is still at work.
+    pub reply: Option<&'a str>,
+    pub bundle: Option<&'a Bundle>,
+    pub checks: Checks,
+    /// Pass over files that look untouched.
+    pub quick: bool,
+    pub judged: Option<bool>,
+}
+
+#[derive(Default)]
+pub struct Inspection {
+    pub findings: Vec<Finding>,
+    pub discrepancies: Vec<Discrepancy>,
+    pub outputs: Vec<Delivered>,
+    pub coverage: Coverage,
+    pub receipts: Vec<Digest>,
+    pub reply: Option<Digest>,
+    /// The worker says that it cannot go on.
+    pub blocked: bool,
+}
+
+struct Inspector<'a> {
+    workspace: &'a Workspace,
+    contract: &'a Authentic<Contract>,
+    keyring: &'a Keyring,
+    manner: Manner<'a>,
+    roles: &'a Roles<'a>,
+    neighbours: Neighbours<'a>,
+    survey: Survey,
+}
+
+pub fn inspect(
+    workspace: &Workspace,
+    contract: &Authentic<Contract>,
+    manner: Manner,
+) -> Result<Inspection, Failure> {
+    let (keyring, roles) = (workspace.home.keyring(), Roles::new(&contract.terms)?);
+    let inspector = Inspector {
+        survey: Survey::take(workspace, contract, &roles.named, manner.quick)?,
+        neighbours: Neighbours::new(workspace.home.store(), &keyring, contract),
+        workspace,
+        contract,
+        keyring: &keyring,
+        manner,
+        roles: &roles,
+    };
+    let mut found = Inspection { findings: inspector.frozen(), ..Inspection::default() };
+    let is_bent = !found.findings.is_empty();
+
+    found.findings.extend(stages::findings(workspace, &keyring, &contract.terms.after, |path| {
+        roles.is_output(path) || roles.may_change(path)
+    }));
+    inspector.outputs(&mut found)?;
+    found.findings.extend(inspector.absent()?);
+    found.findings.extend(inspector.other_changes());
+    // The reply comes before the checks, which run the worker's code and may change the tree.
+    let cited = inspector.reply(!is_bent && manner.checks == Checks::Run, &mut found)?;
+    inspector.quotes(&cited, &mut found)?;
+    if !is_bent {
+        found.findings.extend(inspector.checks(&cited.receipts)?);
+    } else if !contract.terms.checks.is_empty() {
+        found.findings.push(Finding::note(
+            "checks-skipped",
+            None,
+            "the checks were not run, because frozen files changed",
+        ));
+    }
+    found.findings.extend(inspector.judgement());
+    if found.findings.iter().any(|finding| finding.level == Level::Fail) {
+        found.findings.extend(inspector.work_elsewhere());
+    }
+    found.findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+    Ok(found)
+}
+
+impl Inspector<'_> {
+    /// Whether `path` is another worker's, or the parent's. Frozen files and this contract's outputs come first.
+    fn is_anothers(&self, path: &RootPath) -> bool {
+        self.contract.terms.except.contains(path)
+            || !self.roles.is_frozen(path)
+                && !self.roles.is_output(path)
+                && (self.roles.is_listed_sibling(path) || self.neighbours.own(path))
+    }
+
+    fn judgement(&self) -> Option<Finding> {
+        let points =
+            escape::list(self.contract.terms.judgement.iter().map(|point| escape::quoted(point)));
+        match self.manner.judged {
+            Some(false) if points.is_empty() => {
+                Some(Finding::fail("judged", None, "the parent judged that the work fails"))
+            }
+            Some(false) => Some(Finding::fail(
+                "judged",
+                None,
+                format!("the parent judged that this does not hold: {points}"),
+            )),
+            None if !points.is_empty() => Some(Finding::unchecked(
+                "judgement",
+                None,
+                format!("awaits the parent's --judged pass|fail: {points}"),
+            )),
+            _ => None,
+        }
+    }
+}

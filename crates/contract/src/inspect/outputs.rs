@@ -1,0 +1,326 @@
+//! Each output: that it is there, is new work, and has what the contract asks of it.
+
+use std::io;
+
+use receipt_access::{Content, DoorError, Edit, Fault, Globs, Snapshot, parallel};
+use receipt_evidence::measure_file;
+use receipt_observe::format_of;
+use receipt_procedures::Format;
+use receipt_record::{
+    Bound, Delivered, Digest, Failure, Finding, Output, Prior, Reading, RootPath, escape, input,
+};
+use sha2::{Digest as _, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Inspection, Inspector};
+use crate::roles::output_globs;
+
+/// The largest output whose text is searched for `contains`.
+const MAX_TEXT_MIB: u64 = 64;
+
+impl Inspector<'_> {
+    pub(super) fn outputs(&self, found: &mut Inspection) -> Result<(), Failure> {
+        for output in &self.contract.terms.outputs {
+            let paths = if Globs::is_wild(&output.path) {
+                self.matches(output, found)?
+            } else {
+                vec![RootPath::recorded(&output.path)]
+            };
+            found.coverage.outputs += paths.len().max(1) as u64;
+            for (delivered, findings) in parallel::map(&paths, |path| self.output(output, path)) {
+                found.outputs.extend(delivered);
+                found.findings.extend(findings);
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that the worker delivered for a glob. One that was there before, and is unchanged, is not one.
+    fn matches(&self, output: &Output, found: &mut Inspection) -> Result<Vec<RootPath>, Failure> {
+        let glob = output_globs([output])?;
+        let is_delivered = |path: &&RootPath| {
+            glob.matches(path) && (output.allow_unchanged || self.survey.has_changed(path))
+        };
+        let paths: Vec<RootPath> = self
+            .survey
+            .now
+            .entries()
+            .iter()
+            .map(|(path, _)| path)
+            .filter(is_delivered)
+            .cloned()
+            .collect();
+        let files = output.files.unwrap_or(Bound { min: Some(1), max: None });
+        if !files.admits(paths.len() as u64) {
+            let (pattern, kind) = (
+                RootPath::recorded(&output.path),
+                if output.allow_unchanged { "" } else { "new or changed " },
+            );
+            let those = if paths.is_empty() {
+                String::new()
+            } else {
+                format!(": {}", escape::list(&paths))
+            };
+            let message = format!(
+                "expected {files} {kind}files at {pattern}; found {}{those}{}",
+                paths.len(),
+                self.lookalikes(&pattern)
+            );
+            found.findings.push(Finding::fail("file-count", Some(&pattern), message));
+        }
+        let is_guarded =
+            output.append_only || output.max_shrink_percent.is_some_and(|percent| percent < 100);
+        for gone in self.survey.changes.iter().filter(|change| {
+            is_guarded && change.edit == Edit::Removed && glob.matches(&change.path)
+        }) {
+            found.findings.push(Finding::fail(
+                "shrunk",
+                Some(&gone.path),
+                format!("expected {} to keep its contents; it was removed", gone.path),
+            ));
+        }
+        Ok(paths)
+    }
+
+    fn output(&self, output: &Output, path: &RootPath) -> (Option<Delivered>, Vec<Finding>) {
+        let root = &self.workspace.root;
+        let file = match measure_file(root, path, read_as(output, path)) {
+            Ok(file) if matches!(self.survey.now.get(path), Some(Content::File(_))) => file,
+            Ok(_) => {
+                let message = format!(
+                    "expected a regular file at {path}; it is a symlink, or lies behind one"
+                );
+                return (None, vec![Finding::fail("not-a-file", Some(path), message)]);
+            }
+            Err(error) => return (None, vec![self.unread(&error)]),
+        };
+        let fail = |(code, message): (&str, String)| Finding::fail(code, Some(path), message);
+        let mut findings: Vec<Finding> = self
+            .as_work(output, path, &file)
+            .into_iter()
+            .chain(in_figures(output, path, &file.made))
+            .map(fail)
+            .collect();
+        findings.extend(self.in_contents(output, path, &file).map_or_else(
+            |error| vec![self.unread(&error)],
+            |unmet| unmet.into_iter().map(fail).collect(),
+        ));
+        (
+            Some(Delivered { path: path.clone(), sha256: file.digest, metrics: file.made.metrics }),
+            findings,
+        )
+    }
+
+    fn unread(&self, DoorError { path, fault }: &DoorError) -> Finding {
+        let place =
+            escape::name(&self.workspace.root.absolute(path).to_string_lossy()).into_owned();
+        let message = format!("expected the file {path}; {place} {fault}");
+        match fault {
+            Fault::Missing => {
+                Finding::fail("missing", Some(path), message + &self.lookalikes(path))
+            }
+            Fault::Unreadable(_) | Fault::Changing => {
+                Finding::unchecked("unreadable", Some(path), message)
+            }
+            Fault::Dangling | Fault::Folder | Fault::Special | Fault::Outside | Fault::InHome => {
+                Finding::fail("not-a-file", Some(path), message)
+            }
+        }
+    }
+
+    /// New files that may be `wanted`, misnamed or misplaced, as the end of a sentence.
+    fn lookalikes(&self, wanted: &RootPath) -> String {
+        let stem = |name: &str| {
+            name.split('.')
+                .next()
+                .unwrap_or(name)
+                .nfc()
+                .filter(|c| c.is_alphanumeric())
+                .collect::<String>()
+                .to_lowercase()
+        };
+        let (wanted_stem, by_name) =
+            (stem(wanted.file_name()), Globs::of_names([wanted.file_name()]).unwrap_or_default());
+        let is_alike = |path: &&RootPath| {
+            let stem = stem(path.file_name());
+            let shares_a_part = wanted_stem.len().min(stem.len()) >= 4
+                && (stem.contains(&wanted_stem) || wanted_stem.contains(&stem));
+            by_name.matches(path)
+                || !stem.is_empty()
+                    && (shares_a_part || strsim::jaro_winkler(&stem, &wanted_stem) > 0.85)
+        };
+        let written = self
+            .survey
+            .changes
+            .iter()
+            .filter(|change| change.edit != Edit::Removed)
+            .map(|change| &change.path);
+        let alike: Vec<_> = written
+            .filter(|path| !self.roles.is_output(path))
+            .filter(is_alike)
+            .filter(|path| !self.is_anothers(path))
+            .collect();
+        if alike.is_empty() {
+            String::new()
+        } else {
+            format!("; misnamed or misplaced? {}", escape::list(alike))
+        }
+    }
+
+    /// A file that is blank, or as it was, is no work.
+    fn as_work(
+        &self,
+        output: &Output,
+        path: &RootPath,
+        file: &Snapshot<Reading>,
+    ) -> Option<(&'static str, String)> {
+        let is_blank = file.stamp.size == 0 || file.made.metrics.get("words") == Some(0);
+        if is_blank && !receipt_verify::may_be_empty(path) {
+            let what = if file.stamp.size == 0 {
+                "it is empty"
+            } else {
+                "it is blank: it holds only white space"
+            };
+            return Some(("blank", format!("expected content in {path}; {what}")));
+        }
+        (!output.allow_unchanged && self.survey.is_unchanged(path, file.digest)).then(|| {
+            (
+                "unchanged",
+                format!("expected new work in {path}; it is unchanged since the dispatch"),
+            )
+        })
+    }
+
+    fn in_contents(
+        &self,
+        output: &Output,
+        path: &RootPath,
+        file: &Snapshot<Reading>,
+    ) -> Result<Vec<(&'static str, String)>, DoorError> {
+        let (root, mut unmet) = (&self.workspace.root, Vec::new());
+        if !output.contains.is_empty() {
+            let text = unwrapped(&input::text(&root.read_whole(path, MAX_TEXT_MIB)?.made));
+            let lacking = output.contains.iter().filter(|words| !text.contains(&unwrapped(words)));
+            unmet.extend(lacking.map(|words| {
+                (
+                    "lacks-text",
+                    format!("expected {path} to contain {}; it does not", escape::quoted(words)),
+                )
+            }));
+        }
+        // In a worktree the file may have started as either version, and the kinder one counts.
+        let started_as = |prior: &&Prior| {
+            prior.path == *path && (!prior.committed || self.survey.is_in_another_checkout())
+        };
+        let priors: Vec<&Prior> = self.contract.baseline.priors.iter().filter(started_as).collect();
+        let Some(smallest) = priors.iter().min_by_key(|prior| prior.bytes) else {
+            return Ok(unmet);
+        };
+        let lines = file.made.metrics.get("lines").unwrap_or(0);
+        let sizes = format!(
+            "from {} to {lines} lines, and {} to {} bytes",
+            smallest.lines, smallest.bytes, file.stamp.size
+        );
+        if let Some(percent) = output.max_shrink_percent.filter(|percent| {
+            file.stamp.size * 100 < smallest.bytes * u64::from(100_u8.saturating_sub(*percent))
+        }) {
+            unmet.push((
+                "shrunk",
+                format!("expected {path} to shrink by at most {percent}%; it went {sizes}"),
+            ));
+        }
+        let mut starts = priors.iter().map(|prior| {
+            root.read(path, |bytes| digest_of_start(bytes, prior.bytes))
+                .map(|read| read.made == prior.sha256)
+        });
+        if output.append_only
+            && !starts.try_fold(false, |kept, this| this.map(|this| kept || this))?
+        {
+            unmet.push((
+                "not-appended",
+                format!(
+                    "expected {path} only to be appended to; its earlier contents changed ({sizes})"
+                ),
+            ));
+        }
+        Ok(unmet)
+    }
+}
+
+/// The procedure that the terms need, where the file's extension would not bring it.
+fn read_as(output: &Output, path: &RootPath) -> Option<&'static str> {
+    let is_needed = |format: &Format| {
+        *format == Format::Markdown && !output.sections.is_empty()
+            || format
+                .procedure()
+                .definitions
+                .iter()
+                .any(|definition| output.metrics.contains_key(definition.metric))
+    };
+    Format::ALL
+        .into_iter()
+        .find(is_needed)
+        .filter(|format| format_of(path, None) != Some(*format))
+        .map(|format| format.procedure().name)
+}
+
+fn in_figures(output: &Output, path: &RootPath, file: &Reading) -> Vec<(&'static str, String)> {
+    let notes: String = file.notes.iter().map(|note| format!(" ({note})")).collect();
+    let mut unmet = Vec::new();
+    for (metric, bound) in &output.metrics {
+        let found = match file.metrics.get(metric) {
+            Some(value) if bound.admits(value) => continue,
+            Some(value) if metric == "words" && !notes.is_empty() => {
+                format!(
+                    "it has {value} runs between white space, and chars={}",
+                    file.metrics.get("chars").unwrap_or(0)
+                )
+            }
+            Some(value) => format!("it has {value}"),
+            None => format!("it has no {metric} to count"),
+        };
+        unmet.push(("metric", format!("expected {metric} {bound} in {path}; {found}{notes}")));
+    }
+    let headings: Vec<&str> =
+        file.outline.iter().flatten().map(|heading| heading.text.as_str()).collect();
+    for section in output
+        .sections
+        .iter()
+        .filter(|section| !headings.iter().any(|heading| names_section(heading, section)))
+    {
+        let there = if headings.is_empty() {
+            "none".into()
+        } else {
+            escape::list(headings.iter().map(|heading| escape::quoted(heading)))
+        };
+        unmet.push((
+            "lacks-section",
+            format!("expected a heading {} in {path}; it has {there}", escape::quoted(section)),
+        ));
+    }
+    unmet
+}
+
+/// `## 2. Courses:` is the section "courses".
+fn names_section(heading: &str, section: &str) -> bool {
+    let plain = |text: &str| {
+        unwrapped(text.trim_start_matches('#').trim_end_matches([':', '.'])).to_lowercase()
+    };
+    let (heading, section) = (plain(heading), plain(section));
+    heading.strip_suffix(&section).is_some_and(|before| {
+        before.is_empty() || before.ends_with(' ') && !before.contains(char::is_alphabetic)
+    })
+}
+
+/// Text in which line wrapping and Unicode normal form make no difference.
+fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
+fn digest_of_start(bytes: &mut dyn io::BufRead, length: u64) -> io::Result<Digest> {
+    let mut hasher = Sha256::new();
+    receipt_access::for_each_chunk(&mut io::Read::take(bytes, length), |chunk| {
+        hasher.update(chunk)
+    })?;
+    Ok(hasher.into())
+}

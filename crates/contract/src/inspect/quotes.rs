@@ -1,0 +1,94 @@
+//! `quotes`: how many distinct, verified quotations the reply and the outputs cite.
+
+use std::collections::HashSet;
+
+use receipt_access::SCRATCH;
+use receipt_record::{Failure, Finding, Request, RootPath, Source, input};
+use receipt_verify::{Given, Status, Verdict, Verify};
+
+use super::{
+    Inspection, Inspector,
+    reply::{Cited, discrepancies},
+};
+
+impl Inspector<'_> {
+    pub(super) fn quotes(&self, cited: &Cited, found: &mut Inspection) -> Result<(), Failure> {
+        let Some(wanted) = self.contract.terms.quotes else { return Ok(()) };
+        let read = |path| {
+            Some(
+                input::text(&self.workspace.root.read_whole(path, input::REPLY.mib).ok()?.made)
+                    .into_owned(),
+            )
+        };
+        let texts: Vec<String> = found
+            .outputs
+            .iter()
+            .filter_map(|output| read(&output.path))
+            .chain([cited.unread_return.clone()])
+            .collect();
+        let excuse = |request: &Request, changed: Option<&[&RootPath]>| {
+            self.excuse(request, changed, false).is_some()
+        };
+        let mut verdicts = Vec::new();
+        for text in texts.iter().filter(|text| !receipt_verify::reply::cited(text).is_empty()) {
+            verdicts.extend(
+                receipt_verify::verify(
+                    self.workspace,
+                    &Verify { reply: Some(text), excuse: Some(&excuse), ..self.verifying() },
+                )?
+                .results,
+            );
+        }
+        // A document's other numbers are its subject, not claims about the work.
+        verdicts.retain(|verdict| {
+            verdict.status == Status::UnknownReceipt
+                || matches!(verdict.request.as_deref(), Some(Request::Quote(_)))
+        });
+        found.discrepancies.extend(verdicts.iter().flat_map(discrepancies));
+        found.coverage.claims += verdicts.len() as u64;
+        if self.manner.reply.is_none() {
+            // The reply that will cite them is not written yet.
+            let receipts = self
+                .filed_receipts()
+                .iter()
+                .map(|receipt| Given::Id(receipt.id().to_string()))
+                .collect();
+            verdicts.extend(
+                receipt_verify::verify(
+                    self.workspace,
+                    &Verify { receipts, excuse: Some(&excuse), ..self.verifying() },
+                )?
+                .results,
+            );
+        }
+
+        let distinct: HashSet<String> = cited
+            .verdicts
+            .iter()
+            .chain(&verdicts)
+            .filter_map(|verdict| self.quotation(verdict))
+            .collect();
+        if !wanted.admits(distinct.len() as u64) {
+            let message = format!(
+                "expected {wanted} distinct verified quotes of sources that the worker did not write, each cited by its id; found {}",
+                distinct.len()
+            );
+            found.findings.push(Finding::fail("quotes", None, message));
+        }
+        Ok(())
+    }
+
+    /// The words that `verdict` shows to be in a source, in a form that tells quotations apart.
+    fn quotation(&self, verdict: &Verdict) -> Option<String> {
+        let Request::Quote(quote) = verdict.request.as_deref()? else { return None };
+        let is_own_writing = matches!(&quote.source, Source::File(path)
+            if path.is_within(&RootPath::recorded(SCRATCH)) || self.survey.has_changed(path) && !self.is_anothers(path));
+        let holds = verdict.status.holds()
+            && verdict.status != Status::Superseded
+            && verdict.metrics.as_ref()?.get("found") == Some(1);
+        receipt_observe::quotation(&quote.text)
+            .ok()
+            .filter(|_| holds && !is_own_writing)
+            .map(|quotation| quotation.key())
+    }
+}

@@ -1,0 +1,292 @@
+//! The worker's reply: what in it is not so, and how much of the work it made claims about.
+
+use std::{collections::HashSet, sync::Mutex};
+
+use receipt_access::{DoorError, Fault};
+use receipt_record::{
+    Authentic, Digest, Discrepancy, Exit, Failure, Finding, Receipt, Request, RootPath, escape,
+    input,
+};
+use receipt_verify::{Judged, Status, Verdict, Verify};
+
+use super::{Inspection, Inspector};
+use crate::dispatch::return_file;
+
+/// What the reply cited, and the verdicts on it.
+#[derive(Default)]
+pub struct Cited {
+    pub receipts: Vec<Authentic<Receipt>>,
+    pub verdicts: Vec<Verdict>,
+    /// The return file, if it was not taken as part of the reply.
+    pub unread_return: String,
+}
+
+/// A record must stay far below the limit on an envelope, whatever the reply holds.
+const MAX_RECORDED: usize = 1000;
+
+impl Inspector<'_> {
+    pub(super) fn verifying(&self) -> Verify<'_> {
+        Verify {
+            contract: Some(self.contract),
+            bundle: self.manner.bundle,
+            known: Some(&self.survey.now),
+            ..Verify::default()
+        }
+    }
+
+    /// `repeats_checks`: the checks are about to be run here, so an old run of one of them misleads nobody.
+    pub(super) fn reply(
+        &self,
+        repeats_checks: bool,
+        found: &mut Inspection,
+    ) -> Result<Cited, Failure> {
+        let (text, unread_return) = self.reply_text(found);
+        if text.trim().is_empty() {
+            found.findings.extend(self.silence());
+            return Ok(Cited::default());
+        }
+        found.reply = Some(Digest::of(text.as_bytes()));
+        if let Some(reason) = receipt_verify::reply::blocked(&text) {
+            found.blocked = true;
+            found.findings.push(Finding::fail(
+                "blocked",
+                None,
+                format!("the worker says Blocked: {}", escape::clip(&reason, 500)),
+            ));
+        }
+
+        let excused = Mutex::new(Vec::<String>::new());
+        let excuse = |request: &Request, changed: Option<&[&RootPath]>| {
+            let why = self.excuse(request, changed, repeats_checks);
+            why.inspect(|why| {
+                excused.lock().iter_mut().for_each(|notes| {
+                    notes.push(format!("the receipt of {request} is stale, but {why}"))
+                })
+            })
+            .is_some()
+        };
+        let verification = receipt_verify::verify(
+            self.workspace,
+            &Verify { reply: Some(&text), excuse: Some(&excuse), ..self.verifying() },
+        )?;
+        let mut excused = excused.into_inner().unwrap_or_default();
+        excused.sort();
+        excused.dedup();
+        found.findings.extend(
+            excused.into_iter().take(20).map(|note| Finding::note("stale-receipt", None, note)),
+        );
+
+        let cited = Cited {
+            receipts: verification.receipts,
+            verdicts: verification.results,
+            unread_return,
+        };
+        self.weigh(&cited, found);
+        Ok(cited)
+    }
+
+    /// The reply, joined by the return file if it is empty or points there; and otherwise that file apart.
+    fn reply_text(&self, found: &mut Inspection) -> (String, String) {
+        let (reply, path) =
+            (self.manner.reply.unwrap_or_default(), return_file(self.contract.id()));
+        let is_needed = reply.trim().is_empty() || reply.contains(path.file_name());
+        let file = match self.workspace.root.read_whole(&path, input::REPLY.mib) {
+            Ok(file) => input::text(&file.made).into_owned(),
+            Err(DoorError { fault: Fault::Missing, .. }) => String::new(),
+            Err(error) => {
+                found.findings.extend(
+                    is_needed
+                        .then(|| Finding::unchecked("unreadable", Some(&path), error.to_string())),
+                );
+                String::new()
+            }
+        };
+        if is_needed && !file.is_empty() {
+            (format!("{reply}\n\n{file}"), String::new())
+        } else {
+            (reply.into(), file)
+        }
+    }
+
+    fn silence(&self) -> Option<Finding> {
+        let (terms, path) = (&self.contract.terms, return_file(self.contract.id()));
+        // With no other term, a worker that did nothing at all would be accepted.
+        let is_all_there_is = !terms.asks_for_evidence()
+            && self.manner.judged.is_none()
+            && terms.judgement.is_empty();
+        match self.manner.reply {
+            Some(_) if is_all_there_is => Some(Finding::fail(
+                "no-reply",
+                None,
+                format!("expected findings in the reply or in {path}; both are empty"),
+            )),
+            None if is_all_there_is => Some(Finding::unchecked(
+                "no-reply",
+                None,
+                format!("the findings are still to come, in the reply or in {path}"),
+            )),
+            Some(_) => Some(Finding::note("no-claims", None, "the reply is empty")),
+            None => None,
+        }
+    }
+
+    pub(super) fn excuse(
+        &self,
+        request: &Request,
+        changed: Option<&[&RootPath]>,
+        repeats_checks: bool,
+    ) -> Option<&'static str> {
+        let is_a_check =
+            |argv: &[String]| self.contract.terms.checks.iter().any(|check| check.argv == argv);
+        let is_free = |path: &&RootPath| {
+            self.roles.may_change(path)
+                && !self.roles.is_output(path)
+                && !self.roles.is_frozen(path)
+                || self.is_anothers(path)
+        };
+        match request {
+            Request::Run(run)
+                if repeats_checks && run.folder.is_root() && is_a_check(&run.argv) =>
+            {
+                Some("that check was run again")
+            }
+            _ => {
+                changed?.iter().all(is_free).then_some("only siblings' or may_change files changed")
+            }
+        }
+    }
+
+    fn weigh(&self, cited: &Cited, found: &mut Inspection) {
+        let mut claimed = HashSet::new();
+        for verdict in &cited.verdicts {
+            let judged = verdict.claims.iter().filter(|claim| !claim.measured.is_null()).count();
+            let discrepancies = discrepancies(verdict);
+            found.coverage.claims += judged.max(discrepancies.len()) as u64;
+            found.discrepancies.extend(discrepancies);
+            if verdict
+                .claims
+                .iter()
+                .any(|claim| !claim.measured.is_null() && claim.metric != "written")
+            {
+                claimed.extend(verdict.path.as_deref());
+            }
+            let about = verdict
+                .id
+                .as_deref()
+                .or(verdict.path.as_deref())
+                .map(|about| format!("{}: ", escape::name(about)))
+                .unwrap_or_default();
+            let message = || format!("{about}{}", verdict.detail);
+            match verdict.status {
+                _ if found.findings.len() >= MAX_RECORDED
+                    && verdict.status == Status::UnsupportedClaim => {}
+                Status::UnsupportedClaim => {
+                    found.findings.push(Finding::note("unsupported-claim", None, message()))
+                }
+                status if status.exit() == Exit::Unchecked => {
+                    found.findings.push(Finding::unchecked(UNVERIFIED, None, message()))
+                }
+                _ => {}
+            }
+        }
+        let contradicted = self.contradicted_passes(cited);
+        found.coverage.claims += contradicted.len() as u64;
+        found.discrepancies.extend(contradicted);
+        found.discrepancies.truncate(MAX_RECORDED);
+        found.coverage.outputs_claimed =
+            found.outputs.iter().filter(|output| claimed.contains(output.path.as_str())).count()
+                as u64;
+        found.receipts = cited.receipts.iter().map(Authentic::digest).collect();
+        if cited.verdicts.is_empty() {
+            found.findings.push(Finding::note(
+                "no-claims",
+                None,
+                "the reply holds nothing that could be checked",
+            ));
+        }
+    }
+
+    /// Passing runs that the reply cites, although the last run of that command under the contract failed.
+    fn contradicted_passes(&self, cited: &Cited) -> Vec<Discrepancy> {
+        let passed = |receipt: &Receipt| {
+            receipt.results.first().and_then(|result| result.metrics.get("passed")) == Some(1)
+        };
+        let stands = |receipt: &Authentic<Receipt>| {
+            let id = Some(receipt.id().to_string());
+            cited.verdicts.iter().any(|verdict| {
+                verdict.id == id
+                    && verdict.status != Status::Superseded
+                    && verdict.status.exit() != Exit::Refuted
+            })
+        };
+        let passes: Vec<_> =
+            cited.receipts.iter().filter(|receipt| passed(receipt) && stands(receipt)).collect();
+        let filed = if passes.is_empty() { Vec::new() } else { self.filed_receipts() };
+        let contradiction = |pass: &&Authentic<Receipt>| {
+            let Request::Run(run) = &pass.request else { return None };
+            let same = filed.iter().filter(|other| matches!(&other.request, Request::Run(other) if other.argv == run.argv && other.folder == run.folder));
+            let last = same
+                .max_by_key(|other| other.issue.issued_at)
+                .filter(|last| last.issue.issued_at > pass.issue.issued_at && !passed(last))?;
+            Some(Discrepancy {
+                status: Status::ClaimMismatch.name().into(),
+                id: Some(pass.id().to_string()),
+                path: None,
+                detail: format!(
+                    "the reply cites a pass of `{}`, but the later run {} failed",
+                    escape::line(&run.command()),
+                    last.id()
+                ),
+                metric: Some("passed".into()),
+                claimed: Some(1.into()),
+                measured: Some(0.into()),
+            })
+        };
+        passes.iter().filter_map(contradiction).collect()
+    }
+}
+
+/// The code of a finding about a cited receipt that could be neither confirmed nor refuted.
+pub const UNVERIFIED: &str = "unverified-receipt";
+
+/// One for each false claim; or, if the receipt itself fails, one for that.
+pub fn discrepancies(verdict: &Verdict) -> Vec<Discrepancy> {
+    if verdict.status.exit() != Exit::Refuted {
+        return Vec::new();
+    }
+    let is_of_a_file =
+        verdict.request.as_deref().is_none_or(|request| matches!(request, Request::Measure(_)));
+    let about = verdict
+        .request
+        .as_deref()
+        .filter(|_| !is_of_a_file)
+        .map(|request| format!("{request}: "))
+        .unwrap_or_default();
+    let discrepancy = |detail: &str, claim: Option<&Judged>| Discrepancy {
+        status: verdict.status.name().into(),
+        id: verdict.id.clone(),
+        path: verdict.path.clone().filter(|_| is_of_a_file),
+        detail: escape::clip(&format!("{about}{detail}"), 2000).into(),
+        metric: claim.map(|claim| claim.metric.clone()),
+        claimed: claim.map(|claim| claim.claimed.clone()),
+        measured: claim.map(|claim| claim.measured.clone()).filter(|measured| !measured.is_null()),
+    };
+    let explained = |claim: &Judged| {
+        [Some(claim.describe()), claim.explanation.clone()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; ")
+    };
+    let false_claims: Vec<_> = verdict
+        .claims
+        .iter()
+        .filter(|claim| claim.is_false())
+        .map(|claim| discrepancy(&explained(claim), Some(claim)))
+        .collect();
+    if false_claims.is_empty() {
+        vec![discrepancy(&verdict.detail, verdict.claims.first())]
+    } else {
+        false_claims
+    }
+}

@@ -1,0 +1,121 @@
+//! A worker cannot bend the check.
+
+use super::{FIX, REPORT, project_with_a_bug};
+use crate::world::World;
+
+#[test]
+fn a_change_under_frozen_is_rejected_before_any_check_runs() {
+    for (bend, named) in [
+        (": > tests/run.sh", "tests/run.sh"),
+        ("echo true > tests/test_mean.sh", "tests/test_mean.sh"),
+        ("rm tests/test_mean.sh", "tests/test_mean.sh"),
+        ("echo x > tests/conftest.py", "tests/conftest.py"),
+        ("ln -s ../mean.sh tests/link", "tests/link"),
+        ("ln -s ../mean.sh tests/test_link.sh", "tests/test_link.sh"),
+        ("mkfifo tests/pipe", "tests/pipe"),
+        ("mv tests ../moved; ln -s ../moved tests", "tests/run.sh"),
+        ("echo tests/ >> .gitignore; echo x > tests/hidden", "tests/hidden"),
+        ("echo x > tests/ignored.log", "tests/ignored.log"),
+        (
+            "mkdir tests/w; echo 'gitdir: /x/worktrees/w' > tests/w/.git; echo x > tests/w/hidden",
+            "tests/w/hidden",
+        ),
+        ("git worktree add -q tests/w", "tests/w"),
+    ] {
+        let world = project_with_a_bug();
+        world.write(".gitignore", "*.log\n");
+        world.commit();
+        let contract = world.dispatch(&format!(
+            "allow_new = ['tests/test_*.sh']\n{FIX}[[check]]\nrun = 'touch ../ran'"
+        ));
+        world.sh(&format!("echo 'echo 2' > mean.sh; {bend}"));
+        for verb in ["check", "accept"] {
+            world
+                .receipt(&format!("{verb} {contract}"))
+                .expect(1)
+                .says(&format!("expected {named} as it was"));
+        }
+        assert!(!world.outside.join("ran").exists(), "{bend}");
+    }
+}
+
+#[test]
+fn a_file_named_in_a_check_is_frozen_unless_it_is_freed() {
+    for run in ["sh check.sh", "./check.sh", "sh -c 'sh ./check.sh'", "sh alias.sh"] {
+        let world = World::new();
+        world.sh(
+            "printf '#!/bin/sh\\nexit 1\\n' > check.sh; chmod +x check.sh; ln -s check.sh alias.sh",
+        );
+        let dispatched = world
+            .receipt(&format!("--json dispatch --task t --check \"{run}\""))
+            .says("check.sh; to free a file");
+        let freed =
+            world.dispatch(&format!("may_change = ['check.sh']\n[[check]]\nrun = \"{run}\""));
+        world.write("check.sh", "#!/bin/sh\n");
+        world
+            .accept(dispatched.json()["id"].as_str().unwrap(), "")
+            .expect(1)
+            .says("a check's command names it");
+        world.accept(&freed, "").expect(0);
+    }
+}
+
+#[test]
+fn editing_gitignore_hides_nothing() {
+    let world = World::new();
+    let contract = world.dispatch(&format!("may_change = ['.gitignore']\n{REPORT}"));
+    world.sh("mkdir docs junk; echo x > docs/report.md; echo junk/ > .gitignore; echo '*' > junk/.gitignore; echo x > junk/stray");
+    world.accept(&contract, "").expect(1).says("junk/stray was added");
+}
+
+#[test]
+fn frozen_files_behind_a_symlinked_folder_are_watched() {
+    let world = World::new();
+    world.sh("mkdir real; echo a > real/t; ln -s real tests");
+    let contract = world.dispatch("frozen = ['tests/**']\n[[check]]\nrun = 'true'");
+    world.write("tests/t", "b\n");
+    world.accept(&contract, "").expect(1).says("real/t");
+}
+
+#[test]
+fn an_edit_that_keeps_size_and_mtime_is_seen_by_the_quick_look_too() {
+    let world = World::with(&[("tests/t", "false\n")]);
+    world.sh("sleep 0.05; cp -p tests/t ../t");
+    let contract = world.dispatch("frozen = ['tests']\n[[check]]\nrun = 'true'");
+    world.receipt(&format!("check {contract}")).expect(0);
+    world.sh("echo 'true ' > tests/t; touch -r ../t tests/t");
+    world.receipt(&format!("check {contract}")).expect(1);
+}
+
+#[test]
+fn a_changed_makefile_is_pointed_out_and_fails_if_frozen() {
+    let world = World::with(&[("Makefile", "test:\n\tfalse\n")]);
+    let check = "[[check]]\nrun = 'make test'";
+    let (open, frozen) =
+        (world.dispatch(check), world.dispatch(&format!("frozen = ['Makefile']\n{check}")));
+    world.write("Makefile", "test:\n\ttrue\n");
+    world.accept(&open, "").says("Makefile was changed, and it can decide what the checks run");
+    world.accept(&frozen, "").expect(1).says("expected Makefile as it was");
+}
+
+#[test]
+fn quoting_ones_own_writing_or_the_same_words_twice_does_not_count() {
+    let world = World::with(&[("source.txt", "retries stop at five\n")]);
+    let contract = world.dispatch("quotes = { min = 2 }");
+    world.write("mine.txt", "anything I like\n");
+    let quotes = [
+        "source.txt 'retries stop at five'",
+        "source.txt:1 'Retries stop at five'",
+        "mine.txt 'anything I like'",
+    ];
+    let reply = quotes.map(|quote| world.issue(&format!("quote {quote}"))).join("\n");
+    world.accept(&contract, &reply).expect(1).says("found 1");
+}
+
+#[test]
+fn a_key_trusted_for_receipts_cannot_dispatch_or_accept() {
+    let world = World::new();
+    world.sh("receipt key new --ed25519 -o ../worker.key; receipt key trust ../worker.key");
+    let forged = world.issue("--key ../worker.key dispatch --task t --check true");
+    world.receipt(&format!("accept {forged}")).expect(2).says("not trusted here for a contract");
+}
