@@ -104,6 +104,42 @@ impl World {
         self.pipe("--json verify --reply -", reply).statuses()
     }
 
+    /// The exit code of a command that fails, and its error's code.
+    pub fn error(&self, arguments: &str) -> (i32, String) {
+        self.receipt(&format!("--json {arguments}")).statuses()
+    }
+
+    /// Runs a script as a user whom file modes bind. Says so, and gives nothing, if that cannot be had.
+    pub fn unprivileged(&self, script: &str) -> Option<Ended> {
+        let wrapper = match self.sh("id -u").trim() {
+            "0" => "setpriv --bounding-set=-dac_override,-dac_read_search",
+            _ => "env",
+        };
+        self.wrapped(wrapper, "true", script)
+    }
+
+    /// Runs a script after `mounts`, which it alone sees. Says so, and gives nothing, if they fail.
+    pub fn mounted(&self, mounts: &str, script: &str) -> Option<Ended> {
+        self.wrapped("unshare --map-root-user --mount", mounts, script)
+    }
+
+    fn wrapped(&self, wrapper: &str, setup: &str, script: &str) -> Option<Ended> {
+        let run = |script: &str| {
+            self.shell(&format!("{wrapper} bash -c {}", shlex::try_quote(script).unwrap()))
+        };
+        if run(setup).code != 0 {
+            // Written past the harness, which would hide it for a test that passes.
+            let _ = writeln!(std::io::stderr(), "skipped: `{wrapper}` cannot run `{setup}` here");
+            return None;
+        }
+        Some(run(&format!("{setup}; {script}")))
+    }
+
+    /// Every name under the root and the home, with each file's checksum.
+    pub fn contents(&self) -> String {
+        self.sh("find .. | sort; find .. -type f -exec cksum {} + | sort")
+    }
+
     pub fn shell(&self, script: &str) -> Ended {
         finish(self.command("bash").args(["-c", script]), b"")
     }
@@ -153,6 +189,17 @@ impl Ended {
     }
 
     #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(
+            !self.stdout.contains(words) && !self.stderr.contains(words),
+            "{words:?} in\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout)
             .unwrap_or_else(|_| panic!("no JSON in\n{}{}", self.stdout, self.stderr))
@@ -165,7 +212,14 @@ impl Ended {
             Some(results) => results.iter().map(|result| &result["status"]).collect(),
             None => vec![&json["error"]["code"]],
         };
-        (self.code, words.iter().map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" "))
+        (
+            self.code,
+            words
+                .iter()
+                .map(|word| word.as_str().unwrap_or("no error"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 }
 
@@ -177,4 +231,9 @@ pub fn ends(code: i32, statuses: &str) -> (i32, String) {
 /// A file or folder of the project itself.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// `text` as Windows tools save "Unicode": UTF-16, little end first, with a BOM.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

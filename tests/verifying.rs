@@ -1,0 +1,203 @@
+//! The statuses of a measured file, the claims made about it, and checking nothing.
+
+use serde_json::json;
+
+use crate::world::{World, ends};
+
+fn world() -> World {
+    World::with(&[("docs/a.txt", "red\n\nblue\n"), ("docs/b.txt", "one two\n")])
+}
+
+#[test]
+fn an_edited_file_is_a_snapshot_mismatch_even_when_its_counts_agree() {
+    let world = world();
+    let id = world.issue("measure docs/a.txt");
+    world.write("docs/a.txt", "tan\n\npink\n");
+    let ended = world.receipt(&format!("--json verify {id} --claim lines=3"));
+    assert_eq!(ended.statuses(), ends(1, "snapshot-mismatch"));
+    let claim = &ended.json()["results"][0]["claims"][0];
+    assert_eq!((&claim["measured"], &claim["ok"]), (&json!(null), &json!(false)));
+    ended.never_says("line endings");
+    world.write("docs/a.txt", "red\n\nblue\n");
+    assert_eq!(world.verify(&id), ends(0, "verified"));
+}
+
+#[test]
+fn a_change_of_line_endings_fails_and_is_named() {
+    let world = world();
+    for (then, now) in [("a\nb\n", "a\r\nb\r\n"), ("a\r\nb\rc\r", "a\nb\rc\r")] {
+        world.write("x.txt", then);
+        let id = world.issue("measure x.txt");
+        world.write("x.txt", now);
+        world.receipt(&format!("verify {id}")).expect(1).says("only the line endings differ");
+    }
+}
+
+#[test]
+fn whatever_takes_the_place_of_a_file_has_its_own_status() {
+    for (replacement, code, status) in [
+        ("true", 1, "missing"),
+        ("mkdir a.txt", 1, "missing"),
+        ("ln -s gone a.txt", 1, "missing"),
+        ("ln -s ../../a.txt a.txt", 1, "outside-root"),
+        ("mkfifo a.txt", 2, "unreadable"),
+    ] {
+        let world = world();
+        let ids = ["measure docs/a.txt", "quote docs/a.txt red"].map(|it| world.issue(it));
+        world.sh(&format!("cd docs; mv a.txt ../..; {replacement}"));
+        for id in ids {
+            assert_eq!(world.verify(&id), ends(code, status), "{replacement}");
+        }
+    }
+}
+
+#[test]
+fn a_file_or_folder_that_may_not_be_read_is_unreadable() {
+    let world = world();
+    let ids = ["measure docs", "search red", "quote docs/a.txt red", "run true"]
+        .map(|command| world.issue(command));
+    for (closed, mode) in [("docs/a.txt", "000"), ("docs", "100")] {
+        // A quotation needs only its own file, so a folder that cannot be listed does not touch it.
+        for id in ids.iter().filter(|id| closed != "docs" || **id != ids[2]) {
+            let script = format!(
+                "chmod {mode} {closed}; trap 'chmod 700 {closed}' EXIT; receipt verify {id}"
+            );
+            let Some(ended) = world.unprivileged(&script) else { return };
+            ended.expect(2).says("unreadable");
+        }
+    }
+}
+
+#[test]
+fn a_file_added_to_a_measured_folder_makes_the_receipt_stale() {
+    let world = world();
+    let id = world.issue("measure docs --glob '*.txt'");
+    world.write("docs/c.log", "x\n");
+    world.write("elsewhere.txt", "x\n");
+    assert_eq!(world.verify(&id), ends(0, "verified verified"));
+    world.write("docs/deep/c.txt", "x\n");
+    world.receipt(&format!("verify {id}")).expect(1).says("added since").says("docs/deep/c.txt");
+    assert_eq!(
+        world.verify(&format!("{id} --claim lines=4")),
+        ends(1, "verified verified snapshot-mismatch snapshot-mismatch")
+    );
+}
+
+#[test]
+fn a_claim_without_a_path_is_about_the_total() {
+    let world = world();
+    let id = world.issue("measure docs");
+    for (claim, code) in [
+        ("lines=4", 0),
+        ("files=2", 0),
+        ("docs:words=4", 0),
+        ("docs/a.txt:lines=3", 0),
+        ("./docs/b.txt:lines=1", 0),
+        ("lines=3", 1),
+        ("files=3", 1),
+        ("docs/a.txt:lines=4", 1),
+        ("docs/b.txt:lines=3", 1),
+        ("docs/c.txt:lines=3", 2),
+        ("rows=4", 2),
+    ] {
+        assert_eq!(world.verify(&format!("{id} --claim {claim}")).0, code, "{claim}");
+    }
+    world.write("docs/b.txt", "six ten\n");
+    assert_eq!(
+        world.verify(&format!("{id} --claim lines=4")),
+        ends(1, "verified snapshot-mismatch snapshot-mismatch")
+    );
+}
+
+#[test]
+fn a_receipt_given_twice_counts_once() {
+    let world = world();
+    let id = world.issue("measure docs/a.txt");
+    assert_eq!(world.verify(&format!("{id} {id} --claim lines=3")), ends(0, "verified"));
+    assert_eq!(world.verify(&format!("{id} {id} --claim lines=6")), ends(1, "claim-mismatch"));
+}
+
+#[test]
+fn a_wrong_claim_stays_beside_the_measured_value() {
+    let world = world();
+    let id = world.issue("measure docs/a.txt");
+    let json = world.json(&format!("verify {id} --claim words=2 --claim lines=2"));
+    let result = &json["results"][0];
+    assert_eq!((&json["schema"], &json["ok"]), (&json!(1), &json!(false)));
+    assert_eq!((&result["id"], &result["path"]), (&json!(id), &json!("docs/a.txt")));
+    assert_eq!(result["status"], "claim-mismatch");
+    assert_eq!(result["request"]["paths"], json!(["docs/a.txt"]));
+    assert_eq!(result["claims"][0]["ok"], true);
+    let wrong = ["metric", "claimed", "measured", "ok"].map(|field| &result["claims"][1][field]);
+    assert_eq!(json!(wrong), json!(["lines", 2, 3, false]));
+}
+
+#[test]
+fn a_claim_that_nothing_bears_on_is_unsupported() {
+    let world = world();
+    let id = world.issue("measure docs/a.txt");
+    for claim in ["rows=3", "passed=1", "matches=0", "command=true", "pattern=red"] {
+        let (code, statuses) = world.verify(&format!("{id} --claim {claim}"));
+        assert!(code == 2 && statuses.contains("unsupported-claim"), "{claim}: {statuses}");
+    }
+    world.receipt(&format!("verify {id} --claim line=3")).expect(2).says("did you mean lines?");
+    assert_eq!(world.verify("--claim lines=3"), ends(2, "unsupported-claim"));
+}
+
+#[test]
+fn a_claim_that_could_mean_two_things_is_refused() {
+    let world = World::with(&[("a=b:c.txt", &"x\n".repeat(1204))]);
+    let id = world.issue("measure .");
+    for claim in ["lines=1,204", "'Lines = 1204'", "a=b:c.txt:lines=1204"] {
+        assert_eq!(world.verify(&format!("{id} --claim {claim}")), ends(0, "verified"), "{claim}");
+    }
+    for claim in ["lines", "lines=", "=3", ":lines=3", "lines=1.204", "lines=12,04", "command="] {
+        assert_eq!(world.verify(&format!("{id} --claim {claim}")), ends(2, "bad-claim"), "{claim}");
+    }
+}
+
+#[test]
+fn a_later_measurement_supersedes_an_earlier_one_in_either_order() {
+    let world = world();
+    let first = world.issue("measure docs/a.txt");
+    world.write("docs/a.txt", "red\n");
+    let second = world.issue("measure docs/a.txt");
+    assert_eq!(world.verify(&first), ends(1, "snapshot-mismatch"));
+    assert_eq!(world.verify(&format!("{first} {second}")), ends(0, "superseded verified"));
+    assert_eq!(world.verify(&format!("{second} {first}")), ends(0, "verified superseded"));
+    assert_eq!(world.verify(&format!("{first} {second} --claim lines=3")).0, 1);
+    assert_eq!(world.verify(&format!("{first} {second} --strict")).0, 2);
+    let other = world.issue("measure docs/b.txt");
+    assert_eq!(world.verify(&format!("{first} {other}")), ends(1, "snapshot-mismatch verified"));
+}
+
+#[test]
+fn refuted_wins_over_unchecked_and_both_over_confirmed() {
+    let world = world();
+    let (good, stale) = (world.issue("measure docs/a.txt"), world.issue("measure docs/b.txt"));
+    world.write("docs/b.txt", "x");
+    world.write("junk.json", "{}");
+    assert_eq!(world.verify(&format!("{good} junk.json")).0, 2);
+    assert_eq!(world.verify(&format!("{good} {stale} junk.json")).0, 1);
+    assert_eq!(world.verify(&format!("{good} --claim rows=1 --claim lines=9")).0, 1);
+}
+
+#[test]
+fn a_pass_says_how_much_it_covered_and_what_it_does_not_show() {
+    let world = world();
+    let id = world.issue("measure docs");
+    world
+        .receipt(&format!("verify {id} --claim lines=4 --strict"))
+        .expect(0)
+        .says("1 signature, 2 remeasurements, 1 claim")
+        .says("work is good");
+}
+
+#[test]
+fn one_failure_among_many_files_is_shown() {
+    let world = World::new();
+    (10..60).for_each(|name| world.write(&format!("{name}.txt"), "x\n"));
+    let id = world.issue("measure .");
+    world.write("59.txt", "y\n");
+    world.receipt(&format!("verify {id}")).expect(1).says("snapshot-mismatch  59.txt");
+}
