@@ -174,6 +174,39 @@ fn a_repeated_subject_or_result_is_malformed() {
 }
 
 #[test]
+fn a_file_that_was_asked_about_cannot_be_left_out() {
+    for paths in [json!(["a.md", "b.csv"]), json!(["a.md", "docs"])] {
+        let edits = [("/predicate/request/paths", paths)];
+        each_ends("measure a.md", &edits, 1, "verified snapshot-mismatch");
+    }
+}
+
+#[test]
+fn a_total_cannot_take_in_a_file_that_was_not_asked_about() {
+    let world = world();
+    let edits = [("/predicate/request/paths", json!(["docs"]))];
+    let forged = world.forged_with(&world.issue("measure a.md docs"), &edits);
+    assert_eq!(world.verify(&format!("{forged} --claim lines=4")), ends(2, "malformed"));
+}
+
+#[test]
+fn a_file_cannot_count_twice_under_two_spellings() {
+    let world = World::with(&[("docs/c.txt", "red\n"), ("docs/d.txt", "red\n")]);
+    let id = world.issue("measure docs");
+    world.sh("rm docs/d.txt");
+    for alias in ["docs/./c.txt", "docs//c.txt"] {
+        let edits = [
+            ("/subject/0/name", json!(alias)),
+            ("/predicate/results/0/path", json!(alias)),
+            ("/subject/1/name", json!("docs/c.txt")),
+            ("/predicate/results/1/path", json!("docs/c.txt")),
+        ];
+        let forged = world.forged_with(&id, &edits);
+        assert_eq!(world.verify(&format!("{forged} --claim lines=2")), ends(2, "malformed"));
+    }
+}
+
+#[test]
 fn a_metric_given_twice_is_malformed() {
     let world = world();
     let payload = world.statement(&world.issue("measure a.md")).to_string();

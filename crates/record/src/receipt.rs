@@ -1,6 +1,9 @@
 //! What a receipt says: the question as it was asked, the procedures, and their results.
 
-use std::{collections::BTreeMap, ops::Not};
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::Not,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -166,6 +169,18 @@ pub struct Scope {
 }
 
 impl MeasureRequest {
+    /// Whether each result is a path that was asked for, or lies below one, in its one spelling.
+    /// Any other could pad a total. A path that leaves the root is the door's to refuse.
+    fn asks_for_all(&self, results: &[Reading]) -> bool {
+        let asked: HashSet<&str> = self.paths.iter().map(RootPath::as_str).collect();
+        results.iter().all(|Reading { path, .. }| {
+            let mut parts = path.strip_prefix('/').unwrap_or(path).split('/');
+            let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+            parts.all(|part| !matches!(part, "" | "."))
+                && folders.chain([path, "."]).any(|way| asked.contains(way))
+        })
+    }
+
     pub fn scope(&self) -> Scope {
         Scope {
             paths: self.paths.clone(),
@@ -228,6 +243,7 @@ impl Predicate for Receipt {
                     && subjects.iter().zip(&self.results).all(paired)
                     // In order, so that no file is counted twice in a total.
                     && self.results.is_sorted_by(|a, b| a.path < b.path)
+                    && request.asks_for_all(&self.results)
             }
             Request::Search(request) => one_result && binds_a_tree && !request.paths.is_empty(),
             Request::Run(request) => one_result && binds_a_tree && !request.argv.is_empty(),

@@ -60,7 +60,7 @@ impl Examiner<'_> {
         self.unless_excused(receipt, Some(vec![&path]), stale)
     }
 
-    /// A verdict on the receipt's folders, if they hold a file that none of the receipts given has `measured`.
+    /// A verdict on the receipt's paths, if they hold a file that none of the receipts given has `measured`.
     pub fn additions(
         &self,
         receipt: &Receipt,
@@ -75,7 +75,7 @@ impl Examiner<'_> {
                 .is_ok()
         };
         let mut scope = request.scope();
-        scope.paths.retain(|path| !is_result(path) && root.is_folder(path));
+        scope.paths.retain(|path| !is_result(path) && (root.is_folder(path) || root.is_file(path)));
         let scope = Scope {
             except: [scope.except.as_slice(), self.workspace.own_files()].concat(),
             ..scope
