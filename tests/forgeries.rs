@@ -268,6 +268,14 @@ fn an_invented_quotation_is_refuted() {
 }
 
 #[test]
+fn an_absent_quotation_cannot_be_signed_as_nearly_there() {
+    let world = world();
+    let edits = [("/predicate/results/0/outcome", json!("partial"))];
+    let forged = world.forged_with(&world.issue("quote a.md 'green and yellow'"), &edits);
+    assert_eq!(world.verify(&format!("{forged} --claim found=0")), ends(1, "measurement-mismatch"));
+}
+
+#[test]
 fn a_pass_must_follow_from_the_other_figures() {
     let edits = [
         ("/predicate/results/0/metrics/exit_code", json!(1)),

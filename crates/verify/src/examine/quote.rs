@@ -46,6 +46,10 @@ impl Examiner<'_> {
         };
         let again = compare(&signed.metrics, &now.metrics());
         if now.digest == receipt.subjects()[0].sha256().filter(|_| was_read) {
+            if again.status.holds() && signed.outcome != Some(now.outcome) {
+                let detail = format!("looking again gives {}", now.outcome.name());
+                return Verdict::remeasured(Status::MeasurementMismatch, detail);
+            }
             return again;
         }
         if again.status.holds() {
