@@ -158,6 +158,17 @@ fn no_secret_is_printed_or_passed_to_a_child() {
 }
 
 #[test]
+fn a_key_given_in_place_of_its_path_is_refused_and_not_repeated() {
+    let world = world();
+    world.receipt("key new -o ../k").expect(0);
+    let key = world.read("../k");
+    for script in ["receipt measure a.txt --key $(<../k)", "RECEIPT_KEY=$(<../k) receipt key list"]
+    {
+        world.shell(script).expect(2).never_says(&key[20..50]).says("file");
+    }
+}
+
+#[test]
 fn a_key_is_the_same_however_it_was_saved() {
     for kind in ["", "--ed25519"] {
         let world = world();

@@ -101,6 +101,11 @@ impl Key {
     }
 
     pub fn read(path: &Path) -> Result<Self, KeyError> {
+        // Every other error names the path, which here would print the secret.
+        let typed = path.to_string_lossy();
+        if typed.contains(HMAC_PREFIX) || typed.contains("-----BEGIN ") {
+            return Err(KeyError::NotAPath);
+        }
         let bytes = Zeroizing::new(input::read(path, input::KEY)?);
         Self::parse(&bytes).map_err(|reason| KeyError::NotAKey(path.into(), reason))
     }

@@ -36,6 +36,8 @@ pub enum KeyError {
     Input(#[from] InputError),
     #[error("{} is not a key: {}", .0.display(), .1)]
     NotAKey(PathBuf, &'static str),
+    #[error("a key itself was given where the path of its file belongs")]
+    NotAPath,
     #[error("this home has a signing key, but {} cannot be seen from here", .0.display())]
     Hidden(PathBuf),
     #[error("cannot write {}: {}", .0.display(), .1)]
@@ -64,7 +66,7 @@ impl Explain for KeyError {
     fn code(&self) -> &'static str {
         match self {
             Self::Input(error) => error.code(),
-            Self::NotAKey(..) | Self::Unencodable(_) => "bad-key",
+            Self::NotAKey(..) | Self::NotAPath | Self::Unencodable(_) => "bad-key",
             Self::Hidden(_) => "key-hidden",
             Self::Unwritable(..) => "cannot-write",
             Self::Exists(_) => "key-exists",
@@ -80,6 +82,7 @@ impl Explain for KeyError {
         match self {
             Self::Input(error) => return error.hint(),
             Self::NotAKey(..) | Self::Unencodable(_) => "`receipt key new -o FILE` writes a key; add --ed25519 for a pair",
+            Self::NotAPath => "save it in a file that only you can read, and name that file",
             Self::Hidden(_) => {
                 "in a sandbox, use the tools of the MCP server (`receipt mcp`); if the key is lost, run `receipt key new`"
             }
