@@ -183,6 +183,27 @@ fn refuted_wins_over_unchecked_and_both_over_confirmed() {
 }
 
 #[test]
+fn standard_input_cannot_be_both_the_receipt_and_the_reply() {
+    let world = world();
+    let envelope = world.envelope(&world.issue("measure docs/a.txt")).to_string();
+    assert_eq!(world.pipe("--json verify - --reply -", envelope).statuses(), ends(2, "usage"));
+}
+
+#[test]
+fn checking_nothing_is_never_a_pass() {
+    let world = World::with(&[("a.jsonl", ""), ("b.jsonl", "\n\n"), ("c.json", "[]")]);
+    world.issue("measure a.jsonl");
+    world.sh("mkdir none");
+    for given in
+        ["", "a.jsonl", "b.jsonl", "c.json", "none", "-", "--bundle a.jsonl", "--reply b.jsonl"]
+    {
+        world.receipt(&format!("verify {given}")).expect(2).says("0 checked");
+    }
+    assert_eq!(world.json("verify")["ok"], false);
+    assert_eq!(world.verify_reply("All done, and it went well.").0, 2);
+}
+
+#[test]
 fn a_pass_says_how_much_it_covered_and_what_it_does_not_show() {
     let world = world();
     let id = world.issue("measure docs");

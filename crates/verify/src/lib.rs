@@ -23,7 +23,7 @@ use std::{path::Path, time::Duration};
 
 use receipt_access::{Manifest, Workspace};
 use receipt_record::{
-    Authentic, Bundle, Contract, Exit, Failure, Id, Receipt, Request, RootPath, input,
+    Authentic, Bundle, Contract, Exit, Explain, Failure, Id, Receipt, Request, RootPath, input,
 };
 
 pub use claim::Unchecked;
@@ -41,6 +41,20 @@ pub enum Given {
     File { name: String, text: String },
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("0 checked: {0} is a folder, not a receipt")]
+struct Folder(String);
+
+impl Explain for Folder {
+    fn code(&self) -> &'static str {
+        "not-a-file"
+    }
+
+    fn hint(&self) -> String {
+        "name the envelope files in it, or the id of a receipt that measured it".into()
+    }
+}
+
 impl Given {
     /// An id, or else the name of a file.
     pub fn read(typed: &Path) -> Result<Self, Failure> {
@@ -48,6 +62,7 @@ impl Given {
             Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => {
                 Ok(Self::Id(id.to_ascii_lowercase()))
             }
+            _ if typed.is_dir() => Err(Folder(typed.display().to_string()).into()),
             _ => Ok(Self::file(typed.display().to_string(), &input::read(typed, input::ENVELOPE)?)),
         }
     }

@@ -9,11 +9,16 @@ use super::{LISTED, evidence::headline};
 use crate::{
     args::VerifyArgs,
     context::{self, Context},
-    output::Page,
+    output::{Page, Usage},
     progress,
 };
 
 pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
+    // The second reader would find nothing, and a reply that was never read must not pass.
+    let inputs = args.receipts.iter().chain(&args.reply).chain(&args.bundle);
+    if inputs.filter(|file| context::is_stdin(file)).count() > 1 {
+        return Err(Usage("standard input can stand for only one file".into()).into());
+    }
     let given = |typed: &PathBuf| match context::is_stdin(typed) {
         true => Ok(Given::file("standard input".into(), &context::read(typed, input::ENVELOPE)?)),
         false => Given::read(typed),
