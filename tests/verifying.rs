@@ -133,6 +133,28 @@ fn a_wrong_claim_stays_beside_the_measured_value() {
 }
 
 #[test]
+fn each_convention_explains_its_number_and_passes_nothing() {
+    let world = World::with(&[
+        ("open.txt", "red\n\nblue"),
+        ("a.txt", "é\n"),
+        ("a.csv", "x\n1\n"),
+        ("a.md", "```\n## x\n```\n"),
+    ]);
+    for (file, claim, why) in [
+        ("open.txt", "lines=2", "wc -l"),
+        ("a.txt", "lines=2", "after the last line feed"),
+        ("a.txt", "chars=3", "wc -c"),
+        ("a.csv", "rows=2", "counts the header"),
+        ("a.md", "h2=1", "code fences"),
+    ] {
+        let id = world.issue(&format!("measure {file}"));
+        world.receipt(&format!("verify {id} --claim {claim}")).expect(1).says(why);
+        let far = world.json(&format!("verify {id} --claim {claim}00"));
+        assert_eq!(far["results"][0]["claims"][0]["explanation"], json!(null));
+    }
+}
+
+#[test]
 fn a_claim_that_nothing_bears_on_is_unsupported() {
     let world = world();
     let id = world.issue("measure docs/a.txt");

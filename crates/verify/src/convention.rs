@@ -2,8 +2,9 @@
 
 use receipt_record::Metrics;
 
-/// Metrics that are taken for one another.
-const FAMILIES: [&[&str]; 5] = [
+/// Metrics that are taken for one another, the likeliest mix-up first.
+const FAMILIES: [&[&str]; 6] = [
+    &["records", "rows"],
     &["lines", "nonempty_lines", "newlines", "nonblank_lines", "records", "rows", "items"],
     &["chars", "bytes"],
     &["headings", "h2", "h2_lexical", "h1", "h3"],
@@ -30,12 +31,12 @@ fn who_reports(metric: &str) -> &'static str {
 /// The convention that gives `claimed` for `metric`, if one does. `whose` is "this file's" or the like.
 pub fn explain(metric: &str, claimed: u64, metrics: &Metrics, whose: &str) -> Option<String> {
     let sum = |a, b| Some(metrics.get(a)? + metrics.get(b)?);
-    let family =
-        FAMILIES.iter().find(|family| family.contains(&metric)).copied().unwrap_or_default();
-    let fitting = family.iter().filter(|other| metrics.get(other) == Some(claimed));
-    let fitting: Vec<String> =
-        fitting.take(2).map(|other| format!("{other}{}", who_reports(other))).collect();
-    if !fitting.is_empty() {
+    let fits = |family: &&[&str]| {
+        let fitting = family.iter().filter(|other| metrics.get(other) == Some(claimed));
+        fitting.take(2).map(|other| format!("{other}{}", who_reports(other))).collect::<Vec<_>>()
+    };
+    let mut families = FAMILIES.iter().filter(|family| family.contains(&metric)).map(fits);
+    if let Some(fitting) = families.find(|fitting| !fitting.is_empty()) {
         return Some(format!("{claimed} is {whose} {}", fitting.join(", and its ")));
     }
     let why = match metric {
