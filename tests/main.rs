@@ -8,6 +8,7 @@ mod exporting;
 mod first_steps;
 mod forge;
 mod forgeries;
+mod frozen;
 mod keys;
 mod mcp;
 mod measuring;

@@ -1,9 +1,12 @@
 //! The JSON Schemas in `spec/schemas`, against what the binary writes and against the vectors.
 
+use std::fs;
+
 use boon::{Compiler, SchemaIndex, Schemas};
 use serde_json::{Value, json};
 
 use crate::{
+    frozen::Frozen,
     vectors::{items, statement_in, vectors},
     world::{World, project},
 };
@@ -113,7 +116,9 @@ fn the_schemas_take_the_valid_vectors() {
 #[test]
 fn the_receipt_schema_refuses_the_malformed_vectors() {
     // Their faults lie in the bytes or between values, where a schema cannot see.
-    const BEYOND_A_SCHEMA: [&str; 7] = [
+    const BEYOND_A_SCHEMA: [&str; 9] = [
+        "result-not-asked-for",
+        "two-spellings",
         "count-fraction",
         "file-twice",
         "metric-twice",
@@ -143,4 +148,48 @@ fn a_bundles_lines_fit_their_schema() {
     assert_eq!(bundle.lines().count(), 2, "an envelope and its manifest");
     bundle.lines().for_each(|line| schema.takes(&serde_json::from_str(line).unwrap()));
     schema.refuses(&json!({"manifest": ["a.txt"]}));
+}
+
+#[test]
+fn contracts_and_their_verbs_fit_their_schemas() {
+    let frozen = Frozen::copy();
+    let (world, contracts) = (&frozen.world, Schema::named("contract"));
+    let dispatched = world.json("dispatch ../contract.toml");
+    Schema::named("output/dispatch").takes_only_whole(&dispatched, &[("/brief", Value::Null)]);
+    let id = dispatched["id"].as_str().unwrap();
+    for id in [id, frozen.id("contract"), frozen.id("stage")] {
+        contracts.takes_only_whole(
+            &frozen.statement(id),
+            &[("/predicate/terms/later", json!(1)), ("/predicate/terms/outputs/0/lines", json!(1))],
+        );
+    }
+
+    world.write("check.sh", "exit 1\n");
+    world.write("../reply.md", "Wrote docs/bridge.md, 979 lines. See r-0123456789abcdef0123.");
+    let checked = world.json(&format!("check {id} --reply ../reply.md"));
+    let faults = [("/findings/0/level", json!("bad")), ("/discrepancies/0/status", json!("lie"))];
+    Schema::named("output/check").takes_only_whole(&checked, &faults);
+    let waived = world.json(&format!("accept {id} --reply ../reply.md --waive known"));
+    let (outputs, acceptances) = (Schema::named("output/accept"), Schema::named("acceptance"));
+    outputs.takes_only_whole(&waived, &faults);
+    let handed_back = frozen.accept();
+    outputs.takes_only_whole(&handed_back, &[("/handback/agent_count", json!("1"))]);
+    let fresh = [&waived, &handed_back].map(|output| output["id"].as_str().unwrap());
+    for id in fresh.into_iter().chain([frozen.id("rejected"), frozen.id("accepted")]) {
+        acceptances.takes_only_whole(
+            &frozen.statement(id),
+            &[("/predicate/decision", json!("maybe")), ("/predicate/sequence", json!(0))],
+        );
+    }
+}
+
+#[test]
+fn a_handback_needs_a_model_and_agents_unless_it_crashed() {
+    let (schema, file) = (Schema::named("handback"), project("spec/frozen/v1/handback.json"));
+    schema.takes_only_whole(
+        &serde_json::from_slice(&fs::read(file).unwrap()).unwrap(),
+        &[("/agents", json!([])), ("/agents/0/gen_ai.usage.input_tokens", json!(1.5))],
+    );
+    schema.takes(&json!({"schema": 1, "crash": "out of memory"}));
+    schema.refuses(&json!({"schema": 1, "agents": [{"gen_ai.agent.id": "main"}]}));
 }

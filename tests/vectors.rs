@@ -155,8 +155,8 @@ fn every_vector_gets_its_statuses_and_exit_code() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// Verifying compares neither a quote's `outcome` nor a detected delimiter, and never uses the
-/// counter that issues receipts. Asking the question afresh holds those to the vectors too.
+/// Verifying never detects a delimiter, and never uses the counter that issues
+/// receipts. Asking the question afresh holds those to the vectors too.
 #[test]
 fn issuing_afresh_gives_what_the_valid_vectors_signed() {
     let mut asked = 0;
