@@ -19,7 +19,7 @@ pub use fetch::{FetchError, Page, fetch};
 pub use globs::{BadGlob, Globs};
 pub use ignored::IgnoreFiles;
 pub use manifest::{Change, Content, Edit, Manifest};
-pub use program::{Ending, Program, ProgramError, Stream, Tail};
+pub use program::{Ending, Program, ProgramError, Stream, Tail, end_programs};
 pub use root::{DoorError, Fault, Root, resolve};
 pub use snapshot::{Snapshot, for_each_chunk};
 pub use unix::{Stamp, own_output_files};

@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use receipt_record::Explain;
 
+pub use signals::end_programs;
 pub use tail::Tail;
 
 /// A program to run, in a process group of its own.
