@@ -9,6 +9,7 @@ mod first_steps;
 mod forge;
 mod forgeries;
 mod frozen;
+mod hooks;
 mod keys;
 mod mcp;
 mod measuring;

@@ -267,3 +267,75 @@ fn the_captured_requests_of_each_host_get_a_receipt() {
         assert_eq!(world.verify(&receipts.join(" ")), ends(0, "verified"), "{host}");
     }
 }
+
+#[test]
+fn only_a_parent_can_dispatch_and_accept() {
+    let world = World::with(&[("c.toml", "task = 'Write.'\n[[output]]\npath = 'out.md'\n")]);
+    let mut worker = Session::start(&world, &[]);
+    assert_eq!(worker.tools()[4..], ["check"]);
+    let mut parent = Session::start(&world, &["--parent"]);
+    assert_eq!(parent.tools()[4..], ["check", "dispatch", "accept"]);
+    assert_eq!(parent.error("dispatch", json!({ "file": "../c.toml" })), "outside-root");
+    assert_eq!(parent.error("accept", json!({ "reply": "Done." })), "usage");
+
+    for terms in [json!({ "task": "Write.", "outputs": ["out.md"] }), json!({ "file": "c.toml" })] {
+        world.sh("rm -f out.md");
+        let contract = parent.issue("dispatch", terms);
+        let of_it = json!({ "contract": contract });
+        assert_eq!(worker.call("check", of_it.clone()), world.json(&format!("check {contract}")));
+        assert_eq!(parent.call("accept", of_it)["decision"], "rejected");
+        world.write("out.md", "one\n");
+        let id = worker.issue("measure", json!({ "paths": ["out.md"], "contract": contract }));
+        let returned = json!({ "contract": contract, "reply": format!("out.md: lines=1 ({id})") });
+        assert_eq!(parent.call("accept", returned)["decision"], "accepted");
+    }
+}
+
+#[test]
+fn the_inherited_contract_is_the_default() {
+    let world = World::with(&[("a.md", "one\n")]);
+    let [ours, theirs] = ["b.md", "c.md"]
+        .map(|output| world.issue(&format!("dispatch --task Write --output {output}")));
+    let mut session = Session::of(world.command(BINARY).arg("mcp").env("RECEIPT_CONTRACT", &ours));
+    assert_eq!(session.call("check", json!({})), world.json(&format!("check {ours}")));
+    let id = session.issue("measure", json!({ "paths": ["a.md"] }));
+    assert_eq!(world.verify(&format!("{id} --contract {theirs}")), ends(1, "wrong-contract"));
+    let id = session.issue("measure", json!({ "paths": ["a.md"], "contract": theirs }));
+    assert_eq!(world.verify(&format!("{id} --contract {theirs}")), ends(0, "verified"));
+}
+
+#[test]
+fn a_contracts_checks_run_only_with_allow_run() {
+    let world = World::new();
+    let contract = json!({ "contract": world.issue("dispatch --task Fix --check 'touch ../ran'") });
+    let mut session = Session::start(&world, &["--parent"]);
+    assert_eq!(session.call("check", contract.clone())["ok"], false);
+    assert_eq!(session.call("accept", contract.clone())["decision"], "rejected");
+    assert!(!world.outside.join("ran").exists());
+    assert_eq!(Session::start(&world, &["--allow-run"]).call("check", contract)["ok"], true);
+    assert!(world.outside.join("ran").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow; .ci/run runs it"]
+fn ten_thousand_calls_do_not_grow_the_server() {
+    let world = World::with(&[("a.md", &"Plums are ripe.\n".repeat(100))]);
+    let mut session = Session::start(&world, &[]);
+    let mut resident_kib_after = |calls: usize| -> u64 {
+        for _ in 0..calls / 5 {
+            let id = session.issue("measure", json!({ "paths": ["a.md"] }));
+            assert_eq!(session.call("verify", json!({ "receipts": [id] }))["ok"], true);
+            session.issue("search", json!({ "pattern": "pears" }));
+            session.issue("quote", json!({ "source": "a.md", "text": "are ripe" }));
+            assert_eq!(session.error("measure", json!({ "paths": ["b.md"] })), "missing");
+        }
+        let status = fs::read_to_string(format!("/proc/{}/status", session.server.id())).unwrap();
+        let resident = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+        resident.trim().trim_end_matches(" kB").parse().unwrap()
+    };
+    let (warm, late) = (resident_kib_after(1000), resident_kib_after(10_000));
+    println!("{warm} KiB after 1,000 calls, {late} KiB after 10,000 more");
+    // A leak of 53 bytes a call would show.
+    assert!(late <= warm + 512, "{warm} KiB, then {late} KiB");
+}

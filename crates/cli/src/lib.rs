@@ -11,7 +11,12 @@ use std::{panic, process::ExitCode};
 use clap::{CommandFactory, Parser};
 use receipt_record::{Exit, Explain};
 
-use crate::{args::Cli, context::Context, output::Output};
+use crate::{
+    args::{Cli, Verb},
+    context::Context,
+    output::{Output, Usage},
+    verbs::hook,
+};
 
 /// The argument definitions, from which help, manual pages and completions all come.
 pub fn command() -> clap::Command {
@@ -21,6 +26,9 @@ pub fn command() -> clap::Command {
 pub fn main() -> ExitCode {
     let exit = match Cli::try_parse() {
         Ok(cli) => run(cli),
+        Err(error) if error.use_stderr() && hook::is_meant() => {
+            hook::excuse(&Usage::of(&error).into())
+        }
         Err(error) => output::usage(&error),
     };
     ExitCode::from(exit.code())
@@ -28,6 +36,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Exit {
     let output = Output::new(cli.global.json, cli.global.color);
+    let is_hook = matches!(cli.verb, Verb::Hook(_));
     panic::set_hook(Box::new(|_| {}));
     let verb =
         panic::AssertUnwindSafe(|| verbs::run(cli.verb, &Context::new(&cli.global, output)?));
@@ -38,7 +47,9 @@ fn run(cli: Cli) -> Exit {
             .or_else(|| panic.downcast_ref::<&str>().copied());
         Err(Bug(message.unwrap_or_default().into()).into())
     });
-    ended.unwrap_or_else(|failure| output.failure(&failure))
+    ended.unwrap_or_else(
+        |failure| if is_hook { hook::excuse(&failure) } else { output.failure(&failure) },
+    )
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -136,6 +136,19 @@ fn print_json(document: &impl Serialize) -> io::Result<()> {
 #[error("{0}")]
 pub struct Usage(pub String);
 
+impl Usage {
+    pub fn of(error: &clap::Error) -> Self {
+        let rendered = error.to_string();
+        let message: Vec<&str> = rendered
+            .trim_start_matches("error: ")
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .map(str::trim)
+            .collect();
+        Self(message.join(" "))
+    }
+}
+
 impl Explain for Usage {
     fn code(&self) -> &'static str {
         "usage"
@@ -152,14 +165,7 @@ pub fn usage(error: &clap::Error) -> Exit {
         .take_while(|argument| argument != "--")
         .any(|argument| argument == "--json");
     if error.use_stderr() && wants_json {
-        let rendered = error.to_string();
-        let message: Vec<&str> = rendered
-            .trim_start_matches("error: ")
-            .lines()
-            .take_while(|line| !line.is_empty())
-            .map(str::trim)
-            .collect();
-        return Output::new(true, Color::Never).failure(&Usage(message.join(" ")).into());
+        return Output::new(true, Color::Never).failure(&Usage::of(error).into());
     }
     let _ = error.print();
     if error.use_stderr() { Exit::Unchecked } else { Exit::Confirmed }

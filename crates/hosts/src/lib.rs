@@ -1,5 +1,6 @@
 //! MCP, hooks, set-up and the socket signer.
 
+pub mod hook;
 pub mod mcp;
 pub mod signer;
 

@@ -1,12 +1,13 @@
 //! The arguments of the verbs that agent hosts use, and that set them up.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use receipt_hosts::Host;
+use receipt_record::parse_duration;
 
 fn hosts() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::ALL.iter().map(|host| host.name()))
@@ -47,7 +48,22 @@ pub struct DoctorArgs {
 }
 
 #[derive(Args)]
+pub struct HookArgs {
+    /// The program that calls this hook
+    #[arg(ignore_case = true, value_parser = hosts())]
+    pub host: Host,
+    /// Let the agent go, and record that, after this long; keep it below the host's own [default: 50s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
+    #[command(flatten)]
+    pub allowing: Allowing,
+}
+
+#[derive(Args)]
 pub struct McpArgs {
+    /// Offer dispatch and accept too; subagents inherit their parent's servers
+    #[arg(long)]
+    pub parent: bool,
     #[command(flatten)]
     pub allowing: Allowing,
 }

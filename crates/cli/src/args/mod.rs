@@ -12,7 +12,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 pub use contract::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs};
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
-pub use hosts::{DoctorArgs, InitArgs, McpArgs, ServeArgs};
+pub use hosts::{DoctorArgs, HookArgs, InitArgs, McpArgs, ServeArgs};
 pub use upkeep::{ExportArgs, KeyVerb, LogArgs, PruneArgs, ShowArgs, ShowFormat};
 pub use verify::VerifyArgs;
 
@@ -84,6 +84,8 @@ pub enum Verb {
     Doctor(DoctorArgs),
     /// Serve the verbs as MCP tools on standard input and output
     Mcp(McpArgs),
+    /// Keep an agent from stopping while its contract is unmet; always exits 0
+    Hook(HookArgs),
     /// Measure and sign for workers who cannot read the key, on a Unix socket
     Serve(ServeArgs),
     /// Make, list, share, trust and revoke keys

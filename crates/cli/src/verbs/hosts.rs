@@ -98,13 +98,14 @@ pub fn mcp(args: &McpArgs, context: &Context) -> Result<Exit, Failure> {
         home: context.home.clone(),
         signer: context.signer.clone(),
         contract: inherited_contract(),
+        parent: args.parent,
         allow_run: args.allowing.allow_run,
         allow_fetch: args.allowing.allow_fetch,
     };
     server.serve().map(|()| Exit::Confirmed)
 }
 
-fn inherited_contract() -> Option<String> {
+pub fn inherited_contract() -> Option<String> {
     Some(context::variable("RECEIPT_CONTRACT")?.to_string_lossy().into_owned())
 }
 

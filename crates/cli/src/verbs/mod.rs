@@ -2,6 +2,7 @@
 
 mod contract;
 mod evidence;
+pub mod hook;
 mod hosts;
 mod key;
 mod records;
@@ -26,6 +27,7 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Init(args) => hosts::init(&args, context),
         Verb::Doctor(args) => hosts::doctor(&args, context),
         Verb::Mcp(args) => hosts::mcp(&args, context),
+        Verb::Hook(args) => Ok(hook::hook(&args, context)),
         Verb::Serve(args) => hosts::serve(&args, context),
         Verb::Check(args) => contract::check(&args, context),
         Verb::Dispatch(args) => contract::dispatch(&args, context),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use receipt_access::{Workspace, resolve, worktree};
 use receipt_evidence::contract_digest;
-use receipt_record::{Failure, Id};
+use receipt_record::{Failure, Id, input};
 
 use super::{McpError, Server};
 use crate::Issuer;
@@ -14,6 +14,8 @@ pub(super) struct Call<'a> {
     pub workspace: Workspace,
     /// The contract that the call itself names.
     pub contract: Option<Id>,
+    /// The call itself names the root.
+    pub root_given: bool,
 }
 
 impl<'a> Call<'a> {
@@ -22,6 +24,7 @@ impl<'a> Call<'a> {
         root: Option<&str>,
         contract: Option<&str>,
     ) -> Result<Self, Failure> {
+        let root_given = root.is_some();
         let (root, current) = match root {
             None => (server.root.clone(), server.current.clone()),
             Some(typed) => {
@@ -40,7 +43,14 @@ impl<'a> Call<'a> {
         if !workspace.root.is_at(&root) {
             return Err(other_root(&root).into());
         }
-        Ok(Self { server, workspace, contract: contract.map(str::parse).transpose()? })
+        Ok(Self { server, workspace, root_given, contract: contract.map(str::parse).transpose()? })
+    }
+
+    /// A file that an argument names. It is read through the root's door, since the server can see
+    /// what the worker's sandbox hides.
+    pub fn read(&self, typed: &str, limit: input::Limit) -> Result<Vec<u8>, Failure> {
+        let root = &self.workspace.root;
+        Ok(root.read_whole(&root.locate(typed.as_ref())?, limit.mib)?.made)
     }
 
     pub fn issuer(&self) -> Result<Issuer<'_>, Failure> {

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod call;
-mod tools;
+mod contracts;
+mod receipts;
+mod tool;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::settings::NAME;
-use tools::Tool;
+use tool::Tool;
 
 const INSTRUCTIONS: &str = "Take every count, search result and quotation that you will report \
     from these tools, and write the receipt's id (r-…) beside it. Whoever reads your reply checks \
@@ -32,6 +34,8 @@ pub struct Server {
     pub signer: Option<PathBuf>,
     /// The contract of a call that names none, as it was inherited.
     pub contract: Option<String>,
+    /// Offer `dispatch` and `accept` too.
+    pub parent: bool,
     pub allow_run: bool,
     pub allow_fetch: bool,
 }
@@ -42,7 +46,8 @@ impl Server {
         let broken = |error: &dyn ToString| McpError::Transport(error.to_string());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| broken(&error))?;
-        let handler = Handler { tools: tools::offered(&self), server: Arc::new(self) };
+        let tools = receipts::tools(&self).into_iter().chain(contracts::tools(&self));
+        let handler = Handler { tools: tools.map(Arc::new).collect(), server: Arc::new(self) };
         let served = runtime.block_on(async {
             match handler.serve(rmcp::transport::stdio()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(|error| broken(&error)),

@@ -1,131 +1,70 @@
-//! The tools: what a model is told of each, and the verb that it calls.
+//! The tools that issue and verify receipts.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use receipt_evidence::{Measure, Quote, Quoted, Ran, Run, Search};
-use receipt_record::{Failure, Id, input, json, parse_duration};
+use receipt_record::{Failure, Id, input, parse_duration};
 use receipt_verify::{Given, Verification, Verify};
-use rmcp::model::{self, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::Deserialize;
 
-use super::arguments::Schema;
 use super::call::Call;
+use super::tool::Tool;
 use super::{McpError, Server};
 use crate::Receipted;
 
-const ROOT: &str = "Needed if you work in a git worktree: its path. Paths then start there.";
 const UNDER: &str = "The id (c-…) of the contract that you work under, if you have one.";
 
 /// A call that nobody ends would otherwise keep its program for as long as the server lives.
 const RUN_TIMEOUT: Duration = Duration::from_secs(600);
 
-pub(super) fn offered(server: &Server) -> Vec<Arc<Tool>> {
+pub(super) fn tools(server: &Server) -> Vec<Tool> {
     let mut tools = vec![
         Tool::new(
             "measure",
             "Count the lines, words, bytes, headings, CSV rows or JSON items of files, and get a \
              signed receipt. Use it for every such number that you report, after your last edit, \
              and cite the id.",
-            UNDER,
             |call, ask: Measure| call.issuer()?.measure(&ask),
-        ),
+        )
+        .with_contract(UNDER),
         Tool::new(
             "search",
             "Count the lines that match a pattern, and get a signed receipt. Use it before you \
              say that something occurs nowhere, or so many times. It also searches hidden and \
              git-ignored files.",
-            UNDER,
             |call, ask: Search| call.issuer()?.search(&ask),
-        ),
+        )
+        .with_contract(UNDER),
         Tool::new(
             "quote",
             "Check that a source really has the words that you quote, and get a signed receipt. \
              Cite it only if `outcome` is `verified`; otherwise `notes` has what the source says.",
-            UNDER,
             quote,
         )
+        .with_contract(UNDER)
         .reaching_out(server.allow_fetch),
         Tool::new(
             "verify",
             "Check receipts, claims about them, or a whole reply, by measuring again. All holds \
              only if `ok` is true; each result's `status` and `detail` say what does not.",
-            "Refuse receipts of another contract than this one (c-…), or from before it.",
             verify,
+        )
+        .with_contract(
+            "Refuse receipts of another contract than this one (c-…), or from before it.",
         ),
     ];
     if server.allow_run {
         let description = "Run tests or another command, with no shell, and get a signed receipt \
             of how it ended. Say that it passes only if `passed` is 1. Any later edit makes the \
             receipt stale.";
-        tools.push(Tool::new("run", description, UNDER, run).running(true));
+        tools.push(Tool::new("run", description, run).with_contract(UNDER).running(true));
     }
-    tools.into_iter().map(Arc::new).collect()
+    tools
 }
 
-type Verb = Box<dyn Fn(&Call, Value) -> Result<Value, Failure> + Send + Sync>;
-
-pub(super) struct Tool {
-    pub name: &'static str,
-    description: &'static str,
-    schema: Schema,
-    hints: ToolAnnotations,
-    verb: Verb,
-}
-
-impl Tool {
-    /// `contract` says what that argument means to this tool.
-    fn new<A: DeserializeOwned + JsonSchema + 'static, R: Serialize + 'static>(
-        name: &'static str,
-        description: &'static str,
-        contract: &str,
-        verb: fn(&Call, A) -> Result<R, Failure>,
-    ) -> Self {
-        let verb = move |call: &Call, given| {
-            let ask = serde_json::from_value(given)
-                .map_err(|error| Schema::of::<A>().error(error.to_string()))?;
-            let result = serde_json::to_value(json::document(verb(call, ask)?));
-            Ok(result.map_err(|error| McpError::Bug(error.to_string()))?)
-        };
-        Self {
-            name,
-            description,
-            schema: Schema::of::<A>().with("contract", contract).with("root", ROOT),
-            // A record in the home is all that these leave behind.
-            hints: ToolAnnotations::new().read_only(true).open_world(false),
-            verb: Box::new(verb),
-        }
-    }
-
-    fn reaching_out(self, does: bool) -> Self {
-        Self { hints: self.hints.open_world(does), ..self }
-    }
-
-    fn running(self, does: bool) -> Self {
-        Self { hints: self.hints.read_only(!does).open_world(does), ..self }
-    }
-
-    pub fn listing(&self) -> model::Tool {
-        model::Tool::new(self.name, self.description, self.schema.to_object())
-            .with_annotations(self.hints.clone())
-    }
-
-    pub fn call(&self, server: &Server, mut given: JsonObject) -> Result<Value, Failure> {
-        // Some models fill in every argument, with null or "" for those that they do not mean.
-        given
-            .retain(|name, value| !value.is_null() && (*value != "" || self.schema.requires(name)));
-        self.schema.check(&given)?;
-        let [root, contract] =
-            ["root", "contract"].map(|name| given.shift_remove(name).unwrap_or_default());
-        (self.verb)(&Call::new(server, root.as_str(), contract.as_str())?, given.into())
-    }
-}
-
-fn quote(call: &Call, ask: Quote) -> Result<Receipted<Quoted>, Failure> {
+fn quote(call: Call, ask: Quote) -> Result<Receipted<Quoted>, Failure> {
     if ask.is_of_a_page() && !call.server.allow_fetch {
         return Err(McpError::NoFetching.into());
     }
@@ -146,7 +85,7 @@ struct RunArguments {
     input: Vec<PathBuf>,
 }
 
-fn run(call: &Call, ask: RunArguments) -> Result<Receipted<Ran>, Failure> {
+fn run(call: Call, ask: RunArguments) -> Result<Receipted<Ran>, Failure> {
     let timeout = duration("timeout", ask.timeout)?.or(Some(RUN_TIMEOUT));
     let ask = Run { argv: ask.argv, inputs: ask.input, junit: ask.junit, timeout };
     call.issuer()?.run(&ask, &mut |_| {})
@@ -169,7 +108,7 @@ struct VerifyArguments {
     strict: bool,
 }
 
-fn verify(call: &Call, ask: VerifyArguments) -> Result<Verification, Failure> {
+fn verify(call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
     if ask.receipts.is_empty() && ask.claims.is_empty() && ask.reply.is_none() {
         let (fact, mend) = ("there is nothing to verify", "give `receipts`, or a `reply`");
         return Err(McpError::BadArgument { fact: fact.into(), mend: mend.into() }.into());
@@ -178,7 +117,7 @@ fn verify(call: &Call, ask: VerifyArguments) -> Result<Verification, Failure> {
     let home = &call.workspace.home;
     let contract = call.contract.map(|id| home.store().open(id, &home.keyring())).transpose()?;
     let ask = Verify {
-        receipts: ask.receipts.iter().map(|typed| given(call, typed)).collect::<Result<_, _>>()?,
+        receipts: ask.receipts.iter().map(|typed| given(&call, typed)).collect::<Result<_, _>>()?,
         claims: ask.claims.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: ask.reply.as_deref(),
         contract: contract.as_ref(),
@@ -189,16 +128,12 @@ fn verify(call: &Call, ask: VerifyArguments) -> Result<Verification, Failure> {
     receipt_verify::verify(&call.workspace, &ask)
 }
 
-/// Unlike the command line's, this reads a file through the root's door: the server can see what
-/// the worker's sandbox hides.
 fn given(call: &Call, typed: &str) -> Result<Given, Failure> {
     let id = typed.trim().to_ascii_lowercase();
     if Id::resembles(&id) {
         return Ok(Given::Id(id));
     }
-    let root = &call.workspace.root;
-    let read = root.read_whole(&root.locate(typed.as_ref())?, input::ENVELOPE.mib)?;
-    Ok(Given::file(typed.into(), &read.made))
+    Ok(Given::file(typed.into(), &call.read(typed, input::ENVELOPE)?))
 }
 
 fn duration(name: &str, typed: Option<String>) -> Result<Option<Duration>, McpError> {
