@@ -14,13 +14,13 @@ pub struct Exhibit<'a> {
     pub superseded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Claim {
     pub about: About,
     pub says: Says,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum About {
     /// One of the exhibits, by its place in the list.
     Exhibit(usize),
@@ -34,7 +34,7 @@ pub enum About {
     Nothing,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Says {
     /// Any metric; or `files` of a total, or a run's `tests_passed` (run less failed).
     Count { metric: String, value: u64 },

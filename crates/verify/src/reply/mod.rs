@@ -1,9 +1,26 @@
 //! Reading a worker's message, as it came, into claims. Judges nothing.
+//!
+//! `outline` reduces the message to nested lines, and `token` and `sentence` cut those up. `sizes`,
+//! `runs`, `searches` and `quotes` each read one kind of statement from a sentence, with the
+//! vocabulary in `words`. `survey` gathers them, and `tie` finds what each is about.
 
 mod blocked;
+mod evidence;
 mod ids;
 mod outline;
+mod quantity;
+mod quotes;
 mod records;
+mod runs;
+mod scope;
+mod searches;
+mod sentence;
+mod sizes;
+mod statement;
+mod survey;
+mod tie;
+mod token;
+mod words;
 
 use receipt_record::RootPath;
 
@@ -28,6 +45,7 @@ pub struct Statements {
 }
 
 /// Reads `text`, given the results of the authentic receipts that came with it.
-pub fn read(_text: &str, _exhibits: &[Exhibit], _files: &dyn Files) -> Statements {
-    Statements::default()
+pub fn read(text: &str, exhibits: &[Exhibit], files: &dyn Files) -> Statements {
+    let evidence = evidence::Evidence::new(exhibits);
+    tie::tie(&survey::Survey::of(text, &evidence), &evidence, files)
 }

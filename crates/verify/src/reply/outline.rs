@@ -31,7 +31,6 @@ pub(super) enum Voice {
     Source,
 }
 
-#[expect(dead_code)]
 pub(super) struct Line<'a> {
     /// Empty for a line that only groups those below it.
     pub text: Cow<'a, str>,

@@ -1,0 +1,134 @@
+//! The exhibits, indexed by the names that a reply may use for them.
+
+use std::{collections::HashMap, ops::Range};
+
+use receipt_record::{Id, Request};
+
+use super::statement::{Force, What};
+use crate::claim::Exhibit;
+
+/// A name that more exhibits than this share picks out the latest of them.
+const NAMESAKES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Topic {
+    File,
+    Search,
+    Quote,
+    Run,
+}
+
+impl Topic {
+    pub const ALL: [Self; 4] = [Self::File, Self::Search, Self::Quote, Self::Run];
+
+    fn of(request: &Request) -> Self {
+        match request {
+            Request::Measure(_) => Self::File,
+            Request::Search(_) => Self::Search,
+            Request::Quote(_) => Self::Quote,
+            Request::Run(_) => Self::Run,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Index(HashMap<String, Vec<usize>>);
+
+impl Index {
+    fn add(&mut self, name: &str, place: usize) {
+        self.0.entry(name.into()).or_default().push(place);
+    }
+
+    fn get(&self, name: &str) -> &[usize] {
+        self.0.get(name).map_or(&[], |places| &places[places.len().saturating_sub(NAMESAKES)..])
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Evidence<'a> {
+    pub exhibits: &'a [Exhibit<'a>],
+    by_id: HashMap<Id, Range<usize>>,
+    by_topic: [Vec<usize>; Topic::ALL.len()],
+    by_path: Index,
+    by_file_name: Index,
+    by_stem: Index,
+    by_pattern: Index,
+    by_program: Index,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(exhibits: &'a [Exhibit<'a>]) -> Self {
+        let mut evidence = Self { exhibits, ..Self::default() };
+        for (place, exhibit) in exhibits.iter().enumerate() {
+            evidence.by_id.entry(exhibit.id).or_insert(place..place).end = place + 1;
+            evidence.by_topic[Topic::of(exhibit.request) as usize].push(place);
+            match exhibit.request {
+                Request::Measure(_) => {
+                    let name = file_name(&exhibit.reading.path);
+                    let stem = name.split('.').next().unwrap_or(name);
+                    evidence.by_path.add(&exhibit.reading.path, place);
+                    evidence.by_file_name.add(name, place);
+                    evidence.by_stem.add(&stem.to_lowercase(), place);
+                }
+                Request::Search(search) => evidence.by_pattern.add(&search.pattern.to_lowercase(), place),
+                Request::Run(run) => run.argv.iter().take(3).for_each(|word| evidence.by_program.add(word, place)),
+                Request::Quote(_) => {}
+            }
+        }
+        evidence
+    }
+
+    pub fn receipt(&self, id: &str) -> Option<(Topic, Range<usize>)> {
+        let places = self.by_id.get(&id.parse().ok()?)?;
+        Some((Topic::of(self.exhibits[places.start].request), places.clone()))
+    }
+
+    pub fn on(&self, topic: Topic) -> &[usize] {
+        &self.by_topic[topic as usize]
+    }
+
+    pub fn at_path(&self, path: &str) -> &[usize] {
+        self.by_path.get(path)
+    }
+
+    /// The measured files whose path ends in the parts of `suffix`.
+    pub fn ending_in(&self, suffix: &str) -> Vec<usize> {
+        let ends_so = |place: &usize| self.exhibits[*place].reading.path.strip_suffix(suffix).is_some_and(|rest| rest.ends_with('/'));
+        self.by_file_name.get(file_name(suffix)).iter().copied().filter(ends_so).collect()
+    }
+
+    /// The measured files that `word` names, as "report" names `docs/report.md`.
+    pub fn named(&self, word: &str) -> &[usize] {
+        self.by_stem.get(&word.to_lowercase())
+    }
+
+    /// The pattern that `word` spells, in any case or in the plural, and the searches for it.
+    pub fn pattern(&self, word: &str) -> Option<(&'a str, &[usize])> {
+        self.on(Topic::Search).first()?;
+        let word = word.to_lowercase();
+        let places = [&word, word.trim_end_matches('s')].into_iter().map(|word| self.by_pattern.get(word)).find(|places| !places.is_empty())?;
+        let Request::Search(search) = self.exhibits[places[0]].request else { return None };
+        Some((&search.pattern, places))
+    }
+
+    /// The runs that have `word` among the first of their command.
+    pub fn starting_with(&self, word: &str) -> &[usize] {
+        self.by_program.get(word)
+    }
+
+    /// Whether the statement could come to anything. A literal is no command where nothing was run.
+    pub fn could_bear_on(&self, what: &What, force: Force) -> bool {
+        let topic = match what {
+            What::Command(_) => Topic::Run,
+            What::Run { metric: "passed", .. } if force != Force::Firm => Topic::Run,
+            What::Pattern(_) | What::Searched(_) => Topic::Search,
+            What::Quotation(_) | What::QuotedFrom(_) | What::Found(_) => Topic::Quote,
+            _ => return true,
+        };
+        !self.on(topic).is_empty()
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

@@ -1,0 +1,127 @@
+//! Sentences and their clauses. A table cell or a JSON field is a sentence too.
+
+use std::{iter::Peekable, ops::Range};
+
+use super::{
+    token::{Kind, Token, Tokens},
+    words::{CONJUNCTION, Classes},
+};
+
+/// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
+const LONGEST: usize = 120;
+
+pub(super) struct Sentence<'a> {
+    pub line: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    /// The classes of all its words.
+    pub classes: Classes,
+    /// The clause of each token.
+    clauses: Vec<Range<usize>>,
+}
+
+pub(super) fn sentences(line: &str) -> impl Iterator<Item = Sentence<'_>> {
+    let mut tokens = Tokens::new(line).peekable();
+    let mut held = Vec::new();
+    std::iter::from_fn(move || {
+        let sentence = take_one(&mut tokens, &mut held);
+        (!sentence.is_empty()).then(|| Sentence::new(line, sentence))
+    })
+}
+
+/// `held` carries tokens that were looked at, and belong to the next sentence.
+fn take_one<'a>(tokens: &mut Peekable<Tokens<'a>>, held: &mut Vec<Token<'a>>) -> Vec<Token<'a>> {
+    let mut sentence = std::mem::take(held);
+    let mut brackets = 0usize;
+    while sentence.len() < LONGEST && let Some(token) = tokens.next() {
+        let abbreviates = sentence.last().is_some_and(|last| last.spells("approx ca e g i vs incl excl etc"));
+        let stops = token.marks(".!?。") && !abbreviates && tokens.peek().is_none_or(|next| !next.glued || next.kind == Kind::Id);
+        brackets = (brackets + usize::from(token.marks("("))).saturating_sub(usize::from(token.marks(")")));
+        sentence.push(token);
+        if token.marks("|") || token.marks(";") && brackets == 0 {
+            break;
+        }
+        if stops {
+            // An id that trails a full stop backs the sentence before it, unless it starts the next.
+            held.extend(tokens.next_if(|next| next.marks("([") || next.spells("receipt evidence see")));
+            held.extend(tokens.next_if(|next| next.marks(":")));
+            if let Some(id) = tokens.next_if(|next| next.kind == Kind::Id) {
+                held.push(id);
+                let goes_on = |next: &Token| next.marks(":") || next.text.starts_with(char::is_lowercase) && next.kind == Kind::Word;
+                if !tokens.peek().is_some_and(goes_on) {
+                    sentence.append(held);
+                    sentence.extend(tokens.next_if(|next| next.marks(")]")));
+                }
+            }
+            break;
+        }
+    }
+    sentence
+}
+
+impl<'a> Sentence<'a> {
+    fn new(line: &'a str, tokens: Vec<Token<'a>>) -> Self {
+        let (mut clauses, mut start, mut brackets) = (Vec::new(), 0, 0usize);
+        for (at, token) in tokens.iter().enumerate() {
+            brackets = (brackets + usize::from(token.marks("(["))).saturating_sub(usize::from(token.marks(")]")));
+            if brackets == 0 && (token.marks(",—→") || token.is(CONJUNCTION)) {
+                clauses.resize(at, start..at);
+                start = at;
+            }
+        }
+        clauses.resize(tokens.len(), start..tokens.len());
+        let classes = tokens.iter().fold(0, |classes, token| classes | token.classes);
+        Self { line, tokens, classes, clauses }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    /// The token at `at`, or an edge.
+    pub fn get(&self, at: usize) -> &Token<'a> {
+        self.tokens.get(at).unwrap_or(&Token::EDGE)
+    }
+
+    /// The token `steps` before `at`, or an edge.
+    pub fn back(&self, at: usize, steps: usize) -> &Token<'a> {
+        self.get(at.wrapping_sub(steps))
+    }
+
+    pub fn has(&self, classes: Classes) -> bool {
+        self.classes & classes != 0
+    }
+
+    pub fn clause(&self, at: usize) -> Range<usize> {
+        self.clauses.get(at).cloned().unwrap_or(0..0)
+    }
+
+    pub fn clause_has(&self, at: usize, classes: Classes) -> bool {
+        self.tokens[self.clause(at)].iter().any(|token| token.is(classes))
+    }
+
+    /// The tokens of its clause that come before `at`.
+    pub fn lead(&self, at: usize) -> &[Token<'a>] {
+        &self.tokens[self.clause(at).start..at]
+    }
+
+    /// The first place from `at` on whose token is not to be skipped.
+    pub fn skip(&self, at: usize, skipped: impl Fn(&Token) -> bool) -> usize {
+        (at..self.len()).find(|&at| !skipped(self.get(at))).unwrap_or(self.len().max(at))
+    }
+
+    /// The last place before `at` whose token is not to be skipped; past the end if there is none.
+    pub fn skip_back(&self, at: usize, skipped: impl Fn(&Token) -> bool) -> usize {
+        (0..at.min(self.len())).rev().find(|&at| !skipped(self.get(at))).unwrap_or(self.len())
+    }
+
+    /// The words around `at` as they were written.
+    pub fn excerpt(&self, at: usize) -> &'a str {
+        let clause = self.clause(at);
+        let near = &self.tokens[clause.start.max(at.saturating_sub(4))..clause.end.min(at + 5)];
+        let mut words = near.iter().filter(|token| !token.is_mark());
+        let Some(first) = words.next() else { return "" };
+        let last = words.next_back().unwrap_or(first);
+        let text = &self.line[first.start..last.start + last.text.len()];
+        &text[..text.floor_char_boundary(200)]
+    }
+}

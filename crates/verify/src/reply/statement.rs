@@ -1,0 +1,93 @@
+//! What a sentence says, before it is known which receipt bears on it.
+
+use super::words::{CHANGE, Classes, ESTIMATE, HEARSAY, NEGATION, PART, PAST, UNREAL};
+
+pub(super) struct Statement {
+    /// The token of its sentence at which it stands.
+    pub at: usize,
+    pub what: What,
+    pub force: Force,
+}
+
+pub(super) enum What {
+    /// The size of a file, in one of these metrics.
+    Size { metrics: &'static [&'static str], value: u64, of: Subject },
+    Written(String),
+    /// A figure of a run.
+    Run { metric: &'static str, value: u64 },
+    TestsPass,
+    Command(String),
+    /// A figure of a search.
+    Search { metric: &'static str, value: u64 },
+    Pattern(String),
+    Searched(String),
+    Quotation(String),
+    QuotedFrom(String),
+    /// A figure of a quote.
+    Found(u64),
+    /// A number that is none of the above.
+    Stray,
+}
+
+/// Whose size it is, as far as the sentence says.
+#[derive(Clone, PartialEq)]
+pub(super) enum Subject {
+    Path(String),
+    /// "The report": the file with that word for its name, if there is one.
+    Noun(String),
+    /// The sum over the files at hand.
+    Several,
+    /// The files at hand, or the one file: "in total".
+    All,
+    Unsaid,
+}
+
+/// How far the words commit their writer, from most to least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Force {
+    Firm,
+    /// Of the whole or of a part, so false only if it exceeds the whole.
+    AtMost,
+    /// As `AtMost`, but perhaps of something else, unless its own line names the evidence.
+    Loose,
+    /// May be of another time or thing, so a claim only if the evidence at hand agrees.
+    IfSo,
+    /// No claim, for this reason.
+    Hedged(&'static str),
+}
+
+pub(super) const A_PART: &str = "a part, not a total";
+pub(super) const A_CHANGE: &str = "a change, not a total";
+pub(super) const AN_ESTIMATE: &str = "an estimate or a bound";
+pub(super) const EARLIER: &str = "an earlier value";
+pub(super) const UNTIED: &str = "not tied to any evidence";
+
+impl Force {
+    /// What words of these classes make of a figure that they govern.
+    pub fn hedged_by(classes: Classes) -> Option<Self> {
+        const HEDGES: [(Classes, &str); 6] = [
+            (UNREAL, "a plan or a requirement"),
+            (NEGATION | HEARSAY, "denied, or somebody else's figure"),
+            (CHANGE, A_CHANGE),
+            (PAST, EARLIER),
+            (PART, A_PART),
+            (ESTIMATE, AN_ESTIMATE),
+        ];
+        HEDGES.iter().find(|(class, _)| classes & class != 0).map(|(_, why)| Self::Hedged(why))
+    }
+
+    pub fn weakest(self, other: Self) -> Self {
+        if other > self && !matches!(self, Self::Hedged(_)) { other } else { self }
+    }
+}
+
+impl Force {
+    /// What a label with this force makes of a run, a search or a quote below it.
+    pub fn for_outcomes(self) -> Self {
+        match self {
+            Self::Hedged(A_CHANGE | A_PART) => Self::Firm,
+            Self::Hedged(_) => Self::IfSo,
+            force => force,
+        }
+    }
+}

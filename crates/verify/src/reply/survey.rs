@@ -1,0 +1,206 @@
+//! One pass over a reply, which notes what is said, which evidence is named, and where.
+
+use std::ops::Range;
+
+use receipt_record::Request;
+
+use super::{
+    evidence::{Evidence, Topic},
+    outline::{self, Line, Voice},
+    quantity::{self, Quantity},
+    quotes, runs,
+    scope::{Map, Place, Referent},
+    searches,
+    sentence::{Sentence, sentences},
+    sizes::{self, Setting},
+    statement::{AN_ESTIMATE, Force, Statement, UNTIED, What},
+    token::{Kind, Token},
+    words::*,
+};
+
+/// A statement, and where in the reply it stands.
+pub(super) struct Said {
+    pub what: What,
+    pub force: Force,
+    pub place: Place,
+    pub excerpt: Box<str>,
+}
+
+pub(super) struct Survey<'a> {
+    evidence: &'a Evidence<'a>,
+    pub map: Map,
+    pub said: Vec<Said>,
+    /// The paths that the reply says were deleted or moved.
+    pub undone: Vec<String>,
+    /// The depth of a pasted command whose output says nothing, such as `cat`.
+    muted: Option<usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(text: &str, evidence: &'a Evidence<'a>) -> Self {
+        let mut survey = Self { evidence, map: Map::new(), said: Vec::new(), undone: Vec::new(), muted: None };
+        outline::walk(text, &mut |line| survey.line(&line));
+        survey.map.close();
+        survey
+    }
+
+    fn line(&mut self, line: &Line) {
+        let inherited = self.map.open_line(line.depth);
+        self.muted = self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
+        let prompt = line.text.strip_prefix("$ ").filter(|_| line.voice != Voice::Source);
+        if let Some(command) = prompt {
+            self.prompt(command, line.depth);
+        }
+        let is_silent = line.voice == Voice::Source || prompt.is_some() || self.muted.is_some() || line.voice == Voice::Pasted && is_echo(&line.text);
+        if line.voice == Voice::Quoted && !line.text.contains(['"', '“']) {
+            self.whole_line(What::Quotation(unattributed(&line.text).into()), Force::Loose, &line.text);
+        }
+        let (mut after_part, mut label) = (false, None);
+        for sentence in sentences(&line.text) {
+            let start = self.map.advance(sentence.len());
+            self.note_referents(&sentence, start, is_silent);
+            if !is_silent {
+                self.sentence(&sentence, start, inherited, after_part);
+            }
+            after_part = sentence.has(PART | CHANGE) && !sentence.get(sentence.len() - 1).marks("|");
+            label = as_label(&sentence, line.voice);
+        }
+        self.map.close_line(label);
+    }
+
+    fn prompt(&mut self, command: &str, depth: usize) {
+        let program = command.split(' ').next().unwrap_or_default();
+        let runs = look_up(program).classes & PROGRAM != 0 || command.starts_with("receipt run ");
+        self.muted = (!runs && program != "receipt").then_some(depth);
+        let force = if command.starts_with("receipt run ") { Force::Firm } else { Force::IfSo };
+        self.whole_line(What::Command(command.into()), force, command);
+    }
+
+    fn whole_line(&mut self, what: What, force: Force, text: &str) {
+        let at = self.map.advance(1);
+        let place = self.map.place(at, at..at + 1, at..at + 1);
+        self.said.push(Said { what, force, place, excerpt: text[..text.floor_char_boundary(200)].into() });
+    }
+
+    fn note_referents(&mut self, sentence: &Sentence, start: usize, ids_only: bool) {
+        for (at, token) in sentence.tokens.iter().enumerate() {
+            match token.kind {
+                Kind::Id => match self.evidence.receipt(token.text) {
+                    Some((topic, places)) => self.map.note(topic, start + at, Referent::Receipt(places)),
+                    None => Topic::ALL.iter().for_each(|topic| self.map.note(*topic, start + at, Referent::Unknown)),
+                },
+                Kind::Path { .. } if !ids_only && !token.text.ends_with('/') => {
+                    self.map.note(Topic::File, start + at, Referent::Path(token.text.into()));
+                    if sentence.has(UNDO) {
+                        self.undone.push(token.text.into());
+                    }
+                }
+                Kind::Word | Kind::Code | Kind::Quoted if !ids_only => {
+                    if let Some((_, places)) = self.evidence.pattern(token.text) {
+                        self.map.note(Topic::Search, start + at, Referent::Question(places.to_vec()));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn sentence(&mut self, sentence: &Sentence, start: usize, inherited: Force, after_part: bool) {
+        let evidence = self.evidence;
+        let names_a_file = |word: &str| !evidence.named(word).is_empty();
+        let setting = Setting { inherited, after_part, names_a_file: &names_a_file };
+        let patterns = |word: &str| evidence.pattern(word).map(|(pattern, _)| pattern);
+        let quantities: Vec<Quantity> = (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
+        let mut out = Vec::new();
+        for quantity in &quantities {
+            if let Some(found) = searches::count(sentence, quantity, &patterns) {
+                out.push(found);
+            } else if quantity.is_labelled() && sentence.get(quantity.name.start).spells("found") && quantity.value <= 1 {
+                out.push(Statement { at: quantity.at, what: What::Found(quantity.value), force: Force::Loose });
+            } else if !runs::count(sentence, quantity, &mut out) {
+                out.extend(sizes::size(sentence, quantity, &setting));
+            }
+        }
+        for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_mark()) {
+            if token.is(PASS | FAIL | ERROR | TROUBLE) {
+                let counted = quantities.iter().find(|quantity| quantity.span.contains(&at));
+                runs::outcome(sentence, at, counted, &mut out);
+            }
+            if token.is_path() {
+                out.extend(sizes::written(sentence, at));
+            }
+            if token.is_literal() {
+                out.push(runs::command(sentence, at));
+            } else if let Some(command) = self.spelled_command(sentence, token) {
+                out.push(Statement { at, what: What::Command(command), force: Force::IfSo });
+            }
+            searches::mention(sentence, at, &patterns, &mut out);
+            quotes::mention(sentence, at, &mut out);
+        }
+        out.extend(strays(sentence, &out));
+
+        let shift = |range: Range<usize>| start + range.start..start + range.end;
+        for Statement { at, what, mut force } in out {
+            if !evidence.could_bear_on(&what, force) {
+                continue;
+            }
+            if !matches!(what, What::Size { .. }) {
+                force = force.weakest(inherited.for_outcomes());
+            }
+            let place = self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
+            self.said.push(Said { what, force, place, excerpt: sentence.excerpt(at).into() });
+        }
+    }
+
+    /// The command of a run at hand, if the plain text spells it from `token` on.
+    fn spelled_command(&self, sentence: &Sentence, token: &Token) -> Option<String> {
+        let rest = &sentence.line[token.start..];
+        self.evidence.starting_with(token.text).iter().find_map(|&place| {
+            let Request::Run(run) = self.evidence.exhibits[place].request else { return None };
+            let command = run.argv.join(" ");
+            let is_spelled = rest.starts_with(&command) && (run.argv.len() > 1 || !token.is(FILLER));
+            is_spelled.then_some(command).or_else(|| token.is(PROGRAM).then(|| token.text.into()).filter(|_| !token.spells("make go just")))
+        })
+    }
+}
+
+/// The numbers of a sentence that no statement stands on.
+fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
+    let stray = |(at, token): (usize, &Token)| {
+        let has_unit = !sentence.get(at + 1).metrics.is_empty();
+        let why = match token.kind {
+            Kind::Figure if has_unit => AN_ESTIMATE,
+            Kind::Number(_) if token.text.starts_with(|c: char| c.is_ascii_digit()) && !quantity::is_locator(sentence, at) => UNTIED,
+            _ => return None,
+        };
+        statements.iter().all(|statement| statement.at != at).then_some(Statement { at, what: What::Stray, force: Force::Hedged(why) })
+    };
+    sentence.tokens.iter().enumerate().filter_map(stray).collect()
+}
+
+/// What a heading or a lead-in makes of the figures below it, if it has any say.
+fn as_label(sentence: &Sentence, voice: Voice) -> Option<Force> {
+    let words = &sentence.tokens[sentence.clause(sentence.len() - 1)];
+    let is_label = voice == Voice::Heading || sentence.get(sentence.len() - 1).marks(":") || sentence.len() <= 3;
+    let names_evidence = words.iter().any(|token| token.is_path() || token.kind == Kind::Id);
+    let is_idiom = |at: usize| words[at].spells("summary overview brief was were") && words.len() <= 4 || at > 0 && words[at - 1].spells("as against the") && words[at].is(UNREAL);
+    let classes = (0..words.len()).filter(|&at| !is_idiom(at)).fold(0, |classes, at| classes | words[at].classes);
+    let hedge = Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | CHANGE | PART)).filter(|_| is_label && classes & NOW == 0);
+    hedge.or((names_evidence || classes & NOW != 0).then_some(Force::Firm))
+}
+
+/// Whether a pasted line repeats a file, as a search's hit or a diff does, or is a call in code.
+fn is_echo(line: &str) -> bool {
+    let mut fields = line.splitn(3, ':');
+    let is_hit = fields.next().is_some_and(|path| !path.contains(' ')) && fields.next().is_some_and(|number| number.parse::<u32>().is_ok()) && fields.next().is_some();
+    let is_call = line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
+    is_hit || is_call || line.starts_with(['+', '@']) || line.starts_with("note:")
+}
+
+/// A block quotation without the attribution or the id that ends it.
+fn unattributed(text: &str) -> &str {
+    let id = text.match_indices("r-").map(|(at, _)| at).find(|&at| super::ids::leading(&text[at..]).is_some());
+    let text = id.map_or(text, |at| &text[..text[..at].rfind(['(', '[']).unwrap_or(at)]);
+    let text = text.rsplit_once('—').filter(|(_, source)| id.is_some() || source.contains(['/', ':'])).map_or(text, |(words, _)| words);
+    text.trim_end_matches([' ', '`']).trim()
+}

@@ -1,0 +1,212 @@
+//! Which file a size, or "I wrote it", is about.
+
+use receipt_record::RootPath;
+
+use super::{Reading, Tied, Tier, choose, count};
+use crate::{
+    claim::{About, Claim, Says},
+    reply::{
+        evidence::Topic,
+        scope::{Distance, Near, Referent},
+        statement::{Force, Subject, UNTIED},
+        survey::Said,
+    },
+    typed::figure,
+};
+
+/// Of a receipt of more files than this, a figure that names none is the total.
+const FEW: usize = 16;
+
+/// What a path, as typed, stands for.
+#[derive(Clone)]
+pub(super) enum Target {
+    Measured(Vec<usize>),
+    /// A file with no receipt.
+    Present(RootPath),
+    Missing(RootPath),
+    Folder(RootPath),
+    /// Outside the root, or the name of several files.
+    Unclear,
+}
+
+impl Tier<'_> {
+    pub(super) fn target(&mut self, typed: &str) -> Target {
+        if let Some(target) = self.paths.get(typed) {
+            return target.clone();
+        }
+        let target = self.look_for(typed);
+        self.paths.insert(typed.into(), target.clone());
+        target
+    }
+
+    fn look_for(&self, typed: &str) -> Target {
+        let Some(path) = self.files.locate(typed) else { return Target::Unclear };
+        let measured = |path: &RootPath| Some(self.evidence.at_path(path.as_str()).to_vec()).filter(|places| !places.is_empty());
+        let shortened = || Some(self.evidence.ending_in(path.as_str())).filter(|places| !places.is_empty());
+        if let Some(places) = measured(&path).or_else(shortened) {
+            return Target::Measured(places);
+        }
+        if self.files.is_file(&path) {
+            return Target::Present(path);
+        }
+        if self.files.is_folder(&path) {
+            return Target::Folder(path);
+        }
+        match self.files.find_by_name(path.as_str()).as_slice() {
+            [] => Target::Missing(path),
+            [only] => Target::Present(only.clone()),
+            _ => Target::Unclear,
+        }
+    }
+
+    pub(super) fn written(&mut self, said: &Said, typed: &str) -> Tied {
+        if self.undone.contains(typed) || said.force != Force::Firm {
+            return Err("said to be undone, or not yet done");
+        }
+        let about = match self.target(typed) {
+            Target::Measured(places) => About::Exhibit(self.latest(places)[0]),
+            Target::Missing(_) if typed.ends_with('/') => return Err(UNTIED),
+            Target::Present(path) | Target::Missing(path) => About::File(path),
+            Target::Folder(_) | Target::Unclear => return Err(UNTIED),
+        };
+        Ok(Claim { about, says: Says::Written })
+    }
+
+    pub(super) fn size(&mut self, said: &Said, metrics: &[&'static str], value: u64, of: &Subject) -> Tied {
+        let near = self.map.near(Topic::File, &said.place, |_| true);
+        if said.force >= Force::Loose && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond) {
+            return Err(UNTIED);
+        }
+        // A path is all that a line needs to name, but an id beside it says which measurement.
+        let sole_path = near.as_ref().and_then(sole_path).filter(|_| matches!(of, Subject::Unsaid | Subject::Noun(_)));
+        let named = match of {
+            Subject::Noun(word) if !self.evidence.named(word).is_empty() && sole_path.is_none_or(|_| near.as_ref().is_some_and(|near| near.distance > Distance::Sentence)) => Some(Target::Measured(self.evidence.named(word).to_vec())),
+            Subject::Path(typed) => Some(self.target(typed)),
+            _ => sole_path.map(|typed| self.target(typed)).filter(|target| matches!(target, Target::Measured(_)) || *of == Subject::Unsaid && near.as_ref().is_some_and(|near| near.before.len() == 1 && near.after.is_empty()) || self.evidence.on(Topic::File).is_empty()),
+        };
+        let places = match named {
+            Some(Target::Measured(places)) => self.as_cited(said, places),
+            Some(Target::Present(path) | Target::Missing(path)) if said.force == Force::Firm && (matches!(of, Subject::Path(_)) || self.evidence.on(Topic::File).is_empty()) => {
+                return on_the_spot(path, metrics, value);
+            }
+            Some(Target::Folder(folder)) => {
+                let is_within = |place: &usize| RootPath::recorded(&self.evidence.exhibits[*place].reading.path).is_within(&folder);
+                self.spend(self.evidence.on(Topic::File).len())?;
+                let places = self.evidence.on(Topic::File).iter().copied().filter(is_within).collect();
+                return choose(self.totals(&self.latest(places), metrics), value, said.force.weakest(Force::IfSo));
+            }
+            Some(_) => return Err(UNTIED),
+            None => return self.unnamed(said, metrics, value, of),
+        };
+        choose(self.singly(&places, metrics), value, said.force)
+    }
+
+    /// A size whose sentence names no one file.
+    fn unnamed(&mut self, said: &Said, metrics: &[&'static str], value: u64, of: &Subject) -> Tied {
+        let (map, evidence) = (self.map, self.evidence);
+        let has_id = |near: &Near| near.all().any(|referent| !matches!(referent, Referent::Path(_)));
+        let is_several = |near: &Near| near.all().filter(|referent| matches!(referent, Referent::Receipt(_))).nth(1).is_some() || near.all().any(|referent| matches!(referent, Referent::Receipt(places) if places.len() > 1));
+        let near = match of {
+            Subject::Several => map.near(Topic::File, &said.place, is_several),
+            _ => map.near(Topic::File, &said.place, |near| has_id(near) || near.all().count() > 1),
+        };
+        let mut places = Vec::new();
+        let mut force = said.force;
+        for referent in near.iter().flat_map(Near::all) {
+            match referent {
+                Referent::Receipt(cited) => {
+                    self.spend(cited.len())?;
+                    places.extend(cited.clone());
+                }
+                Referent::Path(typed) => match self.target(typed) {
+                    Target::Measured(measured) => places.extend(self.latest(measured)),
+                    // The figure may be this file's, or take it in.
+                    _ if matches!(of, Subject::Several | Subject::All) || near.as_ref().is_some_and(|near| near.before.first() == Some(&referent)) => force = force.weakest(Force::IfSo),
+                    _ => {}
+                },
+                Referent::Unknown => force = force.weakest(Force::IfSo),
+                Referent::Question(_) => {}
+            }
+        }
+        if near.is_none() {
+            self.spend(evidence.on(Topic::File).len())?;
+            places.extend(evidence.on(Topic::File));
+        }
+        let mut seen = std::collections::HashSet::new();
+        places.retain(|place| seen.insert(*place));
+        let is_a_few = places.len() <= FEW;
+        let singly = if is_a_few { self.singly(&places, metrics) } else { Vec::new() };
+        let totals = self.totals(&self.latest(places), metrics);
+        let readings = match of {
+            Subject::Several if totals.is_empty() => return Err(UNTIED),
+            Subject::Several => totals,
+            Subject::All => totals.into_iter().chain(singly).collect(),
+            _ => singly.into_iter().chain(totals).collect(),
+        };
+        choose(readings, value, if is_a_few || *of != Subject::Unsaid || metrics == ["files"] { force } else { force.weakest(Force::AtMost) })
+    }
+
+    fn spend(&mut self, exhibits: usize) -> Result<(), &'static str> {
+        self.allowance = self.allowance.checked_sub(exhibits.saturating_sub(1)).ok_or("too many totals of too many files")?;
+        Ok(())
+    }
+
+    /// Of one file's measurements, those whose id is in the sentence, or else the latest.
+    fn as_cited(&self, said: &Said, places: Vec<usize>) -> Vec<usize> {
+        let cites = |near: &Near, place: &usize| near.all().any(|referent| matches!(referent, Referent::Receipt(cited) if cited.contains(place)));
+        let near = (places.len() > 1).then(|| self.map.near(Topic::File, &said.place, |near| places.iter().any(|place| cites(near, place))));
+        match near.flatten().filter(|near| near.distance <= Distance::Line) {
+            Some(near) => places.into_iter().filter(|place| cites(&near, place)).collect(),
+            None => self.latest(places),
+        }
+    }
+
+    /// Leaves out what is superseded, unless all is.
+    pub(super) fn latest(&self, mut places: Vec<usize>) -> Vec<usize> {
+        let is_current = |place: &usize| !self.evidence.exhibits[*place].superseded;
+        if places.iter().any(is_current) {
+            places.retain(is_current);
+        }
+        places
+    }
+
+    pub(super) fn singly(&self, places: &[usize], metrics: &[&'static str]) -> Vec<Reading> {
+        let read = |&place: &usize| {
+            metrics.iter().filter_map(move |&metric| Some(Reading { about: About::Exhibit(place), metric, signed: figure(&self.evidence.exhibits[place], metric)? }))
+        };
+        places.iter().flat_map(read).collect()
+    }
+
+    pub(super) fn totals(&self, places: &[usize], metrics: &[&'static str]) -> Vec<Reading> {
+        let total = |&metric: &&'static str| {
+            let figure = |place: &usize| figure(&self.evidence.exhibits[*place], metric);
+            let mut parts: Vec<usize> = places.iter().copied().filter(|place| figure(place).is_some()).collect();
+            parts.sort_unstable();
+            let signed = parts.iter().filter_map(figure).fold(0, u64::saturating_add);
+            (parts.len() > 1).then_some(Reading { about: About::Total(parts), metric, signed })
+        };
+        metrics.iter().filter_map(total).collect()
+    }
+}
+
+/// The path, if those named nearest are all one.
+fn sole_path<'a>(near: &Near<'a>) -> Option<&'a str> {
+    let mut paths = near.all().filter_map(|referent| if let Referent::Path(typed) = referent { Some(&**typed) } else { None });
+    let first = paths.next()?;
+    let ids = near.all().filter(|referent| !matches!(referent, Referent::Path(_))).count();
+    (paths.all(|other| other == first) && ids <= 1).then_some(first)
+}
+
+/// A claim on a file with no receipt, if that kind of file has the metric and it is not in doubt.
+fn on_the_spot(path: RootPath, metrics: &[&'static str], value: u64) -> Tied {
+    let extension = path.file_name().rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let kinds: &[&str] = match metrics {
+        ["rows" | "columns"] => &["csv", "tsv"],
+        ["headings" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"] => &["md", "markdown"],
+        ["bytes"] => &[&extension],
+        ["files"] | [] | [_, _, ..] => &[],
+        _ if ["pdf", "docx", "xlsx", "png", "jpg", "zip"].contains(&&*extension) => &[],
+        _ => &[&extension],
+    };
+    kinds.contains(&&*extension).then(|| count(About::File(path), metrics[0], value)).ok_or(UNTIED)
+}

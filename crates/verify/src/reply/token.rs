@@ -1,0 +1,338 @@
+//! Cutting a line into words, numbers, paths, ids and literals.
+
+use std::collections::VecDeque;
+
+use super::{
+    ids,
+    words::{self, Classes, EXTENSION, Entry, FAIL, PASS},
+};
+
+/// How far to look for the mark that closes a literal or a tag.
+const LONGEST_LITERAL: usize = 2000;
+const TAGS: &str = "a b blockquote br code dd details div dl dt em h1 h2 h3 h4 i kbd li ol p pre \
+    span strong sub summary sup table tbody td th thead tr tt ul";
+/// Names of software that look like names of files.
+const PRODUCTS: [&str; 6] = ["node.js", "next.js", "vue.js", "react.js", "d3.js", "chart.js"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Word,
+    Number(u64),
+    /// A number that is no exact count: `1.2k`, `10-20`, `80%`, a date, a version.
+    Figure,
+    Id,
+    /// `placed` if a line or a heading follows it, as in `a.md:12`.
+    Path { placed: bool },
+    Url,
+    Code,
+    Quoted,
+    Mark(char),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    /// Without the marks around a literal.
+    pub text: &'a str,
+    /// Where the text starts in its line.
+    pub start: usize,
+    /// No space comes before it.
+    pub glued: bool,
+    pub classes: Classes,
+    /// What it counts, if it is a unit.
+    pub metrics: &'static [&'static str],
+}
+
+impl Token<'_> {
+    pub const EDGE: Self =
+        Self { kind: Kind::Mark('|'), text: "", start: 0, glued: false, classes: 0, metrics: &[] };
+
+    pub fn is(&self, classes: Classes) -> bool {
+        self.classes & classes != 0
+    }
+
+    /// Whether it is one of these words, which have spaces between them.
+    pub fn spells(&self, words: &str) -> bool {
+        self.kind == Kind::Word && words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
+    }
+
+    pub fn marks(&self, marks: &str) -> bool {
+        matches!(self.kind, Kind::Mark(mark) if marks.contains(mark))
+    }
+
+    pub fn is_mark(&self) -> bool {
+        matches!(self.kind, Kind::Mark(_))
+    }
+
+    pub fn is_path(&self) -> bool {
+        matches!(self.kind, Kind::Path { .. })
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.kind, Kind::Code | Kind::Quoted)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.kind, Kind::Number(_) | Kind::Figure)
+    }
+
+    pub fn number(&self) -> Option<u64> {
+        if let Kind::Number(value) = self.kind { Some(value) } else { None }
+    }
+
+    /// A word that is in no class.
+    pub fn is_unknown(&self) -> bool {
+        self.kind == Kind::Word && self.classes == 0 && self.metrics.is_empty()
+    }
+}
+
+pub(super) struct Tokens<'a> {
+    line: &'a str,
+    at: usize,
+    /// Where the last token ended.
+    ended: usize,
+    /// Up to here the text is known to be no path.
+    pathless: usize,
+    /// The mark that closes a literal which is being read as ordinary text.
+    closer: Option<usize>,
+    ready: VecDeque<Token<'a>>,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        while self.ready.is_empty() {
+            let rest = &self.line[self.at..];
+            self.at += self.scan(rest, rest.chars().next()?);
+        }
+        self.ready.pop_front()
+    }
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(line: &'a str) -> Self {
+        Self { line, at: 0, ended: usize::MAX, pathless: 0, closer: None, ready: VecDeque::new() }
+    }
+
+    /// Reads what `rest` starts with, and gives its length.
+    fn scan(&mut self, rest: &'a str, first: char) -> usize {
+        if first.is_whitespace() {
+            return first.len_utf8();
+        }
+        if self.closer.take_if(|closer| *closer <= self.at).is_some() || "*\\\u{fe0f}".contains(first) {
+            return self.pass_over(first.len_utf8());
+        }
+        if let Some(id) = ids::leading(rest) {
+            return self.push(Kind::Id, 0, id.len());
+        }
+        self.literal(rest, first)
+            .or_else(|| self.markup(rest))
+            .or_else(|| self.path(rest))
+            .unwrap_or_else(|| match first {
+                '0'..='9' => self.number(rest),
+                '_' | '`' => self.pass_over(1),
+                _ if first.is_alphabetic() => self.word(rest),
+                _ => self.mark(rest, first),
+            })
+    }
+
+    /// Decoration, which leaves what is around it glued.
+    fn pass_over(&mut self, length: usize) -> usize {
+        if self.ended == self.at {
+            self.ended += length;
+        }
+        length
+    }
+
+    fn push(&mut self, kind: Kind, from: usize, to: usize) -> usize {
+        let (start, end) = (self.at + from, self.at + to);
+        let text = &self.line[start..end];
+        let entry = match kind {
+            Kind::Word | Kind::Mark('\u{80}'..) if text.len() <= 20 => {
+                words::look_up(&text.to_lowercase().replace('’', "'"))
+            }
+            _ => Entry::default(),
+        };
+        let kind = match entry.value {
+            Some(value) => Kind::Number(value),
+            None if entry.classes & (PASS | FAIL) != 0 => Kind::Word,
+            None => kind,
+        };
+        let (classes, metrics, glued) = (entry.classes, entry.metrics, self.ended == self.at);
+        self.ready.push_back(Token { kind, text, start, glued, classes, metrics });
+        self.ended = end;
+        to
+    }
+
+    fn literal(&mut self, rest: &'a str, first: char) -> Option<usize> {
+        let after_word = self.line[..self.at].ends_with(char::is_alphanumeric);
+        let (kind, close) = match first {
+            '`' => (Kind::Code, '`'),
+            '"' if !after_word => (Kind::Quoted, '"'),
+            '\'' if !after_word => (Kind::Quoted, '\''),
+            '“' => (Kind::Quoted, '”'),
+            '‘' => (Kind::Quoted, '’'),
+            '«' => (Kind::Quoted, '»'),
+            _ => return None,
+        };
+        let from = first.len_utf8();
+        let window = &rest[from..rest.floor_char_boundary(LONGEST_LITERAL)];
+        let is_apostrophe = |at: usize| {
+            "'’".contains(close) && window[at + close.len_utf8()..].starts_with(char::is_alphabetic)
+        };
+        let mut ends = window.match_indices([first, close]).map(|(at, _)| at).take(8);
+        let length = ends.find(|&at| !window[at..].starts_with(close) || !is_apostrophe(at))?;
+        let (inside, after) = (&window[..length], window[length..].strip_prefix(close)?);
+        if inside.is_empty() || self.closer.is_some() {
+            return None;
+        }
+        let is_key = kind == Kind::Quoted && after.starts_with(':') && self.line[..self.at].trim_end().chars().next_back().is_none_or(|c| "{,".contains(c));
+        if is_key || holds_a_report(inside, kind) {
+            self.closer = Some(self.at + from + length);
+            return Some(self.pass_over(from));
+        }
+        self.push(kind, from, from + length);
+        self.ended += close.len_utf8();
+        Some(from + length + close.len_utf8())
+    }
+
+    /// An HTML tag or entity, or a terminal's colour code.
+    fn markup(&mut self, rest: &str) -> Option<usize> {
+        let window = &rest[..rest.floor_char_boundary(200)];
+        if window.starts_with("\u{1b}[") {
+            return Some(self.pass_over(window.find(|c: char| c.is_ascii_alphabetic())? + 1));
+        }
+        if window.starts_with("&nbsp;") {
+            return Some("&nbsp;".len());
+        }
+        let tag = window.strip_prefix('<')?.trim_start_matches('/');
+        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        if !tag[name.len()..].starts_with([' ', '>', '/']) || !TAGS.split(' ').any(|known| known == name) {
+            return None;
+        }
+        let length = window.find('>')? + 1;
+        if ["br", "li", "p", "summary"].contains(&name) {
+            self.push(Kind::Mark('|'), 0, length);
+        }
+        Some(length)
+    }
+
+    fn path(&mut self, rest: &'a str) -> Option<usize> {
+        if rest.starts_with("http://") || rest.starts_with("https://") {
+            let url = rest.split(|c: char| c.is_whitespace() || ")>]`\"".contains(c)).next()?;
+            return Some(self.push(Kind::Url, 0, url.trim_end_matches(['.', ',', ';', ':']).len()));
+        }
+        if self.at < self.pathless {
+            return None;
+        }
+        let run = rest.split(|c: char| !in_path(c)).next()?;
+        let name = run.trim_end_matches(['.', '-', '_']);
+        // A closing underscore shows the opening one to be emphasis.
+        if !is_path(name) || name.starts_with('_') && run[name.len()..].contains('_') {
+            self.pathless = if name.starts_with('_') && is_path(name) { 0 } else { self.at + run.len() };
+            return None;
+        }
+        let after = &rest[name.len()..];
+        let place = match after.as_bytes() {
+            [b':', b'0'..=b'9' | b'L', ..] => after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next(),
+            [b'#', ..] => after.split(|c: char| !in_path(c) && c != '#').next(),
+            _ => None,
+        };
+        let place = place.map_or("", |place| place.trim_end_matches([':', '.', 'L']));
+        Some(self.push(Kind::Path { placed: !place.is_empty() }, 0, name.len()) + place.len())
+    }
+
+    fn number(&mut self, rest: &str) -> usize {
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        let mut end = digits(rest);
+        let may_group = end <= 3;
+        // A plain space or a point groups digits in some countries, and is no exact count elsewhere.
+        let mut exact = true;
+        while let Some(separator) = rest[end..].chars().next().filter(|c| may_group && ",_' \u{a0}\u{202f}\u{2009}".contains(*c)) {
+            let group = end + separator.len_utf8();
+            if digits(&rest[group..]) != 3 {
+                break;
+            }
+            exact &= separator != ' ';
+            end = group + 3;
+        }
+        let mut whole = end;
+        while let Some(next) = rest[whole..].chars().next() {
+            let joins = ".-–:".contains(next) && digits(&rest[whole + next.len_utf8()..]) > 0;
+            if !(joins || next.is_ascii_alphanumeric() || next == '%' || next == ',' && whole > end && digits(&rest[whole + 1..]) == 3) {
+                break;
+            }
+            whole += next.len_utf8();
+        }
+        let value = rest[..end].bytes().filter(u8::is_ascii_digit).try_fold(0u64, |value, digit| {
+            value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
+        });
+        self.push(value.filter(|_| exact && whole == end).map_or(Kind::Figure, Kind::Number), 0, whole)
+    }
+
+    fn word(&mut self, rest: &'a str) -> usize {
+        let mut end = 0;
+        for (at, c) in rest.char_indices() {
+            let next = &rest[at + c.len_utf8()..];
+            let joins = "-_'’".contains(c) && next.starts_with(char::is_alphanumeric) && ids::leading(next).is_none();
+            if !c.is_alphanumeric() && !joins {
+                break;
+            }
+            end = at + c.len_utf8();
+        }
+        let word = &rest[..end];
+        let is_key = end <= 40 && rest[end..].trim_start_matches(['"', '`', '*', ' ']).starts_with([':', '=']);
+        // `tests_failed` and `lineCount` are phrases as keys, and names anywhere else.
+        let mut from = 0;
+        if is_key && !word.starts_with("test_") || word == "test_count" {
+            for (at, pair) in word.as_bytes().windows(2).enumerate() {
+                let hump = pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() && !word[..=at].eq_ignore_ascii_case("non");
+                if hump || pair[1] == b'_' && !word[..=at].eq_ignore_ascii_case("non") {
+                    self.push(Kind::Word, from, at + 1);
+                    from = at + 1 + usize::from(!hump);
+                }
+            }
+        }
+        self.push(Kind::Word, from, end)
+    }
+
+    fn mark(&mut self, rest: &str, first: char) -> usize {
+        match ["->", "=>", "-->", "→", "⇒", "➜"].iter().find(|arrow| rest.starts_with(**arrow)) {
+            Some(arrow) => self.push(Kind::Mark('→'), 0, arrow.len()),
+            None => self.push(Kind::Mark(first), 0, first.len_utf8()),
+        }
+    }
+}
+
+fn in_path(c: char) -> bool {
+    c.is_alphanumeric() || "._-/@".contains(c)
+}
+
+fn is_path(text: &str) -> bool {
+    let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let is_known = || words::look_up(&extension.to_ascii_lowercase()).classes & EXTENSION != 0;
+        let could_be_one = extension.len() <= 8 && extension.starts_with(char::is_alphabetic) && !extension.contains('/');
+        could_be_one && (stem.contains('/') || !stem.is_empty() && is_known())
+    });
+    let is_folder = text.len() > 1 && text.ends_with('/') && text.contains(char::is_alphabetic);
+    text.len() <= 1024
+        && (has_extension || is_folder)
+        && !text.starts_with('-')
+        && !PRODUCTS.iter().any(|product| product.eq_ignore_ascii_case(text))
+}
+
+/// Whether a literal is only a path, an id, a number or a tool's figures, set off from the prose.
+fn holds_a_report(inside: &str, kind: Kind) -> bool {
+    let first = inside.split([' ', ':', '#']).next().unwrap_or_default();
+    let is_one_word = !inside.contains(' ');
+    let names_a_file = first.chars().all(in_path) && is_path(first);
+    let is_figure = |word: &str| {
+        word.split_once('=').is_some_and(|(name, value)| !name.is_empty() && !name.contains(|c: char| c == '-' || c.is_uppercase()) && value.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let starts_with_figures = inside.split_whitespace().take(2).enumerate().any(|(at, word)| is_figure(word) && (at == 0 || names_a_file));
+    let is_summary = first == "Ran" || first == "FAILED" || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
+    ids::leading(inside.trim_start_matches("receipt ")).is_some()
+        || is_one_word && names_a_file
+        || kind == Kind::Code && (is_summary || starts_with_figures && !inside.contains('('))
+}
