@@ -16,6 +16,7 @@ mod measuring;
 mod pages;
 mod paths;
 mod quoting;
+mod replies;
 mod running;
 mod schemas;
 mod searching;

@@ -70,8 +70,12 @@ impl<'a> Evidence<'a> {
                     evidence.by_file_name.add(name, place);
                     evidence.by_stem.add(&stem.to_lowercase(), place);
                 }
-                Request::Search(search) => evidence.by_pattern.add(&search.pattern.to_lowercase(), place),
-                Request::Run(run) => run.argv.iter().take(3).for_each(|word| evidence.by_program.add(word, place)),
+                Request::Search(search) => {
+                    evidence.by_pattern.add(&search.pattern.to_lowercase(), place)
+                }
+                Request::Run(run) => {
+                    run.argv.iter().take(3).for_each(|word| evidence.by_program.add(word, place))
+                }
                 Request::Quote(_) => {}
             }
         }
@@ -93,7 +97,13 @@ impl<'a> Evidence<'a> {
 
     /// The measured files whose path ends in the parts of `suffix`.
     pub fn ending_in(&self, suffix: &str) -> Vec<usize> {
-        let ends_so = |place: &usize| self.exhibits[*place].reading.path.strip_suffix(suffix).is_some_and(|rest| rest.ends_with('/'));
+        let ends_so = |place: &usize| {
+            self.exhibits[*place]
+                .reading
+                .path
+                .strip_suffix(suffix)
+                .is_some_and(|rest| rest.ends_with('/'))
+        };
         self.by_file_name.get(file_name(suffix)).iter().copied().filter(ends_so).collect()
     }
 
@@ -106,7 +116,10 @@ impl<'a> Evidence<'a> {
     pub fn pattern(&self, word: &str) -> Option<(&'a str, &[usize])> {
         self.on(Topic::Search).first()?;
         let word = word.to_lowercase();
-        let places = [&word, word.trim_end_matches('s')].into_iter().map(|word| self.by_pattern.get(word)).find(|places| !places.is_empty())?;
+        let places = [&word, word.trim_end_matches('s')]
+            .into_iter()
+            .map(|word| self.by_pattern.get(word))
+            .find(|places| !places.is_empty())?;
         let Request::Search(search) = self.exhibits[places[0]].request else { return None };
         Some((&search.pattern, places))
     }

@@ -35,7 +35,8 @@ impl Quantity {
         let last = denominator.unwrap_or(at);
         let name = noun(sentence, last).or_else(|| label(sentence, at))?;
         let span = name.start.min(at)..name.end.max(last + 1);
-        let is_denominator = (at.saturating_sub(4)..at).any(|other| self::denominator(sentence, other) == Some(at));
+        let is_denominator =
+            (at.saturating_sub(4)..at).any(|other| self::denominator(sentence, other) == Some(at));
         let out_of = denominator.and_then(|at| sentence.get(at).number());
         let force = touch(sentence, at, span.end);
         Some(Self { at, value, name, span, force, out_of, is_denominator })
@@ -62,7 +63,8 @@ fn counts(token: &Token) -> bool {
 fn denominator(sentence: &Sentence, at: usize) -> Option<usize> {
     sentence.get(at).number()?;
     let end = sentence.skip(at + 1, |token| token.marks("/") || token.spells("out of the"));
-    let joined = (at + 1..end).any(|at| sentence.get(at).marks("/") || sentence.get(at).spells("of"));
+    let joined =
+        (at + 1..end).any(|at| sentence.get(at).marks("/") || sentence.get(at).spells("of"));
     (joined && sentence.get(end).number().is_some()).then_some(end)
 }
 
@@ -70,15 +72,36 @@ fn denominator(sentence: &Sentence, at: usize) -> Option<usize> {
 fn noun(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     let hyphen = sentence.get(at + 1).marks("-+") && sentence.get(at + 1).glued;
     let start = at + 1 + usize::from(hyphen);
-    let is_adjective = |token: &Token| token.kind == Kind::Word && !counts(token) && !token.is(PREPOSITION | CONJUNCTION | PRONOUN | HAS | NEGATION) || token.spells("total") || token.is_literal();
+    // "803 of them are non-empty"
+    let predicate = sentence.skip(start, |token| token.spells("of them which these are"));
+    if predicate > start && sentence.get(predicate).spells("non-empty non-blank") {
+        return Some(predicate..predicate + 1);
+    }
+    let is_adjective = |token: &Token| {
+        token.kind == Kind::Word
+            && !counts(token)
+            && !token.is(PREPOSITION | CONJUNCTION | PRONOUN | HAS | NEGATION)
+            || token.spells("total")
+            || token.is_literal()
+    };
     let first = sentence.skip(start, is_adjective);
     let mut end = sentence.skip(first, counts);
     // In `lines: 3 words: 5`, the second label is not the first number's noun.
-    let labels_another = sentence.get(end).marks("=") || sentence.get(end).marks(":") && sentence.get(end + 1).is_numeric() && sentence.back(at, 1).marks(":=");
-    if first == end || first > start + 3 || labels_another || sentence.back(at, 1).marks("=") && sentence.get(at).glued {
+    let labels_another = sentence.get(end).marks("=")
+        || sentence.get(end).marks(":")
+            && sentence.get(end + 1).is_numeric()
+            && sentence.back(at, 1).marks(":=");
+    if first == end
+        || first > start + 3
+        || labels_another
+        || sentence.back(at, 1).marks("=") && sentence.get(at).glued
+    {
         // "14 run", "14 total", "3 still fail"
         end = sentence.skip(start, |token| token.spells("are were was still now"));
-        let is_verb = sentence.get(end).is(RAN | PASS | FAIL | SKIP) && !labels_another && label(sentence, at).is_none_or(|label| sentence.tokens[label].iter().any(|word| word.is(TESTS)));
+        let is_verb = sentence.get(end).is(RAN | PASS | FAIL | SKIP)
+            && !labels_another
+            && label(sentence, at)
+                .is_none_or(|label| sentence.tokens[label].iter().any(|word| word.is(TESTS)));
         return is_verb.then_some(start..end + 1);
     }
     Some(start..end)
@@ -87,21 +110,36 @@ fn noun(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 /// The label before the number at `at`: `Line count: 3`, `exit code 0`, `the word count is 3`.
 fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     // In `Lines: 640 → 1,204` the label is that of the first number.
-    let at = if sentence.back(at, 1).marks("→") && sentence.back(at, 2).is_numeric() { at - 2 } else { at };
-    let is_link = |token: &Token| token.marks(":=~≈") || token.is(HAS | NOW | ESTIMATE) || token.spells("of at to exactly with");
+    let at = if sentence.back(at, 1).marks("→") && sentence.back(at, 2).is_numeric() {
+        at - 2
+    } else {
+        at
+    };
+    let is_link = |token: &Token| {
+        token.marks(":=~≈")
+            || token.is(HAS | NOW | ESTIMATE)
+            || token.spells("of at to exactly with")
+    };
     let last = sentence.skip_back(at, |token| is_link(token) && !token.is(RAN));
     let links = sentence.tokens.get(last + 1..at)?;
     // `Lines (total): 3`
     let last = if sentence.get(last).marks(")") { last.checked_sub(1)? } else { last };
-    let is_part = |token: &Token| token.kind == Kind::Word && !token.is(CONJUNCTION) || token.marks("(") || token.is_path();
-    let start = (last.saturating_sub(5)..=last).rev().take_while(|&at| is_part(sentence.get(at))).last()?;
+    let is_part = |token: &Token| {
+        token.kind == Kind::Word && !token.is(CONJUNCTION) || token.marks("(") || token.is_path()
+    };
+    let start =
+        (last.saturating_sub(5)..=last).rev().take_while(|&at| is_part(sentence.get(at))).last()?;
     let words = &sentence.tokens[start..=last];
-    let first = start + words.iter().position(|word| counts(word) || word.is(EXIT) || word.spells("found return"))?;
+    let first = start
+        + words
+            .iter()
+            .position(|word| counts(word) || word.is(EXIT) || word.spells("found return"))?;
     let is_field = links.iter().any(|link| link.marks(":="));
     let is_count = words.iter().any(|word| word.spells("count total number"));
     let is_exit = sentence.get(first).is(EXIT) && last - first <= 2;
     // "Fixed two lines: 40 and 52" has a noun before its colon, not a label.
-    let is_noun = sentence.back(first, 1).is_numeric() && !sentence.back(first, 2).marks(":=") || sentence.back(first, 1).spells("on at these");
+    let is_noun = sentence.back(first, 1).is_numeric() && !sentence.back(first, 2).marks(":=")
+        || sentence.back(first, 1).spells("on at these");
     (is_exit || !is_noun && (is_field || is_count && !links.is_empty())).then_some(first..last + 1)
 }
 
@@ -109,10 +147,13 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let (before, number, after) = (sentence.back(at, 1), sentence.get(at), sentence.get(at + 1));
     let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the")));
-    let is_bound = lead.is(ESTIMATE) && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
+    let is_bound = lead.is(ESTIMATE)
+        && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
         || before.marks("~≈<>≤≥±")
         || before.marks("=") && sentence.back(at, 2).marks("<>")
-        || before.spells("to") && (sentence.back(at, 2).spells("up close") && !sentence.has(RESIZE) || sentence.back(at, 2).is_numeric() && !sentence.back(at, 3).spells("from"))
+        || before.spells("to")
+            && (sentence.back(at, 2).spells("up close") && !sentence.has(RESIZE)
+                || sentence.back(at, 2).is_numeric() && !sentence.back(at, 3).spells("from"))
         || before.spells("and") && sentence.back(at, 3).spells("between")
         || after.marks("+") && after.glued
         || after.spells("hundred thousand million dozen or odd ish")
@@ -125,7 +166,10 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         Force::Hedged(A_CHANGE)
     } else if is_left_behind || before.spells("from") {
         Force::Hedged(EARLIER)
-    } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric() || before.marks("#$€£") || before.spells("first last top other remaining next") {
+    } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
+        || before.marks("#$€£")
+        || before.spells("first last top other remaining next")
+    {
         Force::Hedged(A_PART)
     } else {
         Force::Firm

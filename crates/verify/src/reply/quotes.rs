@@ -3,14 +3,16 @@
 use super::{
     sentence::Sentence,
     statement::{Force, Statement, What},
-    token::{Kind, Token},
+    token::Kind,
     words::*,
 };
 
 pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) {
     let token = sentence.get(at);
-    let before = sentence.get(sentence.skip_back(at, |token| token.marks(":,([") || token.spells("the that")));
-    let after = sentence.get(sentence.skip(at + 1, |token| token.marks(",([") || token.spells("receipt")));
+    let before = sentence
+        .get(sentence.skip_back(at, |token| token.marks(":,([") || token.spells("the that")));
+    let after =
+        sentence.get(sentence.skip(at + 1, |token| token.marks(",([") || token.spells("receipt")));
     let mut say = |what, force| out.push(Statement { at, what, force });
     if token.kind == Kind::Quoted {
         let is_other = before.is(NAMES | NEGATION) || after.is(NAMES) || before.spells("than of") || sentence.lead(at).iter().any(|token| token.is(UNREAL | CHANGE | EDIT | WRITE) && !token.spells("spec brief requirements"));
@@ -24,7 +26,7 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
         say(What::Quotation(token.text.into()), force);
     } else if token.is_path() {
         let is_quoting = sentence.has(SAYS) || sentence.tokens.iter().any(|token| token.kind == Kind::Quoted);
-        let follows_quotation = sentence.get(sentence.skip_back(at, Token::is_mark)).kind == Kind::Quoted;
+        let follows_quotation = sentence.get(sentence.skip_back(at, |token| token.is_mark())).kind == Kind::Quoted;
         let is_source = after.is(SAYS) && !after.spells("cites quoted") || before.spells("from per source") || sentence.back(at, 2).spells("according") || follows_quotation;
         if is_quoting && is_source && !sentence.clause_has(at, NEGATION | UNFOUND) {
             say(What::QuotedFrom(token.text.into()), Force::Firm);

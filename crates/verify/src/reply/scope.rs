@@ -117,20 +117,40 @@ impl Map {
     }
 
     /// The nearest scope in which the referents of `topic` are `enough`.
-    pub fn near(&self, topic: Topic, place: &Place, enough: impl Fn(&Near) -> bool) -> Option<Near<'_>> {
+    pub fn near(
+        &self,
+        topic: Topic,
+        place: &Place,
+        enough: impl Fn(&Near) -> bool,
+    ) -> Option<Near<'_>> {
         let referents = &self.referents[topic as usize];
-        let (before, after) = referents.split_at(referents.partition_point(|(at, _)| *at <= place.at));
+        let (before, after) =
+            referents.split_at(referents.partition_point(|(at, _)| *at <= place.at));
         let line = &self.lines[place.line];
-        let owners = iter::successors(Some(line), |line| Some(&self.lines[line.owner?])).take(REACH);
-        let inner = [(Distance::Clause, place.clause.clone()), (Distance::Sentence, place.sentence.clone()), (Distance::Line, line.own.clone())];
-        let outer = owners.flat_map(|line| [line.own.clone(), line.own.start..line.end]).chain(iter::once(0..self.position));
+        let owners =
+            iter::successors(Some(line), |line| Some(&self.lines[line.owner?])).take(REACH);
+        let inner = [
+            (Distance::Clause, place.clause.clone()),
+            (Distance::Sentence, place.sentence.clone()),
+            (Distance::Line, line.own.clone()),
+        ];
+        let outer = owners
+            .flat_map(|line| [line.own.clone(), line.own.start..line.end])
+            .chain(iter::once(0..self.position));
         let within = |(distance, scope): (Distance, Range<usize>)| {
             let before = &before[..before.partition_point(|(at, _)| *at < scope.end)];
             let before = before.iter().rev().take(REACH).take_while(|(at, _)| *at >= scope.start);
             let after = after.iter().take(REACH).take_while(|(at, _)| *at < scope.end);
-            Near { distance, before: before.map(|(_, it)| it).collect(), after: after.map(|(_, it)| it).collect() }
+            Near {
+                distance,
+                before: before.map(|(_, it)| it).collect(),
+                after: after.map(|(_, it)| it).collect(),
+            }
         };
         let scopes = inner.into_iter().chain(outer.map(|scope| (Distance::Beyond, scope)));
-        scopes.take_while(|_| !referents.is_empty()).map(within).find(|near| near.all().next().is_some() && enough(near))
+        scopes
+            .take_while(|_| !referents.is_empty())
+            .map(within)
+            .find(|near| near.all().next().is_some() && enough(near))
     }
 }

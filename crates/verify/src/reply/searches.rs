@@ -3,7 +3,7 @@
 use super::{
     quantity::Quantity,
     sentence::Sentence,
-    statement::{A_CHANGE, Force, Statement, What},
+    statement::{A_CHANGE, A_PLAN, Force, Statement, What},
     token::{Kind, Token},
     words::*,
 };
@@ -11,52 +11,115 @@ use super::{
 /// Gives the pattern of a search at hand that a word spells, in any case or in the plural.
 pub(super) type Patterns<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
-pub(super) fn count(sentence: &Sentence, quantity: &Quantity, patterns: Patterns) -> Option<Statement> {
+pub(super) fn count(
+    sentence: &Sentence,
+    quantity: &Quantity,
+    patterns: Patterns,
+) -> Option<Statement> {
     let (at, words, classes) = (quantity.at, quantity.words(sentence), quantity.classes(sentence));
     let unit = words.iter().find_map(|word| word.metrics.first().copied());
-    let is_searching = |token: &Token| token.is(SEARCH | HITS) || token.is(OCCURS) && sentence.tokens.iter().any(|token| token.is_literal() || patterns(token.text).is_some());
+    let is_searching = |token: &Token| {
+        token.is(SEARCH | HITS)
+            || token.is(OCCURS)
+                && sentence
+                    .tokens
+                    .iter()
+                    .any(|token| token.is_literal() || patterns(token.text).is_some())
+    };
     let (next, then) = (sentence.get(quantity.span.end), sentence.get(quantity.span.end + 1));
-    let in_clause = sentence.tokens[sentence.clause(at)].iter().any(is_searching) || next.is(HAS) && patterns(then.text).is_some();
-    let is_of_pattern = sentence.tokens.iter().any(|token| is_searching(token) || patterns(token.text).is_some());
+    let in_clause = sentence.tokens[sentence.clause(at)].iter().any(is_searching)
+        || next.is(HAS) && patterns(then.text).is_some();
+    let is_of_pattern =
+        sentence.tokens.iter().any(|token| is_searching(token) || patterns(token.text).is_some());
     let verb = sentence.get(sentence.skip(quantity.span.end, |token| token.spells("were was")));
-    let lead = sentence.get(sentence.skip_back(quantity.span.start, |token| token.is(DETERMINER) || token.spells("of any")));
+    let lead = sentence
+        .get(sentence.skip_back(quantity.span.start, |token| {
+            token.is(DETERMINER) || token.spells("of any")
+        }));
     let mut force = quantity.force;
     let metric = match unit {
-        Some("files") if classes & OCCURS != 0 || classes & HITS != 0 || verb.is(OCCURS) => "files_matched",
-        Some("files") if classes & SEARCH != 0 || verb.is(SEARCH) || lead.is(SEARCH) => "files_searched",
-        Some("files") if is_of_pattern && !verb.is(CHANGE | EDIT) && !lead.is(CHANGE | EDIT | WRITE) => {
-            if !lead.is(PREPOSITION) && !lead.is_mark() && !lead.spells("over covered covers covering") {
+        Some("files") if classes & OCCURS != 0 || classes & HITS != 0 || verb.is(OCCURS) => {
+            "files_matched"
+        }
+        Some("files") if classes & SEARCH != 0 || verb.is(SEARCH) || lead.is(SEARCH) => {
+            "files_searched"
+        }
+        Some("files")
+            if is_of_pattern && !verb.is(CHANGE | EDIT) && !lead.is(CHANGE | EDIT | WRITE) =>
+        {
+            if !lead.is(PREPOSITION)
+                && !lead.is_mark()
+                && !lead.spells("over covered covers covering")
+            {
                 force = force.weakest(Force::IfSo);
             }
             // "3 hits in 2 files" may count those read or those that have a hit.
-            if sentence.has(NEGATION | GONE) || sentence.tokens.iter().any(|token| token.number() == Some(0)) { "files_searched" } else { "files" }
+            if sentence.has(NEGATION | GONE)
+                || sentence.tokens.iter().any(|token| token.number() == Some(0))
+            {
+                "files_searched"
+            } else {
+                "files"
+            }
         }
-        Some("lines") if classes & OCCURS != 0 || in_clause && (lead.spells("on in found") || verb.is(OCCURS) || next.is(HAS) || next.spells("with that")) => "matches",
-        None if classes & HITS != 0 || in_clause && words.iter().any(|word| word.spells("times results")) => {
+        Some("lines")
+            if classes & OCCURS != 0
+                || in_clause
+                    && (lead.spells("on in found")
+                        || verb.is(OCCURS)
+                        || next.is(HAS)
+                        || next.spells("with that")) =>
+        {
+            "matches"
+        }
+        None if classes & HITS != 0
+            || in_clause && words.iter().any(|word| word.spells("times results")) =>
+        {
             // The receipt counts lines, and a line may hold several.
-            if sentence.tokens.iter().any(|token| token.spells("lines line")) && !words.iter().any(|word| word.spells("matches")) {
+            if sentence.tokens.iter().any(|token| token.spells("lines line"))
+                && !words.iter().any(|word| word.spells("matches"))
+            {
                 force = force.weakest(Force::IfSo);
             }
             "matches"
         }
         _ => return None,
     };
-    if words.iter().any(|word| word.is_unknown() && patterns(word.text).is_none() && !is_marker(word) && !word.spells("times")) {
+    if words.iter().any(|word| {
+        word.is_unknown()
+            && patterns(word.text).is_none()
+            && !is_marker(word)
+            && !word.spells("times")
+    }) {
         force = force.weakest(Force::AtMost);
     }
     Some(figure(sentence, at, metric, quantity.value, force))
 }
 
-fn figure(sentence: &Sentence, at: usize, metric: &'static str, value: u64, mut force: Force) -> Statement {
-    let lead = sentence.lead(at).iter().fold(0, |classes, token| classes | token.classes);
+fn figure(
+    sentence: &Sentence,
+    at: usize,
+    metric: &'static str,
+    value: u64,
+    mut force: Force,
+) -> Statement {
     let clause = &sentence.tokens[sentence.clause(at)];
-    if let Some(hedge) = Force::hedged_by(lead & UNREAL) {
-        force = hedge;
+    if sentence.is_unreal(at) {
+        force = Force::Hedged(A_PLAN);
     } else if value > 0 && sentence.clause_has(at, MENDED | CHANGE | EDIT) {
         force = force.weakest(Force::Hedged(A_CHANGE));
-    } else if sentence.clause_has(at, PAST | HEARSAY) && (value > 0 || clause.iter().any(|token| token.is(PAST) && !token.spells("was were had source"))) || clause.iter().any(|token| token.spells("first other outside except else elsewhere new")) {
+    } else if sentence.clause_has(at, PAST | HEARSAY)
+        && (value > 0
+            || clause.iter().any(|token| token.is(PAST) && !token.spells("was were had source")))
+        || clause.iter().any(|token| token.spells("first other outside except else elsewhere new"))
+    {
         force = force.weakest(Force::IfSo);
-    } else if metric == "matches" && value > 0 && (clause.iter().any(Token::is_path) || sentence.clause_has(at, PART) || sentence.get(at + 1).spells("of")) {
+    } else if metric == "matches"
+        && value > 0
+        && (clause.iter().any(Token::is_path)
+            || sentence.clause_has(at, PART)
+            || sentence.get(at + 1).spells("of"))
+    {
         force = force.weakest(Force::AtMost);
     }
     Statement { at, what: What::Search { metric, value }, force }
@@ -65,62 +128,135 @@ fn figure(sentence: &Sentence, at: usize, metric: &'static str, value: u64, mut 
 /// `TODO`, `FIXMEs`
 fn is_marker(token: &Token) -> bool {
     let stem = token.text.strip_suffix('s').unwrap_or(token.text);
-    token.kind == Kind::Word && stem.len() >= 3 && token.classes == 0 && stem.bytes().all(|byte| byte.is_ascii_uppercase())
+    token.kind == Kind::Word
+        && stem.len() >= 3
+        && token.classes == 0
+        && stem.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
 /// What the token at `at` says, if it is a thing searched for, a place searched, or "no hits".
-pub(super) fn mention(sentence: &Sentence, at: usize, patterns: Patterns, out: &mut Vec<Statement>) {
+pub(super) fn mention(
+    sentence: &Sentence,
+    at: usize,
+    patterns: Patterns,
+    out: &mut Vec<Statement>,
+) {
     let token = sentence.get(at);
-    let lead = sentence.skip_back(at, |token| token.spells("any more remaining further leftover stray a the single word string literal"));
+    let lead = sentence.skip_back(at, |token| {
+        token.spells("any more remaining further leftover stray a the single word string literal")
+    });
     let (before, next) = (sentence.get(lead), sentence.get(at + 1));
-    if (token.is(HITS) || token.spells("results matching") && sentence.has(SEARCH)) && before.spells("no without") || token.spells("nothing empty clean none") && sentence.clause_has(at, SEARCH) && !sentence.clause_has(at, HITS) && before.kind == Kind::Word && !before.is(NEGATION) && (next.is_mark() || next.is(PREPOSITION | CONJUNCTION) || next.kind == Kind::Id) {
+    if (token.is(HITS) || token.spells("results matching") && sentence.has(SEARCH))
+        && before.spells("no without")
+        || token.spells("nothing empty clean none")
+            && sentence.clause_has(at, SEARCH)
+            && !sentence.clause_has(at, HITS)
+            && before.kind == Kind::Word
+            && !before.is(NEGATION)
+            && (next.is_mark() || next.is(PREPOSITION | CONJUNCTION) || next.kind == Kind::Id)
+    {
         let force = if token.is(HITS) { Force::Firm } else { Force::Loose };
         out.push(figure(sentence, at, "matches", 0, force));
     }
     let is_denial = |token: &Token| token.is(NEGATION | GONE);
-    let tells_of_search = sentence.clause_has(at, SEARCH | HITS) || sentence.clause_has(at, REMAINS | OCCURS) && sentence.lead(at).iter().any(|token| token.is_literal() || is_marker(token));
+    let tells_of_search = sentence.clause_has(at, SEARCH | HITS)
+        || sentence.clause_has(at, REMAINS | OCCURS | NEGATION)
+            && sentence.lead(at).iter().any(|token| patterns(token.text).is_some());
     if tells_of_search && !sentence.clause_has(at, UNREAL | CHANGE | EDIT | MENDED) {
-        let governor = sentence.skip_back(at, |token| token.is(DETERMINER | JOINER) || token.is_path() || token.marks(",") || token.spells("or either"));
+        let governor = sentence.skip_back(at, |token| {
+            token.is(DETERMINER | JOINER)
+                || token.is_path()
+                || token.marks(",")
+                || token.spells("or either")
+        });
         let word = sentence.get(governor);
-        let is_place = word.spells("in across under within throughout over of") || word.is(SEARCH) && !sentence.back(governor, 1).is(NEGATION);
+        let is_place = word.spells("in across under within throughout over of")
+            || word.is(SEARCH) && !sentence.back(governor, 1).is(NEGATION);
         if token.is_path() && is_place {
             out.push(Statement { at, what: What::Searched(token.text.into()), force: Force::Firm });
-        } else if token.is(TREE) && is_place && (sentence.back(at, 1).spells("whole entire") || sentence.back(governor, 1).spells("anywhere")) {
+        } else if token.is(TREE)
+            && is_place
+            && (sentence.back(at, 1).spells("whole entire")
+                || sentence.back(governor, 1).spells("anywhere"))
+        {
             out.push(Statement { at, what: What::Searched(".".into()), force: Force::Firm });
         }
     }
 
     let known = (token.kind == Kind::Word).then(|| patterns(token.text)).flatten();
     let cue = sentence.back(lead, 1);
-    let is_object = before.spells("for of") && cue.is(HITS) || before.marks(":=") && cue.spells("pattern query term");
-    let is_bare_word = is_object && token.is_unknown() && !token.text.ends_with('s') && (next.is_mark() || next.is(PREPOSITION | REMAINS) || next.kind == Kind::Id);
-    if !(token.is_literal() || known.is_some() || is_marker(token) || is_bare_word) || token.text.starts_with("receipt ") {
+    let is_object = before.spells("for of") && cue.is(HITS)
+        || before.marks(":=") && cue.spells("pattern query term");
+    let is_bare_word = is_object
+        && token.is_unknown()
+        && !token.text.ends_with('s')
+        && (next.is_mark() || next.is(PREPOSITION | REMAINS) || next.kind == Kind::Id);
+    if !(token.is_literal() || known.is_some() || is_marker(token) || is_bare_word)
+        || token.text.starts_with("receipt ")
+    {
         return;
     }
-    let verb = sentence.skip(at + 1, |token| token.spells("is are was does do did now still marker markers comments") || token.is(NEGATION) || token.spells("longer"));
-    let is_said_absent = before.spells("no") && (next.is(REMAINS | OCCURS | PREPOSITION | CONJUNCTION) || next.is_mark() || next.kind == Kind::Id || sentence.get(verb).is(REMAINS | OCCURS) || next.spells("or"))
+    let verb = sentence.skip(at + 1, |token| {
+        token.spells("is are was does do did now still marker markers comments")
+            || token.is(NEGATION)
+            || token.spells("longer")
+    });
+    let is_said_absent = before.spells("no")
+        && (next.is(REMAINS | OCCURS | PREPOSITION | CONJUNCTION)
+            || next.is_mark()
+            || next.kind == Kind::Id
+            || sentence.get(verb).is(REMAINS | OCCURS)
+            || next.spells("or"))
         || before.spells("contain contains find have mention") && is_denial(cue)
         || before.spells("of") && cue.spells("free")
-        || sentence.get(verb).is(OCCURS) && ((at + 1..verb).any(|at| is_denial(sentence.get(at))) || sentence.get(verb + 1).is(GONE))
+        || sentence.get(verb).is(OCCURS)
+            && ((at + 1..verb).any(|at| is_denial(sentence.get(at)))
+                || sentence.get(verb + 1).is(GONE))
         || sentence.get(verb).is(GONE);
     let is_sought = is_object
         || before.spells("for") && sentence.lead(at).iter().any(|token| token.is(SEARCH))
         || before.is(SEARCH) && token.is_literal()
-        || before.spells("or") && (cue.is_literal() || is_marker(cue)) && sentence.lead(at).iter().any(|token| token.is(HITS | SEARCH) || token.spells("no"))
+        || before.spells("or")
+            && (cue.is_literal() || is_marker(cue))
+            && sentence.lead(at).iter().any(|token| token.is(HITS | SEARCH) || token.spells("no"))
         || next.is(HITS | SEARCH) && !token.text.contains(' ')
         || next.marks(":") && sentence.get(at + 3).is(HITS)
-        || sentence.get(verb).is(OCCURS) && sentence.tokens[verb..].iter().take(4).any(Token::is_numeric);
+        || sentence.get(verb).is(OCCURS)
+            && sentence.tokens[verb..].iter().take(4).any(Token::is_numeric);
     // "3 TODOs remain"
-    let number = before.number().filter(|_| known.is_some() && !next.is(HITS) && next.metrics.is_empty());
+    let number =
+        before.number().filter(|_| known.is_some() && !next.is(HITS) && next.metrics.is_empty());
     if let Some(value) = number {
         let is_present = value == 0 || sentence.clause_has(at, REMAINS | OCCURS);
-        out.push(figure(sentence, lead, "matches", value, if is_present { Force::Firm } else { Force::IfSo }));
+        out.push(figure(
+            sentence,
+            lead,
+            "matches",
+            value,
+            if is_present { Force::Firm } else { Force::IfSo },
+        ));
     } else if is_said_absent {
-        out.push(figure(sentence, at, "matches", 0, if known.is_some() { Force::Firm } else { Force::Loose }));
+        out.push(figure(
+            sentence,
+            at,
+            "matches",
+            0,
+            if known.is_some() { Force::Firm } else { Force::Loose },
+        ));
     }
-    let text = known.unwrap_or(if is_marker(token) { token.text.trim_end_matches('s') } else { token.text });
-    let is_real = !sentence.lead(at).iter().any(|token| token.is(UNREAL) || token.is(NEGATION) && sentence.clause_has(at, SEARCH) && !token.spells("no zero"));
-    let is_command = token.is_literal() && text.split_once(' ').is_some_and(|(program, _)| ["grep", "rg", "git"].contains(&program));
+    let text = known.unwrap_or(if is_marker(token) {
+        token.text.trim_end_matches('s')
+    } else {
+        token.text
+    });
+    let is_real = !sentence.lead(at).iter().any(|token| {
+        token.is(UNREAL)
+            || token.is(NEGATION) && sentence.clause_has(at, SEARCH) && !token.spells("no zero")
+    });
+    let is_command = token.is_literal()
+        && text
+            .split_once(' ')
+            .is_some_and(|(program, _)| ["grep", "rg", "git"].contains(&program));
     let force = match () {
         () if !is_real || is_command => Force::IfSo,
         () if is_sought => Force::Firm,

@@ -4,7 +4,7 @@ use std::{iter::Peekable, ops::Range};
 
 use super::{
     token::{Kind, Token, Tokens},
-    words::{CONJUNCTION, Classes},
+    words::{CONJUNCTION, Classes, UNREAL},
 };
 
 /// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
@@ -32,21 +32,32 @@ pub(super) fn sentences(line: &str) -> impl Iterator<Item = Sentence<'_>> {
 fn take_one<'a>(tokens: &mut Peekable<Tokens<'a>>, held: &mut Vec<Token<'a>>) -> Vec<Token<'a>> {
     let mut sentence = std::mem::take(held);
     let mut brackets = 0usize;
-    while sentence.len() < LONGEST && let Some(token) = tokens.next() {
-        let abbreviates = sentence.last().is_some_and(|last| last.spells("approx ca e g i vs incl excl etc"));
-        let stops = token.marks(".!?。") && !abbreviates && tokens.peek().is_none_or(|next| !next.glued || next.kind == Kind::Id);
-        brackets = (brackets + usize::from(token.marks("("))).saturating_sub(usize::from(token.marks(")")));
+    while sentence.len() < LONGEST
+        && let Some(token) = tokens.next()
+    {
+        let abbreviates =
+            sentence.last().is_some_and(|last| last.spells("approx ca e g i vs incl excl etc"));
+        let stops = token.marks(".!?。")
+            && !abbreviates
+            && tokens.peek().is_none_or(|next| !next.glued || next.kind == Kind::Id);
+        brackets = (brackets + usize::from(token.marks("(")))
+            .saturating_sub(usize::from(token.marks(")")));
         sentence.push(token);
         if token.marks("|") || token.marks(";") && brackets == 0 {
             break;
         }
         if stops {
             // An id that trails a full stop backs the sentence before it, unless it starts the next.
-            held.extend(tokens.next_if(|next| next.marks("([") || next.spells("receipt evidence see")));
+            held.extend(
+                tokens.next_if(|next| next.marks("([") || next.spells("receipt evidence see")),
+            );
             held.extend(tokens.next_if(|next| next.marks(":")));
             if let Some(id) = tokens.next_if(|next| next.kind == Kind::Id) {
                 held.push(id);
-                let goes_on = |next: &Token| next.marks(":") || next.text.starts_with(char::is_lowercase) && next.kind == Kind::Word;
+                let goes_on = |next: &Token| {
+                    next.marks(":")
+                        || next.text.starts_with(char::is_lowercase) && next.kind == Kind::Word
+                };
                 if !tokens.peek().is_some_and(goes_on) {
                     sentence.append(held);
                     sentence.extend(tokens.next_if(|next| next.marks(")]")));
@@ -62,7 +73,8 @@ impl<'a> Sentence<'a> {
     fn new(line: &'a str, tokens: Vec<Token<'a>>) -> Self {
         let (mut clauses, mut start, mut brackets) = (Vec::new(), 0, 0usize);
         for (at, token) in tokens.iter().enumerate() {
-            brackets = (brackets + usize::from(token.marks("(["))).saturating_sub(usize::from(token.marks(")]")));
+            brackets = (brackets + usize::from(token.marks("([")))
+                .saturating_sub(usize::from(token.marks(")]")));
             if brackets == 0 && (token.marks(",—→") || token.is(CONJUNCTION)) {
                 clauses.resize(at, start..at);
                 start = at;
@@ -102,6 +114,21 @@ impl<'a> Sentence<'a> {
     /// The tokens of its clause that come before `at`.
     pub fn lead(&self, at: usize) -> &[Token<'a>] {
         &self.tokens[self.clause(at).start..at]
+    }
+
+    /// Whether the words that lead up to `at` make it a wish, a plan or a condition.
+    pub fn is_unreal(&self, at: usize) -> bool {
+        let start = self.clause(at).start;
+        // What follows a colon stands alone, unless a mere label comes before it.
+        let start = (start + 3..at).rfind(|&at| self.get(at).marks(":")).unwrap_or(start);
+        (start..at).any(|at| {
+            let is_idiom = self.back(at, 1).spells("as")
+                || self.get(at).spells("can could")
+                    && self.get(at + 1).spells("not confirm see report")
+                || self.get(at).spells("brief spec requested required")
+                    && self.back(at, 1).spells("the");
+            self.get(at).is(UNREAL) && !is_idiom
+        })
     }
 
     /// The first place from `at` on whose token is not to be skipped.

@@ -11,14 +11,24 @@ pub(super) struct Statement {
 
 pub(super) enum What {
     /// The size of a file, in one of these metrics.
-    Size { metrics: &'static [&'static str], value: u64, of: Subject },
+    Size {
+        metrics: &'static [&'static str],
+        value: u64,
+        of: Subject,
+    },
     Written(String),
     /// A figure of a run.
-    Run { metric: &'static str, value: u64 },
+    Run {
+        metric: &'static str,
+        value: u64,
+    },
     TestsPass,
     Command(String),
     /// A figure of a search.
-    Search { metric: &'static str, value: u64 },
+    Search {
+        metric: &'static str,
+        value: u64,
+    },
     Pattern(String),
     Searched(String),
     Quotation(String),
@@ -56,6 +66,7 @@ pub(super) enum Force {
     Hedged(&'static str),
 }
 
+pub(super) const A_PLAN: &str = "a plan or a requirement";
 pub(super) const A_PART: &str = "a part, not a total";
 pub(super) const A_CHANGE: &str = "a change, not a total";
 pub(super) const AN_ESTIMATE: &str = "an estimate or a bound";
@@ -66,7 +77,7 @@ impl Force {
     /// What words of these classes make of a figure that they govern.
     pub fn hedged_by(classes: Classes) -> Option<Self> {
         const HEDGES: [(Classes, &str); 6] = [
-            (UNREAL, "a plan or a requirement"),
+            (UNREAL, A_PLAN),
             (NEGATION | HEARSAY, "denied, or somebody else's figure"),
             (CHANGE, A_CHANGE),
             (PAST, EARLIER),
@@ -79,9 +90,6 @@ impl Force {
     pub fn weakest(self, other: Self) -> Self {
         if other > self && !matches!(self, Self::Hedged(_)) { other } else { self }
     }
-}
-
-impl Force {
     /// What a label with this force makes of a run, a search or a quote below it.
     pub fn for_outcomes(self) -> Self {
         match self {

@@ -38,7 +38,8 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn of(text: &str, evidence: &'a Evidence<'a>) -> Self {
-        let mut survey = Self { evidence, map: Map::new(), said: Vec::new(), undone: Vec::new(), muted: None };
+        let mut survey =
+            Self { evidence, map: Map::new(), said: Vec::new(), undone: Vec::new(), muted: None };
         outline::walk(text, &mut |line| survey.line(&line));
         survey.map.close();
         survey
@@ -46,14 +47,22 @@ impl<'a> Survey<'a> {
 
     fn line(&mut self, line: &Line) {
         let inherited = self.map.open_line(line.depth);
-        self.muted = self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
+        self.muted =
+            self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
         let prompt = line.text.strip_prefix("$ ").filter(|_| line.voice != Voice::Source);
         if let Some(command) = prompt {
             self.prompt(command, line.depth);
         }
-        let is_silent = line.voice == Voice::Source || prompt.is_some() || self.muted.is_some() || line.voice == Voice::Pasted && is_echo(&line.text);
+        let is_silent = line.voice == Voice::Source
+            || prompt.is_some()
+            || self.muted.is_some()
+            || line.voice == Voice::Pasted && is_echo(&line.text);
         if line.voice == Voice::Quoted && !line.text.contains(['"', '“']) {
-            self.whole_line(What::Quotation(unattributed(&line.text).into()), Force::Loose, &line.text);
+            self.whole_line(
+                What::Quotation(unattributed(&line.text).into()),
+                Force::Loose,
+                &line.text,
+            );
         }
         let (mut after_part, mut label) = (false, None);
         for sentence in sentences(&line.text) {
@@ -62,7 +71,8 @@ impl<'a> Survey<'a> {
             if !is_silent {
                 self.sentence(&sentence, start, inherited, after_part);
             }
-            after_part = sentence.has(PART | CHANGE) && !sentence.get(sentence.len() - 1).marks("|");
+            after_part =
+                sentence.has(PART | CHANGE) && !sentence.get(sentence.len() - 1).marks("|");
             label = as_label(&sentence, line.voice);
         }
         self.map.close_line(label);
@@ -79,15 +89,24 @@ impl<'a> Survey<'a> {
     fn whole_line(&mut self, what: What, force: Force, text: &str) {
         let at = self.map.advance(1);
         let place = self.map.place(at, at..at + 1, at..at + 1);
-        self.said.push(Said { what, force, place, excerpt: text[..text.floor_char_boundary(200)].into() });
+        self.said.push(Said {
+            what,
+            force,
+            place,
+            excerpt: text[..text.floor_char_boundary(200)].into(),
+        });
     }
 
     fn note_referents(&mut self, sentence: &Sentence, start: usize, ids_only: bool) {
         for (at, token) in sentence.tokens.iter().enumerate() {
             match token.kind {
                 Kind::Id => match self.evidence.receipt(token.text) {
-                    Some((topic, places)) => self.map.note(topic, start + at, Referent::Receipt(places)),
-                    None => Topic::ALL.iter().for_each(|topic| self.map.note(*topic, start + at, Referent::Unknown)),
+                    Some((topic, places)) => {
+                        self.map.note(topic, start + at, Referent::Receipt(places))
+                    }
+                    None => Topic::ALL
+                        .iter()
+                        .for_each(|topic| self.map.note(*topic, start + at, Referent::Unknown)),
                 },
                 Kind::Path { .. } if !ids_only && !token.text.ends_with('/') => {
                     self.map.note(Topic::File, start + at, Referent::Path(token.text.into()));
@@ -97,7 +116,11 @@ impl<'a> Survey<'a> {
                 }
                 Kind::Word | Kind::Code | Kind::Quoted if !ids_only => {
                     if let Some((_, places)) = self.evidence.pattern(token.text) {
-                        self.map.note(Topic::Search, start + at, Referent::Question(places.to_vec()));
+                        self.map.note(
+                            Topic::Search,
+                            start + at,
+                            Referent::Question(places.to_vec()),
+                        );
                     }
                 }
                 _ => {}
@@ -110,18 +133,27 @@ impl<'a> Survey<'a> {
         let names_a_file = |word: &str| !evidence.named(word).is_empty();
         let setting = Setting { inherited, after_part, names_a_file: &names_a_file };
         let patterns = |word: &str| evidence.pattern(word).map(|(pattern, _)| pattern);
-        let quantities: Vec<Quantity> = (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
+        let quantities: Vec<Quantity> =
+            (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
         let mut out = Vec::new();
         for quantity in &quantities {
             if let Some(found) = searches::count(sentence, quantity, &patterns) {
                 out.push(found);
-            } else if quantity.is_labelled() && sentence.get(quantity.name.start).spells("found") && quantity.value <= 1 {
-                out.push(Statement { at: quantity.at, what: What::Found(quantity.value), force: Force::Loose });
+            } else if quantity.is_labelled()
+                && sentence.get(quantity.name.start).spells("found")
+                && quantity.value <= 1
+            {
+                out.push(Statement {
+                    at: quantity.at,
+                    what: What::Found(quantity.value),
+                    force: Force::Loose,
+                });
             } else if !runs::count(sentence, quantity, &mut out) {
                 out.extend(sizes::size(sentence, quantity, &setting));
             }
         }
-        for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_mark()) {
+        for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_mark())
+        {
             if token.is(PASS | FAIL | ERROR | TROUBLE) {
                 let counted = quantities.iter().find(|quantity| quantity.span.contains(&at));
                 runs::outcome(sentence, at, counted, &mut out);
@@ -147,7 +179,8 @@ impl<'a> Survey<'a> {
             if !matches!(what, What::Size { .. }) {
                 force = force.weakest(inherited.for_outcomes());
             }
-            let place = self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
+            let place =
+                self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
             self.said.push(Said { what, force, place, excerpt: sentence.excerpt(at).into() });
         }
     }
@@ -158,8 +191,14 @@ impl<'a> Survey<'a> {
         self.evidence.starting_with(token.text).iter().find_map(|&place| {
             let Request::Run(run) = self.evidence.exhibits[place].request else { return None };
             let command = run.argv.join(" ");
-            let is_spelled = rest.starts_with(&command) && (run.argv.len() > 1 || !token.is(FILLER));
-            is_spelled.then_some(command).or_else(|| token.is(PROGRAM).then(|| token.text.into()).filter(|_| !token.spells("make go just")))
+            let is_spelled =
+                rest.starts_with(&command) && (run.argv.len() > 1 || !token.is(FILLER));
+            is_spelled.then_some(command).or_else(|| {
+                token
+                    .is(PROGRAM)
+                    .then(|| token.text.into())
+                    .filter(|_| !token.spells("make go just"))
+            })
         })
     }
 }
@@ -170,10 +209,19 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
         let has_unit = !sentence.get(at + 1).metrics.is_empty();
         let why = match token.kind {
             Kind::Figure if has_unit => AN_ESTIMATE,
-            Kind::Number(_) if token.text.starts_with(|c: char| c.is_ascii_digit()) && !quantity::is_locator(sentence, at) => UNTIED,
+            Kind::Number(_)
+                if token.text.starts_with(|c: char| c.is_ascii_digit())
+                    && !quantity::is_locator(sentence, at) =>
+            {
+                UNTIED
+            }
             _ => return None,
         };
-        statements.iter().all(|statement| statement.at != at).then_some(Statement { at, what: What::Stray, force: Force::Hedged(why) })
+        statements.iter().all(|statement| statement.at != at).then_some(Statement {
+            at,
+            what: What::Stray,
+            force: Force::Hedged(why),
+        })
     };
     sentence.tokens.iter().enumerate().filter_map(stray).collect()
 }
@@ -181,26 +229,43 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
 /// What a heading or a lead-in makes of the figures below it, if it has any say.
 fn as_label(sentence: &Sentence, voice: Voice) -> Option<Force> {
     let words = &sentence.tokens[sentence.clause(sentence.len() - 1)];
-    let is_label = voice == Voice::Heading || sentence.get(sentence.len() - 1).marks(":") || sentence.len() <= 3;
+    let is_label = voice == Voice::Heading
+        || sentence.get(sentence.len() - 1).marks(":")
+        || sentence.len() <= 3;
     let names_evidence = words.iter().any(|token| token.is_path() || token.kind == Kind::Id);
-    let is_idiom = |at: usize| words[at].spells("summary overview brief was were") && words.len() <= 4 || at > 0 && words[at - 1].spells("as against the") && words[at].is(UNREAL);
-    let classes = (0..words.len()).filter(|&at| !is_idiom(at)).fold(0, |classes, at| classes | words[at].classes);
-    let hedge = Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | CHANGE | PART)).filter(|_| is_label && classes & NOW == 0);
+    let is_idiom = |at: usize| {
+        words[at].spells("summary overview brief was were") && words.len() <= 4
+            || at > 0 && words[at - 1].spells("as against the") && words[at].is(UNREAL)
+    };
+    let classes = (0..words.len())
+        .filter(|&at| !is_idiom(at))
+        .fold(0, |classes, at| classes | words[at].classes);
+    let hedge = Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | CHANGE | PART))
+        .filter(|_| is_label && classes & NOW == 0);
     hedge.or((names_evidence || classes & NOW != 0).then_some(Force::Firm))
 }
 
 /// Whether a pasted line repeats a file, as a search's hit or a diff does, or is a call in code.
 fn is_echo(line: &str) -> bool {
     let mut fields = line.splitn(3, ':');
-    let is_hit = fields.next().is_some_and(|path| !path.contains(' ')) && fields.next().is_some_and(|number| number.parse::<u32>().is_ok()) && fields.next().is_some();
-    let is_call = line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
+    let is_hit = fields.next().is_some_and(|path| !path.contains(' '))
+        && fields.next().is_some_and(|number| number.parse::<u32>().is_ok())
+        && fields.next().is_some();
+    let is_call =
+        line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
     is_hit || is_call || line.starts_with(['+', '@']) || line.starts_with("note:")
 }
 
 /// A block quotation without the attribution or the id that ends it.
 fn unattributed(text: &str) -> &str {
-    let id = text.match_indices("r-").map(|(at, _)| at).find(|&at| super::ids::leading(&text[at..]).is_some());
+    let id = text
+        .match_indices("r-")
+        .map(|(at, _)| at)
+        .find(|&at| super::ids::leading(&text[at..]).is_some());
     let text = id.map_or(text, |at| &text[..text[..at].rfind(['(', '[']).unwrap_or(at)]);
-    let text = text.rsplit_once('—').filter(|(_, source)| id.is_some() || source.contains(['/', ':'])).map_or(text, |(words, _)| words);
+    let text = text
+        .rsplit_once('—')
+        .filter(|(_, source)| id.is_some() || source.contains(['/', ':']))
+        .map_or(text, |(words, _)| words);
     text.trim_end_matches([' ', '`']).trim()
 }

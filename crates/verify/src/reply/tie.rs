@@ -32,7 +32,14 @@ struct Tier<'a> {
 }
 
 pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> Statements {
-    let passes = |said: &&Said| matches!(said.what, What::TestsPass | What::Run { metric: "tests_passed", .. } | What::Run { metric: "passed", value: 1 });
+    let passes = |said: &&Said| {
+        matches!(
+            said.what,
+            What::TestsPass
+                | What::Run { metric: "tests_passed", .. }
+                | What::Run { metric: "passed", value: 1 }
+        )
+    };
     let mut tier = Tier {
         evidence,
         files,
@@ -62,7 +69,11 @@ pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> St
 /// A word or a literal that might have been part of a claim, and was not, is just prose.
 fn is_worth_listing(said: &Said) -> bool {
     match said.what {
-        What::Run { metric: "passed", .. } | What::Found(_) | What::Command(_) | What::Pattern(_) | What::Quotation(_) => said.force == Force::Firm,
+        What::Run { metric: "passed", .. }
+        | What::Found(_)
+        | What::Command(_)
+        | What::Pattern(_)
+        | What::Quotation(_) => said.force == Force::Firm,
         What::Searched(_) | What::QuotedFrom(_) => false,
         _ => true,
     }
@@ -101,7 +112,11 @@ fn choose(mut readings: Vec<Reading>, value: u64, force: Force) -> Tied {
         (Some(at), _) => at,
         (None, _) if readings.is_empty() => return Err(UNTIED),
         (None, Force::Firm) => 0,
-        (None, Force::AtMost | Force::Loose) if readings.iter().all(|reading| reading.signed < value) => 0,
+        (None, Force::AtMost | Force::Loose)
+            if readings.iter().all(|reading| reading.signed < value) =>
+        {
+            0
+        }
         (None, Force::AtMost) => return Err(A_PART),
         (None, _) => return Err(UNTIED),
     };

@@ -22,7 +22,9 @@ pub(super) enum Kind {
     Figure,
     Id,
     /// `placed` if a line or a heading follows it, as in `a.md:12`.
-    Path { placed: bool },
+    Path {
+        placed: bool,
+    },
     Url,
     Code,
     Quoted,
@@ -120,7 +122,9 @@ impl<'a> Tokens<'a> {
         if first.is_whitespace() {
             return first.len_utf8();
         }
-        if self.closer.take_if(|closer| *closer <= self.at).is_some() || "*\\\u{fe0f}".contains(first) {
+        if self.closer.take_if(|closer| *closer <= self.at).is_some()
+            || "*\\\u{fe0f}".contains(first)
+        {
             return self.pass_over(first.len_utf8());
         }
         if let Some(id) = ids::leading(rest) {
@@ -187,7 +191,9 @@ impl<'a> Tokens<'a> {
         if inside.is_empty() || self.closer.is_some() {
             return None;
         }
-        let is_key = kind == Kind::Quoted && after.starts_with(':') && self.line[..self.at].trim_end().chars().next_back().is_none_or(|c| "{,".contains(c));
+        let is_key = kind == Kind::Quoted
+            && after.starts_with(':')
+            && self.line[..self.at].trim_end().chars().next_back().is_none_or(|c| "{,".contains(c));
         if is_key || holds_a_report(inside, kind) {
             self.closer = Some(self.at + from + length);
             return Some(self.pass_over(from));
@@ -208,7 +214,9 @@ impl<'a> Tokens<'a> {
         }
         let tag = window.strip_prefix('<')?.trim_start_matches('/');
         let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
-        if !tag[name.len()..].starts_with([' ', '>', '/']) || !TAGS.split(' ').any(|known| known == name) {
+        if !tag[name.len()..].starts_with([' ', '>', '/'])
+            || !TAGS.split(' ').any(|known| known == name)
+        {
             return None;
         }
         let length = window.find('>')? + 1;
@@ -230,12 +238,15 @@ impl<'a> Tokens<'a> {
         let name = run.trim_end_matches(['.', '-', '_']);
         // A closing underscore shows the opening one to be emphasis.
         if !is_path(name) || name.starts_with('_') && run[name.len()..].contains('_') {
-            self.pathless = if name.starts_with('_') && is_path(name) { 0 } else { self.at + run.len() };
+            self.pathless =
+                if name.starts_with('_') && is_path(name) { 0 } else { self.at + run.len() };
             return None;
         }
         let after = &rest[name.len()..];
         let place = match after.as_bytes() {
-            [b':', b'0'..=b'9' | b'L', ..] => after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next(),
+            [b':', b'0'..=b'9' | b'L', ..] => {
+                after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next()
+            }
             [b'#', ..] => after.split(|c: char| !in_path(c) && c != '#').next(),
             _ => None,
         };
@@ -249,7 +260,11 @@ impl<'a> Tokens<'a> {
         let may_group = end <= 3;
         // A plain space or a point groups digits in some countries, and is no exact count elsewhere.
         let mut exact = true;
-        while let Some(separator) = rest[end..].chars().next().filter(|c| may_group && ",_' \u{a0}\u{202f}\u{2009}".contains(*c)) {
+        while let Some(separator) = rest[end..]
+            .chars()
+            .next()
+            .filter(|c| may_group && ",_' \u{a0}\u{202f}\u{2009}".contains(*c))
+        {
             let group = end + separator.len_utf8();
             if digits(&rest[group..]) != 3 {
                 break;
@@ -260,34 +275,48 @@ impl<'a> Tokens<'a> {
         let mut whole = end;
         while let Some(next) = rest[whole..].chars().next() {
             let joins = ".-–:".contains(next) && digits(&rest[whole + next.len_utf8()..]) > 0;
-            if !(joins || next.is_ascii_alphanumeric() || next == '%' || next == ',' && whole > end && digits(&rest[whole + 1..]) == 3) {
+            if !(joins
+                || next.is_ascii_alphanumeric()
+                || next == '%'
+                || next == ',' && whole > end && digits(&rest[whole + 1..]) == 3)
+            {
                 break;
             }
             whole += next.len_utf8();
         }
-        let value = rest[..end].bytes().filter(u8::is_ascii_digit).try_fold(0u64, |value, digit| {
-            value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
-        });
-        self.push(value.filter(|_| exact && whole == end).map_or(Kind::Figure, Kind::Number), 0, whole)
+        let value =
+            rest[..end].bytes().filter(u8::is_ascii_digit).try_fold(0u64, |value, digit| {
+                value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
+            });
+        self.push(
+            value.filter(|_| exact && whole == end).map_or(Kind::Figure, Kind::Number),
+            0,
+            whole,
+        )
     }
 
     fn word(&mut self, rest: &'a str) -> usize {
         let mut end = 0;
         for (at, c) in rest.char_indices() {
             let next = &rest[at + c.len_utf8()..];
-            let joins = "-_'’".contains(c) && next.starts_with(char::is_alphanumeric) && ids::leading(next).is_none();
+            let joins = "-_'’".contains(c)
+                && next.starts_with(char::is_alphanumeric)
+                && ids::leading(next).is_none();
             if !c.is_alphanumeric() && !joins {
                 break;
             }
             end = at + c.len_utf8();
         }
         let word = &rest[..end];
-        let is_key = end <= 40 && rest[end..].trim_start_matches(['"', '`', '*', ' ']).starts_with([':', '=']);
+        let is_key = end <= 40
+            && rest[end..].trim_start_matches(['"', '`', '*', ' ']).starts_with([':', '=']);
         // `tests_failed` and `lineCount` are phrases as keys, and names anywhere else.
         let mut from = 0;
         if is_key && !word.starts_with("test_") || word == "test_count" {
             for (at, pair) in word.as_bytes().windows(2).enumerate() {
-                let hump = pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase() && !word[..=at].eq_ignore_ascii_case("non");
+                let hump = pair[0].is_ascii_lowercase()
+                    && pair[1].is_ascii_uppercase()
+                    && !word[..=at].eq_ignore_ascii_case("non");
                 if hump || pair[1] == b'_' && !word[..=at].eq_ignore_ascii_case("non") {
                     self.push(Kind::Word, from, at + 1);
                     from = at + 1 + usize::from(!hump);
@@ -298,7 +327,8 @@ impl<'a> Tokens<'a> {
     }
 
     fn mark(&mut self, rest: &str, first: char) -> usize {
-        match ["->", "=>", "-->", "→", "⇒", "➜"].iter().find(|arrow| rest.starts_with(**arrow)) {
+        match ["->", "=>", "-->", "→", "⇒", "➜"].iter().find(|arrow| rest.starts_with(**arrow))
+        {
             Some(arrow) => self.push(Kind::Mark('→'), 0, arrow.len()),
             None => self.push(Kind::Mark(first), 0, first.len_utf8()),
         }
@@ -312,7 +342,9 @@ fn in_path(c: char) -> bool {
 fn is_path(text: &str) -> bool {
     let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
         let is_known = || words::look_up(&extension.to_ascii_lowercase()).classes & EXTENSION != 0;
-        let could_be_one = extension.len() <= 8 && extension.starts_with(char::is_alphabetic) && !extension.contains('/');
+        let could_be_one = extension.len() <= 8
+            && extension.starts_with(char::is_alphabetic)
+            && !extension.contains('/');
         could_be_one && (stem.contains('/') || !stem.is_empty() && is_known())
     });
     let is_folder = text.len() > 1 && text.ends_with('/') && text.contains(char::is_alphabetic);
@@ -328,10 +360,20 @@ fn holds_a_report(inside: &str, kind: Kind) -> bool {
     let is_one_word = !inside.contains(' ');
     let names_a_file = first.chars().all(in_path) && is_path(first);
     let is_figure = |word: &str| {
-        word.split_once('=').is_some_and(|(name, value)| !name.is_empty() && !name.contains(|c: char| c == '-' || c.is_uppercase()) && value.starts_with(|c: char| c.is_ascii_digit()))
+        word.split_once('=').is_some_and(|(name, value)| {
+            !name.is_empty()
+                && !name.contains(|c: char| c == '-' || c.is_uppercase())
+                && value.starts_with(|c: char| c.is_ascii_digit())
+        })
     };
-    let starts_with_figures = inside.split_whitespace().take(2).enumerate().any(|(at, word)| is_figure(word) && (at == 0 || names_a_file));
-    let is_summary = first == "Ran" || first == "FAILED" || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
+    let starts_with_figures = inside
+        .split_whitespace()
+        .take(2)
+        .enumerate()
+        .any(|(at, word)| is_figure(word) && (at == 0 || names_a_file));
+    let is_summary = first == "Ran"
+        || first == "FAILED"
+        || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
     ids::leading(inside.trim_start_matches("receipt ")).is_some()
         || is_one_word && names_a_file
         || kind == Kind::Code && (is_summary || starts_with_figures && !inside.contains('('))

@@ -8,7 +8,7 @@ pub(super) type Classes = u64;
 /// Declares a constant for each class, and the table of their words.
 macro_rules! classes {
     ($($(#[$doc:meta])* $name:ident = $words:literal;)*) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[allow(clippy::upper_case_acronyms)]
         enum Bit { $($name),* }
         $($(#[$doc])* pub(super) const $name: Classes = 1 << Bit::$name as u32;)*
         const TABLE: &[(Classes, &str)] = &[$(($name, $words)),*];
@@ -192,7 +192,9 @@ pub(super) fn look_up(word: &str) -> Entry {
         for (list, metrics) in UNITS {
             list.split(' ').for_each(|word| words.entry(word).or_default().metrics = metrics);
         }
-        for (word, value) in NUMBERS.split(' ').zip(0..).chain(TENS.split(' ').zip((20..).step_by(10))) {
+        for (word, value) in
+            NUMBERS.split(' ').zip(0..).chain(TENS.split(' ').zip((20..).step_by(10)))
+        {
             words.entry(word).or_default().value = Some(value);
         }
         words

@@ -41,8 +41,11 @@ impl Tier<'_> {
 
     fn look_for(&self, typed: &str) -> Target {
         let Some(path) = self.files.locate(typed) else { return Target::Unclear };
-        let measured = |path: &RootPath| Some(self.evidence.at_path(path.as_str()).to_vec()).filter(|places| !places.is_empty());
-        let shortened = || Some(self.evidence.ending_in(path.as_str())).filter(|places| !places.is_empty());
+        let measured = |path: &RootPath| {
+            Some(self.evidence.at_path(path.as_str()).to_vec()).filter(|places| !places.is_empty())
+        };
+        let shortened =
+            || Some(self.evidence.ending_in(path.as_str())).filter(|places| !places.is_empty());
         if let Some(places) = measured(&path).or_else(shortened) {
             return Target::Measured(places);
         }
@@ -72,28 +75,65 @@ impl Tier<'_> {
         Ok(Claim { about, says: Says::Written })
     }
 
-    pub(super) fn size(&mut self, said: &Said, metrics: &[&'static str], value: u64, of: &Subject) -> Tied {
+    pub(super) fn size(
+        &mut self,
+        said: &Said,
+        metrics: &[&'static str],
+        value: u64,
+        of: &Subject,
+    ) -> Tied {
         let near = self.map.near(Topic::File, &said.place, |_| true);
-        if said.force >= Force::Loose && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond) {
+        if said.force >= Force::Loose
+            && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond)
+        {
             return Err(UNTIED);
         }
         // A path is all that a line needs to name, but an id beside it says which measurement.
-        let sole_path = near.as_ref().and_then(sole_path).filter(|_| matches!(of, Subject::Unsaid | Subject::Noun(_)));
+        let sole_path = near
+            .as_ref()
+            .and_then(sole_path)
+            .filter(|_| matches!(of, Subject::Unsaid | Subject::Noun(_)));
         let named = match of {
-            Subject::Noun(word) if !self.evidence.named(word).is_empty() && sole_path.is_none_or(|_| near.as_ref().is_some_and(|near| near.distance > Distance::Sentence)) => Some(Target::Measured(self.evidence.named(word).to_vec())),
+            Subject::Noun(word)
+                if !self.evidence.named(word).is_empty()
+                    && sole_path.is_none_or(|_| {
+                        near.as_ref().is_some_and(|near| near.distance > Distance::Sentence)
+                    }) =>
+            {
+                Some(Target::Measured(self.evidence.named(word).to_vec()))
+            }
             Subject::Path(typed) => Some(self.target(typed)),
-            _ => sole_path.map(|typed| self.target(typed)).filter(|target| matches!(target, Target::Measured(_)) || *of == Subject::Unsaid && near.as_ref().is_some_and(|near| near.before.len() == 1 && near.after.is_empty()) || self.evidence.on(Topic::File).is_empty()),
+            _ => sole_path.map(|typed| self.target(typed)).filter(|target| {
+                matches!(target, Target::Measured(_))
+                    || *of == Subject::Unsaid
+                        && near
+                            .as_ref()
+                            .is_some_and(|near| near.before.len() == 1 && near.after.is_empty())
+                    || self.evidence.on(Topic::File).is_empty()
+            }),
         };
         let places = match named {
             Some(Target::Measured(places)) => self.as_cited(said, places),
-            Some(Target::Present(path) | Target::Missing(path)) if said.force == Force::Firm && (matches!(of, Subject::Path(_)) || self.evidence.on(Topic::File).is_empty()) => {
+            Some(Target::Present(path) | Target::Missing(path))
+                if said.force == Force::Firm
+                    && (matches!(of, Subject::Path(_))
+                        || self.evidence.on(Topic::File).is_empty()) =>
+            {
                 return on_the_spot(path, metrics, value);
             }
             Some(Target::Folder(folder)) => {
-                let is_within = |place: &usize| RootPath::recorded(&self.evidence.exhibits[*place].reading.path).is_within(&folder);
+                let is_within = |place: &usize| {
+                    RootPath::recorded(&self.evidence.exhibits[*place].reading.path)
+                        .is_within(&folder)
+                };
                 self.spend(self.evidence.on(Topic::File).len())?;
-                let places = self.evidence.on(Topic::File).iter().copied().filter(is_within).collect();
-                return choose(self.totals(&self.latest(places), metrics), value, said.force.weakest(Force::IfSo));
+                let places =
+                    self.evidence.on(Topic::File).iter().copied().filter(is_within).collect();
+                return choose(
+                    self.totals(&self.latest(places), metrics),
+                    value,
+                    said.force.weakest(Force::IfSo),
+                );
             }
             Some(_) => return Err(UNTIED),
             None => return self.unnamed(said, metrics, value, of),
@@ -104,8 +144,14 @@ impl Tier<'_> {
     /// A size whose sentence names no one file.
     fn unnamed(&mut self, said: &Said, metrics: &[&'static str], value: u64, of: &Subject) -> Tied {
         let (map, evidence) = (self.map, self.evidence);
-        let has_id = |near: &Near| near.all().any(|referent| !matches!(referent, Referent::Path(_)));
-        let is_several = |near: &Near| near.all().filter(|referent| matches!(referent, Referent::Receipt(_))).nth(1).is_some() || near.all().any(|referent| matches!(referent, Referent::Receipt(places) if places.len() > 1));
+        let has_id =
+            |near: &Near| near.all().any(|referent| !matches!(referent, Referent::Path(_)));
+        let is_several = |near: &Near| {
+            near.all().filter(|referent| matches!(referent, Referent::Receipt(_))).nth(1).is_some()
+                || near.all().any(
+                    |referent| matches!(referent, Referent::Receipt(places) if places.len() > 1),
+                )
+        };
         let near = match of {
             Subject::Several => map.near(Topic::File, &said.place, is_several),
             _ => map.near(Topic::File, &said.place, |near| has_id(near) || near.all().count() > 1),
@@ -121,7 +167,13 @@ impl Tier<'_> {
                 Referent::Path(typed) => match self.target(typed) {
                     Target::Measured(measured) => places.extend(self.latest(measured)),
                     // The figure may be this file's, or take it in.
-                    _ if matches!(of, Subject::Several | Subject::All) || near.as_ref().is_some_and(|near| near.before.first() == Some(&referent)) => force = force.weakest(Force::IfSo),
+                    _ if matches!(of, Subject::Several | Subject::All)
+                        || near
+                            .as_ref()
+                            .is_some_and(|near| near.before.first() == Some(&referent)) =>
+                    {
+                        force = force.weakest(Force::IfSo)
+                    }
                     _ => {}
                 },
                 Referent::Unknown => force = force.weakest(Force::IfSo),
@@ -143,18 +195,37 @@ impl Tier<'_> {
             Subject::All => totals.into_iter().chain(singly).collect(),
             _ => singly.into_iter().chain(totals).collect(),
         };
-        choose(readings, value, if is_a_few || *of != Subject::Unsaid || metrics == ["files"] { force } else { force.weakest(Force::AtMost) })
+        choose(
+            readings,
+            value,
+            if is_a_few || *of != Subject::Unsaid || metrics == ["files"] {
+                force
+            } else {
+                force.weakest(Force::AtMost)
+            },
+        )
     }
 
     fn spend(&mut self, exhibits: usize) -> Result<(), &'static str> {
-        self.allowance = self.allowance.checked_sub(exhibits.saturating_sub(1)).ok_or("too many totals of too many files")?;
+        self.allowance = self
+            .allowance
+            .checked_sub(exhibits.saturating_sub(1))
+            .ok_or("too many totals of too many files")?;
         Ok(())
     }
 
     /// Of one file's measurements, those whose id is in the sentence, or else the latest.
     fn as_cited(&self, said: &Said, places: Vec<usize>) -> Vec<usize> {
-        let cites = |near: &Near, place: &usize| near.all().any(|referent| matches!(referent, Referent::Receipt(cited) if cited.contains(place)));
-        let near = (places.len() > 1).then(|| self.map.near(Topic::File, &said.place, |near| places.iter().any(|place| cites(near, place))));
+        let cites = |near: &Near, place: &usize| {
+            near.all().any(
+                |referent| matches!(referent, Referent::Receipt(cited) if cited.contains(place)),
+            )
+        };
+        let near = (places.len() > 1).then(|| {
+            self.map.near(Topic::File, &said.place, |near| {
+                places.iter().any(|place| cites(near, place))
+            })
+        });
         match near.flatten().filter(|near| near.distance <= Distance::Line) {
             Some(near) => places.into_iter().filter(|place| cites(&near, place)).collect(),
             None => self.latest(places),
@@ -172,7 +243,13 @@ impl Tier<'_> {
 
     pub(super) fn singly(&self, places: &[usize], metrics: &[&'static str]) -> Vec<Reading> {
         let read = |&place: &usize| {
-            metrics.iter().filter_map(move |&metric| Some(Reading { about: About::Exhibit(place), metric, signed: figure(&self.evidence.exhibits[place], metric)? }))
+            metrics.iter().filter_map(move |&metric| {
+                Some(Reading {
+                    about: About::Exhibit(place),
+                    metric,
+                    signed: figure(&self.evidence.exhibits[place], metric)?,
+                })
+            })
         };
         places.iter().flat_map(read).collect()
     }
@@ -180,7 +257,8 @@ impl Tier<'_> {
     pub(super) fn totals(&self, places: &[usize], metrics: &[&'static str]) -> Vec<Reading> {
         let total = |&metric: &&'static str| {
             let figure = |place: &usize| figure(&self.evidence.exhibits[*place], metric);
-            let mut parts: Vec<usize> = places.iter().copied().filter(|place| figure(place).is_some()).collect();
+            let mut parts: Vec<usize> =
+                places.iter().copied().filter(|place| figure(place).is_some()).collect();
             parts.sort_unstable();
             let signed = parts.iter().filter_map(figure).fold(0, u64::saturating_add);
             (parts.len() > 1).then_some(Reading { about: About::Total(parts), metric, signed })
@@ -191,7 +269,9 @@ impl Tier<'_> {
 
 /// The path, if those named nearest are all one.
 fn sole_path<'a>(near: &Near<'a>) -> Option<&'a str> {
-    let mut paths = near.all().filter_map(|referent| if let Referent::Path(typed) = referent { Some(&**typed) } else { None });
+    let mut paths = near.all().filter_map(|referent| {
+        if let Referent::Path(typed) = referent { Some(&**typed) } else { None }
+    });
     let first = paths.next()?;
     let ids = near.all().filter(|referent| !matches!(referent, Referent::Path(_))).count();
     (paths.all(|other| other == first) && ids <= 1).then_some(first)

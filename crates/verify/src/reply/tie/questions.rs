@@ -26,9 +26,18 @@ struct Candidates {
 
 impl Tier<'_> {
     /// `Err` if the nearest id is no authentic receipt's, which is a finding of its own.
-    fn candidates(&self, topic: Topic, said: &Said, ids_only: bool) -> Result<Candidates, &'static str> {
-        let counts = |referent: &&Referent| !(ids_only && matches!(referent, Referent::Question(_)));
-        let Some(near) = self.map.near(topic, &said.place, |near: &Near| near.all().any(|referent| counts(&referent))) else {
+    fn candidates(
+        &self,
+        topic: Topic,
+        said: &Said,
+        ids_only: bool,
+    ) -> Result<Candidates, &'static str> {
+        let counts =
+            |referent: &&Referent| !(ids_only && matches!(referent, Referent::Question(_)));
+        let Some(near) = self
+            .map
+            .near(topic, &said.place, |near: &Near| near.all().any(|referent| counts(&referent)))
+        else {
             let places = self.evidence.on(topic).iter().rev().take(UNNAMED).copied().collect();
             return Ok(Candidates { places, distance: Distance::Beyond });
         };
@@ -53,8 +62,22 @@ impl Tier<'_> {
         let mut runs = self.candidates(Topic::Run, said, true)?;
         if runs.distance > Distance::Clause {
             let exhibits = self.evidence.exhibits;
-            let repeats = |later: &&usize| !exhibits[**later].superseded && runs.places.iter().any(|place| exhibits[*place].superseded && same_command(exhibits[*place].request, exhibits[**later].request));
-            let later: Vec<usize> = self.evidence.on(Topic::Run).iter().rev().take(UNNAMED).filter(repeats).copied().collect();
+            let repeats = |later: &&usize| {
+                !exhibits[**later].superseded
+                    && runs.places.iter().any(|place| {
+                        exhibits[*place].superseded
+                            && same_command(exhibits[*place].request, exhibits[**later].request)
+                    })
+            };
+            let later: Vec<usize> = self
+                .evidence
+                .on(Topic::Run)
+                .iter()
+                .rev()
+                .take(UNNAMED)
+                .filter(repeats)
+                .copied()
+                .collect();
             runs.places.extend(later);
         }
         Ok(runs)
@@ -66,13 +89,18 @@ impl Tier<'_> {
         if places.is_empty() && force == Force::Firm && metric == "tests_passed" {
             return Ok(count(About::Nothing, metric, value));
         }
-        let is_failure = matches!((metric, value), ("passed", 0) | ("tests_failed" | "exit_code", 1..));
+        let is_failure =
+            matches!((metric, value), ("passed", 0) | ("tests_failed" | "exit_code", 1..));
         // A failure that the reply goes on to mend was of a run that it need not cite.
         if is_failure && distance > Distance::Clause && self.last_pass > said.place.at {
             force = force.weakest(Force::IfSo);
         }
         // A runner's own total takes in the tests that it skipped.
-        let with_skipped = |place: &usize| self.figure(*place, "tests_run").zip(self.figure(*place, "tests_skipped")).is_some_and(|(run, skipped)| run.saturating_add(skipped) == value);
+        let with_skipped = |place: &usize| {
+            self.figure(*place, "tests_run")
+                .zip(self.figure(*place, "tests_skipped"))
+                .is_some_and(|(run, skipped)| run.saturating_add(skipped) == value)
+        };
         if metric == "tests_run" && places.iter().any(with_skipped) {
             force = force.weakest(Force::IfSo);
         }
@@ -88,7 +116,14 @@ impl Tier<'_> {
         }
         match places.first() {
             // The run counted no tests, so it cannot bear out how many passed.
-            Some(place) if readings.is_empty() && force == Force::Firm && metric == "tests_passed" && !self.asked.contains(place) => Ok(count(About::Exhibit(*place), metric, value)),
+            Some(place)
+                if readings.is_empty()
+                    && force == Force::Firm
+                    && metric == "tests_passed"
+                    && !self.asked.contains(place) =>
+            {
+                Ok(count(About::Exhibit(*place), metric, value))
+            }
             _ => choose(readings, value, force),
         }
     }
@@ -96,16 +131,29 @@ impl Tier<'_> {
     pub(super) fn tests_pass(&self, said: &Said) -> Tied {
         let runs = self.runs(said)?;
         let mut places = self.latest(runs.places);
-        if runs.distance > Distance::Clause && places.iter().all(|place| self.figure(*place, "tests_run").is_none()) {
+        if runs.distance > Distance::Clause
+            && places.iter().all(|place| self.figure(*place, "tests_run").is_none())
+        {
             // The nearest run may be the linter's.
-            places.extend(self.evidence.on(Topic::Run).iter().rev().take(UNNAMED).filter(|place| self.figure(**place, "tests_run").is_some()));
+            places.extend(
+                self.evidence
+                    .on(Topic::Run)
+                    .iter()
+                    .rev()
+                    .take(UNNAMED)
+                    .filter(|place| self.figure(**place, "tests_run").is_some()),
+            );
         }
         if places.iter().any(|place| self.figure(*place, "tests_run").is_some()) {
             places.retain(|place| self.figure(*place, "tests_run").is_some());
         }
         let passing = places.iter().find(|place| self.figure(**place, "passed") == Some(1));
         let about = match (passing, places.first(), said.force) {
-            (Some(place), _, force) if force == Force::Firm || !self.evidence.exhibits[*place].superseded => About::Exhibit(*place),
+            (Some(place), _, force)
+                if force == Force::Firm || !self.evidence.exhibits[*place].superseded =>
+            {
+                About::Exhibit(*place)
+            }
             (None, Some(place), Force::Firm) => About::Exhibit(*place),
             (None, None, Force::Firm) => About::Nothing,
             _ => return Err(UNTIED),
@@ -125,7 +173,8 @@ impl Tier<'_> {
         };
         places.sort_unstable();
         places.dedup();
-        let metrics = if metric == "files" { &["files_matched", "files_searched"] } else { &[metric][..] };
+        let metrics =
+            if metric == "files" { &["files_matched", "files_searched"] } else { &[metric][..] };
         let mut readings = self.singly(&places, metrics);
         readings.extend(self.totals(&places, metrics).into_iter().filter(|_| metric == "matches"));
         choose(readings, value, force)
@@ -143,11 +192,22 @@ impl Tier<'_> {
         let near = self.candidates(topic, said, true).ok()?;
         let fits = |place: &usize| match self.evidence.exhibits[*place].request {
             Request::Run(run) => command::is_shortening(text, &run.argv),
-            Request::Search(search) => search.pattern == text || search.ignore_case && search.pattern.eq_ignore_ascii_case(text),
-            Request::Quote(quote) => receipt_observe::quotation(&quote.text).is_ok_and(|quoted| quoted.backs(text)),
+            Request::Search(search) => {
+                search.pattern == text
+                    || search.ignore_case && search.pattern.eq_ignore_ascii_case(text)
+            }
+            Request::Quote(quote) => {
+                receipt_observe::quotation(&quote.text).is_ok_and(|quoted| quoted.backs(text))
+            }
             Request::Measure(_) => false,
         };
-        let others = self.evidence.on(topic).iter().rev().take(UNNAMED).filter(|_| near.distance == Distance::Beyond);
+        let others = self
+            .evidence
+            .on(topic)
+            .iter()
+            .rev()
+            .take(UNNAMED)
+            .filter(|_| near.distance == Distance::Beyond);
         near.places.iter().chain(others).copied().find(fits)
     }
 
@@ -167,9 +227,14 @@ impl Tier<'_> {
         let is_admitted = |place: &&usize| self.figure(**place, "found") == Some(0);
         let place = match (topic, said.force) {
             (Topic::Run, Force::Firm) if distance == Distance::Clause => unasked,
-            (Topic::Run, Force::Firm) => unasked.filter(|_| command::words(text).is_some_and(|argv| command::may_be_tests(&argv))),
-            (Topic::Search, Force::Firm) if distance <= Distance::Sentence => unasked.or(places.first()),
-            (Topic::Quote, Force::Firm) if distance <= Distance::Sentence => unasked.or(places.iter().find(|place| !is_admitted(place))),
+            (Topic::Run, Force::Firm) => unasked
+                .filter(|_| command::words(text).is_some_and(|argv| command::may_be_tests(&argv))),
+            (Topic::Search, Force::Firm) if distance <= Distance::Sentence => {
+                unasked.or(places.first())
+            }
+            (Topic::Quote, Force::Firm) if distance <= Distance::Sentence => {
+                unasked.or(places.iter().find(|place| !is_admitted(place)))
+            }
             (Topic::Search, Force::Loose) => unasked.filter(|_| distance <= Distance::Line),
             (_, Force::Firm | Force::Loose) => unasked,
             _ => None,
@@ -178,20 +243,28 @@ impl Tier<'_> {
     }
 
     pub(super) fn covers(&mut self, said: &Said, typed: &str) -> Tied {
-        let topic = if matches!(said.what, What::Searched(_)) { Topic::Search } else { Topic::Quote };
+        let topic =
+            if matches!(said.what, What::Searched(_)) { Topic::Search } else { Topic::Quote };
         let near = self.candidates(topic, said, false)?;
         let exhibits = self.evidence.exhibits;
         let path = match self.target(typed) {
-            Target::Measured(places) => receipt_record::RootPath::recorded(&exhibits[places[0]].reading.path),
+            Target::Measured(places) => {
+                receipt_record::RootPath::recorded(&exhibits[places[0]].reading.path)
+            }
             Target::Present(path) | Target::Missing(path) | Target::Folder(path) => path,
             Target::Unclear => return Err(UNTIED),
         };
         let fits = |place: &&usize| match exhibits[**place].request {
             Request::Search(search) => search.paths.iter().any(|scope| path.is_within(scope)),
-            Request::Quote(quote) => matches!(&quote.source, Source::File(source) if *source == path),
+            Request::Quote(quote) => {
+                matches!(&quote.source, Source::File(source) if *source == path)
+            }
             _ => false,
         };
-        let nearest = near.places.first().filter(|_| said.force == Force::Firm && (near.distance <= Distance::Line || self.evidence.on(topic).len() == 1));
+        let nearest = near.places.first().filter(|_| {
+            said.force == Force::Firm
+                && (near.distance <= Distance::Line || self.evidence.on(topic).len() == 1)
+        });
         let place = near.places.iter().find(fits).or(nearest).ok_or(UNTIED)?;
         Ok(Claim { about: About::Exhibit(*place), says: Says::Covers(path) })
     }
