@@ -233,3 +233,17 @@ fn the_id_of_another_kind_of_record_is_no_receipt() {
     let (world, id) = measured();
     assert_eq!(world.verify(&id.replace("r-", "c-")), ends(2, "malformed"));
 }
+
+#[test]
+fn an_envelope_that_was_pasted_into_a_fence_or_a_list_is_told_so() {
+    let (world, id) = measured();
+    let envelope = world.envelope(&id);
+    for (text, cause) in [
+        (format!("```json\n{envelope}\n```\n"), "code fence"),
+        (format!("\n[{envelope}]"), "array"),
+    ] {
+        for command in ["verify -", "verify --bundle -"] {
+            world.pipe(command, &text).expect(2).says(cause);
+        }
+    }
+}

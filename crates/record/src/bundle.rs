@@ -23,6 +23,11 @@ impl Bundle {
     /// Reads any number of JSON values, so a lone envelope, indented or not, is a bundle too.
     pub fn parse(json: &str) -> Result<Self, Refusal> {
         input::check_nesting(json.as_bytes()).map_err(Refusal::not_an_envelope)?;
+        for (start, wrapper) in [("```", "a code fence"), ("[", "a JSON array")] {
+            if json.trim_start().starts_with(start) {
+                return Err(Refusal::not_an_envelope(format_args!("it is {wrapper}")));
+            }
+        }
         let mut bundle = Self::default();
         for value in Deserializer::from_str(json).into_iter::<&RawValue>() {
             let value = value.map_err(Refusal::not_an_envelope)?.get();

@@ -62,7 +62,9 @@ impl Explain for Refusal {
 
     fn hint(&self) -> String {
         match self {
-            Self::Malformed(_) => "if a later version of receipt wrote it, upgrade",
+            Self::Malformed(_) => {
+                "give it exactly as it was written; if a later version of receipt wrote it, upgrade"
+            }
             Self::UnknownKey(_) => {
                 "name the signer's key with --key FILE, or keep it with `receipt key trust FILE`"
             }
