@@ -1,5 +1,6 @@
 //! The one integration-test binary; each module covers one subject.
 
+mod belonging;
 mod contracts;
 mod conventions;
 mod counters;

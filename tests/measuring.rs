@@ -154,3 +154,14 @@ fn show_and_metrics_give_the_definitions_that_are_signed() {
     }
     assert!(shown.contains("a.md  lines=1") && listed.contains("wc -l"));
 }
+
+#[test]
+fn more_files_than_one_receipt_may_list_are_refused() {
+    let world = World::with(&[("../even", ""), ("../odd", "")]);
+    // Links are far quicker to make than files, but one file can have only so many.
+    for name in 0..=100_000 {
+        let file = world.outside.join(["even", "odd"][name % 2]);
+        std::fs::hard_link(file, world.root.join(name.to_string())).unwrap();
+    }
+    world.receipt("measure .").expect(2).says("100000 files").says("limit");
+}
