@@ -27,3 +27,4 @@ mod store;
 mod vectors;
 mod verifying;
 mod world;
+mod manual;
