@@ -5,7 +5,7 @@
 //! the end of a line for the rest of it. An id stands for whichever one is printed in its place.
 //! A block whose language is followed by a path is written to that file.
 
-use std::{collections::HashMap, fs, path::Path};
+use std::{collections::HashMap, fs, path::Path, thread};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::{Captures, Regex};
@@ -29,11 +29,17 @@ impl Session {
             }
             let command = self.id.replace_all(&command, |id: &Captures| self.ids[&id[0]].clone());
             let ended = self.world.shell(&format!("exec 2>&1\n{command}"));
-            let exit = if ended.code == 0 { String::new() } else { format!("[exit {}]\n", ended.code) };
-            let printed = ended.stdout.replace(self.world.root.to_str().unwrap(), "/project") + &exit;
+            let exit =
+                if ended.code == 0 { String::new() } else { format!("[exit {}]\n", ended.code) };
+            let printed =
+                ended.stdout.replace(self.world.root.to_str().unwrap(), "/project") + &exit;
             let expected: Vec<&str> = lines.collect();
             let shown = expected.join("\n");
-            assert!(self.fits(&expected, &printed), "{}\n$ {command}\n{printed}\nbut the page has\n{shown}", page.display());
+            assert!(
+                self.fits(&expected, &printed),
+                "{}\n$ {command}\n{printed}\nbut the page has\n{shown}",
+                page.display()
+            );
         }
     }
 
@@ -41,13 +47,20 @@ impl Session {
         let line_pattern = |line: &&str| {
             let (start, rest) = line.strip_suffix("...").map_or((*line, ""), |start| (start, ".*"));
             let parts: Vec<String> = self.id.split(start).map(regex::escape).collect();
-            if *line == "..." { "(?:.*\n)*".into() } else { format!("{}{rest}\n", parts.join("([rca]-[0-9a-f]{20})")) }
+            if *line == "..." {
+                "(?:.*\n)*".into()
+            } else {
+                format!("{}{rest}\n", parts.join("([rca]-[0-9a-f]{20})"))
+            }
         };
         let pattern: String = expected.iter().map(line_pattern).collect();
-        let Some(real) = Regex::new(&format!("^{pattern}$")).unwrap().captures(printed) else { return false };
+        let Some(real) = Regex::new(&format!("^{pattern}$")).unwrap().captures(printed) else {
+            return false;
+        };
         let written = expected.iter().flat_map(|line| self.id.find_iter(line));
         written.zip(real.iter().skip(1).flatten()).all(|(written, real)| {
-            self.ids.entry(written.as_str().into()).or_insert_with(|| real.as_str().into()) == real.as_str()
+            self.ids.entry(written.as_str().into()).or_insert_with(|| real.as_str().into())
+                == real.as_str()
         })
     }
 }
@@ -57,7 +70,9 @@ fn blocks(page: &str) -> Vec<(String, String)> {
     let (mut blocks, mut open) = (Vec::new(), None);
     for event in Parser::new(page) {
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => open = Some((info.to_string(), String::new())),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                open = Some((info.to_string(), String::new()))
+            }
             Event::Text(text) => open.iter_mut().for_each(|(_, block)| *block += &text),
             Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
             _ => {}
@@ -68,23 +83,34 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 
 fn pages() -> Vec<std::path::PathBuf> {
     let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|page| page.extension().is_some_and(|extension| extension == "md")).chain([project("README.md")]).collect()
+    docs.filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .chain([project("README.md")])
+        .collect()
+}
+
+/// Runs a page's transcripts, and says how many there were.
+fn run_page(page: &Path) -> usize {
+    let id = Regex::new("[rca]-[0-9a-f]{20}").unwrap();
+    let (mut session, mut transcripts) =
+        (Session { world: World::new(), id, ids: HashMap::new() }, 0);
+    for (info, text) in blocks(&fs::read_to_string(page).unwrap()) {
+        if let Some((_, path)) = info.split_once(' ') {
+            session.world.write(path, text);
+        } else if info == "console" {
+            session.run(&text, page);
+            transcripts += 1;
+        }
+    }
+    transcripts
 }
 
 #[test]
 fn every_transcript_runs_as_it_is_written() {
-    let mut transcripts = 0;
-    for page in pages() {
-        let mut session = Session { world: World::new(), id: Regex::new("[rca]-[0-9a-f]{20}").unwrap(), ids: HashMap::new() };
-        for (info, text) in blocks(&fs::read_to_string(&page).unwrap()) {
-            if let Some((_, path)) = info.split_once(' ') {
-                session.world.write(path, text);
-            } else if info == "console" {
-                session.run(&text, &page);
-                transcripts += 1;
-            }
-        }
-    }
+    let running: Vec<_> =
+        pages().into_iter().map(|page| thread::spawn(move || run_page(&page))).collect();
+    let ended: Vec<_> = running.into_iter().map(|page| page.join()).collect();
+    let transcripts: usize =
+        ended.into_iter().map(|ended| ended.expect("a page is out of date")).sum();
     assert!(transcripts >= 10, "only {transcripts} transcripts were found");
 }
 
@@ -92,9 +118,16 @@ fn every_transcript_runs_as_it_is_written() {
 fn every_link_leads_to_a_file() {
     for page in pages() {
         for event in Parser::new(&fs::read_to_string(&page).unwrap()) {
-            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
             let file = dest_url.split('#').next().unwrap();
-            assert!(file.contains("://") || page.with_file_name(file).exists(), "{}: {file}", page.display());
+            assert!(
+                file.contains("://") || page.with_file_name(file).exists(),
+                "{}: {file}",
+                page.display()
+            );
         }
     }
 }

@@ -61,6 +61,18 @@ fn a_file_named_in_a_check_is_frozen_unless_it_is_freed() {
 }
 
 #[test]
+fn paths_typed_in_a_subfolder_start_there() {
+    let world = World::with(&[("app/tests/t", "a\n"), ("lib/l", "a\n")]);
+    world.commit();
+    let brief = world
+        .sh("cd app; receipt dispatch --task t --output out.md --frozen 'tests/**' --frozen lib");
+    assert!(
+        brief.contains("- app/out.md (") && brief.contains("add): app/tests/**, lib."),
+        "{brief}"
+    );
+}
+
+#[test]
 fn editing_gitignore_hides_nothing() {
     let world = World::new();
     let contract = world.dispatch(&format!("may_change = ['.gitignore']\n{REPORT}"));

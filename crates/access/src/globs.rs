@@ -109,7 +109,7 @@ impl Globs {
     }
 
     /// Whether `folder` lies in a folder, other than the root, that some pattern spells out.
-    pub(crate) fn reaches(&self, folder: &RootPath) -> bool {
+    pub fn reaches(&self, folder: &RootPath) -> bool {
         self.bases.iter().any(|base| !base.is_root() && folder.is_within(base))
     }
 }

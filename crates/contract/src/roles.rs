@@ -46,6 +46,11 @@ impl<'a> Roles<'a> {
         self.frozen.matches(path) || self.terms.pinned.contains(path)
     }
 
+    /// Whether `path` is frozen, and lies in a folder that a pattern spells out: `tests/**`, but not `**`.
+    pub fn is_in_frozen_folder(&self, path: &RootPath) -> bool {
+        self.frozen.reaches(path) && self.frozen.matches(path)
+    }
+
     pub fn may_be_added(&self, path: &RootPath) -> bool {
         self.allow_new.matches(path)
     }

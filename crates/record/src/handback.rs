@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::MAX_NUMBER;
+
 /// The models, agents, tokens and cost of one attempt. What nobody gave is `None`, never zero.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Handback {
@@ -67,8 +69,6 @@ impl Handback {
     pub const SCHEMA: u32 = 1;
     pub const CONVENTION: &str = "1.41.0";
     pub const UNKNOWN_MODEL: &str = "unknown";
-    /// The largest number that every JSON reader holds exactly.
-    pub const MAX_NUMBER: u64 = (1 << 53) - 1;
 
     /// A worker with plain output that failed or was killed.
     pub fn crashed(reason: impl Into<String>) -> Self {
@@ -106,7 +106,7 @@ fn signable<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D
     let Some(number) = Option::<serde_json::Number>::deserialize(deserializer)? else {
         return Ok(None);
     };
-    let range = 0.0..=Handback::MAX_NUMBER as f64;
+    let range = 0.0..=MAX_NUMBER as f64;
     match number.as_f64().filter(|value| range.contains(value) && value.fract() == 0.0) {
         Some(value) => Ok(Some(value as u64)),
         None => Err(Error::invalid_value(

@@ -43,7 +43,7 @@ pub use id::{BadId, Id, Kind};
 pub use key::{Algorithm, Key, KeyId};
 pub use keyring::{Authentic, Keyring, Refusal, Role};
 pub use keys::{KeyError, KeyListing, Signer};
-pub use metrics::Metrics;
+pub use metrics::{MAX_NUMBER, Metrics};
 pub use path::RootPath;
 pub use receipt::{
     Heading, MeasureRequest, Outcome, Place, ProcedureUsed, QuoteRequest, Reading, Receipt,

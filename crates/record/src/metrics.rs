@@ -7,8 +7,8 @@ use serde::{
     de::{self, MapAccess, Visitor},
 };
 
-/// Signed numbers stay below this, so that every JSON reader holds them exactly.
-const CEILING: u64 = 1 << 53;
+/// The largest number that is signed, since every JSON reader holds it exactly.
+pub const MAX_NUMBER: u64 = (1 << 53) - 1;
 
 #[derive(Clone, Debug, Default)]
 pub struct Metrics(Vec<(Cow<'static, str>, u64)>);
@@ -80,7 +80,7 @@ impl<'de> Visitor<'de> for Pairs {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Metrics, A::Error> {
         let mut pairs: Vec<(Cow<'static, str>, u64)> = Vec::new();
         while let Some((name, value)) = map.next_entry::<String, u64>()? {
-            if value >= CEILING {
+            if value > MAX_NUMBER {
                 return Err(de::Error::custom(format_args!("{name} is not below 2^53")));
             }
             pairs.push((name.into(), value));

@@ -118,6 +118,7 @@ pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failu
             .settle(&claims, gathered.refused);
 
     let verification = Verification::new(results, unchecked, gathered.signatures, ask.strict);
+    // A caller that weighs each verdict for itself gets the id that could not be looked up as one more.
     match gathered.trouble {
         Some(trouble) if verification.exit != Exit::Refuted && ask.excuse.is_none() => {
             Err(trouble.into())

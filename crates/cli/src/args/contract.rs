@@ -19,7 +19,7 @@ pub struct DispatchArgs {
     /// A command that must pass, run from the root with no shell
     #[arg(long, value_name = "COMMAND")]
     pub check: Vec<String>,
-    /// Files that must not be edited, deleted or added, written from the root
+    /// Files that must not be edited, deleted or added
     #[arg(long, value_name = "GLOB")]
     pub frozen: Vec<String>,
     /// Refuse if this agent definition lacks a tool that the contract needs

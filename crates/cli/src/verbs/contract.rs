@@ -31,11 +31,13 @@ pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure>
                 .iter()
                 .map(|typed| from_root(typed, &workspace))
                 .collect::<Result<Vec<_>, _>>()?;
+            let frozen: Vec<String> =
+                args.frozen.iter().map(|glob| glob_from_root(glob, &workspace)).collect();
             Draft::of_task(
                 args.task.as_deref().unwrap_or_default(),
                 &outputs,
                 &args.check,
-                &args.frozen,
+                &frozen,
             )?
         }
     };
@@ -61,6 +63,15 @@ pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure>
 fn from_root(typed: &Path, workspace: &Workspace) -> Result<String, Failure> {
     let slash = if typed.as_os_str().as_encoded_bytes().ends_with(b"/") { "/" } else { "" };
     Ok(format!("{}{slash}", workspace.root.locate(typed)?.as_str()))
+}
+
+/// A glob typed in a subfolder starts there if its first name is there, and otherwise at the root.
+fn glob_from_root(glob: &str, workspace: &Workspace) -> String {
+    let (current, first) = (workspace.root.current(), glob.split('/').next().unwrap_or_default());
+    let is_here = !current.is_root()
+        && !first.is_empty()
+        && workspace.root.absolute(&current).join(first).exists();
+    if is_here { format!("{}/{glob}", current.as_str()) } else { glob.into() }
 }
 
 fn read_reply(file: Option<&PathBuf>) -> Result<Option<String>, Failure> {

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use receipt_record::{Bound, escape};
+use receipt_record::{Bound, MAX_NUMBER, escape};
 use toml::Value;
 
 use super::{BadContract, TOP_KEYS};
-
-const MAX_NUMBER: u64 = (1 << 53) - 1;
 
 pub struct Table {
     /// Where it is, in words that follow a key's name.

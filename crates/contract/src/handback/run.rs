@@ -175,7 +175,7 @@ impl Run {
         });
         let too_large = numbers
             .chain([&mut self.cost_micro_usd, &mut agent_count])
-            .filter_map(|number| number.take_if(|number| *number > Handback::MAX_NUMBER))
+            .filter_map(|number| number.take_if(|number| *number > receipt_record::MAX_NUMBER))
             .count();
         if too_large > 0 {
             self.note("numbers of 2^53 or more are left out");

@@ -39,21 +39,13 @@ impl Inspector<'_> {
             self.roles.is_frozen(&change.path) && !self.is_allowed_addition(change)
         });
         let is_new = |path: &RootPath| !self.contract.baseline.oddities.contains(path);
-        // A worktree is the host's doing, unless it was put among the frozen files to hide some.
-        let hides = |path: &RootPath| {
-            self.contract.terms.frozen.iter().any(|pattern| {
-                !Globs::is_wild(pattern.split('/').next().unwrap_or_default())
-                    && Globs::of_paths([pattern]).is_ok_and(|glob| glob.matches(path))
-            })
+        // A worktree is the host's doing, unless it was put into a frozen folder, where it would hide files.
+        let is_frozen = |path, why| match why {
+            PassedOver::Worktree => self.roles.is_in_frozen_folder(path),
+            _ => self.roles.is_frozen(path),
         };
-        let odd = self.survey.oddities.iter().filter(|(path, why)| {
-            is_new(path)
-                && if *why == PassedOver::Worktree {
-                    hides(path)
-                } else {
-                    self.roles.is_frozen(path)
-                }
-        });
+        let odd =
+            self.survey.oddities.iter().filter(|(path, why)| is_new(path) && is_frozen(path, *why));
         let odd = odd.map(|(path, _)| Change { path: path.clone(), edit: Edit::Added });
         each_or_many("frozen", broken.cloned().chain(odd).collect(), |Change { path, edit }| {
             let why = if self.contract.terms.pinned.contains(path) {

@@ -4,10 +4,11 @@ use std::{collections::HashSet, sync::Mutex};
 
 use receipt_access::{DoorError, Fault};
 use receipt_record::{
-    Authentic, Digest, Discrepancy, Exit, Failure, Finding, Receipt, Request, RootPath, escape,
-    input,
+    Authentic, Digest, Discrepancy, Exit, Failure, Finding, MAX_NUMBER, Receipt, Request, RootPath,
+    escape, input,
 };
 use receipt_verify::{Judged, Status, Verdict, Verify};
+use serde_json::Value;
 
 use super::{Inspection, Inspector};
 use crate::dispatch::return_file;
@@ -268,7 +269,7 @@ pub fn discrepancies(verdict: &Verdict) -> Vec<Discrepancy> {
         path: verdict.path.clone().filter(|_| is_of_a_file),
         detail: escape::clip(&format!("{about}{detail}"), 2000).into(),
         metric: claim.map(|claim| claim.metric.clone()),
-        claimed: claim.map(|claim| claim.claimed.clone()),
+        claimed: claim.map(|claim| signable(&claim.claimed)),
         measured: claim.map(|claim| claim.measured.clone()).filter(|measured| !measured.is_null()),
     };
     let explained = |claim: &Judged| {
@@ -288,5 +289,13 @@ pub fn discrepancies(verdict: &Verdict) -> Vec<Discrepancy> {
         vec![discrepancy(&verdict.detail, verdict.claims.first())]
     } else {
         false_claims
+    }
+}
+
+/// A claimed number that not every JSON reader holds exactly is signed as text.
+fn signable(claimed: &Value) -> Value {
+    match claimed.as_u64() {
+        Some(number) if number > MAX_NUMBER => number.to_string().into(),
+        _ => claimed.clone(),
     }
 }
