@@ -277,11 +277,10 @@ def examine(receipts: list[Receipt], settings: Settings) -> tuple[list[Examined]
 
 def refuse_walks(receipts: list[Receipt]) -> dict[str, Verdict]:
     """A verdict, by digest, for each receipt that only the walk of V18 could show to be whole."""
-    measured = {result.path for receipt in receipts for result in receipt.results}
     return {
         receipt.digest: Verdict("unreadable", min(others), "walking a folder is not implemented")
         for receipt in receipts
-        if (others := set(receipt.paths) - measured)
+        if (others := set(receipt.paths) - {result.path for result in receipt.results})
     }
 
 
