@@ -27,6 +27,7 @@ impl Examination<'_> {
         self.installed = !commands.is_empty();
         self.programs(&commands);
         self.homes(&commands);
+        self.arguments = commands.into_iter().flat_map(|command| command.args).collect();
     }
 
     fn hook(&mut self, settings: &Value, event: &Event) -> Option<Invocation> {

@@ -15,12 +15,14 @@ pub(crate) struct Examination<'a> {
     pub host: Host,
     pub surroundings: &'a Surroundings<'a>,
     pub(super) installed: bool,
+    /// The arguments of our hooks and our server.
+    pub(super) arguments: Vec<String>,
     pub(super) checks: Vec<Check>,
 }
 
 impl<'a> Examination<'a> {
     pub(super) fn new(host: Host, surroundings: &'a Surroundings) -> Self {
-        Self { host, surroundings, installed: false, checks: Vec::new() }
+        Self { host, surroundings, installed: false, arguments: Vec::new(), checks: Vec::new() }
     }
 
     pub fn pass(&mut self, name: &'static str, detail: impl Into<String>) {

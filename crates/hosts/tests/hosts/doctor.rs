@@ -249,6 +249,21 @@ fn codex_is_guarded_only_while_a_trusted_profile_hides_the_key_and_the_home() {
 }
 
 #[test]
+fn a_flag_that_goes_round_the_sandbox_lowers_the_level() {
+    for (file, old, new, level) in [
+        (".mcp.json", r#""mcp""#, r#""mcp", "--allow-fetch""#, Level::Guarded),
+        (".mcp.json", r#""mcp""#, r#""mcp", "--allow-run""#, Level::Shared),
+        (".mcp.json", r#""mcp""#, r#""mcp", "--parent""#, Level::Shared),
+        (".mcp.json", r#""mcp""#, r#""mcp", "--key=team.key""#, Level::Shared),
+        (CLAUDE, "hook claude", "hook claude --allow-run", Level::Shared),
+    ] {
+        let project = claude_with_sandbox();
+        project.replace(file, old, new);
+        assert_eq!(examine(&project, Host::Claude, &[]).level, level, "{new}");
+    }
+}
+
+#[test]
 fn gemini_and_cursor_are_never_called_guarded() {
     for host in [Host::Gemini, Host::Cursor] {
         let project = set_up(host);
