@@ -314,6 +314,40 @@ fn with_the_binary_missing_the_command_that_init_writes_is_no_block() {
 }
 
 #[test]
+fn with_no_contract_an_invented_id_or_a_refuted_claim_is_blocked_once() {
+    let world = World::with(&[("a.md", "one\ntwo\n")]);
+    let id = world.issue("measure a.md");
+    for (name, reply, words) in [
+        ("inventor", "See r-0123456789abcdef0123.".into(), "unknown-receipt"),
+        ("boaster", format!("a.md has 900 lines ({id})."), "claim-mismatch"),
+    ] {
+        let agent = Agent::sub(&world, name, "Look at a.md.");
+        agent.says(&reply).blocks(words);
+        agent.says(&reply).tells(words);
+    }
+}
+
+#[test]
+fn with_no_contract_all_else_stops_freely() {
+    let world = World::with(&[("a.md", "one\ntwo\n"), ("b.md", "one\n"), ("old.md", "one\n")]);
+    let agent = Agent::top(&world, "Look around.");
+    assert_eq!(agent.says("b.md has 900 lines."), Heard::Nothing);
+    assert!(!world.home.exists());
+
+    let [true_one, stale, red] = ["measure a.md", "measure old.md", "run --input a.md -- false"]
+        .map(|verb| world.issue(verb));
+    world.write("old.md", "edited\n");
+    for reply in [
+        format!("a.md has 2 lines ({true_one})."),
+        format!("a.md has 2 lines ({true_one}).\n\nb.md has 900 lines."),
+        format!("old.md had 1 line ({stale})."),
+        format!("The tests fail: {red}."),
+    ] {
+        assert_eq!(agent.says(&reply), Heard::Nothing, "{reply}");
+    }
+}
+
+#[test]
 fn under_supervise_attempts_are_counted_once() {
     let world = World::new();
     let contract = world.issue(REPORT);
