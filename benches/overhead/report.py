@@ -1,0 +1,52 @@
+"""The rows as a Markdown page."""
+
+import os
+import platform
+import re
+from pathlib import Path
+from string import Template
+
+from figures import MIB, Budget, Comparison, Growth, Refusal, Row, Verb
+from limits import MEMORY_CAP, SECONDS_CAP
+
+TABLES: dict[str, type[Row]] = {
+    "comparisons": Comparison,
+    "budgets": Budget,
+    "verbs": Verb,
+    "growth": Growth,
+    "limits": Refusal,
+}
+
+
+def processor() -> str:
+    facts = Path("/proc/cpuinfo").read_text()
+    name = re.search(r"model name\s*: (.*)", facts)
+    sha = "with" if re.search(r"\b(sha_ni|sha2)\b", facts) else "without"
+    cores = len(os.sched_getaffinity(0))
+    return f"{name[1] if name else platform.machine()}, {cores} cores, {sha} SHA instructions"
+
+
+def line(cells: tuple[str, ...]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def table(kind: type[Row], rows: list[Row]) -> str:
+    body = [row.cells() for row in rows if isinstance(row, kind)]
+    return "\n".join(map(line, [kind.HEADER, ("---",) * len(kind.HEADER), *body]))
+
+
+def page(rows: list[Row], versions: list[str], load: float) -> str:
+    missed = [
+        f"{row.work}, {row.inputs}" if isinstance(row, Growth) else row.work
+        for row in rows
+        if not row.met
+    ]
+    return Template(Path(__file__).with_name("page.md").read_text()).substitute(
+        {name: table(kind, rows) for name, kind in TABLES.items()},
+        summary=f"Targets missed: {'; '.join(missed)}." if missed else "Every target is met.",
+        processor=processor(),
+        load=f"{load:.1f}",
+        versions=", ".join(versions),
+        memory_cap=f"{MEMORY_CAP // MIB} MiB",
+        seconds_cap=SECONDS_CAP,
+    )
