@@ -244,3 +244,11 @@ fn one_failure_among_many_files_is_shown() {
     world.write("59.txt", "y\n");
     world.receipt(&format!("verify {id}")).expect(1).says("snapshot-mismatch  59.txt");
 }
+
+#[test]
+fn a_file_measured_under_two_procedures_counts_once_in_a_total() {
+    let world = World::with(&[("a.txt", "1\n2\n3\n")]);
+    let ids = ["measure a.txt", "measure a.txt --as csv"].map(|verb| world.issue(verb)).join(" ");
+    assert_eq!(world.verify(&format!("{ids} --claim lines=6")).0, 1);
+    assert_eq!(world.verify(&format!("{ids} --claim a.txt:lines=3 --claim files=1")).0, 0);
+}

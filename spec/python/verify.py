@@ -329,7 +329,7 @@ def judge_total(claim: Claim, parts: list[Examined], walks: dict[str, Verdict]) 
     earliest = next(status for status in EXITS if status in statuses)
     if earliest != "verified":
         return Verdict(earliest, claim.typed, "a part of the total does not hold")
-    total = sum(part.figures[claim.metric] for part in parts)
+    total = sum({part.result.path: part.figures[claim.metric] for part in parts}.values())
     status = "verified" if total == claim.value else "claim-mismatch"
     return Verdict(status, claim.typed, f"the total is {total}")
 

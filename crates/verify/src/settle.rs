@@ -208,7 +208,12 @@ impl Case<'_> {
         verdicts: &[Verdict],
         additions: &[Verdict],
     ) -> Verdict {
-        let parts: Vec<&Exhibit> = places.iter().map(|place| &self.exhibits[*place]).collect();
+        let mut parts: Vec<&Exhibit> = places.iter().map(|place| &self.exhibits[*place]).collect();
+        // A file that was measured under two procedures is still one file.
+        let mut files = HashSet::new();
+        parts.retain(|part| {
+            !matches!(part.request, Request::Measure(_)) || files.insert(&part.reading.path)
+        });
         let id = parts
             .first()
             .map(|first| first.id)
