@@ -18,6 +18,8 @@ mod sentence;
 mod sizes;
 mod statement;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod tie;
 mod token;
 mod words;

@@ -26,8 +26,9 @@ pub(super) fn count(sentence: &Sentence, quantity: &Quantity, out: &mut Vec<Stat
             || token.spells("are were is was have has still did do not don't didn't")
     });
     let is_denied = (quantity.span.end..verb).any(|at| sentence.get(at).is(NEGATION));
-    let lead =
-        sentence.get(sentence.skip_back(quantity.span.start, |token| token.is(EVERY | DETERMINER)));
+    let lead = sentence.get(
+        sentence.skip_back(quantity.span.start, |token| token.is(EVERY) || token.spells("the")),
+    );
     if classes & (PASS | FAIL | ERROR | SKIP) == 0 && !quantity.is_labelled() {
         classes |= (sentence.get(verb).classes
             | if lead.kind == Kind::Word { lead.classes } else { 0 })
@@ -74,7 +75,12 @@ pub(super) fn count(sentence: &Sentence, quantity: &Quantity, out: &mut Vec<Stat
     }
     if is_bare && lead.is(CHANGE | WRITE | EDIT | MENDED) || lead.spells("updated") {
         force = Force::Hedged(A_CHANGE);
-    } else if is_bare && lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION) {
+    } else if lead.is(SKIP) && lead.kind == Kind::Word {
+        force = force.weakest(Force::IfSo);
+    } else if is_bare
+        && (lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION)
+            || sentence.get(verb).is_unknown())
+    {
         force = force.weakest(Force::AtMost);
     }
     // "2 failed" is of tests only where nothing else is spoken of; errors and failures are summed.
@@ -105,9 +111,10 @@ pub(super) fn count(sentence: &Sentence, quantity: &Quantity, out: &mut Vec<Stat
 
 /// "in test_parser.py", "for the parser", "that cover it"
 fn is_narrowing(sentence: &Sentence, at: usize) -> bool {
+    let at = sentence.skip(at, |token| token.kind == Kind::Word && token.text.ends_with("ly"));
     let object = sentence.get(sentence.skip(at + 1, |token| token.is(DETERMINER)));
-    sentence.get(at).spells("i that which covering")
-        || sentence.get(at).spells("in for from of")
+    sentence.get(at).spells("i that which covering for")
+        || sentence.get(at).spells("in from of")
             && !object.is_numeric()
             && !object.is(TOTAL | TESTS | RAN | PART)
             && object.kind != Kind::Id
@@ -124,8 +131,7 @@ fn has_own_label(sentence: &Sentence, at: usize) -> bool {
 
 /// Whether the clause at `at` tells of this run, of an earlier one, or of none.
 fn mood(sentence: &Sentence, at: usize, is_failure: bool) -> Force {
-    let is_condition = sentence.get(0).spells("if once unless when")
-        || sentence.get(sentence.len() - 1).marks("?");
+    let is_condition = sentence.get(0).spells("if once unless when") || sentence.last().marks("?");
     if sentence.is_unreal(at) || is_condition {
         return Force::Hedged(A_PLAN);
     }
@@ -164,7 +170,9 @@ pub(super) fn outcome(
         near.iter().rev().take_while(|token| !token.is_mark()).any(|token| token.is(NEGATION))
             || is_field && value.spells("false no none");
     let is_zero = counted.is_some_and(|quantity| quantity.value == 0);
-    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero || token.is(PASS) && is_denied {
+    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero
+        || token.is(PASS) && (is_denied || sentence.lead(at).iter().any(|token| token.is(NEGATION)))
+    {
         out.push(admission(at));
     }
     if !token.is(PASS | FAIL) {

@@ -49,7 +49,7 @@ pub(super) fn count(
         {
             if !lead.is(PREPOSITION)
                 && !lead.is_mark()
-                && !lead.spells("over covered covers covering")
+                && !lead.spells("over checked covered covers covering")
             {
                 force = force.weakest(Force::IfSo);
             }
@@ -157,6 +157,9 @@ pub(super) fn mention(
     {
         let force = if token.is(HITS) { Force::Firm } else { Force::Loose };
         out.push(figure(sentence, at, "matches", 0, force));
+    }
+    if token.spells("nothing") && next.spells("matched matches") {
+        out.push(figure(sentence, at, "matches", 0, Force::Loose));
     }
     let is_denial = |token: &Token| token.is(NEGATION | GONE);
     let tells_of_search = sentence.clause_has(at, SEARCH | HITS)

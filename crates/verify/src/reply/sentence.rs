@@ -99,6 +99,10 @@ impl<'a> Sentence<'a> {
         self.get(at.wrapping_sub(steps))
     }
 
+    pub fn last(&self) -> &Token<'a> {
+        self.back(self.len(), 1)
+    }
+
     pub fn has(&self, classes: Classes) -> bool {
         self.classes & classes != 0
     }

@@ -70,6 +70,13 @@ pub(super) fn size(
         force = force.weakest(Force::IfSo);
     }
 
+    let is_cell = sentence.last().marks("|");
+    let names_evidence =
+        sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
+    if sentence.last().marks("?") || force == Force::Loose && !is_cell && !names_evidence {
+        force = force.weakest(Force::IfSo);
+    }
+
     let labelled =
         words.iter().find(|word| word.is_path()).map(|path| Subject::Path(path.text.into()));
     let seen = walk.seen
@@ -112,8 +119,13 @@ fn after(
             || classes & GRID != 0 && !is_text(metrics)
             || sentence.get(end).is_path()
             || sentence.get(end).is_numeric();
-        force =
-            Force::hedged_by(classes).unwrap_or(if is_whole { Force::Firm } else { Force::Loose });
+        // "A 3-column version is possible" speaks of no file at hand.
+        let is_generic = sentence.back(quantity.at, 1).spells("a an") && sentence.get(end).is(HAS);
+        force = Force::hedged_by(classes).unwrap_or(if is_whole && !is_generic {
+            Force::Firm
+        } else {
+            Force::Loose
+        });
         at = end;
     }
     at = sentence.skip(at, |token| token.spells("long total now written exported saved"));
@@ -174,6 +186,13 @@ fn after(
                 || sentence.get(at + 1).marks("=:")
                 || sentence.get(at + 2).marks("=:"));
     let is_total = match next.kind {
+        // In "12 rows, all from one supplier, look alike" the count is a subject.
+        Kind::Mark(',') if quantity.span.start == 0 && !quantity.is_labelled() => !rest
+            .iter()
+            .take_while(|token| {
+                !token.is_path() && token.kind != Kind::Id && token.metrics.is_empty()
+            })
+            .any(|token| token.is_unknown()),
         _ if closes => {
             !(quantity.is_labelled()
                 && next.marks(",")
@@ -191,6 +210,8 @@ fn after(
             then.is_numeric()
                 || then.is(SEVERAL)
                 || then.spells("receipt data header wc")
+                || next.spells("across") && then.is_path()
+                || next.spells("of") && sentence.get(at + 2).spells("data")
                 || then.kind == Kind::Id
         }
         Kind::Word if next.spells("per") => {
@@ -410,11 +431,15 @@ impl Walk<'_, '_> {
         }
         let is_qualified =
             !token.is_path() && (governor.is_unknown() && !token.is(PRONOUN) || governor.is(PART));
+        let follows_part =
+            sentence.tokens[..at].iter().any(|token| token.is(PART)) || self.setting.after_part;
         let is_vague = token.is(PRONOUN)
-            && self.seen & (NOW | TOTAL) == 0
-            && (self.setting.after_part
-                || sentence.tokens[..at].iter().any(|token| token.is(PART | CHANGE)));
-        if is_qualified {
+            && self.seen & TOTAL == 0
+            && follows_part
+            && !sentence.tokens[..at].iter().any(|token| token.is_path() && self.seen & NOW != 0);
+        if is_qualified && governor.text.contains(['\'', '’']) {
+            force = force.weakest(Force::IfSo);
+        } else if is_qualified {
             force = force.weakest(Force::Loose);
         } else if is_vague
             || governor.is(EDIT) && !is_predicated && !governor.spells("rewrote")

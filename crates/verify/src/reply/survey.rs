@@ -71,8 +71,7 @@ impl<'a> Survey<'a> {
             if !is_silent {
                 self.sentence(&sentence, start, inherited, after_part);
             }
-            after_part =
-                sentence.has(PART | CHANGE) && !sentence.get(sentence.len() - 1).marks("|");
+            after_part = sentence.has(PART | CHANGE) && !sentence.last().marks("|");
             label = as_label(&sentence, line.voice);
         }
         self.map.close_line(label);
@@ -229,9 +228,7 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
 /// What a heading or a lead-in makes of the figures below it, if it has any say.
 fn as_label(sentence: &Sentence, voice: Voice) -> Option<Force> {
     let words = &sentence.tokens[sentence.clause(sentence.len() - 1)];
-    let is_label = voice == Voice::Heading
-        || sentence.get(sentence.len() - 1).marks(":")
-        || sentence.len() <= 3;
+    let is_label = voice == Voice::Heading || sentence.last().marks(":") || sentence.len() <= 3;
     let names_evidence = words.iter().any(|token| token.is_path() || token.kind == Kind::Id);
     let is_idiom = |at: usize| {
         words[at].spells("summary overview brief was were") && words.len() <= 4

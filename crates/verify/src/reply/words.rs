@@ -18,12 +18,11 @@ macro_rules! classes {
 classes! {
     /// Says nothing of what a number is.
     FILLER = "a actual actually again all already also altogether an are as attached be been both \
-        brief-compliant check checked clean cleaned complete completed confirmed confirms count \
-        counts current data delivered details did done end ended everything evidence exactly fact \
+        check checked clean cleaned complete completed confirmed confirms count \
+        counted counts current data delivered details did done end ended everything evidence exactly fact \
         figures final finalised finalized finally find finished fresh full fully good had has have \
         here here's i i've id ids is it's its itself just latest length location long markdown md \
-        measure measured measurement measurements measures merely metric metrics my n name no. \
-        note num number numbers ok only our path per please polished precisely proof raw re-measured \
+        measure measured measurement measurements measures merely metric metrics my n name note num number numbers ok only our path per please polished precisely proof raw re-measured \
         ready really receipt receipts remeasured reports result results revised said says see show \
         showed shows signed size so stats status still success successfully task that's the then \
         there these this those too true tool update updated value values verification verified via we \
@@ -58,7 +57,7 @@ classes! {
         intro introduction last longest max maximum mean median method methodology methods min \
         other overview paragraph paragraphs part parts patch preamble preface preview \
         references remainder rest sample second section sections sentence shortest snippet subsection \
-        subset summary third title tl;dr toc top widest";
+        subset summary third title toc top widest";
     CHANGE = "add added adding additional adds affected another append appended changed changes \
         corrected deduplicated deleted deletions delta discarded drop dropped dropping excluded extra \
         fewer filled filtered flagged further gained inserted insertions less longer lost more \
@@ -88,8 +87,8 @@ classes! {
     PAST = "baseline before beforehand began earlier former formerly had initial initially input old \
         original originally previous previously prior source started used was were";
     /// Somebody else's figure, or one that is taken back.
-    HEARSAY = "claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
-        thought told versus vs wrong wrongly excel editor measure-object powershell";
+    HEARSAY = "call claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
+        think thinks thought believes claims told versus vs wrong wrongly excel editor measure-object powershell";
     NEGATION = "aren't can't cannot couldn't didn't doesn't don't hasn't haven't isn't neither never \
         no none nor not nothing unable wasn't weren't without won't zero";
     /// May follow a total without narrowing it.
@@ -118,8 +117,7 @@ classes! {
         nox npm npx phpunit pnpm poetry pytest python python3 rake rspec ruff sh tox tsc unittest uv \
         vitest yarn";
 
-    HITS = "hit hits instance instances match matches mention mentions occurence occurences \
-        occurrence occurrences";
+    HITS = "hit hits instance instances match matches mention mentions occurrence occurrences";
     SEARCH = "grep grepped grepping pattern query rg scan scanned search searched searches searching \
         sweep swept term looked";
     OCCURS = "appear appeared appears found match matched matches matching mention mentioned occur \

@@ -1,0 +1,105 @@
+//! What needs no receipts. Whole replies are tried against the binary, in `tests/replies.rs`.
+
+use receipt_record::RootPath;
+
+use super::*;
+use crate::claim::{About, Says};
+
+const ID: &str = "r-3f9a1c07be52d4e86a10";
+
+/// A tree in which every path is a file.
+struct Anything;
+
+impl Files for Anything {
+    fn locate(&self, typed: &str) -> Option<RootPath> {
+        Some(RootPath::recorded(typed))
+    }
+
+    fn is_file(&self, _: &RootPath) -> bool {
+        true
+    }
+
+    fn is_folder(&self, _: &RootPath) -> bool {
+        false
+    }
+
+    fn find_by_name(&self, _: &str) -> Vec<RootPath> {
+        Vec::new()
+    }
+}
+
+fn lines_of(path: &str, value: u64) -> Claim {
+    let says = Says::Count { metric: "lines".into(), value };
+    Claim { about: About::File(RootPath::recorded(path)), says }
+}
+
+#[test]
+fn an_id_is_cited_once_whatever_its_case_or_decoration() {
+    assert_eq!(cited(&format!("**{ID}**, _{}_ and x/{ID}.json", ID.to_uppercase())), [ID]);
+}
+
+#[test]
+fn a_near_miss_is_cited_and_other_ids_are_not() {
+    for miss in [&ID[..21], "r-3f9a1c07be52d4e86a1O", "r-3f9a1c07be52d4e86a1000"] {
+        assert_eq!(cited(miss), [miss.to_lowercase()]);
+    }
+    for other in [
+        "c-3f9a1c07be52d4e86a10",
+        "r-3f9a…",
+        "worker-3f9a1c07be52d4e86a10",
+        "r-xxxxxxxxxxxxxxxxxxxx",
+    ] {
+        assert!(cited(other).is_empty(), "{other}");
+    }
+}
+
+#[test]
+fn only_the_workers_own_blocked_line_gives_a_reason() {
+    for reply in
+        ["Blocked: no API key", "Hi.\r\n\r\n- **Blocked:** no API key", "## 🚫 BLOCKED: no API key"]
+    {
+        assert_eq!(blocked(reply).as_deref(), Some("no API key"), "{reply}");
+    }
+    for reply in [
+        "Blocked: none.",
+        "**Blocked**: N/A",
+        "Blocked:",
+        "> Blocked: x",
+        "```\nBlocked: x\n```",
+        "Not blocked: fine",
+    ] {
+        assert_eq!(blocked(reply), None, "{reply}");
+    }
+}
+
+#[test]
+fn a_claim_made_twice_is_one_claim() {
+    let read = read("\u{feff}a.md has 3 lines.\r\n\r\n`a.md`: lines=3", &[], &Anything);
+    assert_eq!(read.claims, [lines_of("a.md", 3)]);
+}
+
+#[test]
+fn a_figure_that_is_no_total_is_listed_with_the_reason() {
+    for (reply, reason) in [
+        ("Added 12 lines to a.md", "a change, not a total"),
+        ("a.md is about 900 lines", "an estimate or a bound"),
+        ("The introduction of a.md is 9 lines", "a part, not a total"),
+        ("a.md should be 80 lines", "a plan or a requirement"),
+        ("a.md was 640 lines", "an earlier value"),
+        ("It cites 14 sources", "not tied to any evidence"),
+    ] {
+        let read = read(reply, &[], &Anything);
+        assert_eq!(read.claims, [], "{reply}");
+        assert_eq!(read.unchecked.iter().map(|it| it.reason).collect::<Vec<_>>(), [reason]);
+    }
+}
+
+#[test]
+fn a_claim_is_still_read_after_text_of_any_shape() {
+    for piece in
+        ["[", "> ", "- ", "{\"a\":", "“", "`", "*_", "<b ", "1 ", "a/", "é.", "|a|\n|-|\n", ID]
+    {
+        let reply = piece.repeat(20_000 / piece.len()) + "\n\na.md has 3 lines.";
+        assert!(read(&reply, &[], &Anything).claims.contains(&lines_of("a.md", 3)), "{piece}");
+    }
+}
