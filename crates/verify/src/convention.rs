@@ -31,10 +31,17 @@ fn who_reports(metric: &str) -> &'static str {
 /// The convention that gives `claimed` for `metric`, if one does. `whose` is "this file's" or the like.
 pub fn explain(metric: &str, claimed: u64, metrics: &Metrics, whose: &str) -> Option<String> {
     let sum = |a, b| Some(metrics.get(a)? + metrics.get(b)?);
-    let mut kin =
-        FAMILIES.iter().filter(|family| family.contains(&metric)).flat_map(|family| *family);
-    if let Some(other) = kin.find(|other| metrics.get(other) == Some(claimed)) {
-        return Some(format!("{claimed} is {whose} {other}{}", who_reports(other)));
+    // These two are mostly the same number, and naming one is enough.
+    let is_news =
+        |other: &str| other != "nonblank_lines" || metrics.get("nonempty_lines") != Some(claimed);
+    let fits = |family: &&[&str]| {
+        let fitting =
+            family.iter().filter(|other| metrics.get(other) == Some(claimed) && is_news(other));
+        fitting.take(2).map(|other| format!("{other}{}", who_reports(other))).collect::<Vec<_>>()
+    };
+    let mut families = FAMILIES.iter().filter(|family| family.contains(&metric)).map(fits);
+    if let Some(fitting) = families.find(|fitting| !fitting.is_empty()) {
+        return Some(format!("{claimed} is {whose} {}", fitting.join(", and its ")));
     }
     let why = match metric {
         "lines" if metrics.get("newlines").map(|newlines| newlines + 1) == Some(claimed) => {
