@@ -60,17 +60,14 @@ pub(super) fn count(sentence: &Sentence, quantity: &Quantity, out: &mut Vec<Stat
         && classes & RAN == 0
         && !quantity.is_labelled()
         && !quantity.is_denominator;
+    // Cargo prints a summary for each test binary.
+    let is_one_of_cargos = sentence.line.starts_with("test result:");
     let mut force = quantity.force.weakest(mood(
         sentence,
         at,
         metric == "tests_failed" || is_exit && quantity.value > 0,
     ));
-    if is_narrowed && !is_exit
-        || lead.spells("running")
-        || sentence.get(0).spells("test")
-            && sentence.get(1).spells("result")
-            && sentence.line.contains("filtered out")
-    {
+    if is_narrowed && !is_exit || lead.spells("running") || is_one_of_cargos {
         force = force.weakest(Force::AtMost);
     }
     if is_bare && lead.is(CHANGE | WRITE | EDIT | MENDED) || lead.spells("updated") {
