@@ -321,7 +321,11 @@ fn a_contracts_checks_run_only_with_allow_run() {
 #[ignore = "slow; .ci/run runs it"]
 fn ten_thousand_calls_do_not_grow_the_server() {
     let world = World::with(&[("a.md", &"Plums are ripe.\n".repeat(100))]);
-    let mut session = Session::start(&world, &[]);
+    // glibc keeps an arena and a cache of freed blocks for each thread. They fill slowly up to a
+    // bound, which would look like a leak.
+    let plain_heap = "glibc.malloc.arena_max=1:glibc.malloc.tcache_count=0";
+    let mut session =
+        Session::of(world.command(BINARY).arg("mcp").env("GLIBC_TUNABLES", plain_heap));
     let mut resident_kib_after = |calls: usize| -> u64 {
         for _ in 0..calls / 5 {
             let id = session.issue("measure", json!({ "paths": ["a.md"] }));
