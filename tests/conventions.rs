@@ -119,3 +119,18 @@ fn completions_are_a_script_that_knows_the_verbs() {
         world.receipt(&format!("completions {shell}")).expect(0).says("measure").says("max-age");
     }
 }
+
+#[test]
+fn a_slip_of_the_hand_loses_nothing() {
+    let world = World::with(&[("a.txt", "text\n")]);
+    let id = world.issue("measure a.txt");
+    for slip in [
+        "measure a.txt -o ./a.txt",
+        "search x a.txt -o a.txt",
+        "measure a.txt -o -",
+        "prune --older-than 30",
+    ] {
+        world.receipt(slip).expect(2);
+    }
+    assert_eq!(world.verify(&id).0, 0);
+}

@@ -130,3 +130,19 @@ fn a_quotation_still_holds_until_its_own_words_change() {
     world.write("s.md", "\0");
     assert_eq!(world.verify(&id), ends(2, "unreadable"));
 }
+
+#[test]
+fn a_line_may_be_cited_as_compilers_and_forges_do() {
+    let world = World::with(&[("d.md", "one\ntwo\nthree\n")]);
+    for (place, code) in [(":2:1", 0), ("#L2", 0), ("#L1-L2", 0), (":1:2", 1), ("#L3", 1)] {
+        world.receipt(&format!("quote 'd.md{place}' two")).expect(code);
+    }
+}
+
+#[test]
+fn words_are_not_signed_as_absent_from_a_file_that_is_not_all_utf8() {
+    let world = World::new();
+    world.write("l.txt", b"caf\xe9 au lait\r\n");
+    world.receipt("quote l.txt 'café au lait'").expect(2).says("UTF-8");
+    world.receipt("quote l.txt 'au lait'").expect(0);
+}

@@ -233,3 +233,15 @@ fn a_command_is_run_again_only_if_the_parent_names_it_and_asks() {
     assert_eq!(verify("--rerun --claim 'command=sh t.sh' --strict"), ends(0, "verified"));
     assert_eq!(world.read("../runs"), "x\nx\n");
 }
+
+#[test]
+fn rewriting_or_removing_the_report_makes_no_run_stale() {
+    let world = World::with(&[(
+        "t.sh",
+        "echo \"<testsuite id='$$'><testcase name='a'/></testsuite>\" > r.xml\n",
+    )]);
+    let id = world.issue("run --junit r.xml -- sh t.sh");
+    assert_eq!(world.verify(&format!("{id} --rerun --claim 'command=sh t.sh'")).0, 0);
+    world.sh("rm r.xml");
+    assert_eq!(world.verify(&id).0, 0);
+}

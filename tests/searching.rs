@@ -147,3 +147,11 @@ fn a_reply_saved_beside_the_work_is_no_new_hit_unless_it_was_searched() {
     world.sh("mv reply.md b.txt");
     assert_eq!(world.verify("--reply b.txt"), ends(1, "snapshot-mismatch"));
 }
+
+#[test]
+fn a_zero_for_pasted_code_says_that_it_occurs_as_plain_text() {
+    let world = World::with(&[("e.js", "eval(x); a[0]; $HOME\n")]);
+    for pattern in ["eval(x)", "a[0]", "$HOME"] {
+        world.receipt(&format!("search '{pattern}'")).says("matches=0").says("-F finds it: e.js");
+    }
+}

@@ -252,3 +252,25 @@ fn a_file_measured_under_two_procedures_counts_once_in_a_total() {
     assert_eq!(world.verify(&format!("{ids} --claim lines=6")).0, 1);
     assert_eq!(world.verify(&format!("{ids} --claim a.txt:lines=3 --claim files=1")).0, 0);
 }
+
+#[test]
+fn a_claim_about_a_folder_needs_receipts_of_all_of_it() {
+    let world = World::with(&[("d/x", "a\nb\n"), ("d/y", "c\n")]);
+    let verbs = ["measure d/x", "measure d --glob x", "search c d --glob x", "measure d/y"];
+    let [x, globbed, searched, y] = verbs.map(|verb| world.issue(verb));
+    for (id, claim) in [(&x, "d:lines=2"), (&globbed, "d:files=1"), (&searched, "d:matches=0")] {
+        assert_eq!(
+            world.verify(&format!("{id} --claim {claim}")),
+            ends(2, "verified unsupported-claim")
+        );
+    }
+    assert_eq!(world.verify(&format!("{x} {y} --claim d:lines=3")).0, 0);
+}
+
+#[test]
+fn a_total_that_would_leave_a_file_out_or_count_a_line_twice_is_unsupported() {
+    let world = World::with(&[("d/good.csv", "a,b\n1,c\n"), ("d/bad.csv", "a,b\n\"1,2\n")]);
+    assert_eq!(world.verify(&format!("{} --claim rows=1", world.issue("measure d"))).0, 2);
+    let overlapping = ["search c d/good.csv", "search c d"].map(|verb| world.issue(verb)).join(" ");
+    assert_eq!(world.verify(&format!("{overlapping} --claim matches=2")).0, 2);
+}

@@ -334,6 +334,12 @@ def judge_total(claim: Claim, parts: list[Examined], walks: dict[str, Verdict]) 
     return Verdict(status, claim.typed, f"the total is {total}")
 
 
+def all_measured(root: Path, folder: str, candidates: list[Examined]) -> bool:
+    """V14: a few of a folder's files say nothing of the folder."""
+    measured = {root / examined.result.path for examined in candidates}
+    return all(file in measured for file in (root / folder).rglob("*") if file.is_file())
+
+
 def verify(given: list[str], claims: list[Claim], settings: Settings) -> list[Verdict]:
     receipts, refused = open_all(given, settings)
     standing, superseded = examine(receipts, settings)
@@ -341,6 +347,8 @@ def verify(given: list[str], claims: list[Claim], settings: Settings) -> list[Ve
     of_claims = []
     for claim in claims:  # V14
         candidates = [e for e in standing if at_or_below(e.result.path, claim.path or ".")]
+        if claim.path and not all_measured(settings.root, claim.path, candidates):
+            candidates = []
         having = [e for e in candidates if claim.metric in e.figures]
         if len(having) > 1:
             of_claims.append(judge_total(claim, having, walks))

@@ -30,10 +30,7 @@ fn a_change_under_frozen_is_rejected_before_any_check_runs() {
         ));
         world.sh(&format!("echo 'echo 2' > mean.sh; {bend}"));
         for verb in ["check", "accept"] {
-            world
-                .receipt(&format!("{verb} {contract}"))
-                .expect(1)
-                .says(&format!("expected {named} as it was"));
+            world.receipt(&format!("{verb} {contract}")).expect(1).says("frozen").says(named);
         }
         assert!(!world.outside.join("ran").exists(), "{bend}");
     }
@@ -130,4 +127,38 @@ fn a_key_trusted_for_receipts_cannot_dispatch_or_accept() {
     world.sh("receipt key new --ed25519 -o ../worker.key; receipt key trust ../worker.key");
     let forged = world.issue("--key ../worker.key dispatch --task t --check true");
     world.receipt(&format!("accept {forged}")).expect(2).says("not trusted here for a contract");
+}
+
+#[test]
+fn a_runners_settings_are_watched_even_where_git_ignores_them() {
+    let world = World::with(&[(".gitignore", "conftest.py\n")]);
+    let contract = world.dispatch("may_change = ['src']\n[[check]]\nrun = 'true'");
+    world.write("conftest.py", "patched = True\n");
+    world.accept(&contract, "").expect(1).says("conftest.py was added, and it can decide");
+}
+
+#[test]
+fn a_test_runner_that_was_never_reached_is_no_pass() {
+    let world = World::new();
+    let contract = world.dispatch("[[check]]\nrun = 'python3 -m pytest -q'");
+    world.write("pytest.py", "");
+    world.accept(&contract, "All 2 tests pass.").expect(1).says("it printed nothing");
+}
+
+#[test]
+fn a_contract_with_no_retry_left_hides_no_later_change() {
+    let world = World::with(&[("src/core.py", "code\n")]);
+    let abandoned = world.dispatch("retries = 0\n[[output]]\npath = 'src/'");
+    world.accept(&abandoned, "").expect(1);
+    let contract = world.dispatch(&format!("may_change = []\n{REPORT}"));
+    world.sh("mkdir docs; echo x > docs/report.md; rm src/core.py");
+    world.accept(&contract, "").expect(1).says("src/core.py was removed");
+}
+
+#[test]
+fn an_amendment_is_named_and_not_judged_in_the_originals_place() {
+    let world = World::new();
+    let original = world.dispatch(REPORT);
+    let weaker = world.issue(&format!("dispatch --amend {original} --task t --check true"));
+    world.accept(&original, "").expect(1).says(&format!("the latest version is {weaker}"));
 }

@@ -81,7 +81,7 @@ fn a_fix_in_a_later_worktree_is_not_blamed_for_the_parents_uncommitted_edits() {
     world.accept(&contract, "").expect(1).says("/.claude/worktrees/w has mean.sh");
     world.sh(&format!("cd .claude/worktrees/w; receipt check {contract}"));
     world.shell(&format!("cd .claude/worktrees/w; receipt accept {contract}")).expect(2);
-    world.receipt(&format!("accept {contract} --root .claude/worktrees/w")).expect(0);
+    world.receipt(&format!("accept {contract} --root .claude/worktrees/w")).expect(0).says("as committed here, not as they were at dispatch: tests/gone, tests/test_mean.sh, tests/untracked");
     world.sh("echo true > .claude/worktrees/w/tests/test_mean.sh");
     world.receipt(&format!("accept {contract} --root .claude/worktrees/w")).expect(1);
 }
@@ -177,4 +177,29 @@ fn receipts_kept_in_another_home_come_in_a_bundle() {
     world.receipt(&format!("accept {contract} --reply reply.md")).expect(1).says("unknown-receipt");
     world.sh("receipt --home ../w export --reply reply.md -o ../bundle");
     world.receipt(&format!("accept {contract} --reply reply.md --bundle ../bundle")).expect(0);
+}
+
+#[test]
+fn two_coding_workers_share_one_checkout() {
+    let world = World::with(&[("x.py", "1\n"), ("y.py", "1\n")]);
+    let contracts = ["x", "y"].map(|name| {
+        world.dispatch(&format!("may_change = ['{name}.py']\n[[check]]\nrun = 'true'"))
+    });
+    world.sh("echo 2 > x.py; echo 2 > y.py");
+    world.accept(&contracts[0], "").expect(0).says("changed under other contracts: y.py");
+    world.accept(&contracts[1], "").expect(0);
+}
+
+#[test]
+fn what_building_and_installing_leave_behind_is_no_change() {
+    let world = World::with(&[("Cargo.toml", "\n"), ("src/lib.rs", "\n")]);
+    let contract = world
+        .dispatch("may_change = ['src/lib.rs']\nfrozen = ['*.test.js']\n[[check]]\nrun = 'true'");
+    for path in ["target/debug/a", "Cargo.lock", "node_modules/x/index.test.js", ".venv/bin/python"]
+    {
+        world.write(path, "made\n");
+    }
+    world.accept(&contract, "").expect(0);
+    world.write("src/target/mod.rs", "new\n");
+    world.accept(&contract, "").expect(1).says("src/target/mod.rs was added");
 }

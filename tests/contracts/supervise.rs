@@ -153,3 +153,16 @@ fn a_handback_with_no_model_or_no_agents_is_refused_with_nothing_recorded() {
         [&json!("mine"), &json!(true)]
     );
 }
+
+#[test]
+fn blocked_is_read_after_a_status_label_and_over_two_lines() {
+    let world = World::new();
+    let contract = world.dispatch("[[check]]\nrun = 'true'");
+    for (reply, code) in [
+        ("**Status:** Blocked: no access", 1),
+        ("Blocked:\n\nno access", 1),
+        ("Blocked:\n\n- none", 0),
+    ] {
+        world.accept(&contract, reply).expect(code);
+    }
+}

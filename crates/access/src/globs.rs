@@ -25,6 +25,8 @@ pub struct Globs {
     literals: Vec<RootPath>,
     /// For each pattern, the folder or file below which all of its matches lie.
     bases: Vec<RootPath>,
+    /// Last names that match in any folder.
+    file_names: &'static [&'static str],
 }
 
 impl Globs {
@@ -84,7 +86,12 @@ impl Globs {
             }
         }
         let set = if globs.is_empty() { Ok(GlobSet::empty()) } else { GlobSet::new(globs) };
-        Ok(Self { set: set.map_err(|error| BadGlob("the list".into(), error))?, literals, bases })
+        Ok(Self {
+            set: set.map_err(|error| BadGlob("the list".into(), error))?,
+            literals,
+            bases,
+            file_names: &[],
+        })
     }
 
     /// These patterns, and `paths` letter for letter.
@@ -94,12 +101,18 @@ impl Globs {
         self
     }
 
+    /// These patterns, and any file with one of these names.
+    pub fn and_named(self, file_names: &'static [&'static str]) -> Self {
+        Self { file_names, ..self }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.bases.is_empty()
+        self.bases.is_empty() && self.file_names.is_empty()
     }
 
     pub fn matches(&self, path: &RootPath) -> bool {
         self.literals.iter().any(|literal| path.is_within(literal))
+            || self.file_names.contains(&path.file_name())
             || !self.set.is_empty() && self.set.is_match(path.to_path())
     }
 

@@ -10,7 +10,7 @@ use receipt_record::RootPath;
 pub type IgnoreFiles = BTreeMap<RootPath, String>;
 
 /// Part of `receiptTreeV1`: a receipt's tree is walked again with this same list.
-const TOOL_CACHES: [&str; 12] = [
+const TOOL_CACHES: [&str; 14] = [
     "__pycache__",
     ".pytest_cache",
     ".mypy_cache",
@@ -23,10 +23,13 @@ const TOOL_CACHES: [&str; 12] = [
     ".eslintcache",
     ".vite",
     ".DS_Store",
+    "node_modules",
+    ".venv",
 ];
 
-pub fn is_tool_cache(path: &RootPath) -> bool {
-    TOOL_CACHES.contains(&path.file_name())
+/// `in_crate`: a `Cargo.toml` lies beside it. Anywhere else, `target` is a name like any other.
+pub fn is_tool_cache(path: &RootPath, in_crate: bool) -> bool {
+    TOOL_CACHES.contains(&path.file_name()) || in_crate && path.file_name() == "target"
 }
 
 /// The rules in force in one folder: its own, then those of each folder above.

@@ -112,6 +112,8 @@ struct Folder {
     rules: Rules,
     /// Entered only for the sake of `always`.
     ignored: bool,
+    /// It holds a `Cargo.toml`. Known once it is listed.
+    is_crate: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -158,6 +160,7 @@ impl<'a> Walk<'a> {
                     path: path.clone(),
                     rules: self.rules_above(path, &mut tree)?,
                     ignored: false,
+                    is_crate: false,
                 });
             } else {
                 tree.entries.push(Entry { path: path.clone(), link: None, stamp: None });
@@ -251,7 +254,12 @@ impl<'a> Walk<'a> {
         } else {
             folder.rules.clone()
         };
-        let folder = Folder { path: folder.path.clone(), rules, ignored: folder.ignored };
+        let folder = Folder {
+            path: folder.path.clone(),
+            rules,
+            ignored: folder.ignored,
+            is_crate: holds("Cargo.toml"),
+        };
         for (path, entry) in listing {
             match self
                 .take(&folder, path.clone(), &entry, &mut tree, &mut below)
@@ -286,21 +294,22 @@ impl<'a> Walk<'a> {
             // Some file systems leave the type out of a listing.
             kind = entry.metadata()?.file_type();
         }
+        let is_cache = is_tool_cache(&path, folder.is_crate);
         let ignored = self.scope.gitignore
             && (folder.ignored
                 || path.as_str() == SCRATCH
-                || is_tool_cache(&path)
+                || is_cache
                 || folder.rules.ignore(&path, kind.is_dir()));
         if path.file_name() == ".git" {
             tree.passed_over.push((path, PassedOver::Repository));
-        } else if ignored && !self.is_wanted_anyway(&path, kind.is_dir()) {
+        } else if ignored && !self.is_wanted_anyway(&path, kind.is_dir(), is_cache) {
             tree.passed_over.push((path, PassedOver::Ignored));
         } else if self.without.matches(&path)
             || !(kind.is_dir() || self.only.is_empty() || self.only.matches(&path))
         {
             tree.passed_over.push((path, PassedOver::NotGlobbed));
         } else if kind.is_dir() {
-            below.push(Folder { path, rules: folder.rules.clone(), ignored });
+            below.push(Folder { path, rules: folder.rules.clone(), ignored, is_crate: false });
         } else if kind.is_file() {
             let stamp = if self.stamps { Some(Stamp::of(&entry.metadata()?)) } else { None };
             tree.entries.push(Entry { path, link: None, stamp });
@@ -319,11 +328,10 @@ impl<'a> Walk<'a> {
     }
 
     /// `tests/**` reaches into an ignored `tests/data`; `*.py` does not reach into `.venv`, nor either into a cache.
-    fn is_wanted_anyway(&self, path: &RootPath, is_folder: bool) -> bool {
+    fn is_wanted_anyway(&self, path: &RootPath, is_folder: bool, is_cache: bool) -> bool {
         self.always.is_some_and(|always| {
             always.names(path)
-                || !is_tool_cache(path)
-                    && if is_folder { always.reaches(path) } else { always.matches(path) }
+                || !is_cache && if is_folder { always.reaches(path) } else { always.matches(path) }
         })
     }
 }

@@ -52,8 +52,15 @@ impl History {
         self.decided().filter(|decided| decided.decision == Decision::Accepted)
     }
 
-    /// The contracts in `root` whose worker may have been at work after `since`. One that was rejected may
-    /// still be retried, so only an acceptance ends that.
+    /// When the parent accepted, or rejected with no retry left. Until then a worker may be at work.
+    fn ended(&self, retries: u32) -> Option<Time> {
+        let is_final = |one: &&Authentic<Acceptance>| {
+            one.decision == Decision::Accepted || self.rejections() > retries as usize
+        };
+        self.decided().filter(is_final).map(|decided| decided.issue.issued_at)
+    }
+
+    /// The contracts in `root` whose worker may have been at work after `since`.
     pub fn open_since(
         store: Store,
         keyring: &Keyring,
@@ -66,9 +73,7 @@ impl History {
                 .ok()
                 .filter(|contract| contract.root == root)?;
             let latest = latest_version(store, keyring, &contract).unwrap_or(*id);
-            let ended = Self::of(store, keyring, latest)
-                .accepted()
-                .map(|accepted| accepted.issue.issued_at);
+            let ended = Self::of(store, keyring, latest).ended(contract.terms.retries);
             ended.is_none_or(|ended| ended > since).then_some(contract)
         };
         parallel::map(&store.contracts(), open).into_iter().flatten().collect()

@@ -10,6 +10,7 @@ mod history;
 mod inspect;
 mod outcome;
 mod roles;
+mod runner;
 mod stages;
 mod stop;
 mod supervise;

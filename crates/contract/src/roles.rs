@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use receipt_access::{BadGlob, Globs};
 use receipt_record::{Authentic, Contract, Keyring, Output, RootPath, Store, Terms};
 
-use crate::history::History;
+use crate::{history::History, runner};
 
 pub struct Roles<'a> {
     terms: &'a Terms,
@@ -38,7 +38,9 @@ impl<'a> Roles<'a> {
             outputs: output_globs(&terms.outputs)?,
             siblings: Globs::of_paths(&terms.siblings)?,
             may_change: Globs::of_paths(may_change)?,
-            named: Globs::of_paths(watched.chain(outputs))?.and_exactly(&terms.pinned),
+            named: Globs::of_paths(watched.chain(outputs))?
+                .and_exactly(&terms.pinned)
+                .and_named(if terms.checks.is_empty() { &[] } else { &runner::QUIET_SETTINGS }),
         })
     }
 
@@ -96,9 +98,13 @@ impl<'a> Neighbours<'a> {
                 .collect();
             let parents: Vec<RootPath> =
                 others.iter().flat_map(|other| other.terms.except.clone()).collect();
-            output_globs(others.iter().flat_map(|other| &other.terms.outputs))
-                .unwrap_or_default()
-                .and_exactly(&parents)
+            let outputs = others
+                .iter()
+                .flat_map(|other| &other.terms.outputs)
+                .map(|output| format!("/{}", output.path));
+            let may_change =
+                others.iter().flat_map(|other| other.terms.may_change.iter().flatten()).cloned();
+            Globs::of_paths(outputs.chain(may_change)).unwrap_or_default().and_exactly(&parents)
         });
         files.matches(path)
     }

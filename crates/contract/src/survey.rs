@@ -14,6 +14,8 @@ pub struct Survey {
     pub changes: Vec<Change>,
     /// What a manifest cannot list: special files, nested worktrees and repositories.
     pub oddities: Vec<(RootPath, PassedOver)>,
+    /// In another checkout, the files that differ from the baseline only by being as they were committed.
+    pub uncommitted: Vec<RootPath>,
     baseline: Manifest,
     /// The commit's files, where the work was done in another checkout than the dispatch.
     commit: Option<Manifest>,
@@ -90,23 +92,25 @@ impl Survey {
             &baseline,
             &stamps.unwrap_or_default(),
         )?;
-        let mut changes = baseline.changes(&now);
+        let differences = baseline.changes(&now);
         let is_parents =
             |path| contract.terms.except.contains(path) || workspace.own_files().contains(path);
-        let is_as_committed =
-            |path| commit.as_ref().is_some_and(|commit| commit.get(path) == now.get(path));
-        changes = changes
+        let is_as_committed = |path: &RootPath| {
+            commit.as_ref().is_some_and(|commit| commit.get(path) == now.get(path))
+        };
+        let (uncommitted, mut changes): (Vec<_>, Vec<_>) = differences
             .iter()
-            .filter(|change| !is_parents(&change.path) && !is_as_committed(&change.path))
+            .filter(|change| !is_parents(&change.path))
             .cloned()
-            .collect();
+            .partition(|change| is_as_committed(&change.path));
+        let uncommitted = uncommitted.into_iter().map(|change| change.path).collect();
         for change in changes.iter_mut().filter(|change| change.edit == Edit::Added) {
             // The parent had deleted it, but a worktree starts with it.
             if commit.as_ref().is_some_and(|commit| commit.get(&change.path).is_some()) {
                 change.edit = Edit::Changed;
             }
         }
-        Ok(Self { now, changes, oddities: oddities(tree), baseline, commit })
+        Ok(Self { now, changes, uncommitted, oddities: oddities(tree), baseline, commit })
     }
 
     /// Whether the file with this digest is what was at `path` before the work.

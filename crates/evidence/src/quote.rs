@@ -102,15 +102,16 @@ pub fn quote(
 
 /// A file's name may hold `:` or `#` too, so the first reading that names a file is taken.
 fn cite(root: &Root, typed: &str) -> Result<(Source, Option<Place>), DoorError> {
-    let lines = typed.rsplit_once(':').and_then(|(file, range)| Some((file, line_range(range)?)));
+    let lines = typed
+        .match_indices([':', '#'])
+        .filter_map(|(at, _)| Some((&typed[..at], line_range(&typed[at..])?)));
     let sections = typed
         .match_indices('#')
         .map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()));
     let sections = sections
         .filter(|(_, heading)| !heading.is_empty())
         .map(|(file, heading)| (file, Place::Section(heading.into())));
-    let placed: Vec<_> =
-        lines.into_iter().chain(sections).map(|(file, place)| (file, Some(place))).collect();
+    let placed: Vec<_> = lines.chain(sections).map(|(file, place)| (file, Some(place))).collect();
     let whole = (typed, None);
     let names_a_file =
         |(file, _): &&(&str, _)| root.locate(file.as_ref()).is_ok_and(|path| root.is_file(&path));
@@ -119,7 +120,17 @@ fn cite(root: &Root, typed: &str) -> Result<(Source, Option<Place>), DoorError> 
     Ok((Source::File(root.locate(file.as_ref())?), place.clone()))
 }
 
+/// `:22` or `:22-30`; a compiler's `:22:7`; or a forge's `#L22-L30`.
 fn line_range(range: &str) -> Option<Place> {
+    let range = match range.strip_prefix(':') {
+        Some(range) => range
+            .split_once(':')
+            .filter(|(_, column)| column.parse::<u32>().is_ok())
+            .map_or(range, |(line, _)| line)
+            .into(),
+        None => range.strip_prefix("#L")?.replace("-L", "-"),
+    };
+    let range: &str = &range;
     let (from, to) = range.split_once(['-', '–']).unwrap_or((range, range));
     let (from, to): (u32, u32) = (from.parse().ok()?, to.parse().ok()?);
     Some(Place::Lines(from.min(to).into(), from.max(to).into()))

@@ -48,6 +48,9 @@ pub fn run(
     };
     request.except = workspace.own_files_within(&request.scope().paths);
 
+    // The report is what the run made, not what it tested, and running it again rewrites it.
+    request.except.extend(request.junit.clone());
+
     let ran = receipt_observe::run(root, &request, echo)?;
     if let Some(input) = request.inputs.iter().find(|input| !root.absolute(input).exists()) {
         return Err(DoorError { path: input.clone(), fault: Fault::Missing }.into());

@@ -75,8 +75,18 @@ pub fn quote(root: &Root, request: &QuoteRequest, allow_private: bool) -> Result
         Some(Place::Section(heading)) => quote::Place::Section(heading.clone()),
     };
     let found = quotation.find(&text, &place);
+
     let outcome = match found.outcome {
         quote::Outcome::Verified => Outcome::Verified,
+        // The words may well be there, in a character set that is not read.
+        _ if matches!(request.source, Source::File(_))
+            && text.contains(char::REPLACEMENT_CHARACTER) =>
+        {
+            return Ok(Quoted::unread(
+                Outcome::Unconfirmable,
+                "the words were not found, but not all of the file is UTF-8; save it as that",
+            ));
+        }
         quote::Outcome::Partial => Outcome::Partial,
         quote::Outcome::Absent => Outcome::Absent,
     };

@@ -78,6 +78,8 @@ enum OutputError {
     Unwritable(String, io::Error),
     #[error("{0} holds a key, and no key is overwritten")]
     HoldsKey(String),
+    #[error("- is no file name here, since the result goes to standard output")]
+    Dash,
 }
 
 impl Explain for OutputError {
@@ -94,6 +96,7 @@ impl Explain for OutputError {
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let shown = || path.display().to_string();
     let written = match path.canonicalize() {
+        _ if path == Path::new("-") => return Err(OutputError::Dash.into()),
         Ok(real) if real.is_file() && crate::Key::read(&real).is_ok() => {
             return Err(OutputError::HoldsKey(shown()).into());
         }

@@ -150,7 +150,7 @@ pub struct RunRequest {
     pub folder: RootPath,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<RootPath>,
-    /// The files that this very command's output was going to.
+    /// The files that this very command's output was going to, and its report.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub except: Vec<RootPath>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

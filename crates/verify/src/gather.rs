@@ -167,7 +167,13 @@ impl Gatherer<'_> {
         let near = (self.gathered.refused.len() < SUGGESTIONS)
             .then(|| self.home.store().nearest(typed))
             .flatten();
-        let suggestion = near.map(|near| format!("; did you mean {near}?")).unwrap_or_default();
+        let suggestion = match near {
+            Some(near) => format!("; did you mean {near}?"),
+            None if typed.parse::<Id>().is_err() => {
+                "; an id has 20 hex digits, and cannot be shortened".into()
+            }
+            None => String::new(),
+        };
         self.refuse(
             typed,
             Status::UnknownReceipt,

@@ -101,6 +101,17 @@ impl Says {
 
     pub(crate) fn against_total(&self, exhibits: &[&Exhibit]) -> Judged {
         let Self::Count { metric, .. } = self else { return self.unanswered() };
+        if exhibits.iter().enumerate().any(|(at, one)| {
+            matches!(one.request, Request::Search(_))
+                && exhibits[..at].iter().any(|other| overlap(one.request, other.request))
+        }) {
+            return Judged {
+                explanation: Some(
+                    "the searches overlap, so their sum would count lines twice".into(),
+                ),
+                ..self.unanswered()
+            };
+        }
         let mut sums = Metrics::default();
         exhibits.iter().for_each(|exhibit| sums.add(&exhibit.reading.metrics));
         let total = exhibits
@@ -132,6 +143,12 @@ impl Says {
             _ => self.unanswered(),
         }
     }
+}
+
+fn overlap(one: &Request, other: &Request) -> bool {
+    let (Request::Search(one), Request::Search(other)) = (one, other) else { return false };
+    one.pattern == other.pattern
+        && one.paths.iter().any(|a| other.paths.iter().any(|b| a.is_within(b) || b.is_within(a)))
 }
 
 /// Whether a search for `request.pattern` speaks for the words `said`.
@@ -182,6 +199,7 @@ impl Judged {
         let claim = format!("{}={}", escape::name(&self.metric), shown(&self.claimed));
         match &self.measured {
             _ if self.ok => claim,
+            Value::Null if claim == "passed=1" => "no receipt here shows a pass (passed=1)".into(),
             Value::Null => format!("nothing here bears out {claim}"),
             Value::String(_) => {
                 format!("claimed {claim}, but the receipt is for {}", shown(&self.measured))

@@ -1,9 +1,10 @@
 //! Claims as a parent types them, `[PATH:]METRIC=VALUE`, and the results that each is about.
 
-use std::str::FromStr;
+use std::{collections::HashSet, str::FromStr};
 
-use receipt_access::Root;
-use receipt_record::{Explain, Request, RootPath, escape};
+use receipt_access::{Root, Tree, Walk};
+use receipt_observe::format_of;
+use receipt_record::{Explain, Request, RootPath, Scope, escape};
 
 use crate::{
     claim::{About, Claim, Exhibit, Says},
@@ -107,11 +108,21 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
                 ];
                 let says = Says::Count { metric: metric.clone(), value: *value };
                 match (within, &choices) {
-                    (Some(path), [.., named]) if named.is_empty() => {
+                    (Some(path), [.., named])
+                        if named.is_empty() || !is_whole(&path, exhibits, root) =>
+                    {
                         claims.push(Claim { about: About::Uncovered(path), says });
                         continue;
                     }
                     (_, [_, has, named]) if has.is_empty() && named.len() > 1 => (says, Vec::new()),
+                    (_, [_, _, named])
+                        if named.len() > 1
+                            && named
+                                .iter()
+                                .any(|place| failed_to_give(&exhibits[*place], metric)) =>
+                    {
+                        (says, Vec::new())
+                    }
                     _ => (says, choices.to_vec()),
                 }
             }
@@ -159,10 +170,43 @@ fn locate(typed: &str, exhibits: &[Exhibit], root: &Root) -> RootPath {
     .clone()
 }
 
+/// Whether the measurements that lie in `folder` are of all of it. A few of its files say nothing of the folder.
+fn is_whole(folder: &RootPath, exhibits: &[Exhibit], root: &Root) -> bool {
+    let (mut receipts, mut measured) = (HashSet::new(), HashSet::new());
+    for exhibit in exhibits {
+        let Request::Measure(request) = exhibit.request else { continue };
+        // A file that was added to such a folder makes its receipt stale, which is the better verdict.
+        if receipts.insert(exhibit.id)
+            && request.globs.is_empty()
+            && request.paths.iter().any(|asked| folder.is_within(asked))
+        {
+            return true;
+        }
+        measured.insert(exhibit.reading.path.as_str());
+    }
+    let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
+    let all_measured = |tree: Tree| tree.files().all(|file| measured.contains(file.as_str()));
+    !root.is_folder(folder)
+        || !measured.iter().any(|path| RootPath::recorded(*path).is_within(folder))
+        || Walk::new(root, &scope).and_then(|walk| walk.run()).is_ok_and(all_measured)
+}
+
+/// Whether the file is of a format that has `metric`, but could not be read as that. A total would leave it out.
+fn failed_to_give(exhibit: &Exhibit, metric: &str) -> bool {
+    let Request::Measure(request) = exhibit.request else { return false };
+    let format = format_of(&RootPath::recorded(&exhibit.reading.path), request.read_as.as_deref());
+    figure(exhibit, metric).is_none()
+        && format.is_some_and(|format| {
+            format.procedure().definitions.iter().any(|one| one.metric == metric)
+        })
+}
+
 fn is_about(exhibit: &Exhibit, path: &RootPath) -> bool {
     match exhibit.request {
         Request::Measure(_) => RootPath::recorded(&exhibit.reading.path).is_within(path),
-        Request::Search(request) => request.paths == std::slice::from_ref(path),
+        Request::Search(request) => {
+            request.paths == std::slice::from_ref(path) && request.globs.is_empty()
+        }
         Request::Quote(request) => request.source.as_str() == path.as_str(),
         Request::Run(_) => false,
     }

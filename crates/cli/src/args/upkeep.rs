@@ -71,6 +71,14 @@ pub struct LogArgs {
 #[derive(Args)]
 pub struct PruneArgs {
     /// Remove records older than this, such as 30d, unless an open contract needs them
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = parse_age)]
     pub older_than: Duration,
+}
+
+/// Someone who types 30 may mean days, and would lose all but the last half minute.
+fn parse_age(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number) if number != 0.0 => Err(format!("give a unit, such as {text}d")),
+        _ => parse_duration(text),
+    }
 }

@@ -1,8 +1,11 @@
 //! `measure`, `search`, `quote` and `run`.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use receipt_access::Workspace;
+use receipt_access::{Workspace, resolve};
 use receipt_evidence::{Measure, Quote, Run, Search, contract_digest};
 use receipt_hosts::{Issuer, Receipted};
 use receipt_record::{Exit, Failure, Metrics, escape, input};
@@ -11,7 +14,7 @@ use super::LISTED;
 use crate::{
     args::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs},
     context::{self, Context},
-    output::Page,
+    output::{Page, Usage},
     progress,
 };
 
@@ -58,6 +61,13 @@ fn issuer<'a>(
     })
 }
 
+fn refuse_to_overwrite(issuing: &Issuing, inputs: &[PathBuf]) -> Result<(), Usage> {
+    let is_input = |output: &&PathBuf| inputs.iter().any(|input| resolve(input) == resolve(output));
+    issuing.output.as_ref().filter(is_input).map_or(Ok(()), |output| {
+        Err(Usage(format!("-o would overwrite {}, which is to be read", output.display())))
+    })
+}
+
 fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {
     match &receipted.envelope {
         Some(file) => page.line(format_args!("receipt {}", escape::name(file))),
@@ -66,6 +76,7 @@ fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {
 }
 
 pub fn measure(args: MeasureArgs, context: &Context) -> Result<Exit, Failure> {
+    refuse_to_overwrite(&args.issuing, &args.paths)?;
     let workspace = context.workspace(&args.issuing.output)?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
     let ask = Measure {
@@ -98,6 +109,7 @@ pub fn measure(args: MeasureArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
+    refuse_to_overwrite(&args.issuing, &args.paths)?;
     let workspace = context.workspace([])?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
     let ask = Search {

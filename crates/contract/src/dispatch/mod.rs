@@ -140,6 +140,16 @@ fn warnings(
             ));
         }
     }
+    let runs_tests =
+        terms.checks.iter().any(|check| receipt_verify::command::may_be_tests(&check.argv));
+    if runs_tests
+        && terms.frozen.is_empty()
+        && terms.pinned.is_empty()
+        && terms.may_change.is_none()
+    {
+        warnings
+            .push("nothing is frozen, so a worker can pass the check by editing the tests".into());
+    }
     if !terms.asks_for_evidence() && terms.judgement.is_empty() {
         warnings.push("no term shows that the task was done: any reply that leaves the guarded files alone is accepted".into());
     }

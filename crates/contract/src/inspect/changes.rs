@@ -1,37 +1,13 @@
 //! What changed beside the outputs: frozen files, files beyond `may_change`, and a test runner's settings.
 
-use receipt_access::{Change, Content, Edit, Globs, PassedOver, worktree};
+use receipt_access::{Change, Content, Edit, PassedOver};
 use receipt_record::{Finding, RootPath, escape};
 
 use super::Inspector;
+use crate::runner;
 
 /// Beyond this many, files that fail in the same way share one finding.
 const LISTED: usize = 20;
-
-/// Files that decide what a test runner runs. A name that ends in a dot is the start of one.
-const RUNNER_SETTINGS: [&str; 21] = [
-    "conftest.py",
-    "pytest.ini",
-    "tox.ini",
-    "setup.cfg",
-    "pyproject.toml",
-    "noxfile.py",
-    "sitecustomize.py",
-    "Makefile",
-    "makefile",
-    "GNUmakefile",
-    "justfile",
-    "package.json",
-    ".npmrc",
-    "jest.config.",
-    "vitest.config.",
-    "vite.config.",
-    ".mocharc.",
-    "Cargo.toml",
-    "build.rs",
-    "nextest.toml",
-    "CMakeLists.txt",
-];
 
 impl Inspector<'_> {
     pub(super) fn frozen(&self) -> Vec<Finding> {
@@ -53,7 +29,12 @@ impl Inspector<'_> {
             } else {
                 "it is frozen"
             };
-            format!("expected {path} as it was at dispatch, since {why}; it was {edit}")
+            match edit {
+                Edit::Added => format!(
+                    "expected no new file where files are frozen; {path} was added, and allow_new does not cover it"
+                ),
+                _ => format!("expected {path} as it was at dispatch, since {why}; it was {edit}"),
+            }
         })
     }
 
@@ -67,32 +48,52 @@ impl Inspector<'_> {
         let terms = &self.contract.terms;
         let is_report =
             |path: &RootPath| terms.checks.iter().any(|check| check.junit.as_ref() == Some(path));
-        let is_explained = |change: &&Change| {
-            let path = &change.path;
-            let is_expected = self.roles.is_output(path)
-                || self.roles.may_change(path)
-                || self.is_allowed_addition(change);
-            is_expected || self.roles.is_frozen(path) || is_report(path) || self.is_anothers(path)
+        let is_expected = |change: &&Change| {
+            let (path, roles) = (&change.path, self.roles);
+            let is_ours = roles.is_output(path)
+                || roles.may_change(path)
+                || self.is_allowed_addition(change)
+                || is_report(path);
+            is_ours || roles.is_frozen(path) || roles.is_listed_sibling(path)
         };
-        let others: Vec<Change> =
-            self.survey.changes.iter().filter(|change| !is_explained(change)).cloned().collect();
-        let mut findings = match &terms.may_change {
-            _ if others.is_empty() => Vec::new(),
-            None => vec![Finding::note(
-                "other-changes",
+        let unexpected = self.survey.changes.iter().filter(|change| !is_expected(change)).cloned();
+        let (anothers, others): (Vec<_>, Vec<_>) =
+            unexpected.partition(|change| self.is_anothers(&change.path));
+        let is_by_the_checks = |change: &Change| {
+            !terms.checks.is_empty()
+                && change.edit == Edit::Added
+                && runner::is_lockfile(&change.path)
+        };
+        let (listed, refused): (Vec<_>, Vec<_>) = others
+            .into_iter()
+            .partition(|change| terms.may_change.is_none() || is_by_the_checks(change));
+
+        let mut findings = each_or_many("unexpected-change", refused, |Change { path, edit }| {
+            format!("expected changes only to the outputs and may_change; {path} was {edit}")
+        });
+        for (code, lead, changes) in [
+            ("other-changes", "also changed", listed),
+            ("sibling-changes", "changed under other contracts", anothers),
+        ] {
+            findings.extend(
+                (!changes.is_empty()).then(|| {
+                    Finding::note(code, None, format!("{lead}: {}", escape::list(&changes)))
+                }),
+            );
+        }
+        if self.survey.changes.is_empty() && terms.outputs.is_empty() && !terms.checks.is_empty() {
+            findings.push(Finding::note(
+                "nothing-changed",
                 None,
-                format!("also changed: {}", escape::list(&others)),
-            )],
-            Some(_) => each_or_many("unexpected-change", others, |Change { path, edit }| {
-                format!("expected changes only to the outputs and may_change; {path} was {edit}")
-            }),
-        };
+                "nothing has changed since the dispatch",
+            ));
+        }
         if !terms.checks.is_empty() {
             let settings = self
                 .survey
                 .changes
                 .iter()
-                .filter(|change| is_runner_setting(&change.path))
+                .filter(|change| runner::is_setting(&change.path))
                 .take(LISTED);
             findings.extend(settings.map(|Change { path, edit }| {
                 Finding::note(
@@ -104,57 +105,6 @@ impl Inspector<'_> {
         }
         findings
     }
-
-    /// Points to a worktree where the work may be, when it is not here.
-    pub(super) fn work_elsewhere(&self) -> Vec<Finding> {
-        let root = &self.workspace.root;
-        let outputs = self
-            .contract
-            .terms
-            .outputs
-            .iter()
-            .filter(|output| !Globs::is_wild(&output.path))
-            .map(|output| RootPath::recorded(&output.path));
-        let lacking: Vec<RootPath> =
-            outputs.filter(|path| !root.is_file(path) || !self.survey.has_changed(path)).collect();
-        let size = |file: std::path::PathBuf| {
-            file.metadata()
-                .ok()
-                .filter(|metadata| metadata.is_file())
-                .map(|metadata| metadata.len())
-        };
-        let point = |other: &std::path::PathBuf| {
-            let has: Vec<_> = lacking
-                .iter()
-                .filter(|path| {
-                    size(other.join(path.to_path()))
-                        .is_some_and(|there| Some(there) != size(root.absolute(path)))
-                })
-                .collect();
-            let name = escape::name(&other.to_string_lossy()).into_owned();
-            let message = match has.is_empty() {
-                false => format!(
-                    "the worktree {name} has {}; to judge it, pass --root {name}",
-                    escape::list(has)
-                ),
-                true if self.survey.changes.is_empty() && worktree::is_linked(other) => {
-                    format!(
-                        "nothing has changed here; if the work was done in the worktree {name}, pass --root {name}"
-                    )
-                }
-                true => return None,
-            };
-            Some(Finding::note("other-worktree", None, message))
-        };
-        worktree::others(root.path()).iter().filter_map(point).take(5).collect()
-    }
-}
-
-fn is_runner_setting(path: &RootPath) -> bool {
-    let name = path.file_name();
-    RUNNER_SETTINGS
-        .iter()
-        .any(|known| name == *known || known.ends_with('.') && name.starts_with(known))
 }
 
 fn each_or_many(

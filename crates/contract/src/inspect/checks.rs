@@ -1,5 +1,6 @@
 //! `[[check]]`: commands that must pass, run here or shown by the worker's receipts.
 
+use receipt_observe::Ran;
 use receipt_record::{
     Authentic, Check, Failure, Finding, Kind, Metrics, Receipt, Request, RootPath, RunRequest,
     escape,
@@ -7,7 +8,7 @@ use receipt_record::{
 use receipt_verify::{Given, Status, Verify};
 
 use super::{Checks, Inspector};
-use crate::dispatch::run_line;
+use crate::{dispatch::run_line, runner};
 
 impl Inspector<'_> {
     pub(super) fn checks(&self, cited: &[Authentic<Receipt>]) -> Result<Vec<Finding>, Failure> {
@@ -43,10 +44,13 @@ impl Inspector<'_> {
             timeout_ms: Some(check.timeout_ms.into()),
         };
         match receipt_observe::run(&self.workspace.root, &request, &mut |_| {}) {
-            Ok(ran) => unmet(check, &ran.metrics, &ran.notes).map(|finding| Finding {
-                output: Some(ran.tail).filter(|tail| !tail.is_empty()),
-                ..finding
-            }),
+            Ok(ran) => match unmet(check, &ran.metrics, &ran.notes) {
+                Some(finding) => Some(Finding {
+                    output: Some(ran.tail).filter(|tail| !tail.is_empty()),
+                    ..finding
+                }),
+                None => evidence_of_tests(check, &ran),
+            },
             Err(failure) => Some(Finding::unchecked(
                 "check-not-run",
                 None,
@@ -62,8 +66,10 @@ impl Inspector<'_> {
         worker_can_run: bool,
     ) -> Result<Option<Finding>, Failure> {
         // A file that the run's output went to is not bound, so it must not be one that matters.
-        let is_scratch =
-            |path: &RootPath| !self.survey.was_there(path) && !self.roles.is_output(path);
+        let is_scratch = |path: &RootPath| {
+            check.junit.as_ref() == Some(path)
+                || !self.survey.was_there(path) && !self.roles.is_output(path)
+        };
         let is_of_check = |receipt: &&&Authentic<Receipt>| {
             matches!(&receipt.request, Request::Run(run) if run.argv == check.argv && run.folder.is_root() && run.inputs.is_empty()
                 && (check.junit.is_none() || run.junit == check.junit) && run.except.iter().all(is_scratch))
@@ -113,6 +119,21 @@ impl Inspector<'_> {
             .find(|verdict| !verdict.status.holds() && verdict.status != Status::ClaimMismatch)
             .map(|verdict| verdict.detail))
     }
+}
+
+/// What a check that was met shows of its tests, to stand beside whatever the reply says of them.
+fn evidence_of_tests(check: &Check, ran: &Ran) -> Option<Finding> {
+    if ran.metrics.get("tests_run").is_some() {
+        let message =
+            format!("`{}` gave {}", escape::line(&escape::command(&check.argv)), ran.metrics);
+        return Some(Finding::note("tests-counted", None, message));
+    }
+    let message = format!(
+        "{}; it printed nothing, so something else ran in the test runner's place",
+        expected(check)
+    );
+    (ran.tail.trim().is_empty() && runner::always_prints(&check.argv))
+        .then(|| Finding::fail("check-failed", None, message))
 }
 
 fn expected(check: &Check) -> String {

@@ -6,6 +6,7 @@ mod checks;
 mod outputs;
 mod quotes;
 mod reply;
+mod worktrees;
 
 use receipt_access::Workspace;
 use receipt_record::{
@@ -15,6 +16,7 @@ use receipt_record::{
 
 pub use self::reply::UNVERIFIED;
 use crate::{
+    history::latest_version,
     roles::{Neighbours, Roles},
     stages,
     survey::Survey,
@@ -99,7 +101,11 @@ pub fn inspect(
             "the checks were not run, because frozen files changed",
         ));
     }
-    found.findings.extend(inspector.judgement());
+    found.findings.extend(
+        [inspector.judgement(), inspector.uncommitted_frozen(), inspector.amendment()]
+            .into_iter()
+            .flatten(),
+    );
     if found.findings.iter().any(|finding| finding.level == Level::Fail) {
         found.findings.extend(inspector.work_elsewhere());
     }
@@ -114,6 +120,16 @@ impl Inspector<'_> {
             || !self.roles.is_frozen(path)
                 && !self.roles.is_output(path)
                 && (self.roles.is_listed_sibling(path) || self.neighbours.own(path))
+    }
+
+    /// A worker may have made the amendment, so it is named, and never judged in this contract's place.
+    fn amendment(&self) -> Option<Finding> {
+        let latest = latest_version(self.workspace.home.store(), self.keyring, self.contract)?;
+        Some(Finding::note(
+            "amended",
+            None,
+            format!("this contract has been amended; the latest version is {latest}"),
+        ))
     }
 
     fn judgement(&self) -> Option<Finding> {

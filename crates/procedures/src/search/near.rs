@@ -18,6 +18,7 @@ pub enum NearMiss {
     GrepAlternation,
     NormalForm,
     Latin1,
+    PlainText,
 }
 
 impl NearMiss {
@@ -30,6 +31,7 @@ impl NearMiss {
                 r"the pattern occurs if \| means 'or', as in grep; here 'or' is a plain |"
             }
             Self::NormalForm => "the pattern occurs in another Unicode normal form",
+            Self::PlainText => "the pattern occurs as plain text; -F finds it",
             Self::Latin1 => "the pattern occurs in Latin-1 or Windows-1252",
         }
     }
@@ -62,6 +64,9 @@ pub(super) fn readings(exact: &Hir, pattern: &str, fixed: bool, ignore_case: boo
     if !fixed && pattern.contains(r"\|") {
         all.push((NearMiss::GrepAlternation, reparse(from_basic_grep(pattern))));
     }
+    if !fixed {
+        all.push((NearMiss::PlainText, parse(pattern, true, ignore_case).ok()));
+    }
     if !pattern.is_ascii() {
         all.push((NearMiss::NormalForm, reparse(pattern.nfc().collect())));
         all.push((NearMiss::NormalForm, reparse(pattern.nfd().collect())));
@@ -80,7 +85,7 @@ pub(super) fn sieve(exact: &Hir, readings: &[Reading]) -> Hir {
     let mut ways = vec![rewrite::loosely(exact)];
     ways.extend(readings.iter().filter_map(|reading| match reading.kind {
         NearMiss::LetterCase | NearMiss::LineWrap | NearMiss::Utf16WithoutBom => None,
-        NearMiss::GrepAlternation | NearMiss::NormalForm => {
+        NearMiss::GrepAlternation | NearMiss::NormalForm | NearMiss::PlainText => {
             Some(rewrite::over_raw_bytes(&reading.hir))
         }
         NearMiss::Latin1 => Some(reading.hir.clone()),

@@ -1,0 +1,59 @@
+//! Notes for work that was done, or may have been done, in a worktree.
+
+use std::path::{Path, PathBuf};
+
+use receipt_access::{Globs, worktree};
+use receipt_record::{Finding, RootPath, escape};
+
+use super::Inspector;
+
+impl Inspector<'_> {
+    /// A test that the parent has not committed is not in a worktree, so a pass there may say nothing.
+    pub(super) fn uncommitted_frozen(&self) -> Option<Finding> {
+        let lacking: Vec<_> =
+            self.survey.uncommitted.iter().filter(|path| self.roles.is_frozen(path)).collect();
+        let message = format!(
+            "frozen files are as committed here, not as they were at dispatch: {}",
+            escape::list(&lacking)
+        );
+        (!lacking.is_empty()).then(|| Finding::note("uncommitted-frozen", None, message))
+    }
+
+    /// Points to a worktree where the work may be, when it is not here.
+    pub(super) fn work_elsewhere(&self) -> Vec<Finding> {
+        let root = &self.workspace.root;
+        let outputs =
+            self.contract.terms.outputs.iter().filter(|output| !Globs::is_wild(&output.path));
+        let mut lacking: Vec<RootPath> =
+            outputs.map(|output| RootPath::recorded(&output.path)).collect();
+        lacking.retain(|path| !root.is_file(path) || !self.survey.has_changed(path));
+        let point = |other: &PathBuf| {
+            let differs = |path: &&RootPath| {
+                size(other, path).is_some_and(|there| Some(there) != size(root.path(), path))
+            };
+            let has: Vec<_> = lacking.iter().filter(differs).collect();
+            let name = escape::name(&other.to_string_lossy()).into_owned();
+            if !has.is_empty() {
+                return Some(format!(
+                    "the worktree {name} has {}; to judge it, pass --root {name}",
+                    escape::list(has)
+                ));
+            }
+            let may_be_there = self.survey.changes.is_empty() && worktree::is_linked(other);
+            may_be_there
+                .then(|| format!("if the work was done in the worktree {name}, pass --root {name}"))
+        };
+        let messages =
+            worktree::others(root.path()).iter().filter_map(point).take(5).collect::<Vec<_>>();
+        messages.into_iter().map(|message| Finding::note("other-worktree", None, message)).collect()
+    }
+}
+
+fn size(checkout: &Path, path: &RootPath) -> Option<u64> {
+    checkout
+        .join(path.to_path())
+        .metadata()
+        .ok()
+        .filter(|metadata| metadata.is_file())
+        .map(|metadata| metadata.len())
+}
