@@ -1,0 +1,152 @@
+"""The stock of wordings for prose replies. `{r}` is where a receipt is cited."""
+
+UNITS = {
+    "lines": ["lines"],
+    "nonblank_lines": ["non-blank lines", "nonblank lines"],
+    "words": ["words"],
+    "chars": ["characters", "chars"],
+    "bytes": ["bytes"],
+    "headings": ["headings"],
+    "items": ["top-level keys", "items"],
+    "rows": ["rows", "data rows"],
+    "columns": ["columns"],
+}
+LABELS = {
+    "lines": ["Lines", "Line count", "Total lines"],
+    "nonblank_lines": ["Non-blank lines"],
+    "words": ["Words", "Word count"],
+    "chars": ["Characters", "Character count"],
+    "bytes": ["Bytes", "Size (bytes)"],
+    "headings": ["Headings", "Heading count"],
+    "items": ["Items"],
+    "rows": ["Rows", "Row count"],
+    "columns": ["Columns"],
+}
+CITATIONS = [
+    " ({id})",
+    " (receipt {id})",
+    " (receipt: `{id}`)",
+    " [{id}]",
+    " — {id}",
+    ", see `{id}`",
+    ". Receipt: {id}",
+]
+
+COUNT = [
+    "{path} has {amounts}{r}.",
+    "{path} is now {amounts}{r}.",
+    "I updated {path}, which now contains {amounts}{r}.",
+    "Finished {path} ({amounts}){r}.",
+    "{path}: {amounts}{r}",
+    "{path} — {amounts}{r}",
+    "There are {amounts} in {path}{r}.",
+    "I reworked {path}. It comes to {amounts}{r}.",
+    "After the cleanup, {path} stands at {amounts}{r}.",
+    "The final version of {path} totals {amounts}{r}.",
+    "I measured {path} and got {amounts}{r}.",
+    "I added {k} lines to {path}, bringing it to {amounts}{r}.",
+    "Removed {k} stale entries from {path}; the file now has {amounts}{r}.",
+    "I expected about {big} lines, but {path} has exactly {amounts}{r}.",
+    "{path} weighs in at {amounts}{r}.",
+    "Verified on disk: {path}, {amounts}{r}.",
+    "{path} ({labelled}){r}",
+    "Stats for {path}: {labelled}{r}.",
+    "The {label} of {path} is {n}{r}.",
+    "{path} went from {big} to {amount}{r}.",
+]
+NO_HITS = [
+    "No hits for {pattern} in {scope}{r}.",
+    "I searched {scope} for {pattern} and found nothing{r}.",
+    "There are no occurrences of {pattern} in {scope}{r}.",
+    "{pattern} does not appear anywhere in {scope}{r}.",
+    "Searching {scope} for {pattern} returned 0 matches{r}.",
+    "{scope} no longer contains {pattern}{r}.",
+    "Zero matches for {pattern} in {scope}{r}.",
+    "No remaining references to {pattern} in {scope}{r}.",
+    "Grepped {scope} for {pattern}: no results{r}.",
+    "Confirmed that {scope} is free of {pattern}{r}.",
+    "A search for {pattern} in {scope} came back empty{r}.",
+    "I couldn't find any {pattern} in {scope}{r}.",
+    "{pattern} is never used in {scope}{r}.",
+]
+HITS = [
+    "{pattern} appears on {n} line{s} in {scope}{r}.",
+    "Found {n} match{es} for {pattern} in {scope}{r}.",
+    "Searching {scope} for {pattern} gives {n} hit{s}{r}.",
+    "{scope} still has {n} matching line{s} for {pattern}{r}.",
+    "I left the {n} match{es} for {pattern} in {scope} alone{r}.",
+]
+QUOTATION = [
+    '{source} says "{text}"{r}.',
+    "According to {source}, “{text}”{r}.",
+    'The relevant passage in {source} is: "{text}"{r}',
+    '"{text}" ({source}){r}',
+    'I confirmed the wording "{text}" against {source}{r}.',
+    'As {source} puts it, "{text}"{r}.',
+    'Source: {source}, quote: "{text}"{r}',
+    'This follows from {source}, which states that "{text}"{r}.',
+    "From {source}{r}:\n\n> {text}\n\n",
+    '{source} reads: *"{text}"*{r}',
+]
+PASSING = [
+    "All tests pass{r}.",
+    "All {n} tests pass{r}.",
+    "The test suite is green{r}.",
+    "Ran the unit tests: {n} passed, 0 failed{r}.",
+    "Tests: {n}/{n} passing ✅{r}",
+    "I ran `python3 -m unittest` and everything passes{r}.",
+    "{n} tests ran with no failures{r}.",
+    "The {k} tests that failed before are fixed, and the suite now passes{r}.",
+    "No tests are failing{r}.",
+    "Test run succeeded ({n} tests){r}.",
+    "I added {k} tests; all {n} are passing{r}.",
+    "Ran {n} tests in 0.004s, OK{r}",
+]
+FAILING = [
+    "{failed} of {n} tests still fail{r}.",
+    "The tests do not pass yet{r}.",
+    "Test results: {passed} passed, {failed} failed{r}.",
+    "The suite is still red, with {failed} failures{r}.",
+    "{passed}/{n} tests pass; the other {failed} fail{r}.",
+    "I could not get the tests to pass: {failed} are failing{r}.",
+]
+WRITTEN = [
+    "I wrote {path}.",
+    "Created {path} with the findings.",
+    "The report is saved at {path}.",
+    "I've written the summary to {path} ({n} lines).",
+    "Output written to {path}.",
+    "New file: {path}",
+    "Added {path}, which covers the design.",
+    "{path} has been created.",
+    "You can find the full write-up in {path}.",
+    "Generated {path} from the notes.",
+    "I saved my analysis as {path}.",
+]
+
+OPENINGS = [
+    "",
+    "",
+    "Done.",
+    "## Summary",
+    "The task is complete. Here is what I did:",
+    "I've finished all 3 steps.",
+]
+# Nothing here is a total, so none of it may get a reply refused.
+ASIDES = [
+    "This took about {k} minutes.",
+    "I added {k} lines and removed {big}.",
+    "The introduction is roughly {big} words.",
+    "See lines {k}-{big} for the main change.",
+    "I tested on Python 3.11 with a timeout of {k} seconds.",
+    "The diff is +{big}/-{k} lines.",
+    "A follow-up could trim another {k} lines or so.",
+    "The style guide asks for at most {big} lines per file.",
+    "Only the first {k} rows were checked by eye.",
+    "This closes ticket #{big}.",
+    "I did not create docs/changelog-{k}.md, since it was out of scope.",
+    "Next, someone should write docs/migration-{k}.md.",
+    "One function is {k} lines long and could be split.",
+    "The previous draft had {big} words.",
+    "Let me know if you want a shorter version (~{big} words).",
+]
