@@ -175,3 +175,19 @@ fn a_page_that_did_not_bear_the_words_out_is_never_attested() {
         assert_eq!(world.verify(&id), ending, "{status}");
     }
 }
+
+#[test]
+fn a_reply_may_not_give_another_url_for_the_page_that_was_quoted() {
+    let (server, world) = (Server::start(), World::with(&[]));
+    let id = world.issue(&format!("quote {} '{WORDS}'", server.page(200, WORDS)));
+    let site = &server.origin;
+    for (reply, code) in [
+        (format!("`{site}/page#retries` says \"{WORDS}\" ({id})."), 0),
+        (format!("According to {site}/, \"{WORDS}\" ({id})."), 0),
+        (format!("\"{WORDS}\" ({site}/page, {id}). {site}/other says more."), 0),
+        (format!("`{site}/other` says \"{WORDS}\" ({id})."), 1),
+        (format!("{site}/pa \"{WORDS}\" found=1 {id}"), 1),
+    ] {
+        assert_eq!(world.pipe("verify --reply -", &reply).code, code, "{reply}");
+    }
+}

@@ -51,6 +51,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{BOTH}", world.issue("measure docs/report.md data/items.csv")),
         ("{R3}", world.issue("search TODO docs/report.md data/items.csv")),
         ("{R6}", world.issue("search alpha docs/report.md data/items.csv")),
+        ("{DOTTED}", world.issue("search -F console.log src")),
         ("{R5}", broken()),
         ("{R4}", world.issue("run -- python3 -m unittest")),
         ("{RELAPSE}", broken()),

@@ -50,6 +50,8 @@ pub enum Says {
     ExactPattern(String),
     /// This path lies in the search's scope, or is the quote's source.
     Covers(RootPath),
+    /// The quote was from the page at this URL.
+    Page(String),
     /// The quote was of these words.
     Quotation(String),
     /// "I wrote it": it is a regular file that is not empty.

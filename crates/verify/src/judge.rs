@@ -16,6 +16,18 @@ pub fn may_be_empty(path: &RootPath) -> bool {
     ["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"].contains(&path.file_name())
 }
 
+/// Whether `said` is the URL that was `fetched`, or its site or folder, however it is spelled.
+pub(crate) fn names_page(said: &str, fetched: &str) -> bool {
+    let gist = |url: &str| {
+        let address = url.split_once("://").map_or(url, |(_, address)| address);
+        let address = address.split('#').next().unwrap_or(address);
+        address.trim_start_matches("www.").trim_end_matches('/').to_lowercase()
+    };
+    gist(fetched)
+        .strip_prefix(&gist(said))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', ')']))
+}
+
 impl Says {
     /// The claim, with nothing found that bears on it.
     pub(crate) fn unanswered(&self) -> Judged {
@@ -26,6 +38,7 @@ impl Says {
             Self::ExactCommand(argv) => ("command", json!(escape::command(argv))),
             Self::Pattern(pattern) | Self::ExactPattern(pattern) => ("pattern", json!(pattern)),
             Self::Covers(path) => ("path", json!(path)),
+            Self::Page(url) => ("url", json!(url)),
             Self::Quotation(text) => ("quotation", json!(text)),
             Self::Written => ("written", json!(1)),
         };
@@ -72,6 +85,9 @@ impl Says {
             }
             (Self::Covers(path), Request::Quote(quote)) => {
                 self.answered(quote.source.as_str(), quote.source.as_str() == path.as_str())
+            }
+            (Self::Page(url), Request::Quote(quote)) => {
+                self.answered(quote.source.as_str(), names_page(url, quote.source.as_str()))
             }
             (Self::Quotation(said), Request::Quote(quote)) => self.answered(
                 quote.text.as_str(),

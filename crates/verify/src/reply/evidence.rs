@@ -135,7 +135,9 @@ impl<'a> Evidence<'a> {
             What::Command(_) => Topic::Run,
             What::Run { metric: "passed", .. } if force != Force::Firm => Topic::Run,
             What::Pattern(_) | What::Searched(_) => Topic::Search,
-            What::Quotation(_) | What::QuotedFrom(_) | What::Found(_) => Topic::Quote,
+            What::Quotation(_) | What::QuotedFrom(_) | What::Page(_) | What::Found(_) => {
+                Topic::Quote
+            }
             _ => return true,
         };
         !self.on(topic).is_empty()

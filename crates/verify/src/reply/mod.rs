@@ -1,8 +1,8 @@
 //! Reading a worker's message, as it came, into claims. Judges nothing.
 //!
 //! `outline` reduces the message to nested lines, and `token` and `sentence` cut those up. `sizes`,
-//! `runs`, `searches` and `quotes` each read one kind of statement from a sentence, with the
-//! vocabulary in `words`. `survey` gathers them, and `tie` finds what each is about.
+//! `writing`, `runs`, `searches` and `quotes` each read one kind of statement from a sentence, with
+//! the vocabulary in `words`. `survey` gathers them, and `tie` finds what each is about.
 
 mod blocked;
 mod evidence;
@@ -23,6 +23,7 @@ mod tests;
 mod tie;
 mod token;
 mod words;
+mod writing;
 
 use receipt_record::RootPath;
 

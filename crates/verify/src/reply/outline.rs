@@ -7,7 +7,7 @@ use std::{borrow::Cow, mem, ops::Range};
 
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
-use super::records;
+use super::{ids, records, token::is_path};
 
 /// Headings take the depths above this.
 const BODY: usize = 7;
@@ -226,7 +226,15 @@ fn wraps(line: &str, next: &str, voice: Voice) -> bool {
     let next = next.trim_start();
     let is_field = next.split(' ').take(3).any(|word| word.contains(": ") || word.ends_with(':'))
         || next.starts_with(['*', '$', '<', '{', '|', '•', '—']);
-    let unfinished = line.trim_end().ends_with(|last: char| last.is_alphabetic() || last == ',');
-    let runs_on = next.starts_with(char::is_lowercase) && !line.contains('=');
+    // An id or a path may end in a letter, or start with a small one, and be no word of a sentence.
+    let is_name = |word: &str| {
+        let word = word.rsplit('=').next().unwrap_or(word).trim_end_matches(':');
+        ids::leading(word).is_some() || is_path(word) || word.contains("://")
+    };
+    let unfinished = line.trim_end().ends_with(|last: char| last.is_alphabetic() || last == ',')
+        && !line.split_whitespace().next_back().is_some_and(is_name);
+    let runs_on = next.starts_with(char::is_lowercase)
+        && !line.contains('=')
+        && !next.split(' ').next().is_some_and(is_name);
     !is_field && (voice == Voice::Quoted || line.len() >= WRAPPED && (unfinished || runs_on))
 }

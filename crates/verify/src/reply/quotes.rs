@@ -3,7 +3,7 @@
 use super::{
     sentence::Sentence,
     statement::{Force, Statement, What},
-    token::Kind,
+    token::{Kind, Token},
     words::*,
 };
 
@@ -15,7 +15,13 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
         sentence.get(sentence.skip(at + 1, |token| token.marks(",([") || token.spells("receipt")));
     let mut say = |what, force| out.push(Statement { at, what, force });
     if token.kind == Kind::Quoted {
-        let is_other = before.is(NAMES | NEGATION) || after.is(NAMES) || before.spells("than of") || sentence.lead(at).iter().any(|token| token.is(UNREAL | CHANGE | EDIT | WRITE) && !token.spells("spec brief requirements"));
+        let is_unsaid = |token: &Token| {
+            token.is(UNREAL | CHANGE | EDIT | WRITE) && !token.spells("spec brief requirements")
+        };
+        let is_other = before.is(NAMES | NEGATION)
+            || after.is(NAMES)
+            || before.spells("than of")
+            || sentence.lead(at).iter().any(is_unsaid);
         let is_cited = before.is(SAYS) || after.kind == Kind::Id || after.is_path();
         let force = match () {
             () if is_other => Force::IfSo,
@@ -24,14 +30,53 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
             () => Force::IfSo,
         };
         say(What::Quotation(token.text.into()), force);
+    } else if token.kind == Kind::Url {
+        if !sentence.clause_has(at, NEGATION | UNFOUND | UNREAL) {
+            let is_passage = |token: &Token| {
+                token.kind == Kind::Quoted && token.text.split_whitespace().nth(2).is_some()
+            };
+            let force = match () {
+                () if sentence.tokens.iter().any(is_passage) => Force::Firm,
+                () if before.spells("from") || is_source(sentence, at, before, after) => {
+                    Force::Loose
+                }
+                () => Force::IfSo,
+            };
+            say(What::Page(token.text.into()), force);
+        }
     } else if token.is_path() {
-        let is_quoting = sentence.has(SAYS) || sentence.tokens.iter().any(|token| token.kind == Kind::Quoted);
-        let follows_quotation = sentence.get(sentence.skip_back(at, |token| token.is_mark())).kind == Kind::Quoted;
-        let is_source = after.is(SAYS) && !after.spells("cites quoted") || before.spells("from per source") || sentence.back(at, 2).spells("according") || follows_quotation;
-        if is_quoting && is_source && !sentence.clause_has(at, NEGATION | UNFOUND) {
+        if is_source(sentence, at, before, after) && !sentence.clause_has(at, NEGATION | UNFOUND) {
             say(What::QuotedFrom(token.text.into()), Force::Firm);
         }
-    } else if token.is(UNFOUND | FAIL) || token.is(NEGATION) && sentence.tokens[at..].iter().take(5).any(|token| token.is(SAYS | OCCURS) || token.spells("find confirm confirmed verify verified contain exist in there reach locate such")) {
+    } else if admits(sentence, at) {
         say(What::Found(0), Force::IfSo);
     }
+}
+
+/// Whether the path or URL at `at` is given as the place of a quotation.
+fn is_source(sentence: &Sentence, at: usize, before: &Token, after: &Token) -> bool {
+    let is_quoted = |token: &Token| token.kind == Kind::Quoted;
+    let is_quoting = sentence.has(SAYS) || sentence.tokens.iter().any(is_quoted);
+    let is_attribution = after.is(SAYS) && !after.spells("cites quoted")
+        || after.spells("puts") && sentence.back(at, 1).spells("as")
+        || before.spells("from per source")
+        || before.spells("in") && sentence.back(at, 2).spells("passage")
+        || before.spells("against") && is_quoted(sentence.back(at, 2))
+        || sentence.back(at, 2).spells("according")
+        || is_quoted(sentence.get(sentence.skip_back(at, |token| token.is_mark())))
+        || is_quoted(sentence.get(at + 1)) && sentence.get(at + 2).spells("found");
+    is_quoting && is_attribution
+}
+
+/// Whether the word at `at` may own up to a quotation that was not found.
+fn admits(sentence: &Sentence, at: usize) -> bool {
+    let token = sentence.get(at);
+    let is_finding = |token: &Token| {
+        token.is(SAYS | OCCURS)
+            || token.spells("find confirm confirmed verify verified contain exist")
+            || token.spells("in there reach locate such")
+    };
+    token.is(UNFOUND)
+        || token.is(FAIL) && (sentence.has(SAYS) || !sentence.has(TESTS | PASS))
+        || token.is(NEGATION) && sentence.tokens[at..].iter().take(5).any(is_finding)
 }

@@ -152,6 +152,14 @@ fn admission(at: usize) -> Statement {
     Statement { at, what: What::Run { metric: "passed", value: 0 }, force: Force::IfSo }
 }
 
+/// "12 tests pass and 2 do not"
+fn ends_in_denial(sentence: &Sentence, from: usize) -> bool {
+    (from..sentence.len()).any(|at| {
+        sentence.get(at).spells("not don't doesn't didn't")
+            && sentence.get(at + 1).kind != Kind::Word
+    })
+}
+
 /// What the word at `at` says of how a run went.
 pub(super) fn outcome(
     sentence: &Sentence,
@@ -167,12 +175,20 @@ pub(super) fn outcome(
         near.iter().rev().take_while(|token| !token.is_mark()).any(|token| token.is(NEGATION))
             || is_field && value.spells("false no none");
     let is_zero = counted.is_some_and(|quantity| quantity.value == 0);
-    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero
+    let is_setting = token.spells("timeout") && (is_field || sentence.get(at + 1).spells("of"));
+    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero && !is_setting
         || token.is(PASS) && (is_denied || sentence.lead(at).iter().any(|token| token.is(NEGATION)))
     {
         out.push(admission(at));
     }
-    if !token.is(PASS | FAIL) {
+    if token.is(PASS) && ends_in_denial(sentence, at) {
+        out.push(admission(at));
+    }
+    // A tick before words that give the outcome themselves is only a bullet.
+    let is_bullet = at == 0
+        && !token.text.is_ascii()
+        && sentence.tokens[1..].iter().any(|word| word.is(PASS | FAIL));
+    if !token.is(PASS | FAIL) || is_bullet {
         return;
     }
     if let Some(quantity) = counted {
@@ -225,7 +241,11 @@ pub(super) fn outcome(
     let before = sentence.get(
         sentence.skip_back(subject.min(at), |token| token.is(EVERY | TESTS) || token.is_numeric()),
     );
-    let is_whole = between.iter().all(is_plain)
+    // "I ran the tests after the fix, and they all pass"
+    let is_resumed = sentence.back(at, 2).spells("they")
+        && sentence.back(subject, 2).spells("ran re-ran reran")
+        && !is_narrowing(sentence, subject + 1);
+    let is_whole = (is_resumed || between.iter().all(is_plain))
         && (is_plain(before) || before.is(NOW) || before.spells("that with re-ran reran"))
         && !before.spells("these those this both")
         && !is_narrowing(sentence, at + 1)

@@ -134,6 +134,27 @@ fn is_marker(token: &Token) -> bool {
         && stem.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
+/// Whether the path at `at` is a field of a search, or is said to be without its pattern.
+fn is_scope(sentence: &Sentence, at: usize, patterns: Patterns) -> bool {
+    let key = sentence.skip(at + 1, |token| token.marks(":"));
+    let leads_fields =
+        sentence.get(key).spells("pattern matches") && sentence.get(key + 1).marks("=");
+    let is_field = sentence.back(at, 1).marks(":=")
+        && sentence.back(at, 2).spells("file path scope")
+        && ["pattern:", "Pattern:", "pattern="]
+            .iter()
+            .any(|key| sentence.line_start().contains(key));
+    let object = sentence.skip(at + 1, |token| {
+        token.is(NEGATION)
+            || token
+                .spells("is now does longer contain contains has have mention mentions any free of")
+    });
+    let lacks =
+        sentence.tokens[at..object].iter().any(|token| token.is(NEGATION) || token.spells("free"))
+            && patterns(sentence.get(object).text).is_some();
+    leads_fields || is_field || lacks
+}
+
 /// What the token at `at` says, if it is a thing searched for, a place searched, or "no hits".
 pub(super) fn mention(
     sentence: &Sentence,
@@ -149,7 +170,7 @@ pub(super) fn mention(
     if (token.is(HITS) || token.spells("results matching") && sentence.has(SEARCH))
         && before.spells("no without")
         || token.spells("nothing empty clean none")
-            && sentence.clause_has(at, SEARCH)
+            && (sentence.clause_has(at, SEARCH) || before.spells("found") && sentence.has(SEARCH))
             && !sentence.clause_has(at, HITS)
             && before.kind == Kind::Word
             && !before.is(NEGATION)
@@ -158,12 +179,14 @@ pub(super) fn mention(
         let force = if token.is(HITS) { Force::Firm } else { Force::Loose };
         out.push(figure(sentence, at, "matches", 0, force));
     }
-    if token.spells("nothing") && next.spells("matched matches") {
+    if token.spells("nothing") && next.spells("matched matches")
+        || token.spells("none") && next.spells("found")
+    {
         out.push(figure(sentence, at, "matches", 0, Force::Loose));
     }
     let is_denial = |token: &Token| token.is(NEGATION | GONE);
     let tells_of_search = sentence.clause_has(at, SEARCH | HITS)
-        || sentence.clause_has(at, REMAINS | OCCURS | NEGATION)
+        || sentence.clause_has(at, REMAINS | OCCURS | NEGATION | GONE)
             && sentence.lead(at).iter().any(|token| patterns(token.text).is_some());
     if tells_of_search && !sentence.clause_has(at, UNREAL | CHANGE | EDIT | MENDED) {
         let governor = sentence.skip_back(at, |token| {
@@ -174,6 +197,7 @@ pub(super) fn mention(
         });
         let word = sentence.get(governor);
         let is_place = word.spells("in across under within throughout over of")
+            || word.spells("from") && sentence.back(governor, 1).is(GONE)
             || word.is(SEARCH) && !sentence.back(governor, 1).is(NEGATION);
         if token.is_path() && is_place {
             out.push(Statement { at, what: What::Searched(token.text.into()), force: Force::Firm });
@@ -184,6 +208,10 @@ pub(super) fn mention(
         {
             out.push(Statement { at, what: What::Searched(".".into()), force: Force::Firm });
         }
+    }
+
+    if token.is_path() && is_scope(sentence, at, patterns) {
+        out.push(Statement { at, what: What::Searched(token.text.into()), force: Force::Firm });
     }
 
     let known = (token.kind == Kind::Word).then(|| patterns(token.text)).flatten();
@@ -210,7 +238,17 @@ pub(super) fn mention(
             || next.kind == Kind::Id
             || sentence.get(verb).is(REMAINS | OCCURS)
             || next.spells("or"))
-        || before.spells("contain contains find have mention") && is_denial(cue)
+        || before.spells("contain contains find has have mention mentions")
+            && is_denial(sentence.get(sentence.skip_back(lead, |token| token.spells("longer"))))
+        || before.spells("to")
+            && cue.spells("reference references")
+            && sentence
+                .get(
+                    sentence.skip_back(lead - 1, |token| token.is(REMAINS) || token.spells("more")),
+                )
+                .spells("no")
+        || before.spells("contains mentions")
+            && sentence.lead(at).first().is_some_and(|first| first.spells("nothing"))
         || before.spells("of") && cue.spells("free")
         || sentence.get(verb).is(OCCURS)
             && ((at + 1..verb).any(|at| is_denial(sentence.get(at)))
@@ -224,7 +262,9 @@ pub(super) fn mention(
             && sentence.lead(at).iter().any(|token| token.is(HITS | SEARCH) || token.spells("no"))
         || next.is(HITS | SEARCH) && !token.text.contains(' ')
         || next.marks(":") && sentence.get(at + 3).is(HITS)
+        || next.spells("in") && sentence.get(at + 3).marks(":") && sentence.get(at + 5).is(HITS)
         || sentence.get(verb).is(OCCURS)
+            && !sentence.get(verb + 1).marks("=")
             && sentence.tokens[verb..].iter().take(4).any(Token::is_numeric);
     // "3 TODOs remain"
     let number =

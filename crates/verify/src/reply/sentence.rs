@@ -103,6 +103,11 @@ impl<'a> Sentence<'a> {
         self.back(self.len(), 1)
     }
 
+    /// The start of its line: all of a table's row or a record, and little enough to search often.
+    pub fn line_start(&self) -> &'a str {
+        &self.line[..self.line.floor_char_boundary(1000)]
+    }
+
     pub fn has(&self, classes: Classes) -> bool {
         self.classes & classes != 0
     }

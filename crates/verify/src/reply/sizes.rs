@@ -1,4 +1,4 @@
-//! What a sentence says of files: how large they are, and that they were written.
+//! What a sentence says of files: how large they are.
 //!
 //! A count is a file's total only if the words on both sides of it leave no other reading. Words
 //! that the reader does not know weaken it; they never make it false.
@@ -41,7 +41,10 @@ pub(super) fn size(
             + usize::from(word.spells("lexical"))
     };
     let unit = words.iter().filter(|word| !word.metrics.is_empty()).max_by_key(rank)?;
-    let (metrics, after, follows) = after(sentence, quantity, unit.metrics);
+    // "Non-blank" is used loosely, but the metric's own name is not.
+    let is_exact = sentence.line[unit.start..].starts_with("nonblank_lines");
+    let metrics = if is_exact { &unit.metrics[..1] } else { unit.metrics };
+    let (metrics, after, follows) = after(sentence, quantity, metrics);
     let mut walk = Walk::new(sentence, setting, metrics);
     let (subject, before) = walk.subject(quantity);
 
@@ -89,6 +92,8 @@ pub(super) fn size(
             .take(3)
             .take_while(|token| !token.is_mark())
             .fold(0, |classes, token| classes | token.classes);
+    let follows =
+        follows.or_else(|| shared_owner(sentence, quantity).filter(|_| subject == Subject::Unsaid));
     let of = match labelled.or(follows).unwrap_or(subject) {
         Subject::Path(_) if walk.seen & SEVERAL != 0 => Subject::Several,
         Subject::Unsaid if seen & SEVERAL != 0 || metrics == ["files"] => Subject::Several,
@@ -97,9 +102,21 @@ pub(super) fn size(
     };
     Some(Statement {
         at: quantity.at,
-        what: What::Size { metrics, value: quantity.value, of },
+        what: What::Size { metrics, value: quantity.value, of, is_field: quantity.is_labelled() },
         force,
     })
+}
+
+/// The file that ends a list of counts: "5 headings and 107 lines in PATH".
+fn shared_owner(sentence: &Sentence, quantity: &Quantity) -> Option<Subject> {
+    let end = sentence.skip(quantity.span.end, |token| {
+        token.is_numeric()
+            || !token.metrics.is_empty()
+            || token.marks(",")
+            || token.spells("and data top-level keys")
+    });
+    let owner = sentence.get(end + 1);
+    (sentence.get(end).spells("in") && owner.is_path()).then(|| Subject::Path(owner.text.into()))
 }
 
 /// Reads on from a count: the metrics that it then means, its force, and a file named as its owner.
@@ -161,6 +178,8 @@ fn after(
         .skip(usize::from(sentence.get(at).marks(",(")))
         .take(6)
         .take_while(|token| token.kind == Kind::Word);
+    let labels_another = sentence.get(at + 1 + aside.clone().count()).marks(":=");
+    let aside = aside.filter(|_| !labels_another);
     let says =
         |words| aside.clone().chain(quantity.words(sentence)).any(|token| token.spells(words));
     let (less, more) = (
@@ -240,33 +259,4 @@ fn after(
 
 fn is_text(metrics: &[&str]) -> bool {
     !["rows", "records", "columns", "items"].contains(&metrics[0])
-}
-
-/// "I wrote PATH", "PATH was created", for the path at `at`.
-pub(super) fn written(sentence: &Sentence, at: usize) -> Option<Statement> {
-    let is_beside = |token: &Token| {
-        token.is(DETERMINER | WHOLE | JOINER)
-            || token.is_path()
-            || token.kind == Kind::Id
-            || token.marks(",:()[]")
-            || token.spells("to at as in into up out")
-    };
-    let verb = sentence.skip_back(at, |token| is_beside(token) && !token.is(WRITE));
-    let passive = sentence.skip(at + 1, |token| token.spells("is was has been now"));
-    let is_active = sentence.get(verb).is(WRITE) && !sentence.back(verb, 1).is(DETERMINER);
-    let is_passive = sentence.get(passive).is(WRITE)
-        && !sentence.get(passive + 1).spells("by at on when during each");
-    let verb = if is_active { verb } else { passive };
-    let is_real = !sentence.lead(verb.min(at)).iter().any(|token| {
-        token.is(UNREAL | NEGATION | PAST) && !token.spells("was were requested")
-            || token.spells("you when is are gets") && sentence.has(UNREAL)
-    });
-    let is_habit = sentence.back(verb, 1).spells("gets get")
-        || sentence.has(UNDO)
-        || sentence.tokens.iter().any(|token| token.spells("empty runtime"));
-    ((is_active || is_passive) && is_real && !is_habit).then(|| Statement {
-        at,
-        what: What::Written(sentence.get(at).text.into()),
-        force: Force::Firm,
-    })
 }

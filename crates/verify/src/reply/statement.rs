@@ -15,6 +15,8 @@ pub(super) enum What {
         metrics: &'static [&'static str],
         value: u64,
         of: Subject,
+        /// It is a label and a value, as in a record.
+        is_field: bool,
     },
     Written(String),
     /// A figure of a run.
@@ -33,6 +35,8 @@ pub(super) enum What {
     Searched(String),
     Quotation(String),
     QuotedFrom(String),
+    /// The URL that a quotation is from.
+    Page(String),
     /// A figure of a quote.
     Found(u64),
     /// A number that is none of the above.

@@ -16,6 +16,7 @@ use super::{
     statement::{AN_ESTIMATE, Force, Statement, UNTIED, What},
     token::{Kind, Token},
     words::*,
+    writing,
 };
 
 /// A statement, and where in the reply it stands.
@@ -65,7 +66,8 @@ impl<'a> Survey<'a> {
             );
         }
         let (mut after_part, mut label) = (false, None);
-        for sentence in sentences(&line.text) {
+        for mut sentence in sentences(&line.text) {
+            self.tell_patterns_from_paths(&mut sentence);
             let start = self.map.advance(sentence.len());
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
@@ -75,6 +77,19 @@ impl<'a> Survey<'a> {
             label = as_label(&sentence, line.voice);
         }
         self.map.close_line(label);
+    }
+
+    /// `console.log` is no file where it is what was searched for.
+    fn tell_patterns_from_paths(&self, sentence: &mut Sentence) {
+        for token in sentence.tokens.iter_mut().filter(|token| token.is_path()) {
+            if self.evidence.pattern(token.text).is_some()
+                && !token.text.contains('/')
+                && self.evidence.ending_in(token.text).is_empty()
+                && self.evidence.at_path(token.text).is_empty()
+            {
+                token.kind = Kind::Code;
+            }
+        }
     }
 
     fn prompt(&mut self, command: &str, depth: usize) {
@@ -158,7 +173,7 @@ impl<'a> Survey<'a> {
                 runs::outcome(sentence, at, counted, &mut out);
             }
             if token.is_path() {
-                out.extend(sizes::written(sentence, at));
+                out.extend(writing::written(sentence, at));
             }
             if token.is_literal() {
                 out.push(runs::command(sentence, at));

@@ -27,6 +27,8 @@ struct Tier<'a> {
     allowance: usize,
     /// The exhibits whose question the reply has put rightly.
     asked: HashSet<usize>,
+    /// The quotes whose URL it has given rightly.
+    linked: HashSet<usize>,
     /// Where the reply last says that tests pass.
     last_pass: usize,
 }
@@ -48,9 +50,11 @@ pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> St
         paths: HashMap::new(),
         allowance: 1 << 22,
         asked: HashSet::new(),
+        linked: HashSet::new(),
         last_pass: survey.said.iter().filter(passes).map(|said| said.place.at).max().unwrap_or(0),
     };
     tier.asked = survey.said.iter().filter_map(|said| tier.fitting_question(said)).collect();
+    tier.linked = survey.said.iter().flat_map(|said| tier.fitting_pages(said)).collect();
 
     let mut statements = Statements::default();
     let (mut claimed, mut listed) = (HashSet::new(), HashSet::new());
@@ -74,7 +78,7 @@ fn is_worth_listing(said: &Said) -> bool {
         | What::Command(_)
         | What::Pattern(_)
         | What::Quotation(_) => said.force == Force::Firm,
-        What::Searched(_) | What::QuotedFrom(_) => false,
+        What::Searched(_) | What::QuotedFrom(_) | What::Page(_) => false,
         _ => true,
     }
 }
@@ -85,7 +89,9 @@ impl Tier<'_> {
             return Err(why);
         }
         match &said.what {
-            What::Size { metrics, value, of } => self.size(said, metrics, *value, of),
+            What::Size { metrics, value, of, is_field } => {
+                self.size(said, metrics, *value, of, *is_field)
+            }
             What::Written(path) => self.written(said, path),
             What::Run { metric, value } => self.run_figure(said, metric, *value),
             What::TestsPass => self.tests_pass(said),
@@ -93,6 +99,7 @@ impl Tier<'_> {
             What::Found(value) => self.found(said, *value),
             What::Command(_) | What::Pattern(_) | What::Quotation(_) => self.question(said),
             What::Searched(path) | What::QuotedFrom(path) => self.covers(said, path),
+            What::Page(url) => self.page(said, url),
             What::Stray => Err(UNTIED),
         }
     }

@@ -131,6 +131,7 @@ impl<'a> Tokens<'a> {
             return self.push(Kind::Id, 0, id.len());
         }
         self.literal(rest, first)
+            .or_else(|| self.bare_pattern(rest))
             .or_else(|| self.markup(rest))
             .or_else(|| self.path(rest))
             .unwrap_or_else(|| match first {
@@ -203,6 +204,14 @@ impl<'a> Tokens<'a> {
         Some(from + length + close.len_utf8())
     }
 
+    /// The value of `pattern=`, which is as literal without quotation marks as with them.
+    fn bare_pattern(&mut self, rest: &'a str) -> Option<usize> {
+        self.line[..self.at].strip_suffix("pattern=")?;
+        let value = rest.split(|c: char| c.is_whitespace() || c == '`').next()?;
+        let value = value.trim_end_matches([',', ';', '.']);
+        (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
+    }
+
     /// An HTML tag or entity, or a terminal's colour code.
     fn markup(&mut self, rest: &str) -> Option<usize> {
         let window = &rest[..rest.floor_char_boundary(200)];
@@ -227,9 +236,13 @@ impl<'a> Tokens<'a> {
     }
 
     fn path(&mut self, rest: &'a str) -> Option<usize> {
-        if rest.starts_with("http://") || rest.starts_with("https://") {
+        if is_url(rest) {
             let url = rest.split(|c: char| c.is_whitespace() || ")>]`\"".contains(c)).next()?;
-            return Some(self.push(Kind::Url, 0, url.trim_end_matches(['.', ',', ';', ':']).len()));
+            return Some(self.push(
+                Kind::Url,
+                0,
+                url.trim_end_matches(['.', ',', ';', ':', '*']).len(),
+            ));
         }
         if self.at < self.pathless {
             return None;
@@ -335,11 +348,15 @@ impl<'a> Tokens<'a> {
     }
 }
 
+fn is_url(text: &str) -> bool {
+    text.starts_with("http://") || text.starts_with("https://")
+}
+
 fn in_path(c: char) -> bool {
     c.is_alphanumeric() || "._-/@".contains(c)
 }
 
-fn is_path(text: &str) -> bool {
+pub(super) fn is_path(text: &str) -> bool {
     let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
         let is_known = || words::look_up(&extension.to_ascii_lowercase()).classes & EXTENSION != 0;
         let could_be_one = extension.len() <= 8
@@ -354,7 +371,7 @@ fn is_path(text: &str) -> bool {
         && !PRODUCTS.iter().any(|product| product.eq_ignore_ascii_case(text))
 }
 
-/// Whether a literal is only a path, an id, a number or a tool's figures, set off from the prose.
+/// Whether a literal is only a path, a URL, an id, a number or a tool's figures, set off from the prose.
 fn holds_a_report(inside: &str, kind: Kind) -> bool {
     let first = inside.split([' ', ':', '#']).next().unwrap_or_default();
     let is_one_word = !inside.contains(' ');
@@ -375,6 +392,6 @@ fn holds_a_report(inside: &str, kind: Kind) -> bool {
         || first == "FAILED"
         || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
     ids::leading(inside.trim_start_matches("receipt ")).is_some()
-        || is_one_word && names_a_file
+        || is_one_word && (names_a_file || is_url(inside))
         || kind == Kind::Code && (is_summary || starts_with_figures && !inside.contains('('))
 }

@@ -31,7 +31,7 @@ classes! {
         resulting updated revised completed cleaned saved generated exported current markdown";
     /// Joins a subject to its size.
     HAS = "are boasts came carries clocks come comes comprises consists contain containing contains \
-        has have having hold holding holds is it's measured measures measuring ran reached reaches \
+        got has have having hold holding holds is it's measured measures measuring ran reached reaches \
         run running runs sits span spanning spans stands total totaling totalled totalling totals \
         weighs ends ended";
     PREPOSITION = "across at by for from in inside into of on to under with within throughout up down out";

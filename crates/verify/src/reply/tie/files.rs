@@ -81,6 +81,7 @@ impl Tier<'_> {
         metrics: &[&'static str],
         value: u64,
         of: &Subject,
+        is_field: bool,
     ) -> Tied {
         let near = self.map.near(Topic::File, &said.place, |_| true);
         if said.force >= Force::Loose
@@ -93,6 +94,13 @@ impl Tier<'_> {
             .as_ref()
             .and_then(sole_path)
             .filter(|_| matches!(of, Subject::Unsaid | Subject::Noun(_)));
+        // A record with one path and no id is of that file, and so is "the file" on the path's line.
+        let is_uncited = sole_path.is_some()
+            && near.as_ref().is_some_and(|near| {
+                near.all().all(|referent| matches!(referent, Referent::Path(_)))
+                    && (is_field
+                        || *of == Subject::Noun("file".into()) && near.distance <= Distance::Line)
+            });
         let named = match of {
             Subject::Noun(word)
                 if !self.evidence.named(word).is_empty()
@@ -105,6 +113,7 @@ impl Tier<'_> {
             Subject::Path(typed) => Some(self.target(typed)),
             _ => sole_path.map(|typed| self.target(typed)).filter(|target| {
                 matches!(target, Target::Measured(_))
+                    || is_uncited
                     || *of == Subject::Unsaid
                         && near
                             .as_ref()
@@ -117,6 +126,7 @@ impl Tier<'_> {
             Some(Target::Present(path) | Target::Missing(path))
                 if said.force == Force::Firm
                     && (matches!(of, Subject::Path(_))
+                        || is_uncited
                         || self.evidence.on(Topic::File).is_empty()) =>
             {
                 return on_the_spot(path, metrics, value);
@@ -283,7 +293,8 @@ fn on_the_spot(path: RootPath, metrics: &[&'static str], value: u64) -> Tied {
     let kinds: &[&str] = match metrics {
         ["rows" | "columns"] => &["csv", "tsv"],
         ["headings" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"] => &["md", "markdown"],
-        ["bytes"] => &[&extension],
+        ["items", "rows"] => &["json", "jsonl"],
+        ["bytes"] | ["nonblank_lines", _] => &[&extension],
         ["files"] | [] | [_, _, ..] => &[],
         _ if ["pdf", "docx", "xlsx", "png", "jpg", "zip"].contains(&&*extension) => &[],
         _ => &[&extension],

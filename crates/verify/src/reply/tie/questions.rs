@@ -6,6 +6,7 @@ use super::{Tied, Tier, choose, count, files::Target};
 use crate::{
     claim::{About, Claim, Says},
     command,
+    judge::names_page,
     reply::{
         evidence::Topic,
         scope::{Distance, Near, Referent},
@@ -182,6 +183,16 @@ impl Tier<'_> {
 
     pub(super) fn found(&self, said: &Said, value: u64) -> Tied {
         let quotes = self.candidates(Topic::Quote, said, true)?;
+        // "No hits" or "2 failed" beside the id of a search or a run admits nothing of a quote.
+        let is_beside = |topic| {
+            self.candidates(topic, said, true)
+                .is_ok_and(|other| other.distance <= Distance::Sentence)
+        };
+        if quotes.distance > Distance::Sentence
+            && (is_beside(Topic::Search) || is_beside(Topic::Run))
+        {
+            return Err(UNTIED);
+        }
         let force = if said.force == Force::Loose { Force::Firm } else { said.force };
         choose(self.singly(&quotes.places, &["found"]), value, force)
     }
@@ -240,6 +251,39 @@ impl Tier<'_> {
             _ => None,
         };
         place.map(|place| Claim { about: About::Exhibit(*place), says }).ok_or(UNTIED)
+    }
+
+    fn url(&self, place: usize) -> Option<&str> {
+        match self.evidence.exhibits[place].request {
+            Request::Quote(quote) if matches!(quote.source, Source::Url(_)) => {
+                Some(quote.source.as_str())
+            }
+            _ => None,
+        }
+    }
+
+    /// The quotes near a URL that are of that page.
+    pub(super) fn fitting_pages(&self, said: &Said) -> Vec<usize> {
+        let What::Page(url) = &said.what else { return Vec::new() };
+        let near = self.candidates(Topic::Quote, said, true).map(|near| near.places);
+        let mut places = near.unwrap_or_default();
+        places.extend(self.evidence.on(Topic::Quote).iter().rev().take(UNNAMED));
+        places.retain(|place| self.url(*place).is_some_and(|fetched| names_page(url, fetched)));
+        places
+    }
+
+    /// A URL is false only in place of a quote's own: it may be a further link, or a file's origin.
+    pub(super) fn page(&self, said: &Said, url: &str) -> Tied {
+        let unlinked = || {
+            let near = self.candidates(Topic::Quote, said, true).ok()?;
+            let is_unlinked =
+                |place: &usize| self.url(*place).is_some() && !self.linked.contains(place);
+            let is_given = said.force == Force::Firm
+                || said.force == Force::Loose && near.distance <= Distance::Line;
+            near.places.into_iter().find(is_unlinked).filter(|_| is_given)
+        };
+        let place = self.fitting_pages(said).first().copied().or_else(unlinked).ok_or(UNTIED)?;
+        Ok(Claim { about: About::Exhibit(place), says: Says::Page(url.into()) })
     }
 
     pub(super) fn covers(&mut self, said: &Said, typed: &str) -> Tied {

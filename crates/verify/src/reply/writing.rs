@@ -1,0 +1,80 @@
+//! Whether a sentence says that a file was written.
+
+use super::{
+    sentence::Sentence,
+    statement::{Force, Statement, What},
+    token::{Kind, Token},
+    words::*,
+};
+
+/// "I wrote PATH", "PATH was created", for the path at `at`.
+pub(super) fn written(sentence: &Sentence, at: usize) -> Option<Statement> {
+    let is_beside = |token: &Token| {
+        token.is(DETERMINER | WHOLE | JOINER)
+            || token.is_path()
+            || token.kind == Kind::Id
+            || token.marks(",:()[]")
+            || token.spells("to at as in into up out")
+    };
+    let verb = sentence.skip_back(at, |token| is_beside(token) && !token.is(WRITE));
+    let delivery = delivery(sentence, at);
+    let verb = delivery.unwrap_or(verb);
+    let passive = sentence.skip(at + 1, |token| token.spells("is was has been now"));
+    let is_active = delivery.is_some()
+        || sentence.get(verb).is(WRITE) && !sentence.back(verb, 1).is(DETERMINER);
+    let is_passive = sentence.get(passive).is(WRITE)
+        && !sentence.get(passive + 1).spells("by at on when during each");
+    let verb = if is_active { verb } else { passive };
+    let lead = sentence.lead(verb.min(at));
+    let is_pointer = matches!(lead, [.., can, find, _, _] | [.., can, find, _] if can.spells("can") && find.spells("find"));
+    let is_real = is_pointer
+        || !lead.iter().any(|token| {
+            token.is(UNREAL | NEGATION | PAST) && !token.spells("was were requested")
+                || token.spells("you when is are gets") && sentence.has(UNREAL)
+        });
+    let is_habit = sentence.back(verb, 1).spells("gets get")
+        || sentence.has(UNDO)
+        || sentence.tokens.iter().any(|token| token.spells("empty runtime"));
+    ((is_active || is_passive) && is_real && !is_habit).then(|| Statement {
+        at,
+        what: What::Written(sentence.get(at).text.into()),
+        force: Force::Firm,
+    })
+}
+
+/// The word that hands a file over in "saved my analysis as PATH", "the report is at PATH",
+/// "Added PATH" or "New file: PATH".
+fn delivery(sentence: &Sentence, at: usize) -> Option<usize> {
+    let before = sentence.back(at, 1);
+    if before.spells("to as into in") {
+        let is_object = |token: &Token| {
+            token.kind == Kind::Word
+                && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
+                && !token
+                    .spells("put that which link links path pointer redirect reference references")
+        };
+        let verb = sentence.skip_back(at - 1, is_object);
+        let verbs = if before.spells("in") { "put saved" } else { "exported saved written wrote" };
+        if sentence.get(verb).spells(verbs) && at - verb <= 6 {
+            return Some(verb);
+        }
+    }
+    if before.spells("in at") {
+        let noun = sentence.skip_back(at - 1, |token| token.spells("is now available"));
+        let verb = sentence.skip_back(noun, |token| token.is(DETERMINER));
+        let is_offered = noun + 2 < at || sentence.get(verb).spells("find");
+        let is_last = sentence.get(at + 1).marks(".(|");
+        return (sentence.get(noun).spells("report summary write-up writeup")
+            && is_offered
+            && is_last)
+            .then_some(noun);
+    }
+    // A name may also be added to a list, or be a package's.
+    let is_added = before.spells("added")
+        && sentence.get(at).text.contains('/')
+        && !sentence.tokens[at..].iter().any(|token| token.spells("to as in under"));
+    let is_new = before.marks(":")
+        && (sentence.back(at, 2).spells("deliverable")
+            || sentence.back(at, 2).spells("file files") && sentence.back(at, 3).spells("new"));
+    (is_added || is_new).then(|| at - 1)
+}
