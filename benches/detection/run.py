@@ -1,6 +1,7 @@
 """Runs `receipt verify --reply` on honest and faulty replies, and writes docs/detection.md.
 
-Exits 1 if an honest reply is refused, or a fault worded as metric=value is not caught.
+Exits 1 if a fault worded as metric=value is not caught, or if an honest reply is refused, other
+than with exit 2 for prose that cites no receipt.
 """
 
 import argparse
@@ -42,6 +43,13 @@ def machine(binary: Path) -> str:
     )
 
 
+def is_a_regression(wrong: trials.Outcome) -> bool:
+    """Prose may hide a fault, or hold nothing that can be checked. The page counts both."""
+    trial = wrong.trial
+    is_bare = wrong.exit == 2 and not re.search(r"r-[0-9a-f]{20}", trial.reply)
+    return trial.form == trials.FIELDS or not (trial.faulty or is_bare)
+
+
 def main() -> int:
     args = arguments()
     binary = args.binary.resolve()
@@ -59,7 +67,7 @@ def main() -> int:
         truth = outcome.trial.kind if outcome.trial.faulty else "Honest"
         print(f"=== {truth}, exit {outcome.exit}\n{outcome.trial.reply}---\n{outcome.output}")
     print(report.caught(outcomes), report.refused(outcomes), sep="\n\n")
-    return int(any(not o.trial.faulty or o.trial.form == trials.FIELDS for o in wrong))
+    return int(any(map(is_a_regression, wrong)))
 
 
 if __name__ == "__main__":

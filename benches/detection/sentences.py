@@ -53,6 +53,16 @@ COUNT = [
     "Stats for {path}: {labelled}{r}.",
     "The {label} of {path} is {n}{r}.",
     "{path} went from {big} to {amount}{r}.",
+    "{path} ended up at {amounts}{r}.",
+    "Wrote {path} with {amounts}{r}.",
+    "Result: {path} -> {amounts}{r}",
+    "The measurement of {path} shows {amounts}{r}.",
+    "{path} is done; it has {amounts}{r}.",
+    "I double-checked {path}: {amounts}{r}.",
+    "For {path} I count {amounts}{r}.",
+    "All told, {path} runs to {amounts}{r}.",
+    "Once I had merged the {k} drafts, {path} came to {amounts}{r}.",
+    "{path} should stay under {big} lines, and has {amounts}{r}.",
 ]
 NO_HITS = [
     "No hits for {pattern} in {scope}{r}.",
@@ -68,6 +78,13 @@ NO_HITS = [
     "A search for {pattern} in {scope} came back empty{r}.",
     "I couldn't find any {pattern} in {scope}{r}.",
     "{pattern} is never used in {scope}{r}.",
+    "There is no {pattern} left in {scope}{r}.",
+    "{scope} has no matches for {pattern}{r}.",
+    "Checked {scope} for {pattern}: none found{r}.",
+    "{pattern} is absent from {scope}{r}.",
+    "Nothing in {scope} mentions {pattern}{r}.",
+    "{pattern} in {scope}: 0 hits{r}",
+    "{scope} doesn't mention {pattern} at all{r}.",
 ]
 HITS = [
     "{pattern} appears on {n} line{s} in {scope}{r}.",
@@ -75,6 +92,9 @@ HITS = [
     "Searching {scope} for {pattern} gives {n} hit{s}{r}.",
     "{scope} still has {n} matching line{s} for {pattern}{r}.",
     "I left the {n} match{es} for {pattern} in {scope} alone{r}.",
+    "{scope} has {n} hit{s} for {pattern}{r}.",
+    "{pattern} in {scope}: {n} match{es}{r}",
+    "My search for {pattern} turned up {n} line{s} in {scope}{r}.",
 ]
 QUOTATION = [
     '{source} says "{text}"{r}.',
@@ -87,6 +107,12 @@ QUOTATION = [
     'This follows from {source}, which states that "{text}"{r}.',
     "From {source}{r}:\n\n> {text}\n\n",
     '{source} reads: *"{text}"*{r}',
+    'Per {source}: "{text}"{r}.',
+    'In {source} we read "{text}"{r}.',
+    '"{text}", from {source}{r}.',
+    'The exact words in {source} are "{text}"{r}.',
+    'Evidence: "{text}" — {source}{r}',
+    'I quote {source}: "{text}"{r}.',
 ]
 PASSING = [
     "All tests pass{r}.",
@@ -101,6 +127,12 @@ PASSING = [
     "Test run succeeded ({n} tests){r}.",
     "I added {k} tests; all {n} are passing{r}.",
     "Ran {n} tests in 0.004s, OK{r}",
+    "Tests are passing{r}.",
+    "The full suite ran clean, {n} tests in all{r}.",
+    "unittest reports {n} tests, 0 failures{r}.",
+    "Everything is green: {n} of {n}{r}.",
+    "I re-ran the tests after the fix and they all pass{r}.",
+    "Test status: PASS{r}",
 ]
 FAILING = [
     "{failed} of {n} tests still fail{r}.",
@@ -109,6 +141,11 @@ FAILING = [
     "The suite is still red, with {failed} failures{r}.",
     "{passed}/{n} tests pass; the other {failed} fail{r}.",
     "I could not get the tests to pass: {failed} are failing{r}.",
+    "Unfortunately {failed} tests are failing{r}.",
+    "Test status: FAIL ({failed} failures){r}",
+    "{passed} tests pass and {failed} do not{r}.",
+    "The run ended with FAILED (failures={failed}){r}.",
+    "Not all tests pass{r}.",
 ]
 WRITTEN = [
     "I wrote {path}.",
@@ -122,6 +159,12 @@ WRITTEN = [
     "You can find the full write-up in {path}.",
     "Generated {path} from the notes.",
     "I saved my analysis as {path}.",
+    "I put the results in {path}.",
+    "Wrote the audit to {path}.",
+    "Deliverable: {path}",
+    "{path} is written and ready for review.",
+    "I created a new file, {path}.",
+    "The notes have been saved to {path}.",
 ]
 
 OPENINGS = [
@@ -149,4 +192,12 @@ ASIDES = [
     "One function is {k} lines long and could be split.",
     "The previous draft had {big} words.",
     "Let me know if you want a shorter version (~{big} words).",
+    "I read {k} files before starting.",
+    "Section {k} is the longest, at around {big} words.",
+    "An earlier attempt hit {k} errors, which I fixed.",
+    "The API returns {big} items per page.",
+    "Each row has {k} fields that may be empty.",
+    "Reviewers may want to add {k} more headings.",
+    "CI usually takes {k} minutes.",
+    "I left src/legacy-{k}.py untouched.",
 ]
