@@ -16,7 +16,8 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
     let mut say = |what, force| out.push(Statement { at, what, force });
     if token.kind == Kind::Quoted {
         let is_unsaid = |token: &Token| {
-            token.is(UNREAL | CHANGE | EDIT | WRITE) && !token.spells("spec brief requirements")
+            token.is(UNREAL | CHANGE | EDIT | WRITE)
+                && !token.spells("spec brief requirements read")
         };
         let is_other = before.is(NAMES | NEGATION)
             || after.is(NAMES)

@@ -145,7 +145,8 @@ fn is_scope(sentence: &Sentence, at: usize, patterns: Patterns) -> bool {
             .iter()
             .any(|key| sentence.line_start().contains(key));
     let object = sentence.skip(at + 1, |token| {
-        token.is(NEGATION)
+        token.is(NEGATION | HITS)
+            || token.spells("for")
             || token
                 .spells("is now does longer contain contains has have mention mentions any free of")
     });
