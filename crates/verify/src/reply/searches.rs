@@ -268,8 +268,11 @@ pub(super) fn mention(
             && !sentence.get(verb + 1).marks("=")
             && sentence.tokens[verb..].iter().take(4).any(Token::is_numeric);
     // "3 TODOs remain"
-    let number =
-        before.number().filter(|_| known.is_some() && !next.is(HITS) && next.metrics.is_empty());
+    let is_a_run_s =
+        next.marks("=") || token.is(PASS | FAIL | ERROR | SKIP) && sentence.has(TESTS | PASS);
+    let number = before
+        .number()
+        .filter(|_| known.is_some() && !is_a_run_s && !next.is(HITS) && next.metrics.is_empty());
     if let Some(value) = number {
         let is_present = value == 0 || sentence.clause_has(at, REMAINS | OCCURS);
         out.push(figure(
