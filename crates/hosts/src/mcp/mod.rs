@@ -96,9 +96,11 @@ impl ServerHandler for Handler {
         };
         let (tool, server) = (Arc::clone(tool), Arc::clone(&self.server));
         let given = request.arguments.unwrap_or_default();
-        let called = tokio::task::spawn_blocking(move || tool.call(&server, given)).await;
+        // A thread that ends gives its stack back. The pool's threads stay, and would each keep one.
+        let call = move || std::thread::spawn(move || tool.call(&server, given)).join().ok();
+        let called = tokio::task::spawn_blocking(call).await.ok().flatten();
         // Claude Code shows a model the structured form alone, and Gemini the text alone.
-        Ok(match called.unwrap_or_else(|panic| Err(McpError::Bug(panic.to_string()).into())) {
+        Ok(match called.unwrap_or_else(|| Err(McpError::Bug("the call panicked".into()).into())) {
             Ok(result) => CallToolResult::structured(result),
             Err(failure) => {
                 CallToolResult::structured_error(serde_json::json!(json::error(&failure)))
