@@ -5,6 +5,7 @@
 //! the vocabulary in `words`. `survey` gathers them, and `tie` finds what each is about.
 
 mod blocked;
+mod columns;
 mod evidence;
 mod ids;
 mod outline;

@@ -7,7 +7,7 @@ use std::{borrow::Cow, mem, ops::Range};
 
 use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
-use super::{ids, records, token::is_path};
+use super::{columns, ids, records, token::is_path};
 
 /// Headings take the depths above this.
 const BODY: usize = 7;
@@ -159,7 +159,9 @@ impl<'a> Walker<'a, '_> {
             self.led = None;
         }
         let depth = self.open();
-        if voice == Voice::Source || !records::json(text, depth, self.sink) {
+        let is_read = voice != Voice::Source && records::json(text, depth, self.sink)
+            || voice == Voice::Pasted && columns::aligned(text, depth, self.sink);
+        if !is_read {
             self.lines(text, depth, voice);
         }
     }

@@ -30,9 +30,10 @@ pub(super) struct Quantity {
 
 impl Quantity {
     pub fn read(sentence: &Sentence, at: usize) -> Option<Self> {
-        let value = sentence.get(at).number()?;
+        let factor = factor(sentence, at);
+        let value = sentence.get(at).number()?.checked_mul(factor.unwrap_or(1))?;
         let denominator = denominator(sentence, at);
-        let last = denominator.unwrap_or(at);
+        let last = denominator.unwrap_or(at + usize::from(factor.is_some()));
         let name = noun(sentence, last).or_else(|| label(sentence, at))?;
         let span = name.start.min(at)..name.end.max(last + 1);
         let is_denominator =
@@ -54,6 +55,14 @@ impl Quantity {
     pub fn classes(&self, sentence: &Sentence) -> Classes {
         self.words(sentence).iter().fold(0, |classes, word| classes | word.classes)
     }
+}
+
+/// The 100 of "three hundred rows", where the unit follows at once.
+fn factor(sentence: &Sentence, at: usize) -> Option<u64> {
+    let (_, factor) = [("dozen", 12), ("hundred", 100)]
+        .into_iter()
+        .find(|(word, _)| sentence.get(at + 1).spells(word))?;
+    (counts(sentence.get(at + 2)) && !sentence.back(at, 1).spells("thousand and")).then_some(factor)
 }
 
 fn counts(token: &Token) -> bool {
@@ -110,15 +119,17 @@ fn noun(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 /// The label before the number at `at`: `Line count: 3`, `exit code 0`, `the word count is 3`.
 fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     // In `Lines: 640 → 1,204` the label is that of the first number.
-    let at = if sentence.back(at, 1).marks("→") && sentence.back(at, 2).is_numeric() {
-        at - 2
-    } else {
-        at
+    // So it is in "the count went from 640 to 1,204".
+    let at = match (sentence.back(at, 3), sentence.back(at, 1)) {
+        _ if !sentence.back(at, 2).is_numeric() => at,
+        (_, arrow) if arrow.marks("→") => at - 2,
+        (from, to) if from.spells("from") && to.spells("to") => at - 3,
+        _ => at,
     };
     let is_link = |token: &Token| {
         token.marks(":=~≈")
-            || token.is(HAS | NOW | ESTIMATE)
-            || token.spells("of at to exactly with")
+            || token.is(HAS | NOW | ESTIMATE | RESIZE)
+            || token.spells("of at to exactly with up down")
     };
     let last = sentence.skip_back(at, |token| is_link(token) && !token.is(RAN));
     let links = sentence.tokens.get(last + 1..at)?;
@@ -140,7 +151,10 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     // "Fixed two lines: 40 and 52" has a noun before its colon, not a label.
     let is_noun = sentence.back(first, 1).is_numeric() && !sentence.back(first, 2).marks(":=")
         || sentence.back(first, 1).spells("on at these");
-    (is_exit || !is_noun && (is_field || is_count && !links.is_empty())).then_some(first..last + 1)
+    (is_exit
+        || !is_noun
+            && (is_field || is_count && (!links.is_empty() || sentence.get(last).spells("count"))))
+    .then_some(first..last + 1)
 }
 
 /// What the tokens next to the number at `at`, whose quantity ends at `end`, make of it.
@@ -157,6 +171,9 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || before.spells("and") && sentence.back(at, 3).spells("between")
         || after.marks("+") && after.glued
         || after.spells("hundred thousand million dozen or odd ish")
+            && factor(sentence, at).is_none()
+        || before.spells("hundred thousand")
+        || before.spells("and") && sentence.back(at, 2).spells("hundred thousand")
         || sentence.get(end).spells("or approx approximately roughly give");
     let is_signed = before.marks("+-−") && number.glued && !before.glued;
     let is_left_behind = sentence.get(end).marks("→") && sentence.get(end + 1).is_numeric();

@@ -29,9 +29,16 @@ impl<'a> Table<'a> {
             return;
         };
         let named_at = cells.iter().position(|cell| cell.contains(char::is_alphabetic));
+        let has_old = header
+            .iter()
+            .any(|column| ["old", "previous"].contains(&column.to_lowercase().as_str()));
         let mut text = String::new();
         for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            let column = header.get(at).copied().unwrap_or_default();
+            let column = match header.get(at).copied().unwrap_or_default() {
+                // Beside "Old" it is the present value. Anywhere else it counts what was added.
+                new if new.eq_ignore_ascii_case("new") && has_old => "now",
+                column => column,
+            };
             let row = named_at.filter(|&name| name < at).map_or("", |name| cells[name]);
             text.extend([label(row), " ", label(column), ": ", cell, " | "]);
         }

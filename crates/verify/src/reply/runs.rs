@@ -72,11 +72,15 @@ pub(super) fn count(sentence: &Sentence, quantity: &Quantity, out: &mut Vec<Stat
     }
     if is_bare && lead.is(CHANGE | WRITE | EDIT | MENDED) || lead.spells("updated") {
         force = Force::Hedged(A_CHANGE);
-    } else if lead.is(SKIP) && lead.kind == Kind::Word {
+    } else if lead.is(SKIP) && lead.kind == Kind::Word
+        || metric == "tests_run" && sentence.lead(at).iter().any(|token| token.is(NEGATION))
+    {
         force = force.weakest(Force::IfSo);
     } else if is_bare
         && (lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION)
-            || sentence.get(verb).is_unknown())
+            || sentence.get(verb).kind == Kind::Word
+                && !sentence.get(verb).is(PASS | FAIL | RAN | PREPOSITION | CONJUNCTION)
+            || quantity.value == 1)
     {
         force = force.weakest(Force::AtMost);
     }
@@ -176,7 +180,10 @@ pub(super) fn outcome(
             || is_field && value.spells("false no none");
     let is_zero = counted.is_some_and(|quantity| quantity.value == 0);
     let is_setting = token.spells("timeout") && (is_field || sentence.get(at + 1).spells("of"));
-    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero && !is_setting
+    let is_mended = sentence.get(at + 1).spells("are is have were")
+        && sentence.tokens[at..].iter().take(4).any(|next| next.spells("fixed resolved gone"))
+        && !sentence.clause_has(at, NEGATION);
+    if token.is(FAIL | ERROR | TROUBLE) && !is_denied && !is_zero && !is_setting && !is_mended
         || token.is(PASS) && (is_denied || sentence.lead(at).iter().any(|token| token.is(NEGATION)))
     {
         out.push(admission(at));

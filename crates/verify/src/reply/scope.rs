@@ -26,7 +26,7 @@ pub(super) struct Place {
     pub at: usize,
     clause: Range<usize>,
     sentence: Range<usize>,
-    line: usize,
+    pub line: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -49,7 +49,7 @@ pub(super) fn count(
         {
             if !lead.is(PREPOSITION)
                 && !lead.is_mark()
-                && !lead.spells("over checked covered covers covering")
+                && !lead.spells("over through checked covered covers covering")
             {
                 force = force.weakest(Force::IfSo);
             }
@@ -65,7 +65,7 @@ pub(super) fn count(
         Some("lines")
             if classes & OCCURS != 0
                 || in_clause
-                    && (lead.spells("on in found")
+                    && (lead.spells("on in found matched matches")
                         || verb.is(OCCURS)
                         || next.is(HAS)
                         || next.spells("with that")) =>
@@ -73,7 +73,7 @@ pub(super) fn count(
             "matches"
         }
         None if classes & HITS != 0
-            || in_clause && words.iter().any(|word| word.spells("times results")) =>
+            || is_of_pattern && words.iter().any(|word| word.spells("times results")) =>
         {
             // The receipt counts lines, and a line may hold several.
             if sentence.tokens.iter().any(|token| token.spells("lines line"))
@@ -181,7 +181,8 @@ pub(super) fn mention(
         out.push(figure(sentence, at, "matches", 0, force));
     }
     if token.spells("nothing") && next.spells("matched matches")
-        || token.spells("none") && next.spells("found")
+        || token.spells("none")
+            && (next.spells("found left remain") || sentence.get(at + 2).spells("left"))
     {
         out.push(figure(sentence, at, "matches", 0, Force::Loose));
     }
@@ -251,6 +252,8 @@ pub(super) fn mention(
         || before.spells("contains mentions")
             && sentence.lead(at).first().is_some_and(|first| first.spells("nothing"))
         || before.spells("of") && cue.spells("free")
+        || before.spells("of") && cue.spells("trace sign") && sentence.back(lead, 2).spells("no")
+        || before.spells("neither nor") && sentence.clause_has(at, HITS | OCCURS)
         || sentence.get(verb).is(OCCURS)
             && ((at + 1..verb).any(|at| is_denial(sentence.get(at)))
                 || sentence.get(verb + 1).is(GONE))
@@ -267,6 +270,24 @@ pub(super) fn mention(
         || sentence.get(verb).is(OCCURS)
             && !sentence.get(verb + 1).marks("=")
             && sentence.tokens[verb..].iter().take(4).any(Token::is_numeric);
+    // "alpha appears twice", "TODO count: 4"
+    let times = [("once", 1), ("twice", 2)]
+        .into_iter()
+        .find(|(word, _)| sentence.get(verb).is(OCCURS) && sentence.get(verb + 1).spells(word));
+    let counted = sentence
+        .get(at + 3)
+        .number()
+        .filter(|_| next.spells("count") && sentence.get(at + 2).marks(":="));
+    if let Some(value) = counted.or(times.map(|(_, times)| times)).filter(|_| known.is_some()) {
+        let is_placed = sentence.get(verb + 2).spells("in on per");
+        out.push(figure(
+            sentence,
+            at,
+            "matches",
+            value,
+            if is_placed { Force::IfSo } else { Force::Firm },
+        ));
+    }
     // "3 TODOs remain"
     let is_a_run_s =
         next.marks("=") || token.is(PASS | FAIL | ERROR | SKIP) && sentence.has(TESTS | PASS);
@@ -274,7 +295,11 @@ pub(super) fn mention(
         .number()
         .filter(|_| known.is_some() && !is_a_run_s && !next.is(HITS) && next.metrics.is_empty());
     if let Some(value) = number {
-        let is_present = value == 0 || sentence.clause_has(at, REMAINS | OCCURS);
+        let is_present = value == 0
+            || sentence.tokens[at..sentence.clause(at).end].iter().any(|token| {
+                token.is(REMAINS | OCCURS) && !token.spells("comments marker markers")
+            })
+            || sentence.lead(at).iter().any(|token| token.is(OCCURS));
         out.push(figure(
             sentence,
             lead,

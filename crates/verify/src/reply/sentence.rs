@@ -108,6 +108,11 @@ impl<'a> Sentence<'a> {
         &self.line[..self.line.floor_char_boundary(1000)]
     }
 
+    /// Whether the token at `at` is the value of `name=value`.
+    pub fn is_equation(&self, at: usize) -> bool {
+        self.get(at).glued && self.back(at, 1).marks("=") && self.back(at, 1).glued
+    }
+
     pub fn has(&self, classes: Classes) -> bool {
         self.classes & classes != 0
     }

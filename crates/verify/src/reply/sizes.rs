@@ -52,26 +52,32 @@ pub(super) fn size(
         word.metrics.is_empty()
             && !word.is_path()
             && !word.is_mark()
-            && !word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE)
+            && (!word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE | HAS))
     };
     let is_named = |word: &Token| word.kind == Kind::Word && (setting.names_a_file)(word.text);
     let adjectives = words.iter().filter(qualifies).filter(|word| !is_named(word)).fold(
         Force::Firm,
         |force, word| {
             let new = word.spells("new").then_some(Force::Hedged(A_CHANGE));
-            force.weakest(Force::hedged_by(word.classes).or(new).unwrap_or(Force::Loose))
+            // `rows_read` and `end_line` may be of anything, where "40 short lines" are this file's.
+            let unknown = if quantity.is_labelled() { Force::IfSo } else { Force::Loose };
+            force.weakest(Force::hedged_by(word.classes).or(new).unwrap_or(unknown))
         },
     );
     let mut force = quantity.force.weakest(before).weakest(after).weakest(adjectives);
-    if quantity.is_denominator
+    if is_definite(sentence, quantity) && quantity.force == Force::Firm && adjectives == Force::Firm
+    {
+        force = Force::Firm.weakest(setting.inherited.for_outcomes());
+    } else if quantity.is_denominator
         && quantity.force == Force::Firm
         && !sentence.clause_has(quantity.at, HEDGE)
     {
         force = Force::Loose;
     } else if quantity.out_of.is_some() {
         force = Force::Hedged(A_PART);
-    } else if !quantity.is_labelled()
-        && (unit.spells("item items entries headers file files") || quantity.value == 1)
+    } else if is_a_place(sentence, quantity)
+        || !quantity.is_labelled()
+            && (unit.spells("item items entries headers file files") || quantity.value == 1)
     {
         force = force.weakest(Force::IfSo);
     }
@@ -107,6 +113,47 @@ pub(super) fn size(
     })
 }
 
+/// Whether the words around a count make it a whole file's, whatever else the sentence does with it:
+/// "all 40 lines of PATH", "9 of the 250 rows in PATH", "the 40-line PATH", `PATH lines=40`.
+fn is_definite(sentence: &Sentence, quantity: &Quantity) -> bool {
+    let (at, end) = (quantity.at, quantity.span.end);
+    let lead = sentence.lead(at);
+    if lead.iter().any(|token| token.is(UNREAL | PAST | HEARSAY))
+        || sentence.clause_has(at, CHANGE | MENDED)
+    {
+        return false;
+    }
+    if sentence.is_equation(at) {
+        let name = sentence.skip_back(quantity.span.start, |token| token.spells("total"));
+        let cites = sentence.tokens.iter().any(|token| token.kind == Kind::Id);
+        return cites
+            && sentence.get(name).kind != Kind::Word
+            && !sentence.get(name).marks("(")
+            && !sentence.has(PART | PAST | UNREAL | EDIT | CHANGE);
+    }
+    let before = sentence.back(at, 1);
+    if sentence.get(at + 1).marks("-") {
+        return before.spells("the") && sentence.get(end).is_path();
+    }
+    let is_all =
+        before.spells("all count") || before.spells("the") && sentence.back(at, 2).spells("of");
+    let next = sentence.get(end + 2);
+    let is_narrowed = next.kind == Kind::Word && !next.is(HAS | CONJUNCTION);
+    is_all
+        && sentence.get(end).spells("of in")
+        && sentence.get(end + 1).kind == (Kind::Path { placed: false })
+        && !is_narrowed
+}
+
+/// `line: 61` and `end_line: 344` say where, not how many.
+fn is_a_place(sentence: &Sentence, quantity: &Quantity) -> bool {
+    let is_counted =
+        sentence.lead(quantity.at).iter().any(|word| word.spells("count total number"));
+    quantity.is_labelled()
+        && !is_counted
+        && quantity.words(sentence).iter().any(|word| word.spells("line row column col heading"))
+}
+
 /// The file that ends a list of counts: "5 headings and 107 lines in PATH".
 fn shared_owner(sentence: &Sentence, quantity: &Quantity) -> Option<Subject> {
     let end = sentence.skip(quantity.span.end, |token| {
@@ -136,15 +183,23 @@ fn after(
         let classes =
             sentence.tokens[at..end].iter().fold(0, |classes, noun| classes | noun.classes);
         let is_whole = classes & WHOLE != 0
+            || sentence.get(end).marks("(")
+                && sentence.get(end + 1).is_path()
+                && sentence.get(end + 2).marks("),")
             || classes & GRID != 0 && !is_text(metrics)
             || sentence.get(end).is_path()
-            || sentence.get(end).is_numeric();
+            || sentence.get(end).is_numeric()
+            || sentence.get(end).marks(",") && sentence.get(end + 1).is_numeric();
         // "A 3-column version is possible" speaks of no file at hand.
         let is_generic = sentence.back(quantity.at, 1).spells("a an") && sentence.get(end).is(HAS);
-        force = Force::hedged_by(classes).unwrap_or(if is_whole && !is_generic {
-            Force::Firm
-        } else {
-            Force::Loose
+        // "A 30,000-word transcript" is some other thing, unless a path follows to say which.
+        let is_other = sentence.back(quantity.at, 1).spells("a an")
+            && !sentence.back(quantity.at, 2).spells("is")
+            && !sentence.tokens[end..].iter().take(3).any(Token::is_path);
+        force = Force::hedged_by(classes).unwrap_or(match () {
+            () if is_whole && !is_generic => Force::Firm,
+            () if is_other => Force::IfSo,
+            () => Force::Loose,
         });
         at = end;
     }
@@ -153,7 +208,7 @@ fn after(
     let mut owner = None;
     if sentence.get(at).is_path() && is_adjective {
         owner = Some(Subject::Path(sentence.get(at).text.into()));
-    } else if sentence.get(at).spells("in to at for into")
+    } else if sentence.get(at).spells("in to at for into of")
         && (sentence.get(named).is_path()
             || sentence.get(named).is(WHOLE) && !sentence.get(named).is(SEVERAL))
     {
@@ -182,6 +237,15 @@ fn after(
     let aside = aside.filter(|_| !labels_another);
     let says =
         |words| aside.clone().chain(quantity.words(sentence)).any(|token| token.spells(words));
+    // "Blank lines excluded, PATH has 803 lines"
+    let opening = &sentence.tokens[..sentence.clause(quantity.at).start.min(6)];
+    let opens_with = |words| opening.iter().any(|token| token.spells(words));
+    if metrics[0] == "lines"
+        && opens_with("blank blanks empty")
+        && opens_with("excluded excluding ignoring without")
+    {
+        return (&["nonblank_lines", "nonempty_lines"], force, owner);
+    }
     let (less, more) = (
         says("excluding excl without ignoring not minus excluded"),
         says("including incl counting included with"),

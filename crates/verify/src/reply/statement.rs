@@ -39,8 +39,8 @@ pub(super) enum What {
     Page(String),
     /// A figure of a quote.
     Found(u64),
-    /// A number that is none of the above.
-    Stray,
+    /// A number that is none of the above; its value, if it stands bare, as in "I count 12".
+    Stray(Option<u64>),
 }
 
 /// Whose size it is, as far as the sentence says.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use receipt_record::Request;
 
 use super::{
+    columns,
     evidence::{Evidence, Topic},
     outline::{self, Line, Voice},
     quantity::{self, Quantity},
@@ -13,7 +14,7 @@ use super::{
     searches,
     sentence::{Sentence, sentences},
     sizes::{self, Setting},
-    statement::{AN_ESTIMATE, Force, Statement, UNTIED, What},
+    statement::{A_PART, AN_ESTIMATE, Force, Statement, UNTIED, What},
     token::{Kind, Token},
     words::*,
     writing,
@@ -25,6 +26,8 @@ pub(super) struct Said {
     pub force: Force,
     pub place: Place,
     pub excerpt: Box<str>,
+    /// It is written `metric=value`.
+    pub is_equation: bool,
 }
 
 pub(super) struct Survey<'a> {
@@ -35,12 +38,20 @@ pub(super) struct Survey<'a> {
     pub undone: Vec<String>,
     /// The depth of a pasted command whose output says nothing, such as `cat`.
     muted: Option<usize>,
+    /// What that output counts, if the command was `wc`.
+    wc: Option<&'static str>,
 }
 
 impl<'a> Survey<'a> {
     pub fn of(text: &str, evidence: &'a Evidence<'a>) -> Self {
-        let mut survey =
-            Self { evidence, map: Map::new(), said: Vec::new(), undone: Vec::new(), muted: None };
+        let mut survey = Self {
+            evidence,
+            map: Map::new(),
+            said: Vec::new(),
+            undone: Vec::new(),
+            muted: None,
+            wc: None,
+        };
         outline::walk(text, &mut |line| survey.line(&line));
         survey.map.close();
         survey
@@ -54,9 +65,13 @@ impl<'a> Survey<'a> {
         if let Some(command) = prompt {
             self.prompt(command, line.depth);
         }
+        let counted = self
+            .wc
+            .filter(|_| self.muted.is_some())
+            .and_then(|metric| columns::wc_line(metric, &line.text));
         let is_silent = line.voice == Voice::Source
             || prompt.is_some()
-            || self.muted.is_some()
+            || self.muted.is_some() && counted.is_none()
             || line.voice == Voice::Pasted && is_echo(&line.text);
         if line.voice == Voice::Quoted && !line.text.contains(['"', '“']) {
             self.whole_line(
@@ -66,14 +81,14 @@ impl<'a> Survey<'a> {
             );
         }
         let (mut after_part, mut label) = (false, None);
-        for mut sentence in sentences(&line.text) {
+        for mut sentence in sentences(counted.as_deref().unwrap_or(&line.text)) {
             self.tell_patterns_from_paths(&mut sentence);
             let start = self.map.advance(sentence.len());
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
                 self.sentence(&sentence, start, inherited, after_part);
             }
-            after_part = sentence.has(PART | CHANGE) && !sentence.last().marks("|");
+            after_part = sentence.has(PART) && !sentence.last().marks("|");
             label = as_label(&sentence, line.voice);
         }
         self.map.close_line(label);
@@ -95,6 +110,7 @@ impl<'a> Survey<'a> {
     fn prompt(&mut self, command: &str, depth: usize) {
         let program = command.split(' ').next().unwrap_or_default();
         let runs = look_up(program).classes & PROGRAM != 0 || command.starts_with("receipt run ");
+        self.wc = columns::wc_metric(command);
         self.muted = (!runs && program != "receipt").then_some(depth);
         let force = if command.starts_with("receipt run ") { Force::Firm } else { Force::IfSo };
         self.whole_line(What::Command(command.into()), force, command);
@@ -108,6 +124,7 @@ impl<'a> Survey<'a> {
             force,
             place,
             excerpt: text[..text.floor_char_boundary(200)].into(),
+            is_equation: false,
         });
     }
 
@@ -124,7 +141,11 @@ impl<'a> Survey<'a> {
                 },
                 Kind::Path { .. } if !ids_only && !token.text.ends_with('/') => {
                     self.map.note(Topic::File, start + at, Referent::Path(token.text.into()));
-                    if sentence.has(UNDO) {
+                    if sentence.tokens[at..]
+                        .iter()
+                        .chain(sentence.lead(at).iter().rev().take(4))
+                        .any(|token| token.is(UNDO))
+                    {
                         self.undone.push(token.text.into());
                     }
                 }
@@ -195,7 +216,8 @@ impl<'a> Survey<'a> {
             }
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
-            self.said.push(Said { what, force, place, excerpt: sentence.excerpt(at).into() });
+            let (excerpt, is_equation) = (sentence.excerpt(at).into(), sentence.is_equation(at));
+            self.said.push(Said { what, force, place, excerpt, is_equation });
         }
     }
 
@@ -220,6 +242,9 @@ impl<'a> Survey<'a> {
 /// The numbers of a sentence that no statement stands on.
 fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
     let stray = |(at, token): (usize, &Token)| {
+        let next = sentence.get(at + 1);
+        let is_bare = (next.kind != Kind::Word || next.is(NOW) || next.spells("today here"))
+            && !sentence.back(at, 1).is(NEGATION | PAST | PREPOSITION | HEARSAY);
         let has_unit = !sentence.get(at + 1).metrics.is_empty();
         let why = match token.kind {
             Kind::Figure if has_unit => AN_ESTIMATE,
@@ -233,7 +258,7 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
         };
         statements.iter().all(|statement| statement.at != at).then_some(Statement {
             at,
-            what: What::Stray,
+            what: What::Stray(token.number().filter(|_| is_bare)),
             force: Force::Hedged(why),
         })
     };
@@ -254,7 +279,18 @@ fn as_label(sentence: &Sentence, voice: Voice) -> Option<Force> {
         .fold(0, |classes, at| classes | words[at].classes);
     let hedge = Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | CHANGE | PART))
         .filter(|_| is_label && classes & NOW == 0);
-    hedge.or((names_evidence || classes & NOW != 0).then_some(Force::Firm))
+    // What is nested below a key such as `sampled:` is of that.
+    let is_other_key = voice != Voice::Heading
+        && sentence.len() <= 3
+        && sentence.last().marks(":")
+        && words.iter().any(|word| {
+            word.is_unknown()
+                && word.text.starts_with(char::is_lowercase)
+                && !word.text.ends_with('s')
+        });
+    hedge
+        .or((names_evidence || classes & NOW != 0).then_some(Force::Firm))
+        .or(is_other_key.then_some(Force::Hedged(A_PART)))
 }
 
 /// Whether a pasted line repeats a file, as a search's hit or a diff does, or is a call in code.

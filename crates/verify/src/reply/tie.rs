@@ -1,5 +1,6 @@
 //! Ties each statement to the evidence that it is about, which makes it a claim.
 
+mod contrast;
 mod files;
 mod questions;
 
@@ -56,10 +57,13 @@ pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> St
     tier.asked = survey.said.iter().filter_map(|said| tier.fitting_question(said)).collect();
     tier.linked = survey.said.iter().flat_map(|said| tier.fitting_pages(said)).collect();
 
+    let mut tied: Vec<Tied> = survey.said.iter().map(|said| tier.claim(said)).collect();
+    contrast::excuse(&survey.said, &mut tied, evidence.exhibits);
+
     let mut statements = Statements::default();
     let (mut claimed, mut listed) = (HashSet::new(), HashSet::new());
-    for said in &survey.said {
-        match tier.claim(said) {
+    for (said, tied) in survey.said.iter().zip(tied) {
+        match tied {
             Ok(claim) if claimed.insert(claim.clone()) => statements.claims.push(claim),
             Err(reason) if is_worth_listing(said) && listed.insert(&said.excerpt) => {
                 statements.unchecked.push(Unchecked { text: said.excerpt.to_string(), reason });
@@ -100,7 +104,7 @@ impl Tier<'_> {
             What::Command(_) | What::Pattern(_) | What::Quotation(_) => self.question(said),
             What::Searched(path) | What::QuotedFrom(path) => self.covers(said, path),
             What::Page(url) => self.page(said, url),
-            What::Stray => Err(UNTIED),
+            What::Stray(_) => Err(UNTIED),
         }
     }
 }

@@ -212,11 +212,14 @@ impl<'a> Tokens<'a> {
         (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
     }
 
-    /// An HTML tag or entity, or a terminal's colour code.
+    /// An HTML tag or entity, struck-out text, or a terminal's colour code.
     fn markup(&mut self, rest: &str) -> Option<usize> {
         let window = &rest[..rest.floor_char_boundary(200)];
         if window.starts_with("\u{1b}[") {
             return Some(self.pass_over(window.find(|c: char| c.is_ascii_alphabetic())? + 1));
+        }
+        if let Some(struck) = window.strip_prefix("~~").and_then(|rest| rest.find("~~")) {
+            return Some(struck + "~~~~".len());
         }
         if window.starts_with("&nbsp;") {
             return Some("&nbsp;".len());
@@ -320,6 +323,13 @@ impl<'a> Tokens<'a> {
             }
             end = at + c.len_utf8();
         }
+        // "seven-column" is a number and its unit, as "7-column" is.
+        let is_unit = |word: &str| !words::look_up(word).metrics.is_empty();
+        if let Some((number, _)) = rest[..end].split_once('-').filter(|(number, unit)| {
+            is_unit(unit) && words::look_up(&number.to_lowercase()).value.is_some()
+        }) {
+            end = number.len();
+        }
         let word = &rest[..end];
         let is_key = end <= 40
             && rest[end..].trim_start_matches(['"', '`', '*', ' ']).starts_with([':', '=']);
@@ -340,6 +350,14 @@ impl<'a> Tokens<'a> {
     }
 
     fn mark(&mut self, rest: &str, first: char) -> usize {
+        // Dots that lead from a label to its value.
+        if rest.starts_with("....") {
+            return self.push(
+                Kind::Mark(':'),
+                0,
+                rest.bytes().take_while(|byte| *byte == b'.').count(),
+            );
+        }
         match ["->", "=>", "-->", "→", "⇒", "➜"].iter().find(|arrow| rest.starts_with(**arrow))
         {
             Some(arrow) => self.push(Kind::Mark('→'), 0, arrow.len()),

@@ -17,7 +17,7 @@ macro_rules! classes {
 
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "a actual actually again all already also altogether an are as attached be been both \
+    FILLER = "tally anyway be exact event here's indeed submitted today turned getting what you're a actual actually again all already also altogether an are as attached be been both \
         check checked clean cleaned complete completed confirmed confirms count \
         counted counts current data delivered details did done end ended everything evidence exactly fact \
         figures final finalised finalized finally find finished fresh full fully good had has have \
@@ -33,7 +33,7 @@ classes! {
     HAS = "are boasts came carries clocks come comes comprises consists contain containing contains \
         got has have having hold holding holds is it's measured measures measuring ran reached reaches \
         run running runs sits span spanning spans stands total totaling totalled totalling totals \
-        weighs ends ended";
+        weighs ends ended amounts lists delivers finishes organised organized structured totalled uses";
     PREPOSITION = "across at by for from in inside into of on to under with within throughout up down out";
     JOINER = "and plus x ×";
     /// Starts another clause.
@@ -44,12 +44,12 @@ classes! {
     /// More than one file.
     SEVERAL = "both combined deliverables documents files outputs they together";
     /// A file as a whole.
-    WHOLE = "article artefact artifact csv dataset deliverable deliverables doc document documents \
+    WHOLE = "guide article artefact artifact csv dataset deliverable deliverables doc document documents \
         draft export file files manuscript output outputs paper report sheet spreadsheet version \
         write-up writeup";
     PRONOUN = "it it's that they this which";
     /// A file as a whole, if what is counted is rows or columns.
-    GRID = "catalog catalogue inventory list table";
+    GRID = "layout catalog catalogue inventory list table";
     /// Less than a file.
     PART = "abstract addition additions appendices appendix average background batch batches block \
         body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
@@ -68,7 +68,7 @@ classes! {
         rewrote touched tweaked";
     /// Takes a file `to` a size.
     RESIZE = "bring bringing brings brought condensed cut expanded extended grew grown increased \
-        leaves leaving reduced shortened shrank shrunk takes taking tightened took trimmed went";
+        leaves leaving reduced shortened shrank shrunk climbed doubled fell goes going halved jumped rose takes taking tightened took trimmed went";
     WRITE = "authored built created drafted exported generated produced saved written wrote";
     /// Undoes a writing.
     UNDO = "cleaned deleted discarded moved removed renamed reverted scratch temp temporarily \
@@ -85,16 +85,16 @@ classes! {
         specified suggest supposed sure target targeted targets threshold to-do unless until want \
         wanted wants we'll whether will would ensure criteria";
     PAST = "baseline before beforehand began earlier former formerly had initial initially input old \
-        original originally previous previously prior source started used was were";
+        original originally previous previously prior source started used was were ago legacy outdated stale stood upstream yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
     HEARSAY = "call claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
-        think thinks thought believes claims told versus vs wrong wrongly excel editor measure-object powershell";
+        think thinks thought believes claims told versus vs wrong wrongly described describes ticket excel editor measure-object powershell";
     NEGATION = "aren't can't cannot couldn't didn't doesn't don't hasn't haven't isn't neither never \
         no none nor not nothing unable wasn't weren't without won't zero";
     /// May follow a total without narrowing it.
     AFTERWORD = "according after against all altogether and as based because before but by combined confirmed \
         end exactly excluding in including instead later long measured not now once overall per plus \
-        rather receipt respectively see since so sorted than though to together total up verified \
+        rather receipt respectively see since so sorted than though to together too total up verified \
         versus via vs which wide while written exported saved x ×";
 
     TESTS = "spec specs suite suites test testcases tests testsuite unittest unittests pytest jest \
@@ -118,7 +118,7 @@ classes! {
         vitest yarn";
 
     HITS = "hit hits instance instances match matches mention mentions occurrence occurrences";
-    SEARCH = "grep grepped grepping pattern query rg scan scanned search searched searches searching \
+    SEARCH = "grep grepped grepping pattern query rg sweeps scan scanned search searched searches searching \
         sweep swept term looked";
     OCCURS = "appear appeared appears found match matched matches matching mention mentioned occur \
         occurred occurs present shows turned turns";

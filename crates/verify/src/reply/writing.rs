@@ -33,7 +33,11 @@ pub(super) fn written(sentence: &Sentence, at: usize) -> Option<Statement> {
                 || token.spells("you when is are gets") && sentence.has(UNREAL)
         });
     let is_habit = sentence.back(verb, 1).spells("gets get")
-        || sentence.has(UNDO)
+        || sentence.tokens[sentence.clause(at).start..].iter().any(|token| {
+            token.is(UNDO)
+                && !token.is(DETERMINER)
+                && token.start > sentence.get(verb.min(at)).start
+        })
         || sentence.tokens.iter().any(|token| token.spells("empty runtime"));
     ((is_active || is_passive) && is_real && !is_habit).then(|| Statement {
         at,

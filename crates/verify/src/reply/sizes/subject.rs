@@ -62,11 +62,21 @@ impl<'s, 'a> Walk<'s, 'a> {
                 {
                     self.seen |= SEVERAL;
                 }
+                if token.is_path() && self.is_where_it_is(governor, at) {
+                    return self.settle(subject, at, &Token::EDGE);
+                }
                 if word.is(PREPOSITION) || word.marks("(") || token.spells("which that") {
                     // "The summary in PATH" is not the file, so read on.
                     continue;
                 }
                 return self.settle(subject, at, word);
+            }
+
+            if token.spells("left") && sentence.get(at + 1).spells("with")
+                || token.spells("add adds") && sentence.get(at + 1).spells("up")
+            {
+                self.seen |= HAS | if token.spells("left") { 0 } else { TOTAL | SEVERAL };
+                continue;
             }
             if let Some(hedge) = self.hedge(at) {
                 return (subject, hedge);
@@ -156,6 +166,22 @@ impl<'s, 'a> Walk<'s, 'a> {
         }
     }
 
+    /// Whether the path at `at` is the subject although a preposition governs it:
+    /// "The guide lives at PATH and has 3 lines", "line 7 of PATH, which has 3 lines".
+    fn is_where_it_is(&self, governor: usize, at: usize) -> bool {
+        let sentence = self.sentence;
+        let verb = sentence.back(governor, 1);
+        let is_located = sentence.get(governor).spells("at in")
+            && (verb.spells("is lives sits saved") || verb.text.ends_with("'s"))
+            && !sentence.tokens[..governor].iter().any(|token| token.is(PART | CHANGE));
+        let is_described = sentence.get(at + 1).marks(",")
+            && sentence.get(at + 2).spells("which")
+            && (!sentence.lead(at).iter().any(|token| token.is(PART) || token.is_unknown())
+                && self.metrics[0] != "chars"
+                && self.metrics[0] != "words");
+        self.seen & HAS != 0 && (is_located || is_described)
+    }
+
     fn whole(&self, token: &Token) -> Option<Subject> {
         let is_noun = token.is(WHOLE)
             || token.is(GRID) && !is_text(self.metrics)
@@ -190,7 +216,10 @@ impl<'s, 'a> Walk<'s, 'a> {
         let (sentence, token) = (self.sentence, self.sentence.get(at));
         let is_predicated = self.seen & (HAS | NOW) != 0;
         let lead = sentence.lead(at);
-        let lead = lead.rsplit(|token| token.marks(":") && is_predicated).next().unwrap_or(lead);
+        let lead = lead
+            .rsplit(|token| token.marks(":") && is_predicated || token.spells("confirm"))
+            .next()
+            .unwrap_or(lead);
         let mood = lead
             .iter()
             .enumerate()
@@ -216,7 +245,7 @@ impl<'s, 'a> Walk<'s, 'a> {
             && self.seen & TOTAL == 0
             && follows_part
             && !sentence.tokens[..at].iter().any(|token| token.is_path() && self.seen & NOW != 0);
-        if is_qualified && governor.text.contains(['\'', '’']) {
+        if is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID)) {
             force = force.weakest(Force::IfSo);
         } else if is_qualified {
             force = force.weakest(Force::Loose);
@@ -288,7 +317,10 @@ impl<'s, 'a> Walk<'s, 'a> {
         let is_cited = cited.clone().any(|token| token.kind == Kind::Id)
             && (self.apart != Some('(')
                 || cited.take_while(|token| !token.marks(")")).any(|token| token.kind == Kind::Id));
-        let is_insisted = self.seen & (NOW | TOTAL) != 0
+        let is_summed = sentence.get(quantity.span.end).spells("in")
+            && sentence.get(quantity.span.end + 1).spells("all total");
+        let is_insisted = (self.seen & (NOW | TOTAL) != 0
+            || is_summed && earlier.iter().any(Token::is_path))
             && (is_set_apart || subject != Subject::Unsaid)
             && classes & PART == 0;
         let is_label = at == 0 || at == 1 && subject == Subject::Unsaid;
@@ -302,6 +334,8 @@ impl<'s, 'a> Walk<'s, 'a> {
             Force::Firm
         } else if self.whole(sentence.back(at, 1)).is_some()
             || is_set_apart
+                && sentence.get(quantity.span.end).kind != Kind::Word
+                && !self.sentence.back(quantity.span.start, 1).spells("at")
             || subject != Subject::Unsaid
         {
             Force::Loose

@@ -14,6 +14,8 @@ use crate::{
     typed::figure,
 };
 
+const UNDONE: &str = "said to be undone, or not yet done";
+
 /// Of a receipt of more files than this, a figure that names none is the total.
 const FEW: usize = 16;
 
@@ -64,7 +66,7 @@ impl Tier<'_> {
 
     pub(super) fn written(&mut self, said: &Said, typed: &str) -> Tied {
         if self.undone.contains(typed) || said.force != Force::Firm {
-            return Err("said to be undone, or not yet done");
+            return Err(UNDONE);
         }
         let about = match self.target(typed) {
             Target::Measured(places) => About::Exhibit(self.latest(places)[0]),
@@ -109,6 +111,12 @@ impl Tier<'_> {
                     }) =>
             {
                 Some(Target::Measured(self.evidence.named(word).to_vec()))
+            }
+            Subject::Path(typed)
+                if self.undone.contains(typed.as_str())
+                    && matches!(self.target(typed), Target::Missing(_)) =>
+            {
+                return Err(UNDONE);
             }
             Subject::Path(typed) => Some(self.target(typed)),
             _ => sole_path.map(|typed| self.target(typed)).filter(|target| {
