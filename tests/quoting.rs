@@ -146,3 +146,13 @@ fn words_are_not_signed_as_absent_from_a_file_that_is_not_all_utf8() {
     world.receipt("quote l.txt 'café au lait'").expect(2).says("UTF-8");
     world.receipt("quote l.txt 'au lait'").expect(0);
 }
+
+#[test]
+fn a_quotation_may_start_after_a_suspended_hyphen_but_not_inside_a_wrapped_word() {
+    let world = World::with(&[(
+        "s.txt",
+        "Both pre- and post-war prices rose. It is non-\nnegotiable today.\n",
+    )]);
+    world.receipt("quote s.txt 'and post-war prices rose'").expect(0);
+    world.receipt("quote s.txt 'negotiable today'").expect(1);
+}

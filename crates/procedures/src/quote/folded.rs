@@ -147,7 +147,10 @@ impl<'a> Folded<'a> {
         } else if is_minus {
             self.text.push(MINUS);
         } else {
-            self.text.push(if is_short && space.is_none() { '-' } else { DASH });
+            // "pre- and post-war" ends a word there. A hyphen at the end of a line does not.
+            let is_suspended =
+                next == ' ' && !second.is_whitespace() || (next, second) == ('\n', '\n');
+            self.text.push(if is_short && space.is_none() && !is_suspended { '-' } else { DASH });
         }
     }
 
