@@ -61,6 +61,9 @@ pub struct Reader {
     broken: Option<(Fault, bool)>,
     /// The host's latest event was cut off.
     was_cut: bool,
+    /// Noted only at the end: a piece is decoded ahead of the events in it, one of which may start
+    /// a new run and drop the notes.
+    had_bad_bytes: bool,
 }
 
 impl Default for Reader {
@@ -74,6 +77,7 @@ impl Default for Reader {
             fault: None,
             broken: None,
             was_cut: false,
+            had_bad_bytes: false,
         }
     }
 }
@@ -148,9 +152,7 @@ impl Reader {
             text.clear();
             let (result, taken, replaced) = self.decoder.decode_to_string(bytes, &mut text, last);
             bytes = &bytes[taken..];
-            if replaced {
-                self.run.note("bytes that are not UTF-8 were replaced by U+FFFD");
-            }
+            self.had_bad_bytes |= replaced;
             if let Err(limit) = self.take_text(&text) {
                 self.fault = Some(limit);
             }
@@ -214,6 +216,9 @@ impl Reader {
 
     fn end(&mut self) {
         self.decode(&[], true);
+        if self.had_bad_bytes && !self.over_limit() {
+            self.run.note("bytes that are not UTF-8 were replaced by U+FFFD");
+        }
         if !self.over_limit()
             && let Some(object) = self.splitter.take_open()
             && let Err(fault) = object.parse::<serde::de::IgnoredAny>()

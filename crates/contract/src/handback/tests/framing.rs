@@ -125,3 +125,20 @@ fn of_several_runs_in_one_file_the_last_is_read_with_a_note() {
     assert_eq!(handback.cost_micro_usd, Some(500_000));
     assert_eq!(handback.notes, ["the output holds several runs; only the last is counted"]);
 }
+
+#[test]
+fn bad_bytes_in_the_last_of_two_runs_are_noted_in_pieces_of_any_size() {
+    let later = CLAUDE.replace(r#""session_id":"s""#, r#""session_id":"t""#);
+    let (before, after) = later.split_once('é').unwrap();
+    let stream = [CLAUDE.as_bytes(), before.as_bytes(), b"\xe9", after.as_bytes()].concat();
+    for size in [1, 64, stream.len()] {
+        let mut reader = Reader::default();
+        stream.chunks(size).for_each(|piece| reader.feed(piece));
+        let Ok(Returned::Handback { handback, .. }) = reader.finish(None, None) else { panic!() };
+        let expected = [
+            "the output holds several runs; only the last is counted",
+            "bytes that are not UTF-8 were replaced by U+FFFD",
+        ];
+        assert_eq!(handback.notes, expected, "in pieces of {size}");
+    }
+}
