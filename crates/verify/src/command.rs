@@ -59,10 +59,12 @@ fn lead_in(words: &[String]) -> usize {
 /// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
 pub fn is_shortening(said: &str, argv: &[String]) -> bool {
     let said = said.trim().trim_start_matches("$ ");
-    let said = said
-        .strip_prefix("receipt run")
-        .and_then(|rest| rest.split_once(" -- "))
-        .map_or(said, |(_, command)| command);
+    let inner = said.strip_prefix("receipt run").and_then(|rest| rest.split_once(" -- "));
+    // `receipt run` usually only wraps the command, but can be the command too.
+    inner.is_some_and(|(_, command)| shortens(command, argv)) || shortens(said, argv)
+}
+
+fn shortens(said: &str, argv: &[String]) -> bool {
     if said == argv.join(" ") {
         return true;
     }
@@ -95,6 +97,8 @@ mod tests {
             ("pytest", "python3 -m pytest -q", true),
             ("python -m unittest", "/usr/bin/python3 -m unittest", true),
             ("receipt run --timeout 9s -- make test", "make test", true),
+            ("receipt run -- make test", "receipt run -- make test", true),
+            ("receipt run -- make test", "make lint", false),
             ("npm test", "sh -c 'cd web && npm test'", true),
             ("cargo test", "CI=1 cargo test --workspace", true),
             ("pytest", "echo pytest", false),
