@@ -1,0 +1,55 @@
+//! The input as a worker's output, and as what a host gives its hook.
+
+#![no_main]
+
+use receipt_contract::handback::{Reader, Returned};
+use receipt_fuzz::{assert_explained, assert_round_trip, however_cut};
+use receipt_hosts::{Answer, Host, read_stop, render_answer};
+use receipt_record::{Handback, Id, input};
+use serde_json::{Map, Value};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    as_output(bytes);
+    if let Ok(payload) = serde_json::from_slice(bytes) {
+        as_a_hook_payload(payload);
+    }
+});
+
+fn as_output(bytes: &[u8]) {
+    let returned = however_cut(bytes, |pieces| {
+        let mut reader = Reader::default();
+        pieces.for_each(|piece| reader.feed(piece));
+        reader.finish(None, None).map_err(|error| Box::new(error.into_salvage().1))
+    });
+    match returned {
+        Ok(Returned::Plain(reply)) => assert_eq!(reply, input::text(bytes)),
+        Ok(Returned::Handback { handback, .. }) => {
+            let is_described =
+                !handback.response_model.is_empty() && handback.agent_count > Some(0);
+            assert!(is_described || handback.crash.is_some(), "{handback:?}");
+            assert_round_trip::<Handback>(&handback);
+        }
+        // An attempt is recorded whatever the worker printed, so this too is signed and read back.
+        Err(salvage) => assert_round_trip(&salvage),
+    }
+}
+
+fn as_a_hook_payload(mut payload: Map<String, Value>) {
+    // These are the only fields that lead to a file.
+    payload.retain(|field, _| !field.ends_with("transcript_path"));
+    let payload = Value::from(payload).to_string();
+    for &host in Host::ALL {
+        let stop = match read_stop(host, payload.as_bytes()) {
+            Ok(Some(stop)) => stop,
+            Ok(None) => continue,
+            Err(failure) => {
+                assert_explained(failure);
+                continue;
+            }
+        };
+        assert!(!stop.agent.is_empty());
+        assert!(stop.contract.iter().all(|id| id.parse::<Id>().is_ok()), "{stop:?}");
+        let answer = render_answer(host, Some(&stop), &Answer::Block(stop.reply.clone())).stdout;
+        assert!(serde_json::from_str::<Map<_, _>>(&answer).is_ok() && answer.lines().count() == 1);
+    }
+}
