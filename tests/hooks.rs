@@ -389,3 +389,71 @@ fn cursor_is_blocked_by_a_follow_up() {
     let answer = world.pipe("hook cursor", stop.to_string()).expect(0).json();
     assert!(answer["followup_message"].as_str().unwrap().contains("out.md"));
 }
+
+#[test]
+fn a_mistyped_id_or_a_garbled_transcript_is_told_to_the_user() {
+    let world = World::new();
+    let contract = world.issue(REPORT);
+    let (short, bare) = (&contract[..21], &contract[2..]);
+    for id in
+        [short, bare, &format!("{contract}0"), &format!("c-o{}", &bare[1..]), &format!("c_{bare}")]
+    {
+        Agent::top(&world, &prompt(id)).says("Done.").tells(&format!("{id} is not an id"));
+    }
+    let agent = Agent::top(&world, "");
+    world.write("../top.jsonl", "not\nJSON");
+    agent.says("Done.").tells("no line of it is JSON");
+}
+
+#[test]
+fn bad_flags_and_broken_input_are_a_give_up_on_the_right_contract() {
+    let world = World::new();
+    let (inherited, own) = (world.issue(REPORT), world.issue("dispatch --task Add --output b.md"));
+    let stop = |agent: &Agent, command: &str| {
+        agent.stop(&format!("export RECEIPT_CONTRACT={inherited}; {command}"), "Done.")
+    };
+    let (top, bad) = (Agent::top(&world, "Go."), "receipt hook claude --nonsense");
+    let reader = Agent::sub(&world, "reader", "Look.");
+    stop(&reader, bad).tells("--nonsense");
+    world.write("../reader.jsonl", "garbage\n");
+    stop(&reader, "receipt hook claude").tells("transcript");
+    stop(&Agent::sub(&world, "writer", &prompt(&own)), bad).tells("recorded as");
+    assert_eq!((history(&world, &inherited).len(), history(&world, &own).len()), (0, 1));
+
+    let moved = format!("RECEIPT_HOME=gone {bad} --home={}", world.home.display());
+    for command in [bad, &moved, "echo '{' | receipt hook claude"] {
+        stop(&top, command).tells("recorded as");
+    }
+    assert_eq!(
+        history(&world, &inherited),
+        [1, 2, 3].map(|n| format!("{n} hook undecided gave-up"))
+    );
+}
+
+#[test]
+fn an_amended_contract_is_judged_and_recorded_as_its_latest_version() {
+    let world = World::new();
+    let first = world.issue(REPORT);
+    let latest = world.issue(&format!("dispatch --amend {first} --task Write --output new.md"));
+    let agent = Agent::top(&world, &prompt(&first));
+    agent.says("Done.").blocks(&format!("{first} has been amended to {latest}"));
+    world.write("new.md", "one\n");
+    assert_eq!(agent.says("Done."), Heard::Nothing);
+    assert_eq!(history(&world, &latest), ["1 hook rejected", "2 hook accepted"]);
+    assert_eq!(history(&world, &first), [""; 0]);
+    world.receipt(&format!("accept {first}")).expect(1);
+}
+
+#[test]
+fn once_the_parent_has_accepted_an_agent_is_as_one_with_no_contract() {
+    let world = World::new();
+    let contract = world.issue(REPORT);
+    world.write("out.md", "one\n");
+    world.receipt(&format!("accept {contract}")).expect(0);
+    world.sh("rm out.md");
+    let agent = Agent::top(&world, &prompt(&contract));
+    assert_eq!(agent.says("Done."), Heard::Nothing);
+    agent.says("See r-0123456789abcdef0123.").blocks("unknown-receipt");
+    agent.stop("receipt hook claude --nonsense", "Done.").tells("accepted");
+    assert_eq!(history(&world, &contract), ["1 parent accepted"]);
+}

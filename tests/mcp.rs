@@ -228,6 +228,7 @@ fn no_page_is_fetched_without_allow_fetch_and_no_private_one_with_it() {
     assert_eq!(Session::start(&world, &[]).error("quote", page.clone()), "not-allowed");
     let private = Session::start(&world, &["--allow-fetch"]).call("quote", page);
     assert_eq!(private["outcome"], "unconfirmable", "{private}");
+    assert!(!private.to_string().contains("--allow"), "{private}");
     assert_eq!(site.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
 
@@ -342,4 +343,35 @@ fn ten_thousand_calls_do_not_grow_the_server() {
     println!("{warm} KiB after 1,000 calls, {late} KiB after 10,000 more");
     // A leak of 53 bytes a call would show.
     assert!(late <= warm + 512, "{warm} KiB, then {late} KiB");
+}
+
+#[test]
+fn a_line_that_is_not_quite_json_is_answered() {
+    let world = World::with(&[("a.md", "one\n")]);
+    let mut session = Session::start(&world, &[]);
+    let mut answer = |line: &str| {
+        writeln!(session.server.stdin.as_mut().unwrap(), "{line}").unwrap();
+        let mut answer = String::new();
+        session.replies.read_line(&mut answer).unwrap();
+        serde_json::from_str::<Value>(&answer).unwrap()
+    };
+    assert_eq!(answer("garbage")["error"]["code"], -32600);
+    let params = r#"{"name":"verify","arguments":{"reply":"a.md has 1 line \ud83d"}}"#;
+    let cut =
+        answer(&format!(r#"{{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{params}}}"#));
+    assert_eq!((&cut["id"], &cut["result"]["isError"]), (&json!(7), &json!(false)));
+}
+
+#[test]
+fn a_hint_names_no_flag_that_a_call_cannot_give() {
+    let world = World::new();
+    world.write("../far.md", "one\n");
+    let mut session = Session::start(&world, &["--parent"]);
+    for (tool, arguments, words) in [
+        ("measure", json!({ "paths": ["../far.md"] }), "name a file inside the root"),
+        ("dispatch", json!({ "task": "Do it." }), "`outputs`"),
+    ] {
+        let hint = session.call(tool, arguments)["error"]["hint"].to_string();
+        assert!(hint.contains(words) && !hint.contains("--"), "{hint}");
+    }
 }

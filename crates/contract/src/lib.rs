@@ -21,6 +21,6 @@ pub use accept::{Accept, Look, accept, check};
 pub use dispatch::{Dispatch, Dispatched, brief, dispatch};
 pub use draft::Draft;
 pub use outcome::{Checked, Decided, Findings};
-pub use stop::{Powers, StopOutcome, Stopping, record_lapse, stop};
+pub use stop::{Binding, Powers, StopOutcome, Stopping, record_lapse, stop};
 pub use supervise::{Supervise, Supervised, supervise};
 pub use upkeep::{Listed, Pruned, log, prune};

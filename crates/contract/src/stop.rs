@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use receipt_access::Workspace;
-use receipt_record::{Acceptance, Decision, Failure, Handback, Home, Id, Judge, Level};
+use receipt_record::{
+    Acceptance, Authentic, Contract, Decision, Failure, Handback, Home, Id, Judge, Level,
+};
 
 use crate::{
     Decided, Findings,
-    accept::{is_workplace, open},
-    history::{History, Ledger},
+    accept::is_workplace,
+    history::{History, Ledger, latest_version},
     inspect::{Checks, Inspection, Manner, inspect},
 };
 
@@ -35,8 +37,36 @@ impl From<Powers> for Checks {
     }
 }
 
+/// The contract that an agent is held to: the latest version of the one that it was given.
+pub struct Binding {
+    given: Id,
+    pub contract: Authentic<Contract>,
+}
+
+impl Binding {
+    /// `None` once the parent has accepted the work.
+    pub fn of(home: &Home, given: Id) -> Result<Option<Self>, Failure> {
+        let (store, keyring) = (home.store(), home.keyring());
+        let mut contract = store.open(given, &keyring)?;
+        if let Some(latest) = latest_version(store, &keyring, &contract) {
+            contract = store.open(latest, &keyring)?;
+        }
+        let is_accepted = |id| History::of(store, &keyring, id).accepted().is_some();
+        let is_over = is_accepted(given) || (contract.id() != given && is_accepted(contract.id()));
+        Ok((!is_over).then_some(Self { given, contract }))
+    }
+
+    fn preface(&self) -> String {
+        let (given, id) = (self.given, self.contract.id());
+        if id == given {
+            return String::new();
+        }
+        format!("{given} has been amended to {id}; `receipt show {id}` gives the new terms.\n")
+    }
+}
+
 pub struct Stopping<'a> {
-    pub contract: Id,
+    pub binding: &'a Binding,
     pub reply: &'a str,
     /// The model that the host says was requested.
     pub model: Option<&'a str>,
@@ -46,7 +76,7 @@ pub struct Stopping<'a> {
 }
 
 pub enum StopOutcome {
-    /// The contract holds as far as a machine can tell, or its parent has accepted it already.
+    /// The contract holds as far as a machine can tell.
     Holds,
     /// Send the agent back with these words.
     Block(String),
@@ -56,14 +86,11 @@ pub enum StopOutcome {
 
 /// `workspace` is rooted where the agent stands. If that is no place of this contract's, the dispatch's root is judged.
 pub fn stop(workspace: &Workspace, ask: &Stopping) -> Result<StopOutcome, Failure> {
-    let (home, id) = (&workspace.home, ask.contract);
-    let contract = open(workspace, id, true)?;
-    if History::of(home.store(), &home.keyring(), id).accepted().is_some() {
-        return Ok(StopOutcome::Holds);
-    }
+    let (home, contract) = (&workspace.home, &ask.binding.contract);
+    let (id, preface) = (contract.id(), ask.binding.preface());
     let signer = home.signer()?;
     let dispatched = Path::new(&contract.root);
-    let moved = (!is_workplace(&contract, &workspace.root))
+    let moved = (!is_workplace(contract, &workspace.root))
         .then(|| Workspace::open(Some(dispatched), dispatched, home.clone()))
         .transpose()?;
     let manner = Manner {
@@ -73,13 +100,13 @@ pub fn stop(workspace: &Workspace, ask: &Stopping) -> Result<StopOutcome, Failur
         quick: true,
         judged: None,
     };
-    let inspection = inspect(moved.as_ref().unwrap_or(workspace), &contract, manner)?;
+    let inspection = inspect(moved.as_ref().unwrap_or(workspace), contract, manner)?;
     let says_blocked = inspection.blocked;
     let handback = ask
         .model
         .map(|model| Handback { request_model: Some(model.into()), ..Handback::default() });
     let mut acceptance =
-        Acceptance { handback, ..inspection.conclude(&contract, Judge::Hook, None)? };
+        Acceptance { handback, ..inspection.conclude(contract, Judge::Hook, None)? };
 
     let ledger = Ledger::lock(home, id)?;
     let is_rejected = acceptance.decision == Decision::Rejected;
@@ -105,12 +132,12 @@ pub fn stop(workspace: &Workspace, ask: &Stopping) -> Result<StopOutcome, Failur
         .iter()
         .all(|finding| finding.level == Level::Note || finding.code == "judgement");
     Ok(match decision {
-        Decision::Rejected if blocks => StopOutcome::Block(feedback(id, &found)),
+        Decision::Rejected if blocks => StopOutcome::Block(preface + &feedback(id, &found)),
         Decision::Rejected => StopOutcome::LetGo(format!(
-            "receipt: {id} is unmet, and the agent was let go (recorded as {record}):\n{found}"
+            "receipt: {preface}{id} is unmet, and the agent was let go (recorded as {record}):\n{found}"
         )),
         Decision::Undecided if !awaits_only_the_parent => StopOutcome::LetGo(format!(
-            "receipt: {id} is undecided (recorded as {record}):\n{found}"
+            "receipt: {preface}{id} is undecided (recorded as {record}):\n{found}"
         )),
         Decision::Undecided | Decision::Accepted => StopOutcome::Holds,
     })
@@ -131,12 +158,12 @@ pub(crate) fn feedback(contract: Id, found: &Findings) -> String {
     )
 }
 
-/// Records that a hook let an agent stop without judging it.
-pub fn record_lapse(home: &Home, contract: Id, why: &str) -> Result<Id, Failure> {
-    let opened = home.store().open(contract, &home.keyring())?;
+/// Records that a hook let an agent stop without judging it, unless its work is accepted already.
+pub fn record_lapse(home: &Home, given: Id, why: &str) -> Result<Option<Id>, Failure> {
+    let Some(Binding { contract, .. }) = Binding::of(home, given)? else { return Ok(None) };
     let mut acceptance = Acceptance {
         gave_up: true,
-        ..Inspection::failed(why).conclude(&opened, Judge::Hook, None)?
+        ..Inspection::failed(why).conclude(&contract, Judge::Hook, None)?
     };
-    Ledger::lock(home, contract)?.record(&home.signer()?, &mut acceptance)
+    Ledger::lock(home, contract.id())?.record(&home.signer()?, &mut acceptance).map(Some)
 }

@@ -12,6 +12,7 @@ mod init;
 mod issuer;
 mod settings;
 mod stop;
+mod surrogates;
 
 pub use doctor::{Check, Checkup, Diagnosis, Level, Status, Surroundings, diagnose, doctor};
 pub use grant::{Grant, check_grant};

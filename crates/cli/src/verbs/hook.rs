@@ -2,34 +2,67 @@
 
 use std::{
     env,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
 };
 
 use receipt_hosts::{HOOK_DEADLINE, Host, Rendered, hook::Hook};
 use receipt_record::{Exit, Failure};
 
-use crate::{args::HookArgs, context::Context};
+use crate::{
+    args::{Color, Global, HookArgs},
+    context::Context,
+    output::Output,
+};
 
 pub fn hook(args: &HookArgs, context: &Context) -> Exit {
     let hook = Hook {
-        host: args.host,
-        home: context.home.clone(),
-        root: context.root.clone(),
-        contract: super::hosts::inherited_contract(),
-        has_signer: context.signer.is_some(),
         allow_run: args.allowing.allow_run,
         deadline: args.timeout.unwrap_or(HOOK_DEADLINE),
-        user_home: env::home_dir(),
-        variables: env::vars_os().collect(),
+        ..plain_hook(args.host, context)
     };
     print(&hook.respond(io::stdin()))
 }
 
-/// Lets the agent go, and tells the user why the hook could not start.
+fn plain_hook(host: Host, context: &Context) -> Hook {
+    Hook {
+        host,
+        home: context.home.clone(),
+        root: context.root.clone(),
+        contract: super::hosts::inherited_contract(),
+        has_signer: context.signer.is_some(),
+        allow_run: false,
+        deadline: HOOK_DEADLINE,
+        user_home: env::home_dir(),
+        variables: env::vars_os().collect(),
+    }
+}
+
+/// Lets the agent go, tells the user why the hook could not start, and records that if it can.
 pub fn excuse(failure: &Failure) -> Exit {
-    let host = words().find_map(|word| word.parse().ok());
     // Claude Code's answer is also Codex's and Gemini's.
-    print(&receipt_hosts::hook::excuse(host.unwrap_or(Host::Claude), failure))
+    let host = words().find_map(|word| word.parse().ok()).unwrap_or(Host::Claude);
+    let (home, key, color) = (path_after("--home"), path_after("--key"), Color::Never);
+    let global = Global { root: None, home, key, json: false, color };
+    print(&match Context::new(&global, Output::new(false, color)) {
+        Ok(context) if !io::stdin().is_terminal() => {
+            plain_hook(host, &context).give_up(io::stdin(), failure)
+        }
+        _ => receipt_hosts::hook::excuse(host, failure),
+    })
+}
+
+/// The value of a global flag, on a command line that does not parse.
+fn path_after(flag: &str) -> Option<PathBuf> {
+    let mut rest = env::args_os();
+    while let Some(word) = rest.next() {
+        match word.to_str().and_then(|word| word.strip_prefix(flag)) {
+            Some("") => return rest.next().map(PathBuf::from),
+            Some(joined) if joined.starts_with('=') => return Some(joined[1..].into()),
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Whether a command line that does not parse was meant to start the hook.

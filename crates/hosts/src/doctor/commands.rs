@@ -1,14 +1,13 @@
 //! The checks on our hooks and our server that are the same in every host.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use jiff::SignedDuration;
+use receipt_record::parse_duration;
 use regex::Regex;
 use serde_json::Value;
 
 use super::{Examination, is_same};
-use crate::settings::{Event, HOOK_DEADLINE, Invocation, Layout, NAME, default_home};
+use crate::settings::{Event, Flags, HOOK_DEADLINE, Invocation, Layout, NAME, default_home};
 
 impl Examination<'_> {
     /// `settings` is the file that holds the hooks, and `server` the entry under our name.
@@ -19,7 +18,13 @@ impl Examination<'_> {
         }
         match Invocation::of_server(server).filter(|run| run.args.iter().any(|arg| arg == "mcp")) {
             Some(invocation) => {
-                self.pass("server", "the MCP server is listed");
+                match Flags::of(&["mcp"], &invocation.args).stray {
+                    Some(word) => self.fail_for_init(
+                        "server",
+                        format!("{word:?} keeps the MCP server from starting"),
+                    ),
+                    None => self.pass("server", "the MCP server is listed"),
+                }
                 commands.push(invocation);
             }
             None => self.fail_for_init("server", "no MCP server runs `receipt mcp`"),
@@ -27,7 +32,6 @@ impl Examination<'_> {
         self.installed = !commands.is_empty();
         self.programs(&commands);
         self.homes(&commands);
-        self.arguments = commands.into_iter().flat_map(|command| command.args).collect();
     }
 
     fn hook(&mut self, settings: &Value, event: &Event) -> Option<Invocation> {
@@ -50,12 +54,32 @@ impl Examination<'_> {
             let hint = format!("set its matcher to ^({})$", event.tools.join("|"));
             self.fail("hook", format!("the {name} hook does not run after {tool}"), hint);
         }
+        // No host matches anything on a top-level stop. "-" stands for a type of agent not named.
+        if name.eq_ignore_ascii_case("SubagentStop") && !matches(&hook.group["matcher"], "-") {
+            let detail = format!("the {name} hook has a matcher, so other subagents go unchecked");
+            self.fail("hook", detail, "take `matcher` off it");
+        }
+        if let Some(word) = Flags::of(&["hook", self.host.name()], &hook.invocation.args).stray {
+            let detail =
+                format!("{word:?} keeps the {name} hook from judging, or the host from hearing it");
+            self.fail_for_init("hook", detail);
+        }
+        if hook.is_wrapped {
+            let detail =
+                format!("the {name} hook is part of a command of yours, which `init` leaves alone");
+            self.warn(
+                "hook",
+                detail,
+                "see that it gets the host's input, and that nothing else prints",
+            );
+        }
         if hook.handler["async"] == true {
             let detail = format!("the {name} hook runs in the background, so it cannot block");
             self.fail("hook", detail, "take `async` off it");
         }
+        let words = hook.handler["command"].as_str().and_then(shlex::split).unwrap_or_default();
         let ending = ["||", "exit", "1"].map(str::to_owned);
-        if hooks.layout == Layout::Grouped && !hook.invocation.args.ends_with(&ending) {
+        if hooks.layout == Layout::Grouped && !words.ends_with(&ending) {
             let detail = format!(
                 "the {name} hook does not end in `|| exit 1`, so bad usage or a missing program \
                  can block an agent for ever"
@@ -66,7 +90,8 @@ impl Examination<'_> {
         let ticks = hook.handler["timeout"].as_f64();
         let waits =
             ticks.map_or(hooks.default_timeout as f64, |t| t / hooks.ticks_per_second as f64);
-        let given = hook.invocation.value_of("--timeout").and_then(duration);
+        let given =
+            hook.invocation.value_of("--timeout").and_then(|time| parse_duration(time).ok());
         let needs = given.unwrap_or(HOOK_DEADLINE).as_secs_f64();
         if waits <= needs {
             let unit = if hooks.ticks_per_second == 1 { "seconds" } else { "milliseconds" };
@@ -131,9 +156,4 @@ fn matches(matcher: &Value, tool: &str) -> bool {
         None | Some("" | "*") => true,
         Some(pattern) => Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool)),
     }
-}
-
-fn duration(text: &str) -> Option<Duration> {
-    let bare_seconds = text.parse().map(Duration::from_secs).ok();
-    bare_seconds.or_else(|| text.parse::<SignedDuration>().ok()?.try_into().ok())
 }

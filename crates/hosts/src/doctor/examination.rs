@@ -15,14 +15,14 @@ pub(crate) struct Examination<'a> {
     pub host: Host,
     pub surroundings: &'a Surroundings<'a>,
     pub(super) installed: bool,
-    /// The arguments of our hooks and our server.
-    pub(super) arguments: Vec<String>,
+    /// Every settings file that was read.
+    pub(super) settings: Vec<Value>,
     pub(super) checks: Vec<Check>,
 }
 
 impl<'a> Examination<'a> {
     pub(super) fn new(host: Host, surroundings: &'a Surroundings) -> Self {
-        Self { host, surroundings, installed: false, arguments: Vec::new(), checks: Vec::new() }
+        Self { host, surroundings, installed: false, settings: Vec::new(), checks: Vec::new() }
     }
 
     pub fn pass(&mut self, name: &'static str, detail: impl Into<String>) {
@@ -119,10 +119,13 @@ impl<'a> Examination<'a> {
     ) -> Value {
         let Some(path) = path else { return Value::Null };
         let text = Text::read(path).map_err(|error| error.to_string());
-        text.and_then(|text| text.map_or(Ok(Value::Null), parse)).unwrap_or_else(|fact| {
-            self.fail("settings", format!("cannot use {path:?}: {fact}"), "mend that file");
-            Value::Null
-        })
+        let value =
+            text.and_then(|text| text.map_or(Ok(Value::Null), parse)).unwrap_or_else(|fact| {
+                self.fail("settings", format!("cannot use {path:?}: {fact}"), "mend that file");
+                Value::Null
+            });
+        self.settings.push(value.clone());
+        value
     }
 }
 

@@ -1,5 +1,6 @@
 //! `doctor`: reads each host's settings for the steps that fail in silence, and tries the set-up.
 
+mod bypass;
 mod commands;
 mod examination;
 mod rights;
@@ -171,19 +172,11 @@ fn other_gaps(examination: &Examination) -> Guard {
     if is_within(home, root) {
         return gap("the home is in the project, which a worker may write", "move the home out");
     }
-    let has = |flag| examination.arguments.iter().any(|arg| arg.split('=').next() == Some(flag));
-    if has("--allow-run") {
-        let detail =
-            "--allow-run runs a worker's code outside the sandbox, where it can read the key";
-        return gap(detail, format!("run `receipt init {}` without it", examination.host));
-    }
-    if has("--parent") {
-        let detail = "--parent lets any agent sign a contract or an acceptance";
-        return gap(detail, "take it off the server's arguments");
-    }
-    if has("--key") {
-        return gap("--key names a key that no rule hides", "take it off the hooks and the server");
-    }
+    examination
+        .settings
+        .iter()
+        .try_for_each(|settings| bypass::in_settings(examination, settings))?;
+    bypass::by_link(&examination.secret())?;
     let key = examination.variable("RECEIPT_KEY").map(|key| root.join(key));
     if key.is_some_and(|key| !is_within(&key, &examination.secret())) {
         return gap("RECEIPT_KEY names a key that no rule hides", "unset RECEIPT_KEY");

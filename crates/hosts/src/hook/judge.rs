@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use receipt_access::{Root, Workspace, worktree};
-use receipt_contract::{Powers, StopOutcome, Stopping};
-use receipt_record::{Contract, Failure, Id, escape};
+use receipt_contract::{Binding, Powers, StopOutcome, Stopping};
+use receipt_record::{Failure, escape};
 use receipt_verify::{Status, Verdict, Verify, reply};
 
 use super::Hook;
@@ -14,13 +14,16 @@ const LISTED: usize = 20;
 
 impl Hook {
     pub(super) fn judge(&self, stop: &Stop) -> Result<Answer, Failure> {
-        let contract = self.contract_of(stop)?;
+        let contract = match self.contract_of(stop)? {
+            Some(named) => Binding::of(&self.home, named)?,
+            None => None,
+        };
         if contract.is_none() && reply::cited(&stop.reply).is_empty() {
             return Ok(Answer::LetGo);
         }
         let workspace = self.workspace(&stop.folder)?;
         match contract {
-            Some(contract) => self.by_contract(stop, contract, &workspace),
+            Some(contract) => self.by_contract(stop, &contract, &workspace),
             None => self.by_receipts(stop, &workspace),
         }
     }
@@ -32,8 +35,13 @@ impl Hook {
         Workspace::open(Some(&root), folder, self.home.clone())
     }
 
-    fn by_contract(&self, stop: &Stop, id: Id, workspace: &Workspace) -> Result<Answer, Failure> {
-        let contract = self.home.store().open::<Contract>(id, &self.home.keyring())?;
+    fn by_contract(
+        &self,
+        stop: &Stop,
+        binding: &Binding,
+        workspace: &Workspace,
+    ) -> Result<Answer, Failure> {
+        let (contract, id) = (&binding.contract, binding.contract.id());
         if !stop.top_level {
             // A host may report one stop twice, the second time with the agent gone.
             let event = format!("stopped {} {id} {:?} {}", self.host, stop.agent, stop.reply);
@@ -44,7 +52,7 @@ impl Hook {
         let needs_receipts = !self.allow_run && !contract.terms.checks.is_empty();
         let worker_can_run = !needs_receipts || self.worker_can_run(contract.root.as_ref());
         let stopping = Stopping {
-            contract: id,
+            binding,
             reply: &stop.reply,
             model: stop.model.as_deref(),
             can_block: stop.can_block,

@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use receipt_record::{Explain, Failure, Home, Id, escape};
 
-use crate::{Answer, Host, Rendered, Stop, read_stop, render_answer};
+use crate::stop::Payload;
+use crate::{Answer, Host, Rendered, Stop, render_answer};
 
 /// For recording a lapse after the deadline. The margin that `init` gives the host covers it.
 const GRACE: Duration = Duration::from_secs(3);
@@ -35,23 +36,49 @@ pub struct Hook {
     pub variables: HashMap<OsString, OsString>,
 }
 
+/// How far the host's input could be read.
+#[derive(Default)]
+struct Heard {
+    is_about_a_subagent: OnceLock<bool>,
+    /// `None` for an event that is not a stop.
+    stop: OnceLock<Option<Stop>>,
+}
+
+impl Heard {
+    fn read(&self, host: Host, input: impl Read) -> Result<Option<&Stop>, Failure> {
+        let payload = Payload::read(input)?;
+        self.is_about_a_subagent.get_or_init(|| payload.is_about_a_subagent());
+        let stop = (host.adapter().read_stop)(&payload)?;
+        Ok(self.stop.get_or_init(|| stop).as_ref())
+    }
+
+    fn stop(&self) -> Option<&Stop> {
+        self.stop.get()?.as_ref()
+    }
+}
+
 impl Hook {
     /// Reads the host's `input` and judges the stop. The process must exit once it has printed the
     /// answer, since work that is past its deadline goes on until then.
     pub fn respond(self, input: impl Read + Send + 'static) -> Rendered {
-        let (hook, stop) = (Arc::new(self), Arc::new(OnceLock::new()));
+        let (hook, heard) = (Arc::new(self), Arc::new(Heard::default()));
         let judged = within(hook.deadline, {
-            let (hook, stop) = (Arc::clone(&hook), Arc::clone(&stop));
-            move || match read_stop(hook.host, input)? {
-                Some(read) => hook.judge(stop.get_or_init(|| read)),
-                None => Ok(Answer::LetGo),
-            }
+            let (hook, heard) = (Arc::clone(&hook), Arc::clone(&heard));
+            move || heard.read(hook.host, input)?.map_or(Ok(Answer::LetGo), |stop| hook.judge(stop))
         });
         let answer = judged.unwrap_or_else(|failure| {
             receipt_access::end_programs();
-            hook.lapse(stop.get(), &failure)
+            hook.lapse(&heard, &failure)
         });
-        render_answer(hook.host, stop.get(), &answer)
+        render_answer(hook.host, heard.stop(), &answer)
+    }
+
+    /// For a hook that was started wrongly. It reads `input` only to learn whose stop goes unjudged.
+    pub fn give_up(self, input: impl Read + Send + 'static, failure: &Failure) -> Rendered {
+        let (host, heard) = (self.host, Arc::new(Heard::default()));
+        let reader = Arc::clone(&heard);
+        let _ = within(GRACE, move || reader.read(host, input).map(drop));
+        render_answer(host, heard.stop(), &self.lapse(&heard, failure))
     }
 
     /// A subagent's hook inherits its parent's environment, and so its parent's contract.
@@ -60,21 +87,25 @@ impl Hook {
         Ok(stop.contract.as_ref().or(inherited).map(|id| id.parse()).transpose()?)
     }
 
-    fn lapse(&self, stop: Option<&Stop>, failure: &Failure) -> Answer {
-        let Some(Ok(Some(contract))) = stop.map(|stop| self.contract_of(stop)) else {
-            return Answer::Tell(unchecked(failure));
+    fn lapse(&self, heard: &Heard, failure: &Failure) -> Answer {
+        let contract = match (heard.stop.get(), heard.is_about_a_subagent.get()) {
+            (Some(Some(stop)), _) => self.contract_of(stop).ok().flatten(),
+            (Some(None), _) | (None, Some(true)) => None,
+            (None, _) => self.contract.as_ref().and_then(|id| id.parse().ok()),
         };
+        let Some(contract) = contract else { return Answer::Tell(unchecked(failure)) };
         let (home, why) = (self.home.clone(), format!("the hook could not judge: {failure}"));
         let recorded = within(GRACE, move || receipt_contract::record_lapse(&home, contract, &why));
         let record = match recorded {
-            Ok(id) => format!("That is recorded as {id}."),
+            Ok(Some(id)) => format!("That is recorded as {id}."),
+            Ok(None) => "Its parent has accepted the work already.".into(),
             Err(_) => "That could not be recorded.".into(),
         };
         Answer::Tell(format!("{}\n{record} The contract is {contract}.", unchecked(failure)))
     }
 }
 
-/// The answer of a hook that could not even start.
+/// The answer of a hook that has no home to record in.
 pub fn excuse(host: Host, failure: &Failure) -> Rendered {
     render_answer(host, None, &Answer::Tell(unchecked(failure)))
 }

@@ -3,19 +3,19 @@
 use jsonc_parser::cst::CstNode;
 use serde_json::{Value, json};
 
+use super::handler;
 use crate::Host;
 use crate::settings::json::{Document, remove_property};
-use crate::settings::{Event, Invocation, Layout, NAME};
+use crate::settings::{Event, Invocation, Layout, NAME, strings};
 
 const SERVER: &[&str] = &["mcpServers", NAME];
 
 pub(crate) enum Entry {
-    /// `args` is the command after the program's name.
+    /// `flags` are quoted for the shell.
     Hook {
         host: Host,
         event: &'static Event,
-        args: String,
-        timeout: u64,
+        flags: Vec<String>,
     },
     /// The fields of the server that are ours to set. Others, such as `env`, are the user's.
     Server(Value),
@@ -35,9 +35,7 @@ impl Entry {
 
     pub(super) fn add(&self, document: &mut Document) -> Result<(), String> {
         match self {
-            Self::Hook { host, event, args, timeout } => {
-                add_hook(document, *host, event, args, *timeout)
-            }
+            Self::Hook { host, event, flags } => add_hook(document, *host, event, flags),
             Self::Server(fields) => add_server(document, fields),
             Self::Item { list, item, replaces } => {
                 if items(document, list, |found| found == item)?.is_empty() {
@@ -92,6 +90,9 @@ fn add_server(document: &mut Document, fields: &Value) -> Result<(), String> {
     let Some(found) = document.find(SERVER)? else { return document.set(SERVER, fields) };
     let is_ours = Invocation::of_server(&value_of(&found)).is_some();
     let server = found.as_object().filter(|_| is_ours).ok_or_else(foreign_server)?;
+    let ours: Vec<_> = strings(&fields["args"]).map(str::to_owned).collect();
+    let mut fields = fields.clone();
+    fields["args"] = json!(Invocation::server_args(&value_of(&found), &ours));
     let fields = fields.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value));
     // The user may have given the program's whole path.
     document.set_in(&server, fields.filter(|(key, _)| *key != "command"))
@@ -101,19 +102,18 @@ fn add_hook(
     document: &mut Document,
     host: Host,
     event: &Event,
-    args: &str,
-    timeout: u64,
+    flags: &[String],
 ) -> Result<(), String> {
     // Two of ours would count each attempt twice.
-    remove_hooks(document, host, event, 1)?;
-    if let Some(handler) = our_handlers(document, host, event)?.first().and_then(CstNode::as_object)
-    {
-        let old = handler.to_serde_value().unwrap_or_default();
-        let program = old["command"].as_str().and_then(program_as_spelled).unwrap_or(NAME);
-        let command = json!(format!("{program} {args}"));
-        return document.set_in(&handler, [("command", &command), ("timeout", &json!(timeout))]);
+    if host.installed_hooks(&document.value(), event.name).iter().any(|hook| hook.is_wrapped) {
+        return remove_hooks(document, host, event, 0);
     }
-    let command = format!("{NAME} {args}");
+    remove_hooks(document, host, event, 1)?;
+    if let Some(old) = our_handlers(document, host, event)?.first().and_then(CstNode::as_object) {
+        let fields = handler::fields(host, flags, &old.to_serde_value().unwrap_or_default());
+        return document.set_in(&old, fields.iter().map(|(key, value)| (*key, value)));
+    }
+    let [(_, command), (_, timeout)] = handler::fields(host, flags, &Value::Null);
     let item = match host.adapter().hooks.layout {
         Layout::Flat => json!({ "command": command, "timeout": timeout }),
         Layout::Grouped => {
@@ -125,12 +125,6 @@ fn add_hook(
         }
     };
     document.push(&["hooks", event.name], &item)
-}
-
-/// The first word of a command with its quotes and variables, which requoting would break.
-fn program_as_spelled(command: &str) -> Option<&str> {
-    let mut starts = command.match_indices(' ').map(|(end, _)| &command[..end]);
-    starts.find(|start| shlex::split(start).is_some_and(|words| words.len() == 1))
 }
 
 /// Removes our hooks for `event`, but for the first `keep` of them.

@@ -2,14 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::handler::DEADLINE_WITH_CHECKS;
 use super::{Entry, InitError, Options, Plan};
 use crate::Host;
-use crate::settings::{HOOK_DEADLINE, Layout, default_home, secret_folder};
-
-/// The hook's deadline, in seconds, when it runs a contract's checks itself.
-const DEADLINE_WITH_CHECKS: u64 = 590;
-/// How much longer the host waits, in seconds.
-const MARGIN: u64 = 10;
+use crate::settings::{default_home, secret_folder};
 
 pub(crate) struct Install<'a> {
     host: Host,
@@ -61,23 +57,14 @@ impl<'a> Install<'a> {
 
     /// An entry for each of the host's events.
     pub fn hooks(&self) -> Vec<Entry> {
-        let hooks = &self.host.adapter().hooks;
-        let mut args = format!("hook {}", self.host);
-        for flag in &self.flags {
-            // Only a NUL cannot be quoted, and `new` has refused control characters.
-            args.extend([" ", &shlex::try_quote(flag).unwrap_or_default()]);
-        }
-        let mut deadline = HOOK_DEADLINE.as_secs();
+        // Only a NUL cannot be quoted, and `new` has refused control characters.
+        let quoted = |flag: &String| shlex::try_quote(flag).unwrap_or_default().into_owned();
+        let mut flags: Vec<_> = self.flags.iter().map(quoted).collect();
         if self.options.allow_run {
-            deadline = DEADLINE_WITH_CHECKS;
-            args += &format!(" --timeout {deadline}s");
+            flags.extend(["--timeout", DEADLINE_WITH_CHECKS].map(str::to_owned));
         }
-        if hooks.layout == Layout::Grouped {
-            args += " || exit 1";
-        }
-        let timeout = (deadline + MARGIN) * hooks.ticks_per_second;
-        let entry = |event| Entry::Hook { host: self.host, event, args: args.clone(), timeout };
-        hooks.events.iter().map(entry).collect()
+        let entry = |event| Entry::Hook { host: self.host, event, flags: flags.clone() };
+        self.host.adapter().hooks.events.iter().map(entry).collect()
     }
 
     /// The entry for a deny rule that `rule` words, given the folder that holds the keys.

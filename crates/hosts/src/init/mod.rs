@@ -1,6 +1,7 @@
 //! `init`: merges the hooks, the server and the rules that hide the key into a project's settings.
 
 mod entry;
+mod handler;
 mod install;
 mod plan;
 
@@ -64,12 +65,27 @@ pub fn init(
     let mut plan = Plan::new(host, root, options.remove)?;
     let install = Install::new(host, &plan, home, user_home, options)?;
     let steps = (host.adapter().init)(&install, &mut plan)?;
-    let steps = [std::mem::take(&mut plan.repairs), steps].concat();
+    let steps = [std::mem::take(&mut plan.repairs), wrapped_hooks(host, &plan)?, steps].concat();
     let files = plan.changes();
     if !options.dry_run {
         plan.carry_out()?;
     }
     Ok(Initialised { host, dry_run: options.dry_run, files, steps })
+}
+
+/// A step for each event whose hook `init` may not edit.
+fn wrapped_hooks(host: Host, plan: &Plan) -> Result<Vec<String>, InitError> {
+    let hooks = &host.adapter().hooks;
+    let settings = plan.read_json(hooks.file)?;
+    let is_wrapped =
+        |event: &&str| host.installed_hooks(&settings, event).iter().any(|hook| hook.is_wrapped);
+    let step = |event| {
+        format!(
+            "edit the {event} hook in {} by hand, if it needs it: a command of yours runs `receipt` there",
+            hooks.file
+        )
+    };
+    Ok(hooks.events.iter().map(|event| event.name).filter(is_wrapped).map(step).collect())
 }
 
 #[derive(Debug, thiserror::Error)]

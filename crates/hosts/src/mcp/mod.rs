@@ -3,13 +3,15 @@
 mod arguments;
 mod call;
 mod contracts;
+mod input;
 mod receipts;
 mod tool;
+mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use receipt_record::{Explain, Failure, Home, escape, json};
+use receipt_record::{Explain, Failure, Home, escape};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -49,7 +51,7 @@ impl Server {
         let tools = receipts::tools(&self).into_iter().chain(contracts::tools(&self));
         let handler = Handler { tools: tools.map(Arc::new).collect(), server: Arc::new(self) };
         let served = runtime.block_on(async {
-            match handler.serve(rmcp::transport::stdio()).await {
+            match handler.serve((input::answerable(), tokio::io::stdout())).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(|error| broken(&error)),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(broken(&error)),
@@ -102,9 +104,7 @@ impl ServerHandler for Handler {
         // Claude Code shows a model the structured form alone, and Gemini the text alone.
         Ok(match called.unwrap_or_else(|| Err(McpError::Bug("the call panicked".into()).into())) {
             Ok(result) => CallToolResult::structured(result),
-            Err(failure) => {
-                CallToolResult::structured_error(serde_json::json!(json::error(&failure)))
-            }
+            Err(failure) => CallToolResult::structured_error(wording::error(&failure)),
         }
         .into())
     }

@@ -69,7 +69,12 @@ fn quote(call: Call, ask: Quote) -> Result<Receipted<Quoted>, Failure> {
         return Err(McpError::NoFetching.into());
     }
     input::QUOTATION.admit("`text`", ask.text.len() as u64)?;
-    call.issuer()?.quote(&ask, false)
+    let mut quoted = call.issuer()?.quote(&ask, false)?;
+    for note in &mut quoted.report.notes {
+        // No call can give that flag.
+        *note = note.replace("--allow-private was not given", "this server fetches no other");
+    }
+    Ok(quoted)
 }
 
 #[derive(Deserialize, JsonSchema)]

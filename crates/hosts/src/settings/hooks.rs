@@ -44,6 +44,8 @@ pub(crate) struct Installed<'a> {
     pub group: &'a Value,
     pub handler: &'a Value,
     pub invocation: Invocation,
+    /// It is part of a command of the user's, which `init` leaves as it is.
+    pub is_wrapped: bool,
 }
 
 impl Host {
@@ -60,8 +62,10 @@ impl Host {
                 Layout::Flat => std::slice::from_ref(group),
             };
             found.extend(handlers.iter().enumerate().filter_map(|(h, handler)| {
-                let invocation = Invocation::of_hook(handler, self)?;
-                Some(Installed { place: (g, h), group, handler, invocation })
+                let alone = Invocation::of_hook(handler, self);
+                let is_wrapped = alone.is_none();
+                let invocation = alone.or_else(|| Invocation::in_hook(handler, self))?;
+                Some(Installed { place: (g, h), group, handler, invocation, is_wrapped })
             }));
         }
         found

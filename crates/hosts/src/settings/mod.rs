@@ -1,6 +1,7 @@
 //! What `init` writes and `doctor` reads back: the hosts' settings, and our entries in them.
 
 mod dialect;
+mod flags;
 mod hooks;
 mod invocation;
 pub(crate) mod json;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 pub(crate) use dialect::Dialect;
+pub(crate) use flags::{Flags, words_as_spelled};
 pub(crate) use hooks::{Event, Hooks, Layout};
 pub(crate) use invocation::Invocation;
 

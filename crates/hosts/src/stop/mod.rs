@@ -29,7 +29,7 @@ pub struct Stop {
     pub top_level: bool,
     /// Where the agent works, as the host spells it; `.` if the host does not say.
     pub folder: PathBuf,
-    /// The id that the agent's own first prompt names: `c-` and 20 lower-case hex digits.
+    /// The id that the agent's own first prompt names, in lower case. It may be mistyped.
     pub contract: Option<String>,
     /// The agent's last message alone.
     pub reply: String,

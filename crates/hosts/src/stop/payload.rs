@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::{LIMIT_MIB, Stop, StopError, Transcript};
+use crate::surrogates;
 
 /// Hosts add and retype fields between releases, so each is looked up only where it is needed.
 pub(crate) struct Payload(Value);
@@ -21,7 +22,7 @@ impl Payload {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         // Cursor on Windows can send a second BOM.
         let json = text.trim_start_matches('\u{feff}');
-        serde_json::from_str(json).map(Self).map_err(StopError::NotJson)
+        surrogates::parse(json).map(Self).map_err(StopError::NotJson)
     }
 
     /// `None` for a field that is absent, empty or not a string.
@@ -35,6 +36,11 @@ impl Payload {
 
     pub fn event(&self) -> Result<&str, StopError> {
         self.required("hook_event_name")
+    }
+
+    /// In any host's terms.
+    pub fn is_about_a_subagent(&self) -> bool {
+        matches!(self.event(), Ok("SubagentStop" | "subagentStop" | "AfterTool"))
     }
 
     pub fn folder(&self) -> PathBuf {

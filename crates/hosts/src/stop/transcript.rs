@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::{LIMIT_MIB, StopError};
-use crate::file;
+use crate::{file, surrogates};
 
 pub(crate) struct Transcript {
     path: PathBuf,
     reader: Option<BufReader<File>>,
     line: Vec<u8>,
+    has_entries: bool,
 }
 
 impl Transcript {
@@ -20,7 +21,12 @@ impl Transcript {
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, StopError> {
         let path = path.into();
         match file::open(&path) {
-            Ok(file) => Ok(Self { path, reader: file.map(BufReader::new), line: Vec::new() }),
+            Ok(file) => Ok(Self {
+                path,
+                reader: file.map(BufReader::new),
+                line: Vec::new(),
+                has_entries: false,
+            }),
             Err(source) => Err(StopError::Transcript { path, source }),
         }
     }
@@ -30,9 +36,13 @@ impl Transcript {
         let Some(reader) = &mut self.reader else { return Ok(None) };
         let failed = |source| StopError::Transcript { path: self.path.clone(), source };
         let limit = LIMIT_MIB << 20;
+        let mut has_text = false;
         loop {
             self.line.clear();
             let read = reader.take(limit + 1).read_until(b'\n', &mut self.line).map_err(failed)?;
+            if read == 0 && has_text && !self.has_entries {
+                return Err(failed(io::Error::other("no line of it is JSON")));
+            }
             if read == 0 {
                 return Ok(None);
             }
@@ -41,9 +51,11 @@ impl Transcript {
                 let fact = format!("a line is over the limit of {LIMIT_MIB} MiB");
                 return Err(failed(io::Error::other(fact)));
             }
-            if let Ok(entry) = serde_json::from_str(&encoding_rs::UTF_8.decode(&self.line).0) {
+            if let Ok(entry) = surrogates::parse(&encoding_rs::UTF_8.decode(&self.line).0) {
+                self.has_entries = true;
                 return Ok(Some(entry));
             }
+            has_text |= !self.line.trim_ascii().is_empty();
         }
     }
 

@@ -92,6 +92,13 @@ fn each_silent_fault_is_found_and_nothing_else_is_blamed() {
         (Claude, CLAUDE, " || exit 1", "", "hook-exit"),
         (Claude, CLAUDE, "\"SubagentStop\"", "\"subagentStop\"", "hook"),
         (Claude, CLAUDE, "\"timeout\"", "\"async\": true, \"timeout\"", "hook"),
+        (Claude, CLAUDE, "hook claude", "hook claude --alow-run", "hook"),
+        (Claude, CLAUDE, "hook claude", "hook claude --parent", "hook"),
+        (Claude, CLAUDE, "hook claude", "hook claude --timeout soon", "hook"),
+        (Claude, CLAUDE, "hook claude", "hook claude >/dev/null", "hook"),
+        (Claude, CLAUDE, "receipt hook claude", "lint && receipt hook claude > log", "hook"),
+        (Claude, CLAUDE, "\"hooks\": [", "\"matcher\": \"writer\", \"hooks\": [", "hook"),
+        (Claude, ".mcp.json", "\"mcp\"", "\"mcp\", \"--parnet\"", "server"),
         (Claude, CLAUDE, "60", "30", "hook-timeout"),
         (Claude, CLAUDE, hooks, "\"disableAllHooks\": true, \"hooks\": {", "hooks-enabled"),
         (Claude, CLAUDE, "hook claude", "hook claude --home=/other", "home"),
@@ -270,4 +277,59 @@ fn gemini_and_cursor_are_never_called_guarded() {
         project.write("~/.gemini/settings.json", r#"{"security": {"toolSandboxing": true}}"#);
         assert_eq!(examine(&project, host, &[]).level, Level::Shared);
     }
+}
+
+#[test]
+fn harmless_adjustments_to_the_hook_are_no_failure() {
+    for (old, new) in [
+        ("hook claude", "--root . hook claude --timeout=20s --color never 2>>log"),
+        ("receipt hook", "cd . && receipt hook"),
+        ("\"hooks\": [", "\"matcher\": \".*\", \"hooks\": ["),
+    ] {
+        let project = set_up(Host::Claude);
+        project.replace(CLAUDE, old, new);
+        assert_eq!(failures(&examine(&project, Host::Claude, &[])), [""; 0], "{new}");
+    }
+}
+
+#[test]
+fn a_way_round_the_sandbox_counts_wherever_it_is_set() {
+    let server = json!({"command": "npx", "args": ["receipt", "mcp", "--allow-run"]});
+    let hook = |command| json!({"hooks": {"Stop": [{"hooks": [{"command": command}]}]}});
+    let with = |file: &str, pointer: &str, value: Value| {
+        let project = claude_with_sandbox();
+        project.write(CLAUDE_LOCAL, "{}");
+        let mut settings = project.json(file);
+        let keys = pointer
+            .split_terminator('/')
+            .map(|key| key.replace("ROOT", project.root.to_str().unwrap()));
+        *keys.fold(&mut settings, |inner, key| &mut inner[key]) = value;
+        project.write(file, settings.to_string());
+        examine(&project, Host::Claude, &[]).level
+    };
+    for (file, pointer, value) in [
+        (CLAUDE_LOCAL, "", hook("receipt hook claude --allow-run")),
+        (CLAUDE_LOCAL, "", hook("lint && sh -c 'receipt hook claude --allow-run'")),
+        (CLAUDE_LOCAL, "", hook("RECEIPT_KEY=k receipt hook claude")),
+        (CLAUDE, "env/RECEIPT_KEY", json!("team.key")),
+        (CLAUDE, "env/RECEIPT_HOME", json!("/srv/other")),
+        (".mcp.json", "mcpServers/receipt/env/RECEIPT_KEY", json!("team.key")),
+        (".mcp.json", "mcpServers/second", server.clone()),
+        ("~/.claude.json", "mcpServers/second", server.clone()),
+        ("~/.claude.json", "projects/ROOT/mcpServers/second", server.clone()),
+    ] {
+        assert_eq!(with(file, pointer, value.clone()), Level::Shared, "{pointer} {value}");
+    }
+    assert_eq!(with("~/.claude.json", "projects/other/mcpServers/a", server), Level::Guarded);
+    assert_eq!(with(CLAUDE_LOCAL, "", hook("deno run --allow-run lint.ts")), Level::Guarded);
+}
+
+#[test]
+fn a_key_that_is_a_link_is_not_guarded() {
+    let project = claude_with_sandbox();
+    project.write("team.key", "");
+    fs::create_dir_all(project.home.join("secret")).unwrap();
+    std::os::unix::fs::symlink(project.path("team.key"), project.home.join("secret/a.key"))
+        .unwrap();
+    assert_eq!(examine(&project, Host::Claude, &[]).level, Level::Shared);
 }

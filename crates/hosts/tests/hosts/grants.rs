@@ -86,6 +86,8 @@ fn outputs_need_a_tool_that_writes_or_a_shell() {
         (CLAUDE, "disallowedTools: Write, Edit, Bash", false),
         (CLAUDE, "tools: Read, Edit", true),
         (CLAUDE, "tools: Read, Bash", true),
+        (CLAUDE, "permissionMode: plan", false),
+        (CLAUDE, "permissionMode: acceptEdits", true),
         (GEMINI, "tools: []", false),
         (CURSOR, "readonly: true", false),
         ("elsewhere.md", "readonly: true", false),

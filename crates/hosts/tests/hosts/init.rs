@@ -293,3 +293,52 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn flags_and_time_that_the_user_added_outlast_any_later_init() {
+    let project = Project::new();
+    Host::ALL.iter().for_each(|&host| drop(project.init(host, PLAIN)));
+    project.replace(CLAUDE, "hook claude", r#"hook claude --root \"$DIR/a b\" --timeout=90s"#);
+    project.replace(CLAUDE, "60", "100");
+    project.replace(GEMINI, "60000", "900000");
+    project.replace(".cursor/mcp.json", "${workspaceFolder}", "/srv/app");
+    for file in [".mcp.json", CODEX] {
+        project.replace(file, r#"["mcp""#, r#"["mcp", "--parent""#);
+    }
+    let before = project.snapshot();
+    for &host in Host::ALL {
+        assert_eq!(project.init(host, PLAIN).files, [], "{host}");
+        project.init(host, ALL_FLAGS);
+        project.init(host, PLAIN);
+    }
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn init_takes_out_what_breaks_the_hook_and_gives_a_longer_deadline_its_time() {
+    let project = Project::new();
+    project.init(Host::Claude, PLAIN);
+    project.replace(CLAUDE, "hook claude", "hook claude --alow-run --timeout 2m > /dev/null");
+    project.init(Host::Claude, PLAIN);
+    let command = "receipt hook claude --timeout 2m || exit 1";
+    let hook = json!({"type": "command", "command": command, "timeout": 130});
+    assert_eq!(project.json(CLAUDE)["hooks"]["Stop"], json!([{"hooks": [hook]}]));
+}
+
+#[test]
+fn a_command_of_the_users_that_runs_our_hook_gets_no_second_one() {
+    for command in [
+        "lint >&2 && receipt hook claude || exit 1",
+        "receipt hook claude --json;lint",
+        "A=1 receipt hook claude",
+        "sh -c 'cd .. && /opt/receipt hook claude'",
+    ] {
+        let project = Project::new();
+        let theirs = json!([{"hooks": [{"type": "command", "command": command}]}]);
+        project.write(CLAUDE, json!({"hooks": {"Stop": theirs}}).to_string());
+        assert!(project.init(Host::Claude, PLAIN).steps[0].contains("Stop hook"), "{command}");
+        assert_eq!(project.json(CLAUDE)["hooks"]["Stop"], theirs);
+        project.init(Host::Claude, REMOVE);
+        assert_eq!(project.json(CLAUDE), json!({"hooks": {"Stop": theirs}}));
+    }
+}

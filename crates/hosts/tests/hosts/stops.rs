@@ -40,16 +40,24 @@ fn subagent_stop(parent: &Path, own: Option<&Path>) -> Value {
 }
 
 #[test]
-fn only_a_line_of_its_own_puts_an_agent_under_a_contract() {
+fn a_contract_binds_anywhere_in_the_agents_own_words_and_not_where_it_is_only_quoted() {
     let folder = tempdir().unwrap();
     for (prompt, expected) in [
         (format!("Do this.\r\n\r\nContract: {A}\r\nContract: {B}"), Some(A)),
         (format!("\u{feff}  **Contract:** `{A}`."), Some(A)),
         (format!("> contract: {}", A.to_uppercase()), Some(A)),
-        (format!("Review what was done for Contract: {A}"), None),
-        (format!("Contract: {A}0"), None),
-        (format!("Contract: {A}z"), None),
-        ("Contract: c-aaaa".to_owned(), None),
+        (format!("Please do this. Contract: {A}"), Some(A)),
+        (format!("<task>Contract: {A}</task>"), Some(A)),
+        (format!("     1\tContract: {A}"), Some(A)),
+        (format!("This follows Contract: {B}.\nContract: {A}"), Some(A)),
+        (format!("```text\n{}\n```\n", brief(A)), Some(A)),
+        (format!("```\n{}\n```\nYours is Contract: {A}", brief(B)), Some(A)),
+        (format!("```ls``` first. Contract: {A}"), Some(A)),
+        (format!("Review this brief:\r\n```\r\n{}\r\n```", brief(A)), None),
+        (format!("~~~~\n~~~\n{}\n~~~~\nIs it clear?", brief(A)), None),
+        (format!("> Contract: {A}\n> Write it.\nReview that."), None),
+        (format!("Tell me what {A} asks for."), None),
+        ("Contract: C-2024-001, the c-suite's.\nContract: c-…".to_owned(), None),
         ("Contract: c-éééééééééé".to_owned(), None),
     ] {
         let transcript = write(&folder, "t.jsonl", &[claude_prompt(&prompt)]);
@@ -71,6 +79,38 @@ fn claude_takes_the_first_real_prompt_and_no_later_one() {
 
     let later = write(&folder, "2", &[claude_prompt("Hello"), claude_prompt(&brief(A))]);
     assert_eq!(read(Host::Claude, &top_stop(&later)).unwrap().contract, None);
+}
+
+#[test]
+fn claudes_slash_and_shell_commands_are_not_the_first_prompt_unless_they_give_a_contract() {
+    let folder = tempdir().unwrap();
+    let clear = "<command-name>/clear</command-name>".to_owned();
+    let printed = |tag| format!("<{tag}>{}</{tag}>", brief(B));
+    let work = format!("<command-message>go</command-message>\n<command-args>{}", brief(A));
+    for texts in [
+        [clear, printed("local-command-stdout"), brief(A)],
+        ["<bash-input>cat brief</bash-input>".into(), printed("bash-stdout"), brief(A)],
+        [work, brief(B), brief(B)],
+    ] {
+        let transcript = write(&folder, "t", &texts.map(|text| claude_prompt(&text)));
+        assert_eq!(
+            read(Host::Claude, &top_stop(&transcript)).unwrap().contract.as_deref(),
+            Some(A)
+        );
+    }
+}
+
+#[test]
+fn half_an_emoji_spoils_neither_the_transcript_nor_the_event() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("t");
+    fs::write(&path, claude_prompt(&brief(A)).to_string().replace("it.", r"\ud83d")).unwrap();
+    let mut event = top_stop(&path);
+    event["last_assistant_message"] = json!("REPLY");
+    let event = event.to_string().replace("REPLY", r"\uDE00é\\ud83d\n\ud83d\ud83d\ude00\ud83d");
+    let stop = read_stop(Host::Claude, event.as_bytes()).unwrap().unwrap();
+    assert_eq!(stop.contract.as_deref(), Some(A));
+    assert_eq!(stop.reply, "\u{fffd}é\\ud83d\n\u{fffd}😀\u{fffd}");
 }
 
 #[test]

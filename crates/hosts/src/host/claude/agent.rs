@@ -34,7 +34,8 @@ fn tool(name: &str) -> Option<Tool> {
 
 fn tools(definition: &Definition) -> Result<Tools, String> {
     let granted = list(&definition.fields, "tools")?.unwrap_or(vec![Tool::Any]);
-    let withheld = list(&definition.fields, "disallowedTools")?.unwrap_or_default();
+    let mut withheld = list(&definition.fields, "disallowedTools")?.unwrap_or_default();
+    withheld.extend((definition.fields["permissionMode"] == "plan").then_some(Tool::AnyWriting));
     Ok(Tools { granted: Some(granted), withheld })
 }
 

@@ -25,10 +25,17 @@ fn waits_for_a_subagent(payload: &Payload) -> bool {
     tasks.any(|task| task["type"] == "subagent" && task["status"] == "running")
 }
 
+/// The user's slash and shell commands, and their output, are recorded as if they were prompts.
 fn contract(mut transcript: Transcript) -> Result<Option<String>, StopError> {
-    let prompt = transcript.find(|entry| {
-        let is_prompt = entry["type"] == "user" && entry["isMeta"] != true;
-        is_prompt.then(|| text_of(&entry["message"]["content"]).unwrap_or_default())
+    let first = transcript.find(|entry| {
+        let is_users = entry["type"] == "user" && entry["isMeta"] != true;
+        let text = is_users.then(|| text_of(&entry["message"]["content"]).unwrap_or_default())?;
+        let opens = |tag| text.trim_start().starts_with(tag);
+        if opens("<local-command-") || opens("<bash-") {
+            return None;
+        }
+        let contract = contract_in_prompt(&text);
+        (contract.is_some() || !opens("<command-")).then_some(contract)
     })?;
-    Ok(prompt.as_deref().and_then(contract_in_prompt))
+    Ok(first.flatten())
 }

@@ -14,6 +14,8 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
     let mut config = user.clone();
     merge(&mut config, exam.toml(exam.project(CONFIG)));
     let hooks = exam.json(exam.project(HOOKS.file));
+    // Read only for the ways round the sandbox that they may hold.
+    exam.json(exam.user_folder("CODEX_HOME", ".codex").map(|f| f.join("hooks.json")));
     let server = &config["mcp_servers"][NAME];
     exam.hooks_and_server(&hooks, server);
 

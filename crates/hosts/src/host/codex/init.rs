@@ -99,7 +99,8 @@ fn add_server(install: &Install, settings: &Value, top: &mut Table) -> Result<()
     if existing.is_null() {
         set(server, "command", NAME);
     }
-    set(server, "args", Array::from_iter(install.server_args()));
+    let ours: Vec<_> = install.server_args().into_iter().map(str::to_owned).collect();
+    set(server, "args", Array::from_iter(Invocation::server_args(existing, &ours)));
     let listed = server.entry("env_vars").or_insert(Item::Value(Array::new().into()));
     let listed = listed.as_array_mut().ok_or("the server's `env_vars` is not a list")?;
     for variable in VARIABLES {

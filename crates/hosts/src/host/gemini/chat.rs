@@ -88,7 +88,8 @@ impl Chat {
         let mut chats = Vec::new();
         for entry in entries {
             let path = entry.map_err(failed)?.path();
-            if let Some(agent) = path.file_stem().filter(|_| path.is_file()) {
+            let is_chat = path.extension().is_some_and(|kind| kind == "jsonl") && path.is_file();
+            if let Some(agent) = path.file_stem().filter(|_| is_chat) {
                 let agent = agent.to_string_lossy().into_owned();
                 chats.push((agent, Self::read(Transcript::open(&path)?)?));
             }
