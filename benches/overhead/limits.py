@@ -59,8 +59,8 @@ def limits(bench: Bench) -> Iterator[Row]:
     yield refused("An envelope: 64 MiB", "1 GiB", "64 MiB", "verify", huge("{"))
     yield refused("A contract: 1 MiB", "1 GiB", "1 MiB", "dispatch", huge("task"))
     yield refused("A reply: 16 MiB", "1 GiB", "16 MiB", "verify", "--reply", huge("Done"))
-    stream = "accept", contract, "--handback", bench.corpus.text("one line", 128 * MIB).path
-    yield refused("A line of a handback: 64 MiB", "128 MiB", "64 MiB", *stream)
+    stream = "accept", contract, "--handback", huge('{"type":"system"}\n{"type":"')
+    yield refused("A line of a handback: 64 MiB", "1 GiB", "64 MiB", *stream)
     with endless_page() as url:
         quote = "quote", url, "so on", "--allow-private"
         yield refused("A fetched page: 16 MiB", "a page with no end", "16 MiB", *quote)

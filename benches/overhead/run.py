@@ -22,7 +22,7 @@ from timing import WrongResult
 
 PROJECT = Path(__file__).resolve().parents[2]
 TARGET = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target")
-CACHE = TARGET / "overhead"
+CACHE = (TARGET / "overhead").resolve()
 COUNTERCHECK = "agent-countercheck==0.14.0"
 PROGRAMS = ("git", "minisign", "openssl", "prlimit", "rg", "time")
 
