@@ -24,39 +24,35 @@ pub fn open_without_waiting(dir: &Dir, path: &Path) -> io::Result<File> {
 pub struct Stamp {
     pub size: u64,
     inode: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
+    /// Nanoseconds since 1970, wrapping.
+    modified: u64,
+    changed: u64,
 }
 
 impl Stamp {
     pub const BYTES: usize = 32;
 
     pub(crate) fn of(metadata: &Metadata) -> Self {
+        let nanos =
+            |seconds: i64, nanos| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
         Self {
             size: metadata.len(),
             inode: metadata.ino(),
-            modified: (metadata.mtime(), metadata.mtime_nsec()),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
+            modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
+            changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
         }
     }
 
     /// Whether any write after `instant` must give another stamp.
     pub fn settled_by(&self, instant: SystemTime) -> bool {
         // Some file systems keep whole seconds, or every other one.
-        let tick = Duration::from_millis(if self.changed.1 == 0 { 2000 } else { 20 });
-        let changed = Duration::new(
-            self.changed.0.max(0) as u64,
-            self.changed.1.clamp(0, 999_999_999) as u32,
-        );
+        let changed = Duration::from_nanos(self.changed);
+        let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2000 } else { 20 });
         instant.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|instant| changed + tick < instant)
     }
 
     pub fn to_bytes(self) -> [u8; Self::BYTES] {
-        let nanos = |(seconds, nanos): (i64, i64)| {
-            seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64
-        };
-        let words = [self.size, self.inode, nanos(self.modified), nanos(self.changed)]
-            .map(u64::to_le_bytes);
+        let words = [self.size, self.inode, self.modified, self.changed].map(u64::to_le_bytes);
         std::array::from_fn(|i| words[i / 8][i % 8])
     }
 }

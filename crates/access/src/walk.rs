@@ -16,6 +16,9 @@ use crate::{
 
 const MAX_ENTRIES: usize = 2_000_000;
 
+/// Enough to keep every core busy, and few enough that a walk stops soon after its limit.
+const FOLDERS_AT_ONCE: usize = 256;
+
 /// Where briefs and replies go, at the top of the root.
 pub const SCRATCH: &str = ".receipt";
 
@@ -169,29 +172,34 @@ impl<'a> Walk<'a> {
         // Level by level rather than by recursion, so that no depth of folders can overflow the stack.
         while !level.is_empty() {
             let mut below = Vec::new();
-            for batch in level.chunks(1024) {
+            for batch in level.chunks(FOLDERS_AT_ONCE) {
                 for listed in parallel::map(batch, |folder| self.list(folder)) {
                     let (found, folders) = listed?;
                     tree.absorb(found);
                     below.extend(folders);
                 }
-                if tree.entries.len() > MAX_ENTRIES {
-                    return Err(TooManyFiles(self.limit).into());
+                if tree.entries.len() > self.limit {
+                    self.settle(&mut tree)?;
                 }
             }
             level = below;
         }
-        // The sort is stable, so a symlink that was named outlives the same one met in a folder.
-        tree.entries.sort_by(|a, b| a.path.cmp(&b.path));
-        tree.entries.dedup_by(|a, b| a.path == b.path);
+        self.settle(&mut tree)?;
         tree.passed_over.retain(|(path, _)| !self.named.contains(path));
         tree.passed_over.sort();
         tree.passed_over.dedup();
-        if tree.files().count() > self.limit {
-            Err(TooManyFiles(self.limit).into())
-        } else {
-            Ok(tree)
+        Ok(tree)
+    }
+
+    /// Puts the entries in order, each path once, and holds them to the limit.
+    fn settle(&self, tree: &mut Tree) -> Result<(), TooManyFiles> {
+        // The sort is stable, so a symlink that was named outlives the same one met in a folder.
+        tree.entries.sort_by(|a, b| a.path.cmp(&b.path));
+        tree.entries.dedup_by(|a, b| a.path == b.path);
+        if tree.entries.len() > MAX_ENTRIES || tree.files().count() > self.limit {
+            return Err(TooManyFiles(self.limit));
         }
+        Ok(())
     }
 
     fn rules_above(&self, path: &RootPath, tree: &mut Tree) -> Result<Rules, DoorError> {
