@@ -20,7 +20,10 @@ use crate::{DoorError, Fault, Root, Stamp};
 const CHUNK: usize = 256 << 10;
 
 /// How far the reader may run ahead of the hasher.
-const CHUNKS_IN_FLIGHT: usize = 8;
+const CHUNKS_IN_FLIGHT: usize = 12;
+
+/// Waking the reader is a system call on the hasher's time, so its buffers go back several at once.
+const RETURNED_TOGETHER: usize = 6;
 
 /// Below this, starting a thread costs more than it saves.
 const OVERLAP_FROM: u64 = 2 << 20;
@@ -128,25 +131,29 @@ fn hash_inline<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
 fn hash_beside<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
     let (to_hasher, used) = mpsc::channel();
     let (to_reader, hashed) = mpsc::channel();
-    for _ in 1..CHUNKS_IN_FLIGHT {
-        let _ = to_reader.send(Vec::new());
-    }
+    let mut spare = vec![Vec::new(); CHUNKS_IN_FLIGHT - 1];
     thread::scope(|scope| {
         let hasher = thread::Builder::new().spawn_scoped(scope, || hash_all(used, to_reader))?;
         let made = pass(&mut |chunk| {
             let _ = to_hasher.send(chunk);
-            hashed.recv().unwrap_or_default()
+            if spare.is_empty() {
+                spare = hashed.recv().unwrap_or_default();
+            }
+            spare.pop().unwrap_or_default()
         });
         drop(to_hasher);
         Ok((made?, hasher.join().map_err(|_| io::Error::other("the hashing thread failed"))?))
     })
 }
 
-fn hash_all(used: Receiver<Vec<u8>>, to_reader: Sender<Vec<u8>>) -> Digest {
-    let mut hasher = Sha256::new();
+fn hash_all(used: Receiver<Vec<u8>>, to_reader: Sender<Vec<Vec<u8>>>) -> Digest {
+    let (mut hasher, mut hashed) = (Sha256::new(), Vec::new());
     for chunk in used {
         hasher.update(&chunk);
-        let _ = to_reader.send(chunk);
+        hashed.push(chunk);
+        if hashed.len() == RETURNED_TOGETHER {
+            let _ = to_reader.send(std::mem::take(&mut hashed));
+        }
     }
     hasher.into()
 }
