@@ -14,7 +14,7 @@ fn hosts() -> impl TypedValueParser<Value = Host> {
         .try_map(|name| name.parse::<Host>())
 }
 
-/// Hosts start hooks and servers outside their sandbox, so each of these is off unless asked for.
+// Hosts start hooks and servers outside their sandbox, so each of these is off unless asked for.
 #[derive(Args)]
 pub struct Allowing {
     /// Run commands, outside the host's sandbox: a contract's checks, and the `run` tool

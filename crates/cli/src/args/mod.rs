@@ -56,7 +56,10 @@ pub enum Color {
     Never,
 }
 
+// Only the flags of the verb that was typed are built. A doc comment on a struct of flags would
+// replace that verb's help.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Count lines, words, headings or rows, and sign the result
     Measure(MeasureArgs),
