@@ -68,6 +68,19 @@ fn the_output_of_a_contract_accepted_earlier_is_no_siblings() {
 }
 
 #[test]
+fn a_contract_accepted_long_ago_is_open_again_once_rejected_or_amended() {
+    for reopen in ["accept --judged fail", "dispatch --task t --output b.md --amend"] {
+        let world = World::new();
+        let first = world.dispatch("[[output]]\npath = 'a.md'");
+        world.write("a.md", "a\n");
+        world.accept(&first, "").expect(0);
+        world.sh(&format!("touch -t 202001010000 \"$RECEIPT_HOME/accepted/{first}\""));
+        world.receipt(&format!("{reopen} {first}"));
+        world.receipt("dispatch --task t --output a.md").says("also an output of").says(&first);
+    }
+}
+
+#[test]
 fn a_fix_in_a_later_worktree_is_not_blamed_for_the_parents_uncommitted_edits() {
     let world = project_with_a_bug();
     world.sh("echo old > notes.txt; echo old > tests/gone; ln -s run.sh tests/link");

@@ -68,6 +68,9 @@ impl History {
         since: Time,
     ) -> Vec<Authentic<Contract>> {
         let open = |id: &Id| {
+            if store.was_accepted_before(*id, since) {
+                return None;
+            }
             let contract = store
                 .open::<Contract>(*id, keyring)
                 .ok()
@@ -123,8 +126,23 @@ impl<'a> Ledger<'a> {
         let contract = Id::new(Kind::Contract, &acceptance.contract);
         let sealed = signer
             .seal(vec![Subject::bytes(contract.to_string(), acceptance.contract)], acceptance)?;
-        self.home.store().put(&sealed)?;
+        let store = self.home.store();
+        store.reopen(contract)?;
+        store.put(&sealed)?;
+        if acceptance.by == Judge::Parent
+            && acceptance.decision == Decision::Accepted
+            && self.is_last_version(contract)
+        {
+            store.note_accepted(contract);
+        }
         Ok(sealed.id)
+    }
+
+    fn is_last_version(&self, contract: Id) -> bool {
+        let (store, keyring) = (self.home.store(), self.home.keyring());
+        store
+            .open(contract, &keyring)
+            .is_ok_and(|opened| latest_version(store, &keyring, &opened).is_none())
     }
 }
 

@@ -3,6 +3,7 @@
 //! ```text
 //! records/ID.json            an envelope
 //! contracts/CONTRACT/ID      empty: that record belongs to that contract
+//! accepted/CONTRACT          empty: that contract stood accepted when this file was made
 //! manifests/SHA256           a tree's manifest, or other bytes that a record names by digest
 //! pruned/ID                  empty: that record was here once
 //! ```
@@ -16,7 +17,7 @@ use std::{
 };
 
 use crate::{
-    Authentic, Digest, Envelope, Explain, Id, Keyring, Kind, Predicate, Refusal, Sealed,
+    Authentic, Digest, Envelope, Explain, Id, Keyring, Kind, Predicate, Refusal, Sealed, Time,
     durable::{self, Access},
     input::{self, InputError},
     keys::MARKER,
@@ -26,6 +27,9 @@ pub(crate) const UNWRITABLE_HINT: &str = "in a sandbox, use the tools of the MCP
 
 /// A file younger than this may belong to a record that is still being written.
 const SETTLED: Duration = Duration::from_secs(3600);
+
+/// How far a file's time may lag the clock: some file systems keep every other second.
+const FILE_TIME_LAG: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -160,6 +164,23 @@ impl<'a> Store<'a> {
         self.listed_in(&self.home.join("contracts"))
     }
 
+    /// Notes that `contract` now stands accepted. The note only saves opening its records, so it need not last.
+    pub fn note_accepted(&self, contract: Id) {
+        let _ = fs::create_dir_all(self.home.join("accepted"));
+        let _ = File::create(self.accepted_note(contract));
+    }
+
+    /// Takes that note back. This comes before any record that could make it untrue.
+    pub fn reopen(&self, contract: Id) -> Result<(), StoreError> {
+        self.remove(&self.accepted_note(contract))
+    }
+
+    /// Whether `contract` is known to have stood accepted since before `instant`.
+    pub fn was_accepted_before(&self, contract: Id, instant: Time) -> bool {
+        let noted = fs::metadata(self.accepted_note(contract)).and_then(|note| note.modified());
+        noted.is_ok_and(|noted| instant.is_later_than(noted, FILE_TIME_LAG))
+    }
+
     /// The records of one kind that are filed under `contract`.
     pub fn filed_under(&self, contract: Id, kind: Kind) -> Vec<Id> {
         let mut ids = self.listed_in(&self.index(contract));
@@ -213,6 +234,7 @@ impl<'a> Store<'a> {
         }
         if id.kind() == Kind::Contract {
             let _ = fs::remove_dir_all(self.index(id));
+            self.reopen(id)?;
         }
         Ok(())
     }
@@ -267,6 +289,10 @@ impl<'a> Store<'a> {
 
     fn index(&self, contract: Id) -> PathBuf {
         self.home.join(format!("contracts/{contract}"))
+    }
+
+    fn accepted_note(&self, contract: Id) -> PathBuf {
+        self.home.join(format!("accepted/{contract}"))
     }
 
     fn tombstone(&self, id: Id) -> PathBuf {

@@ -1,6 +1,9 @@
 //! When a record was issued, and lengths of time as people type them.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    time::{Duration, SystemTime},
+};
 
 use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde::{Deserialize, Serialize, Serializer};
@@ -13,6 +16,14 @@ impl Time {
     pub fn now() -> Self {
         let now = Timestamp::now();
         Self(Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now))
+    }
+
+    /// Whether this is more than `gap` later than a file's time.
+    pub(crate) fn is_later_than(self, file_time: SystemTime, gap: Duration) -> bool {
+        let since_epoch = file_time.duration_since(SystemTime::UNIX_EPOCH);
+        since_epoch.is_ok_and(|since| {
+            i128::from(self.0.as_microsecond()) > (since + gap).as_micros() as i128
+        })
     }
 
     /// How long ago this was; `Err` holds how far in the future it lies.

@@ -7,7 +7,7 @@ mod paths;
 
 use receipt_access::{Globs, Manifest, Workspace};
 use receipt_record::{
-    Authentic, Contract, Failure, Id, Issue, RootPath, Subject, Terms, Time, escape,
+    Authentic, Contract, Failure, Id, Issue, Kind, RootPath, Subject, Terms, Time, escape,
 };
 use serde::Serialize;
 
@@ -91,6 +91,9 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
     };
     let sealed = signer
         .seal(vec![Subject::tree(store.put_manifest(manifest.to_text().as_bytes())?)], &contract)?;
+    for earlier in &contract.amends {
+        store.reopen(Id::new(Kind::Contract, earlier))?;
+    }
     store.put(&sealed)?;
     Ok(Dispatched {
         id: sealed.id,
