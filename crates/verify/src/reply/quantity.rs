@@ -71,7 +71,8 @@ fn counts(token: &Token) -> bool {
 
 fn denominator(sentence: &Sentence, at: usize) -> Option<usize> {
     sentence.get(at).number()?;
-    let end = sentence.skip(at + 1, |token| token.marks("/") || token.spells("out of the"));
+    let end = sentence
+        .skip(at + 1, |token| token.marks("/") || token.spells("out of the its my our their"));
     let joined =
         (at + 1..end).any(|at| sentence.get(at).marks("/") || sentence.get(at).spells("of"));
     (joined && sentence.get(end).number().is_some()).then_some(end)
@@ -120,6 +121,7 @@ fn noun(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     // In `Lines: 640 → 1,204` the label is that of the first number.
     // So it is in "the count went from 640 to 1,204".
+    let number = at;
     let at = match (sentence.back(at, 3), sentence.back(at, 1)) {
         _ if !sentence.back(at, 2).is_numeric() => at,
         (_, arrow) if arrow.marks("→") => at - 2,
@@ -128,7 +130,8 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     };
     let is_link = |token: &Token| {
         token.marks(":=~≈")
-            || token.is(HAS | NOW | ESTIMATE | RESIZE)
+            || token.is(HAS | NOW | ESTIMATE)
+            || token.is(RESIZE) && at != number
             || token.spells("of at to exactly with up down")
     };
     let last = sentence.skip_back(at, |token| is_link(token) && !token.is(RAN));

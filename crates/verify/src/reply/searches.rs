@@ -53,6 +53,13 @@ pub(super) fn count(
             {
                 force = force.weakest(Force::IfSo);
             }
+            if next.spells("of")
+                || sentence.tokens[at..sentence.clause(at).end]
+                    .iter()
+                    .any(|token| token.spells("not weren't aren't"))
+            {
+                force = force.weakest(Force::IfSo);
+            }
             // "3 hits in 2 files" may count those read or those that have a hit.
             if sentence.has(NEGATION | GONE)
                 || sentence.tokens.iter().any(|token| token.number() == Some(0))

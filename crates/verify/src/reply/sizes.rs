@@ -22,6 +22,8 @@ pub(super) struct Setting<'a> {
     pub inherited: Force,
     /// The sentence before spoke of a part, which "it" may now mean.
     pub after_part: bool,
+    /// Sentences came before it on its line, and none spoke of a file.
+    pub after_no_file: bool,
     /// Whether a word is the name, less its extension, of a measured file.
     pub names_a_file: &'a dyn Fn(&str) -> bool,
 }

@@ -58,7 +58,7 @@ impl<'a> Survey<'a> {
     }
 
     fn line(&mut self, line: &Line) {
-        let inherited = self.map.open_line(line.depth);
+        let (evidence, inherited) = (self.evidence, self.map.open_line(line.depth));
         self.muted =
             self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
         let prompt = line.text.strip_prefix("$ ").filter(|_| line.voice != Voice::Source);
@@ -80,15 +80,25 @@ impl<'a> Survey<'a> {
                 &line.text,
             );
         }
-        let (mut after_part, mut label) = (false, None);
+        let names_a_file = |word: &str| !evidence.named(word).is_empty();
+        let mut setting = Setting {
+            inherited,
+            after_part: false,
+            after_no_file: false,
+            names_a_file: &names_a_file,
+        };
+        let (mut spoke_of_a_file, mut label) = (false, None);
         for mut sentence in sentences(counted.as_deref().unwrap_or(&line.text)) {
             self.tell_patterns_from_paths(&mut sentence);
             let start = self.map.advance(sentence.len());
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
-                self.sentence(&sentence, start, inherited, after_part);
+                self.sentence(&sentence, start, &setting);
             }
-            after_part = sentence.has(PART) && !sentence.last().marks("|");
+            spoke_of_a_file |= sentence.has(WHOLE)
+                || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
+            setting.after_no_file = !spoke_of_a_file && sentence.len() > 4;
+            setting.after_part = sentence.has(PART) && !sentence.last().marks("|");
             label = as_label(&sentence, line.voice);
         }
         self.map.close_line(label);
@@ -163,10 +173,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn sentence(&mut self, sentence: &Sentence, start: usize, inherited: Force, after_part: bool) {
+    fn sentence(&mut self, sentence: &Sentence, start: usize, setting: &Setting) {
         let evidence = self.evidence;
-        let names_a_file = |word: &str| !evidence.named(word).is_empty();
-        let setting = Setting { inherited, after_part, names_a_file: &names_a_file };
         let patterns = |word: &str| evidence.pattern(word).map(|(pattern, _)| pattern);
         let quantities: Vec<Quantity> =
             (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
@@ -184,7 +192,7 @@ impl<'a> Survey<'a> {
                     force: Force::Loose,
                 });
             } else if !runs::count(sentence, quantity, &mut out) {
-                out.extend(sizes::size(sentence, quantity, &setting));
+                out.extend(sizes::size(sentence, quantity, setting));
             }
         }
         for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_mark())
@@ -212,7 +220,7 @@ impl<'a> Survey<'a> {
                 continue;
             }
             if !matches!(what, What::Size { .. }) {
-                force = force.weakest(inherited.for_outcomes());
+                force = force.weakest(setting.inherited.for_outcomes());
             }
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));

@@ -85,7 +85,7 @@ classes! {
         specified suggest supposed sure target targeted targets threshold to-do unless until want \
         wanted wants we'll whether will would ensure criteria";
     PAST = "baseline before beforehand began earlier former formerly had initial initially input old \
-        original originally previous previously prior source started used was were ago legacy outdated stale stood upstream yesterday yesterday's";
+        original originally previous previously prior source started used was were ago assumed older legacy outdated stale stood upstream yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
     HEARSAY = "call claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
         think thinks thought believes claims told versus vs wrong wrongly described describes ticket excel editor measure-object powershell";

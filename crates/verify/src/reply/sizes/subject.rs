@@ -245,7 +245,11 @@ impl<'s, 'a> Walk<'s, 'a> {
             && self.seen & TOTAL == 0
             && follows_part
             && !sentence.tokens[..at].iter().any(|token| token.is_path() && self.seen & NOW != 0);
-        if is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID)) {
+        let is_of_nothing = token.is(PRONOUN)
+            && self.setting.after_no_file
+            && !sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
+        if is_of_nothing || is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID))
+        {
             force = force.weakest(Force::IfSo);
         } else if is_qualified {
             force = force.weakest(Force::Loose);

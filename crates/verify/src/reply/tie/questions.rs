@@ -105,6 +105,10 @@ impl Tier<'_> {
         if metric == "tests_run" && places.iter().any(with_skipped) {
             force = force.weakest(Force::IfSo);
         }
+        // Far from any id, a count of some of the tests may be of another suite.
+        if force == Force::AtMost && distance > Distance::Sentence {
+            force = Force::IfSo;
+        }
         if force == Force::Loose {
             force = if distance <= Distance::Line { Force::Firm } else { Force::IfSo };
         }
@@ -170,6 +174,7 @@ impl Tier<'_> {
         let force = match said.force {
             Force::Loose if distance <= Distance::Sentence => Force::Firm,
             Force::Loose => return Err(UNTIED),
+            Force::AtMost if distance > Distance::Sentence => Force::IfSo,
             force => force,
         };
         places.sort_unstable();
@@ -241,7 +246,7 @@ impl Tier<'_> {
             (Topic::Run, Force::Firm) => unasked
                 .filter(|_| command::words(text).is_some_and(|argv| command::may_be_tests(&argv))),
             (Topic::Search, Force::Firm) if distance <= Distance::Sentence => {
-                unasked.or(places.first())
+                unasked.or(places.first().filter(|_| distance == Distance::Clause))
             }
             (Topic::Quote, Force::Firm) if distance <= Distance::Sentence => {
                 unasked.or(places.iter().find(|place| !is_admitted(place)))
