@@ -69,8 +69,8 @@ fn world() -> (World, Vec<(&'static str, String)>) {
     (world, ids)
 }
 
-/// Asserts that no honest reply is refused, and that 95% of the others get their exit code.
-fn score(cases: &str) {
+/// Asserts that no honest reply is refused, and that `percent` of the others get their exit code.
+fn score(cases: &str, percent: usize) {
     let (world, ids) = world();
     let (mut refused, mut missed, mut false_ones) = (0, 0, 0);
     let mut wrong = String::new();
@@ -96,18 +96,24 @@ fn score(cases: &str) {
     }
     let honest = cases.lines().count() - false_ones;
     println!("{wrong}refused {refused} of {honest} honest, missed {missed} of {false_ones} false");
-    assert!(honest > 0 && refused == 0 && missed * 100 <= false_ones * 5);
+    assert!(honest > 0 && refused == 0 && missed * 100 <= false_ones * (100 - percent));
 }
 
 #[test]
 fn no_honest_reply_is_refused_and_the_false_ones_are_caught() {
-    score(include_str!("replies.jsonl"));
+    score(include_str!("replies.jsonl"), 95);
+}
+
+/// These were picked because they are read rightly, so they guard against regressions and measure nothing.
+#[test]
+fn what_was_once_read_rightly_still_is() {
+    score(include_str!("replies_read_rightly.jsonl"), 100);
 }
 
 #[test]
 fn no_shared_honest_reply_is_refused_and_the_false_ones_are_caught() {
     match fs::read_to_string(project("../shared/cases/replies.jsonl")) {
-        Ok(cases) => score(&cases),
+        Ok(cases) => score(&cases, 95),
         Err(_) => println!("skipped: ../shared/cases is absent"),
     }
 }

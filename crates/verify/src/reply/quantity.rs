@@ -188,7 +188,7 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         Force::Hedged(EARLIER)
     } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
         || before.marks("#$€£")
-        || before.spells("first last top other remaining next")
+        || before.spells("first last top other remaining next every each no")
     {
         Force::Hedged(A_PART)
     } else {

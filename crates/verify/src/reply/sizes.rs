@@ -84,6 +84,10 @@ pub(super) fn size(
         force = force.weakest(Force::IfSo);
     }
 
+    if sentence.back(quantity.at, 1).spells("for") && !sentence.clause_has(quantity.at, TOTAL) {
+        force = force.weakest(Force::AtMost);
+    }
+
     let is_cell = sentence.last().marks("|");
     let names_evidence =
         sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
@@ -214,6 +218,9 @@ fn after(
         && (sentence.get(named).is_path()
             || sentence.get(named).is(WHOLE) && !sentence.get(named).is(SEVERAL))
     {
+        if sentence.get(at).spells("of") {
+            force = force.weakest(Force::AtMost);
+        }
         let text = sentence.get(named).text.into();
         owner = Some(if sentence.get(named).is_path() {
             Subject::Path(text)

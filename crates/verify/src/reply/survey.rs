@@ -28,6 +28,10 @@ pub(super) struct Said {
     pub excerpt: Box<str>,
     /// It is written `metric=value`.
     pub is_equation: bool,
+    /// Its sentence, or its record, has no word that the reader does not know, and so no other subject.
+    pub is_plain: bool,
+    /// It is a cell of a table, or a field of a record.
+    pub is_field: bool,
 }
 
 pub(super) struct Survey<'a> {
@@ -88,6 +92,7 @@ impl<'a> Survey<'a> {
             names_a_file: &names_a_file,
         };
         let (mut spoke_of_a_file, mut label) = (false, None);
+        let (first_said, mut is_strange_record) = (self.said.len(), false);
         for mut sentence in sentences(counted.as_deref().unwrap_or(&line.text)) {
             self.tell_patterns_from_paths(&mut sentence);
             let start = self.map.advance(sentence.len());
@@ -99,7 +104,12 @@ impl<'a> Survey<'a> {
                 || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
             setting.after_no_file = !spoke_of_a_file && sentence.len() > 4;
             setting.after_part = sentence.has(PART) && !sentence.last().marks("|");
+            is_strange_record |=
+                sentence.last().marks("|") && sentence.tokens.iter().any(Token::is_unknown);
             label = as_label(&sentence, line.voice);
+        }
+        if is_strange_record {
+            self.said[first_said..].iter_mut().for_each(|said| said.is_plain = false);
         }
         self.map.close_line(label);
     }
@@ -135,6 +145,8 @@ impl<'a> Survey<'a> {
             place,
             excerpt: text[..text.floor_char_boundary(200)].into(),
             is_equation: false,
+            is_plain: false,
+            is_field: false,
         });
     }
 
@@ -214,6 +226,11 @@ impl<'a> Survey<'a> {
         }
         out.extend(strays(sentence, &out));
 
+        let is_plain = !sentence
+            .tokens
+            .iter()
+            .any(|token| token.is_unknown() && patterns(token.text).is_none());
+        let is_field = sentence.last().marks("|");
         let shift = |range: Range<usize>| start + range.start..start + range.end;
         for Statement { at, what, mut force } in out {
             if !evidence.could_bear_on(&what, force) {
@@ -225,7 +242,7 @@ impl<'a> Survey<'a> {
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
             let (excerpt, is_equation) = (sentence.excerpt(at).into(), sentence.is_equation(at));
-            self.said.push(Said { what, force, place, excerpt, is_equation });
+            self.said.push(Said { what, force, place, excerpt, is_equation, is_plain, is_field });
         }
     }
 

@@ -17,7 +17,7 @@ macro_rules! classes {
 
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "tally anyway be exact event here's indeed submitted today turned getting what you're a actual actually again all already also altogether an are as attached be been both \
+    FILLER = "tally anyway be exact event here's indeed submitted turned getting what you're a actual actually again all already also altogether an are as attached be been both \
         check checked clean cleaned complete completed confirmed confirms count \
         counted counts current data delivered details did done end ended everything evidence exactly fact \
         figures final finalised finalized finally find finished fresh full fully good had has have \
@@ -83,9 +83,9 @@ classes! {
         once option otherwise plan planned planning plans proposed quota recommend recommended \
         request requested require required requirement requirements requires shall should spec \
         specified suggest supposed sure target targeted targets threshold to-do unless until want \
-        wanted wants we'll whether will would ensure criteria";
+        wanted wants we'll whether will would you'll follow-ups follow-up ensure criteria";
     PAST = "baseline before beforehand began earlier former formerly had initial initially input old \
-        original originally previous previously prior source started used was were ago assumed older legacy outdated stale stood upstream yesterday yesterday's";
+        original originally previous previously prior source started used was were ago inputs sources assumed older legacy outdated stale stood upstream yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
     HEARSAY = "call claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
         think thinks thought believes claims told versus vs wrong wrongly described describes ticket excel editor measure-object powershell";

@@ -126,6 +126,14 @@ impl<'s, 'a> Walk<'s, 'a> {
             self.seen |= token.classes;
         }
         let is_insisted = self.seen & NOW != 0;
+        // "Rows 30 to 45 of PATH, 16 rows" counts the range.
+        if sentence.get(0).is(LOCATOR)
+            && sentence.get(1).is_numeric()
+            && quantity.at > 1
+            && self.seen & HAS == 0
+        {
+            self.force = self.force.weakest(Force::AtMost);
+        }
         if subject == Subject::Unsaid && self.setting.after_part && self.seen & (NOW | TOTAL) == 0 {
             self.force = self.force.weakest(Force::AtMost);
         }
@@ -338,6 +346,7 @@ impl<'s, 'a> Walk<'s, 'a> {
             Force::Firm
         } else if self.whole(sentence.back(at, 1)).is_some()
             || is_set_apart
+                && !next.marks("(")
                 && sentence.get(quantity.span.end).kind != Kind::Word
                 && !self.sentence.back(quantity.span.start, 1).spells("at")
             || subject != Subject::Unsaid

@@ -17,6 +17,8 @@ use crate::{
 
 const A_CONTRAST: &str = "set beside the true figure, so of another time or thing";
 
+const A_SERIES: &str = "one of a series, so of other things";
+
 /// A count, beside the figure that it is about.
 struct Count<'a> {
     key: (&'a About, &'a str),
@@ -48,11 +50,15 @@ pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
     let counts: Vec<_> = tied.iter().map(|tied| Count::of(tied, exhibits)).collect();
     let (mut confirmed, mut confirmed_on_line, mut bare_on_line) =
         (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut wrong_values = HashMap::<_, HashSet<u64>>::new();
     let mut figures = HashMap::<&str, Figures>::new();
     for (said, count) in said.iter().zip(&counts) {
         if let Some(count) = count.as_ref().filter(|count| count.value == count.signed) {
             confirmed.insert(count.key);
             confirmed_on_line.insert((count.key, said.place.line));
+        }
+        if let Some(count) = count.as_ref().filter(|count| count.value != count.signed) {
+            wrong_values.entry(count.key).or_default().insert(count.value);
         }
         match said.what {
             What::Stray(Some(value)) => drop(bare_on_line.insert((value, said.place.line))),
@@ -71,10 +77,17 @@ pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
             .filter(|count| count.value != count.signed && count.value > 0 && !said.is_equation)?;
         let is_contrast = confirmed_on_line.contains(&(count.key, said.place.line))
             || bare_on_line.contains(&(count.signed, said.place.line))
-            || said.force != Force::Firm && confirmed.contains(&count.key);
+            || (said.force != Force::Firm || !said.is_plain && said.is_field)
+                && confirmed.contains(&count.key);
         let is_part =
             figures.get(count.key.1).is_some_and(|figures| figures.are_parts_of(count.signed));
-        is_part.then_some(A_PART).or(is_contrast.then_some(A_CONTRAST))
+        let is_series = !said.is_plain
+            && said.is_field
+            && wrong_values.get(&count.key).is_some_and(|values| values.len() > 1);
+        is_part
+            .then_some(A_PART)
+            .or(is_contrast.then_some(A_CONTRAST))
+            .or(is_series.then_some(A_SERIES))
     };
     let reasons: Vec<_> = said.iter().zip(&counts).map(why).collect();
     for (tied, reason) in tied.iter_mut().zip(reasons) {

@@ -58,6 +58,7 @@ impl Tier<'_> {
             return Target::Folder(path);
         }
         match self.files.find_by_name(path.as_str()).as_slice() {
+            [] if typed.ends_with('/') => Target::Unclear,
             [] => Target::Missing(path),
             [only] => Target::Present(only.clone()),
             _ => Target::Unclear,
@@ -70,7 +71,7 @@ impl Tier<'_> {
         }
         let about = match self.target(typed) {
             Target::Measured(places) => About::Exhibit(self.latest(places)[0]),
-            Target::Missing(_) if typed.ends_with('/') => return Err(UNTIED),
+
             Target::Present(path) | Target::Missing(path) => About::File(path),
             Target::Folder(_) | Target::Unclear => return Err(UNTIED),
         };
@@ -86,9 +87,9 @@ impl Tier<'_> {
         is_field: bool,
     ) -> Tied {
         let near = self.map.near(Topic::File, &said.place, |_| true);
-        if said.force >= Force::Loose
-            && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond)
-        {
+        let is_unowned = said.force >= Force::Loose
+            || *of == Subject::Unsaid && !said.is_plain && !said.is_equation;
+        if is_unowned && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond) {
             return Err(UNTIED);
         }
         // A path is all that a line needs to name, but an id beside it says which measurement.

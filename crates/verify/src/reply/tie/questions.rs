@@ -106,7 +106,9 @@ impl Tier<'_> {
             force = force.weakest(Force::IfSo);
         }
         // Far from any id, a count of some of the tests may be of another suite.
-        if force == Force::AtMost && distance > Distance::Sentence {
+        let is_doubtful =
+            force == Force::AtMost || metric == "tests_run" && !said.is_plain && !said.is_equation;
+        if is_doubtful && distance > Distance::Sentence {
             force = Force::IfSo;
         }
         if force == Force::Loose {
@@ -175,6 +177,14 @@ impl Tier<'_> {
             Force::Loose if distance <= Distance::Sentence => Force::Firm,
             Force::Loose => return Err(UNTIED),
             Force::AtMost if distance > Distance::Sentence => Force::IfSo,
+            Force::Firm
+                if distance > Distance::Sentence
+                    && value > 0
+                    && !said.is_plain
+                    && !said.is_equation =>
+            {
+                Force::IfSo
+            }
             force => force,
         };
         places.sort_unstable();
