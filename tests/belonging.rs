@@ -4,7 +4,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    forge::decoded,
+    forge::{IN_TOTO, decoded},
     world::{World, ends},
 };
 
@@ -83,4 +83,28 @@ fn a_key_that_is_trusted_for_receipts_cannot_issue_a_contract() {
     assert_eq!(there.verify(&format!("--bundle b --contract {id}")), ends(2, "unknown-key"));
     there.receipt("key trust k.pub --parent").expect(0);
     assert_eq!(there.verify(&format!("--bundle b --contract {id}")), ends(0, "verified"));
+}
+
+#[test]
+fn an_acceptance_whose_subject_is_not_its_contract_is_malformed() {
+    let world = world();
+    let contract = world.dispatch("[[check]]\nrun = 'true'");
+    let mut statement = world.statement(&world.issue(&format!("accept {contract}")));
+    statement["subject"][0]["digest"]["sha256"] = "0".repeat(64).into();
+    let payload = statement.to_string();
+    let id = format!("a-{}", &hex::encode(Sha256::digest(&payload))[..20]);
+    let envelope = world.sealed(IN_TOTO, payload.as_bytes());
+    world.write(&format!("../home/records/{id}.json"), envelope.to_string());
+    assert_eq!(world.error(&format!("show {id}")), ends(2, "malformed"));
+}
+
+#[test]
+fn a_stale_receipt_is_not_excused_when_an_output_changed() {
+    for command in ["search kiwi", "run true"] {
+        let world = world();
+        let contract = world.dispatch("may_change = ['*.log']\n[[output]]\npath = 'b.txt'");
+        let id = world.issue(command);
+        world.write("b.txt", "kiwi\n");
+        world.accept(&contract, &id).expect(1).says("snapshot-mismatch");
+    }
 }

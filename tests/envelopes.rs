@@ -247,3 +247,34 @@ fn an_envelope_that_was_pasted_into_a_fence_or_a_list_is_told_so() {
         }
     }
 }
+
+#[test]
+fn copies_of_a_record_pool_their_signatures_and_share_one_limit() {
+    let (world, id) = measured();
+    let good = world.envelope(&id);
+    let junk = |count: u8| {
+        let mut copy = good.clone();
+        let signature = |n| json!({ "keyid": "other", "sig": STANDARD.encode([n]) });
+        copy["signatures"] = (0..count).map(signature).collect();
+        copy
+    };
+    for (count, ending) in [(15, ends(0, "verified")), (16, ends(2, "malformed"))] {
+        for copies in [format!("{good}\n{}", junk(count)), format!("{}\n{good}", junk(count))] {
+            assert_eq!(world.pipe("--json verify -", copies).statuses(), ending);
+        }
+    }
+}
+
+#[test]
+fn a_pipe_that_nobody_writes_to_is_refused_without_waiting() {
+    let (world, _) = measured();
+    world.sh("mkfifo pipe");
+    assert_eq!(world.verify("pipe"), ends(2, "malformed"));
+}
+
+#[test]
+fn a_stored_record_that_cannot_be_read_is_an_error_and_not_an_accusation() {
+    let (world, id) = measured();
+    world.sh(&format!(r#"cd "$RECEIPT_HOME"/records; rm {id}.json; mkdir {id}.json"#));
+    assert_eq!(world.verify(&id), ends(2, "unreadable"));
+}

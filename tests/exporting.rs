@@ -91,3 +91,13 @@ fn exporting_nothing_is_no_success() {
     assert_eq!(here.error("export --reply - -o ../b.jsonl"), ends(2, "no-records"));
     assert!(!here.outside.join("b.jsonl").exists());
 }
+
+#[test]
+fn a_run_does_not_hold_in_a_checkout_that_has_none_of_its_files() {
+    let here = checkout();
+    here.issue("run true");
+    let there = sent(&here, "", 0);
+    there.sh("rm -r docs");
+    let ending = there.verify(&format!("{BUNDLE} --claim command=true"));
+    assert_eq!(ending, ends(1, "snapshot-mismatch"));
+}

@@ -317,3 +317,16 @@ fn a_date_too_far_back_or_in_the_future_is_expired() {
         assert_eq!(world.verify(&format!("{forged} --max-age 10m")), ends(1, "expired"));
     }
 }
+
+#[test]
+fn a_page_that_is_not_fetched_again_must_still_agree_with_itself() {
+    let world = world();
+    let id = world.issue("quote a.md 'red blue'");
+    let page = ("/predicate/request/source", json!({ "url": "http://127.0.0.1:1/" }));
+    for (outcome, ending) in
+        [("verified", ends(0, "attested")), ("absent", ends(1, "measurement-mismatch"))]
+    {
+        let edits = [page.clone(), ("/predicate/results/0/outcome", json!(outcome))];
+        assert_eq!(world.verify(&world.forged_with(&id, &edits)), ending);
+    }
+}

@@ -204,3 +204,22 @@ fn an_example_key_copied_into_the_home_has_no_effect() {
         assert_eq!(world.error("measure a.txt"), ends(2, "example-key"));
     }
 }
+
+#[test]
+fn a_public_key_has_the_role_of_the_folder_that_it_lies_in() {
+    for role in ["receipts", "parent"] {
+        let world = world();
+        world.receipt("key new --ed25519 -o ../k").expect(0);
+        let pem = world.sh("receipt key export --key ../k");
+        world.write(&format!("../home/trusted/{role}/k.pem"), pem);
+        assert_eq!(world.json("key list")["keys"][0]["trusted_for"], role);
+    }
+}
+
+#[test]
+fn a_marker_that_cannot_be_read_is_an_error_and_never_a_second_key() {
+    let world = world();
+    world.sh(r#"mkdir -p "$RECEIPT_HOME"/signer"#);
+    assert_eq!(world.error("measure a.txt"), ends(2, "unreadable"));
+    assert!(!world.home.join("secret").exists());
+}

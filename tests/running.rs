@@ -245,3 +245,27 @@ fn rewriting_or_removing_the_report_makes_no_run_stale() {
     world.sh("rm r.xml");
     assert_eq!(world.verify(&id).0, 0);
 }
+
+#[test]
+fn naming_the_command_of_a_failed_run_does_not_own_up_to_the_failure() {
+    let world = World::new();
+    let id = world.issue("run false");
+    assert_eq!(world.verify(&format!("{id} --claim command=false")), ends(1, "claim-mismatch"));
+}
+
+#[test]
+fn passes_are_never_added_up() {
+    let world = World::new();
+    let ids = ["run true", "run true x"].map(|command| world.issue(command)).join(" ");
+    let named = format!("{ids} --claim command=true --claim 'command=true x'");
+    assert_eq!(world.verify(&format!("{named} --claim passed=1")).0, 0);
+    assert_eq!(world.verify(&format!("{named} --claim passed=2")).0, 1);
+}
+
+#[test]
+fn a_file_added_beside_a_reply_that_was_there_all_along_makes_a_run_stale() {
+    let world = World::with(&[("reply.md", "Done.")]);
+    let verify = format!("{} --claim command=true --reply reply.md", world.issue("run true"));
+    world.write("new", "x");
+    assert_eq!(world.verify(&verify), ends(1, "snapshot-mismatch"));
+}

@@ -155,3 +155,37 @@ fn a_zero_for_pasted_code_says_that_it_occurs_as_plain_text() {
         world.receipt(&format!("search '{pattern}'")).says("matches=0").says("-F finds it: e.js");
     }
 }
+
+#[test]
+fn a_search_speaks_only_for_words_that_its_pattern_would_find() {
+    let world = world();
+    for (pattern, words, hits, code) in [
+        ("kiwi|lime", "lime", 0, 0),
+        ("kiwi|lime", "pear", 0, 1),
+        ("^kiwi$", "kiwi", 0, 1),
+        ("[Pf][li]..?", "fig", 2, 1),
+        ("-i FIG", "fig", 1, 0),
+    ] {
+        let id = world.issue(&format!("search {pattern}"));
+        let reply = format!("{hits} hits for `{words}` ({id}).");
+        assert_eq!(world.verify_reply(&reply).0, code, "{pattern}: {reply}");
+    }
+}
+
+#[test]
+fn a_search_speaks_only_for_places_that_it_read() {
+    let world = world();
+    world.write("src/c.md", "kiwi\n");
+    world.write("docs/d.md", "pear\n");
+    for (scope, place, code) in [
+        ("docs", "docs/d.md", 0),
+        ("docs/d.md", "docs/", 0),
+        ("docs", "src/", 1),
+        ("src/a.txt", "src/", 1),
+        ("--glob '*.txt'", "src/c.md", 1),
+    ] {
+        let id = world.issue(&format!("search kiwi {scope}"));
+        let reply = format!("No hits for `kiwi` in {place} ({id}).");
+        assert_eq!(world.verify_reply(&reply).0, code, "{scope}: {reply}");
+    }
+}

@@ -163,3 +163,14 @@ fn a_manifest_that_was_edited_excuses_nothing() {
     world.sh(r#"cd "$RECEIPT_HOME"/manifests; cp ./* "$(ls ../../then)""#);
     assert_eq!(world.verify(&format!("{id} --claim command=true")), ends(1, "snapshot-mismatch"));
 }
+
+#[test]
+fn prune_sweeps_unwanted_manifests_and_never_a_record_that_stays() {
+    let world = world();
+    let kept = world.issue("search red");
+    world.write(&format!("../home/manifests/{}", "0".repeat(64)), "");
+    world.sh(r#"touch -t 200101010000 "$RECEIPT_HOME"/{records,manifests}/*"#);
+    assert_eq!(world.json("prune --older-than 30d")["manifests_removed"], 1);
+    assert_eq!(fs::read_dir(world.home.join("manifests")).unwrap().count(), 1);
+    all_verify(&world, &[kept]);
+}

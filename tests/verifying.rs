@@ -274,3 +274,53 @@ fn a_total_that_would_leave_a_file_out_or_count_a_line_twice_is_unsupported() {
     let overlapping = ["search c d/good.csv", "search c d"].map(|verb| world.issue(verb)).join(" ");
     assert_eq!(world.verify(&format!("{overlapping} --claim matches=2")).0, 2);
 }
+
+#[test]
+fn a_claim_with_a_path_is_about_that_path_alone() {
+    let world = world();
+    for (command, metric) in [
+        ("search red docs/a.txt", "matches=1"),
+        ("quote docs/a.txt red", "found=1"),
+        ("measure docs/a.txt", "lines=3"),
+    ] {
+        let id = world.issue(command);
+        assert_eq!(world.verify(&format!("{id} --claim docs/a.txt:{metric}")).0, 0, "{command}");
+        assert_eq!(world.verify(&format!("{id} --claim docs/b.txt:{metric}")).0, 2, "{command}");
+    }
+}
+
+#[test]
+fn an_empty_file_is_not_written_unless_its_job_is_to_exist() {
+    let world = World::with(&[("a.md", ""), ("b.md", "x"), ("p/__init__.py", "")]);
+    for (file, code) in [("a.md", 1), ("b.md", 0), ("p/__init__.py", 0)] {
+        for id in [String::new(), world.issue(&format!("measure {file}"))] {
+            assert_eq!(world.verify_reply(&format!("I wrote {file}. {id}")).0, code, "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_file_with_no_receipt_is_measured_wherever_its_name_leads() {
+    let world = World::with(&[
+        (".gitignore", "out/\n"),
+        ("out/a.txt", "x\n"),
+        ("out/b.txt", "x\n"),
+        ("src/deep/b.txt", "x\ny\n"),
+    ]);
+    for (name, lines) in [("out/a.txt", 1), ("b.txt", 2), ("deep/b.txt", 2)] {
+        let said = |lines| world.verify_reply(&format!("{name}: lines={lines}"));
+        assert_eq!(said(lines), ends(0, "verified"), "{name}");
+        assert_eq!(said(lines + 1), ends(1, "claim-mismatch"), "{name}");
+    }
+    assert_eq!(world.verify_reply("eep/b.txt: lines=2"), ends(1, "missing"));
+}
+
+#[test]
+fn an_id_that_cannot_be_looked_up_hides_no_refutation() {
+    let world = world();
+    let pruned = world.issue("measure docs/b.txt");
+    world.receipt("prune --older-than 0s").expect(0);
+    let id = world.issue("measure docs/a.txt");
+    assert_eq!(world.verify(&format!("{pruned} {id} --claim lines=3")), ends(2, "pruned"));
+    assert_eq!(world.verify(&format!("{pruned} {id} --claim lines=9")).0, 1);
+}

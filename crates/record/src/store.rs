@@ -308,3 +308,18 @@ fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_event_that_cannot_be_noted_is_an_error_and_not_a_repeat() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::new(home.path());
+        assert!(store.first_time("stop").unwrap() && !store.first_time("stop").unwrap());
+        let nowhere = home.path().join("file");
+        fs::write(&nowhere, "").unwrap();
+        assert!(Store::new(&nowhere).first_time("stop").is_err());
+    }
+}
