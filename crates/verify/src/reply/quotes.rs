@@ -24,24 +24,24 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
             || before.spells("than of")
             || sentence.lead(at).iter().any(is_unsaid);
         let is_cited = before.is(SAYS) || after.kind == Kind::Id || after.is_path();
-        let force = match () {
-            () if is_other => Force::IfSo,
-            () if is_cited => Force::Firm,
-            () if token.text.split_whitespace().nth(2).is_some() => Force::Loose,
-            () => Force::IfSo,
+        let force = if is_other {
+            Force::IfSo
+        } else if is_cited {
+            Force::Firm
+        } else if is_passage(token) {
+            Force::Loose
+        } else {
+            Force::IfSo
         };
         say(What::Quotation(token.text.into()), force);
     } else if token.kind == Kind::Url {
         if !sentence.clause_has(at, NEGATION | UNFOUND | UNREAL) {
-            let is_passage = |token: &Token| {
-                token.kind == Kind::Quoted && token.text.split_whitespace().nth(2).is_some()
-            };
-            let force = match () {
-                () if sentence.tokens.iter().any(is_passage) => Force::Firm,
-                () if before.spells("from") || is_source(sentence, at, before, after) => {
-                    Force::Loose
-                }
-                () => Force::IfSo,
+            let force = if sentence.tokens.iter().any(is_passage) {
+                Force::Firm
+            } else if before.spells("from") || is_source(sentence, at, before, after) {
+                Force::Loose
+            } else {
+                Force::IfSo
             };
             say(What::Page(token.text.into()), force);
         }
@@ -52,6 +52,11 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
     } else if admits(sentence, at) {
         say(What::Found(0), Force::IfSo);
     }
+}
+
+/// Three words or more in quotation marks.
+fn is_passage(token: &Token) -> bool {
+    token.kind == Kind::Quoted && token.text.split_whitespace().nth(2).is_some()
 }
 
 /// Whether the path or URL at `at` is given as the place of a quotation.

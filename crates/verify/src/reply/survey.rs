@@ -62,7 +62,7 @@ impl<'a> Survey<'a> {
     }
 
     fn line(&mut self, line: &Line) {
-        let (evidence, inherited) = (self.evidence, self.map.open_line(line.depth));
+        let inherited = self.map.open_line(line.depth);
         self.muted =
             self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
         let prompt = line.text.strip_prefix("$ ").filter(|_| line.voice != Voice::Source);
@@ -84,6 +84,20 @@ impl<'a> Survey<'a> {
                 &line.text,
             );
         }
+        let text = counted.as_deref().unwrap_or(&line.text);
+        let label = self.sentences(text, line.voice, inherited, is_silent);
+        self.map.close_line(label);
+    }
+
+    /// Reads the sentences of a line, and gives what the last makes of the lines below: "Planned:".
+    fn sentences(
+        &mut self,
+        text: &str,
+        voice: Voice,
+        inherited: Force,
+        is_silent: bool,
+    ) -> Option<Force> {
+        let evidence = self.evidence;
         let names_a_file = |word: &str| !evidence.named(word).is_empty();
         let mut setting = Setting {
             inherited,
@@ -93,25 +107,23 @@ impl<'a> Survey<'a> {
         };
         let (mut spoke_of_a_file, mut label) = (false, None);
         let (first_said, mut is_strange_record) = (self.said.len(), false);
-        for mut sentence in sentences(counted.as_deref().unwrap_or(&line.text)) {
+        for mut sentence in sentences(text) {
             self.tell_patterns_from_paths(&mut sentence);
             let start = self.map.advance(sentence.len());
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
                 self.sentence(&sentence, start, &setting);
             }
-            spoke_of_a_file |= sentence.has(WHOLE)
-                || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
+            spoke_of_a_file |= speaks_of_a_file(&sentence);
             setting.after_no_file = !spoke_of_a_file && sentence.len() > 4;
             setting.after_part = sentence.has(PART) && !sentence.last().marks("|");
-            is_strange_record |=
-                sentence.last().marks("|") && sentence.tokens.iter().any(Token::is_unknown);
-            label = as_label(&sentence, line.voice);
+            is_strange_record |= is_strange_field(&sentence);
+            label = as_label(&sentence, voice);
         }
         if is_strange_record {
             self.said[first_said..].iter_mut().for_each(|said| said.is_plain = false);
         }
-        self.map.close_line(label);
+        label
     }
 
     /// `console.log` is no file where it is what was searched for.
@@ -262,6 +274,17 @@ impl<'a> Survey<'a> {
             })
         })
     }
+}
+
+/// "the report", a path, or a receipt's id
+fn speaks_of_a_file(sentence: &Sentence) -> bool {
+    sentence.has(WHOLE)
+        || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id)
+}
+
+/// A cell or a field with a word that the reader does not know: `| vendor feed |`.
+fn is_strange_field(sentence: &Sentence) -> bool {
+    sentence.last().marks("|") && sentence.tokens.iter().any(Token::is_unknown)
 }
 
 /// The numbers of a sentence that no statement stands on.

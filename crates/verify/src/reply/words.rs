@@ -17,109 +17,117 @@ macro_rules! classes {
 
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "tally anyway be exact event here's indeed submitted turned getting what you're a actual actually again all already also altogether an are as attached be been both \
-        check checked clean cleaned complete completed confirmed confirms count \
-        counted counts current data delivered details did done end ended everything evidence exactly fact \
-        figures final finalised finalized finally find finished fresh full fully good had has have \
-        here here's i i've id ids is it's its itself just latest length location long markdown md \
-        measure measured measurement measurements measures merely metric metrics my n name note num number numbers ok only our path per please polished precisely proof raw re-measured \
-        ready really receipt receipts remeasured reports result results revised said says see show \
-        showed shows signed size so stats status still success successfully task that's the then \
-        there these this those too true tool update updated value values verification verified via we \
-        we've well went whole work yes";
-    DETERMINER = "a an the this that my our your its all both new final finished full whole entire \
-        resulting updated revised completed cleaned saved generated exported current markdown";
+    FILLER = "a actual actually again all already also altogether an anyway are as attached be \
+        been both check checked clean cleaned complete completed confirmed confirms count counted \
+        counts current data delivered details did done end ended event everything evidence exact \
+        exactly fact figures final finalised finalized finally find finished fresh full fully \
+        getting good had has have here here's i i've id ids indeed is it's its itself just latest \
+        length location long markdown md measure measured measurement measurements measures merely \
+        metric metrics my n name note num number numbers ok only our path per please polished \
+        precisely proof raw re-measured ready really receipt receipts remeasured reports result \
+        results revised said says see show showed shows signed size so stats status still \
+        submitted success successfully tally task that's the then there these this those too tool \
+        true turned update updated value values verification verified via we we've well went what \
+        whole work yes you're";
+    DETERMINER = "a all an both cleaned completed current entire exported final finished full \
+        generated its markdown my new our resulting revised saved that the this updated whole your";
     /// Joins a subject to its size.
-    HAS = "are boasts came carries clocks come comes comprises consists contain containing contains \
-        got has have having hold holding holds is it's measured measures measuring ran reached reaches \
-        run running runs sits span spanning spans stands total totaling totalled totalling totals \
-        weighs ends ended amounts lists delivers finishes organised organized structured totalled uses";
-    PREPOSITION = "across at by for from in inside into of on to under with within throughout up down out";
+    HAS = "amounts are boasts came carries clocks come comes comprises consists contain containing \
+        contains delivers ended ends finishes got has have having hold holding holds is it's lists \
+        measured measures measuring organised organized ran reached reaches run running runs sits \
+        span spanning spans stands structured total totaling totalled totalling totals uses weighs";
+    PREPOSITION = "across at by down for from in inside into of on out throughout to under up with \
+        within";
     JOINER = "and plus x ×";
     /// Starts another clause.
     CONJUNCTION = "although and because but however since so then though whereas while yet";
     /// Insists on the present whole.
-    NOW = "currently now after";
+    NOW = "after currently now";
     TOTAL = "altogether combined overall sum together total totaling totalling totals";
     /// More than one file.
     SEVERAL = "both combined deliverables documents files outputs they together";
     /// A file as a whole.
-    WHOLE = "guide article artefact artifact csv dataset deliverable deliverables doc document documents \
-        draft export file files manuscript output outputs paper report sheet spreadsheet version \
-        write-up writeup";
+    WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document documents \
+        draft export file files guide manuscript output outputs paper report sheet spreadsheet \
+        version write-up writeup";
     PRONOUN = "it it's that they this which";
     /// A file as a whole, if what is counted is rows or columns.
-    GRID = "layout catalog catalogue inventory list table";
+    GRID = "catalog catalogue inventory layout list table";
     /// Less than a file.
     PART = "abstract addition additions appendices appendix average background batch batches block \
         body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
         duplicates each every example excerpt faq first footer footnote function glossary half \
         intro introduction last longest max maximum mean median method methodology methods min \
-        other overview paragraph paragraphs part parts patch preamble preface preview \
-        references remainder rest sample second section sections sentence shortest snippet subsection \
-        subset summary third title toc top widest";
+        other overview paragraph paragraphs part parts patch preamble preface preview references \
+        remainder rest sample second section sections sentence shortest snippet subsection subset \
+        summary third title toc top widest";
     CHANGE = "add added adding additional adds affected another append appended changed changes \
-        corrected deduplicated deleted deletions delta discarded drop dropped dropping excluded extra \
-        fewer filled filtered flagged further gained inserted insertions less longer lost more \
-        moved net omitted rejected remove removed removing renamed reordered replaced reworded \
-        shorter spot-checked";
+        corrected deduplicated deleted deletions delta discarded drop dropped dropping excluded \
+        extra fewer filled filtered flagged further gained inserted insertions less longer lost \
+        more moved net omitted rejected remove removed removing renamed reordered replaced \
+        reworded shorter spot-checked";
     /// A change to a file, which may or may not be followed by its size.
     EDIT = "edit edited edits fix fixed fixes merged modified patched read reviewed rewritten \
         rewrote touched tweaked";
     /// Takes a file `to` a size.
-    RESIZE = "bring bringing brings brought condensed cut expanded extended grew grown increased \
-        leaves leaving reduced shortened shrank shrunk climbed doubled fell goes going halved jumped rose takes taking tightened took trimmed went";
+    RESIZE = "bring bringing brings brought climbed condensed cut doubled expanded extended fell \
+        goes going grew grown halved increased jumped leaves leaving reduced rose shortened shrank \
+        shrunk takes taking tightened took trimmed went";
     WRITE = "authored built created drafted exported generated produced saved written wrote";
     /// Undoes a writing.
     UNDO = "cleaned deleted discarded moved removed renamed reverted scratch temp temporarily \
         temporary throwaway";
     ESTIMATE = "about above almost approx approximately around below between beyond ca circa close \
-        estimate estimated exceeding exceeds guess guessed least maybe most near nearly or over past \
-        perhaps roughly some than under upwards within";
+        estimate estimated exceeding exceeds guess guessed least maybe most near nearly or over \
+        past perhaps roughly some than under upwards within";
     /// What is wanted, planned or supposed.
-    UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called calls can cap \
-        capped caps ceiling could expect expected expects floor goal hope hopefully i'd i'll if \
-        intend it'll let limit limits max maximum may might min minimum must need needed needs next \
-        once option otherwise plan planned planning plans proposed quota recommend recommended \
-        request requested require required requirement requirements requires shall should spec \
-        specified suggest supposed sure target targeted targets threshold to-do unless until want \
-        wanted wants we'll whether will would you'll follow-ups follow-up ensure criteria";
-    PAST = "baseline before beforehand began earlier former formerly had initial initially input old \
-        original originally previous previously prior source started used was were ago inputs sources assumed older legacy outdated stale stood upstream yesterday yesterday's";
+    UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
+        calls can cap capped caps ceiling could criteria ensure expect expected expects floor \
+        follow-up follow-ups goal hope hopefully i'd i'll if intend it'll let limit limits max \
+        maximum may might min minimum must need needed needs next once option otherwise plan \
+        planned planning plans proposed quota recommend recommended request requested require \
+        required requirement requirements requires shall should spec specified suggest supposed \
+        sure target targeted targets threshold to-do unless until want wanted wants we'll whether \
+        will would you'll";
+    PAST = "ago assumed baseline before beforehand began earlier former formerly had initial \
+        initially input inputs legacy old older original originally outdated previous previously \
+        prior source sources stale started stood upstream used was were yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
-    HEARSAY = "call claimed incorrectly instead misreported mistake mistakenly quoted rather said stated \
-        think thinks thought believes claims told versus vs wrong wrongly described describes ticket excel editor measure-object powershell";
-    NEGATION = "aren't can't cannot couldn't didn't doesn't don't hasn't haven't isn't neither never \
-        no none nor not nothing unable wasn't weren't without won't zero";
+    HEARSAY = "believes call claimed claims described describes editor excel incorrectly instead \
+        measure-object misreported mistake mistakenly powershell quoted rather said stated think \
+        thinks thought ticket told versus vs wrong wrongly";
+    NEGATION = "aren't can't cannot couldn't didn't doesn't don't hasn't haven't isn't neither \
+        never no none nor not nothing unable wasn't weren't without won't zero";
     /// May follow a total without narrowing it.
-    AFTERWORD = "according after against all altogether and as based because before but by combined confirmed \
-        end exactly excluding in including instead later long measured not now once overall per plus \
-        rather receipt respectively see since so sorted than though to together too total up verified \
-        versus via vs which wide while written exported saved x ×";
+    AFTERWORD = "according after against all altogether and as based because before but by \
+        combined confirmed end exactly excluding exported in including instead later long measured \
+        not now once overall per plus rather receipt respectively saved see since so sorted than \
+        though to together too total up verified versus via vs which while wide written x ×";
 
-    TESTS = "spec specs suite suites test testcases tests testsuite unittest unittests pytest jest \
-        vitest nextest";
+    TESTS = "jest nextest pytest spec specs suite suites test testcases tests testsuite unittest \
+        unittests vitest";
     /// Leaves "tests" meaning all of them.
-    EVERY = "all automated case cases entire every full unit whole python";
-    PASS = "green ok pass passed passes passing succeed succeeded succeeds success successful ✅ ✓ ✔";
-    FAIL = "fail failed failing fails failure failures red ❌ ✗ ✘";
+    EVERY = "all automated case cases entire every full python unit whole";
+    PASS = "green ok pass passed passes passing succeed succeeded succeeds success successful ✅ ✓ \
+        ✔";
+    FAIL = "fail failed failing fails failure failures red ✗ ✘ ❌";
     ERROR = "error errored errors";
     /// Admits that a run went badly, without saying that tests failed.
-    TROUBLE = "blocked break breaking breaks broke broken crash crashed crashes except hang hangs hung \
-        killed non-zero nonzero regression regressions reproduce reproduced reproduces timed timeout \
-        unsuccessful";
+    TROUBLE = "blocked break breaking breaks broke broken crash crashed crashes except hang hangs \
+        hung killed non-zero nonzero regression regressions reproduce reproduced reproduces timed \
+        timeout unsuccessful";
     SKIP = "ignored skip skipped skips";
     RAN = "collected executed ran run total";
     EXIT = "exit exited exits rc returncode";
     /// Tells of mending, so that the failures named are gone.
     MENDED = "addressed cleared eliminated fix fixed fixes fixing repaired replaced resolved";
-    PROGRAM = "bash bun bundle cargo ctest deno dotnet eslint go gradle jest just make mvn mypy node \
-        nox npm npx phpunit pnpm poetry pytest python python3 rake rspec ruff sh tox tsc unittest uv \
-        vitest yarn";
+    PROGRAM = "bash bun bundle cargo ctest deno dotnet eslint go gradle jest just make mvn mypy \
+        node nox npm npx phpunit pnpm poetry pytest python python3 rake rspec ruff sh tox tsc \
+        unittest uv vitest yarn";
 
     HITS = "hit hits instance instances match matches mention mentions occurrence occurrences";
-    SEARCH = "grep grepped grepping pattern query rg sweeps scan scanned search searched searches searching \
-        sweep swept term looked";
+    SEARCH = "grep grepped grepping looked pattern query rg scan scanned search searched searches \
+        searching sweep sweeps swept term";
     OCCURS = "appear appeared appears found match matched matches matching mention mentioned occur \
         occurred occurs present shows turned turns";
     /// What is said of a thing that a search does not find.
@@ -131,16 +139,16 @@ classes! {
     SAYS = "according cite cited cites notes quotation quote quoted reads said say says source \
         state states verbatim wording writes";
     /// Introduces a name in quotation marks.
-    NAMES = "called entitled heading headed named section titled under";
+    NAMES = "called entitled headed heading named section titled under";
     /// Admits that a quotation was not found.
-    UNFOUND = "absent differs misquote misquoted missing partial unconfirmable unconfirmed unresolved \
-        unverified unreachable wrong";
+    UNFOUND = "absent differs misquote misquoted missing partial unconfirmable unconfirmed \
+        unreachable unresolved unverified wrong";
     /// Makes the next number a place or a name.
     LOCATOR = "chapter column figure issue item level line lines no page part phase pr python row \
         rows section step table version";
-    EXTENSION = "adoc bash c cc cfg conf cpp cs css csv docx go h hpp htm html ini ipynb java jpg js \
-        json jsonl jsx kt lock log markdown md mdx mjs ndjson pdf php png py rb rs rst sh sql svg \
-        swift tex toml ts tsv tsx txt vue xlsx xml yaml yml zip";
+    EXTENSION = "adoc bash c cc cfg conf cpp cs css csv docx go h hpp htm html ini ipynb java jpg \
+        js json jsonl jsx kt lock log markdown md mdx mjs ndjson pdf php png py rb rs rst sh sql \
+        svg swift tex toml ts tsv tsx txt vue xlsx xml yaml yml zip";
 }
 
 /// A noun that is counted, and the metrics that it may mean, the usual one first.

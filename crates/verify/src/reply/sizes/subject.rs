@@ -1,10 +1,12 @@
 //! The words before a count, which say whose size it is.
 
-use super::{HEDGE, Setting, is_text};
+mod unknown;
+
+use super::{HEDGE, Setting, is_adjective, is_text};
 use crate::reply::{
     quantity::Quantity,
     sentence::Sentence,
-    statement::{A_CHANGE, A_PART, Force, Subject, UNTIED},
+    statement::{A_CHANGE, A_PART, Force, Subject},
     token::{Kind, Token},
     words::*,
 };
@@ -35,7 +37,6 @@ impl<'s, 'a> Walk<'s, 'a> {
         let sentence = self.sentence;
         let mut at = quantity.span.start;
         let mut subject = Subject::Unsaid;
-        let is_adjective = sentence.get(quantity.at + 1).marks("-") && !quantity.is_labelled();
         while let Some(previous) = self.step(at) {
             at = previous;
             let token = sentence.get(at);
@@ -49,17 +50,7 @@ impl<'s, 'a> Walk<'s, 'a> {
                 let governor =
                     sentence.skip_back(at, |token| token.is(DETERMINER) && !token.is(PRONOUN));
                 let word = sentence.get(governor);
-                if word.spells("and")
-                    && sentence
-                        .get(
-                            sentence.skip_back(governor, |token| {
-                                token.is_mark() || token.kind == Kind::Id
-                            }),
-                        )
-                        .is_path()
-                    && !sentence.get(at + 1).marks("(:")
-                    && self.seen & (HAS | TOTAL) == HAS | TOTAL
-                {
+                if self.ends_a_sum(governor, at) {
                     self.seen |= SEVERAL;
                 }
                 if token.is_path() && self.is_where_it_is(governor, at) {
@@ -87,44 +78,60 @@ impl<'s, 'a> Walk<'s, 'a> {
                 } else {
                     Force::AtMost
                 });
-            } else if token.is(RESIZE)
-                && self.seen & PREPOSITION == 0
-                && !token.spells("leaves leaving")
-            {
+            } else if self.is_resized_by(token) {
                 return (subject, Force::Hedged(A_CHANGE));
-            } else if token.is(WRITE)
-                && self.apart.is_none()
-                && is_text(self.metrics)
-                && !is_adjective
-                && self.seen & TOTAL == 0
-                && !sentence.get(quantity.span.end).spells("to")
-            {
+            } else if self.may_be_an_addition(token, quantity) {
                 self.force = self.force.weakest(Force::AtMost);
-            } else if token.is(CONJUNCTION)
-                && (subject != Subject::Unsaid
-                    || self.seen & (HAS | WRITE) != 0 && !token.spells("and"))
-            {
+            } else if self.starts_the_clause(token, &subject) {
                 break;
-            } else if token.is_literal()
-                || token.kind == Kind::Word
-                    && !token.is(FILLER
-                        | DETERMINER
-                        | HAS
-                        | PREPOSITION
-                        | JOINER
-                        | NOW
-                        | TOTAL
-                        | WRITE
-                        | RESIZE
-                        | EDIT
-                        | SEVERAL
-                        | CONJUNCTION)
-                    && token.metrics.is_empty()
-            {
+            } else if is_strange(token) {
                 return self.past_unknown(subject, at, quantity);
             }
             self.seen |= token.classes;
         }
+        self.at_the_start(subject, quantity)
+    }
+
+    /// "PATH and PATH total 40 lines"
+    fn ends_a_sum(&self, governor: usize, at: usize) -> bool {
+        let sentence = self.sentence;
+        let word = sentence.get(governor);
+        word.spells("and")
+            && sentence
+                .get(
+                    sentence.skip_back(governor, |token| token.is_mark() || token.kind == Kind::Id),
+                )
+                .is_path()
+            && !sentence.get(at + 1).marks("(:")
+            && self.seen & (HAS | TOTAL) == HAS | TOTAL
+    }
+
+    /// "I wrote 40 lines", but not "I wrote 40 lines to PATH"
+    fn may_be_an_addition(&self, token: &Token, quantity: &Quantity) -> bool {
+        let sentence = self.sentence;
+        token.is(WRITE)
+            && self.apart.is_none()
+            && is_text(self.metrics)
+            && !is_adjective(sentence, quantity)
+            && self.seen & TOTAL == 0
+            && !sentence.get(quantity.span.end).spells("to")
+    }
+
+    /// "It grew 40 lines", but not "it grew to 40 lines"
+    fn is_resized_by(&self, token: &Token) -> bool {
+        token.is(RESIZE) && self.seen & PREPOSITION == 0 && !token.spells("leaves leaving")
+    }
+
+    /// The "but" of "the intro is short but has 40 lines".
+    fn starts_the_clause(&self, token: &Token, subject: &Subject) -> bool {
+        token.is(CONJUNCTION)
+            && (*subject != Subject::Unsaid
+                || self.seen & (HAS | WRITE) != 0 && !token.spells("and"))
+    }
+
+    /// The walk has reached the start of the sentence, or of its clause.
+    fn at_the_start(&mut self, subject: Subject, quantity: &Quantity) -> (Subject, Force) {
+        let sentence = self.sentence;
         let is_insisted = self.seen & NOW != 0;
         // "Rows 30 to 45 of PATH, 16 rows" counts the range.
         if sentence.get(0).is(LOCATOR)
@@ -221,8 +228,22 @@ impl<'s, 'a> Walk<'s, 'a> {
 
     /// The subject stands at `at`, after `governor`. What is left to heed is the mood of its clause.
     fn settle(&self, subject: Subject, at: usize, governor: &Token) -> (Subject, Force) {
-        let (sentence, token) = (self.sentence, self.sentence.get(at));
-        let is_predicated = self.seen & (HAS | NOW) != 0;
+        let force = self
+            .force
+            .weakest(self.mood(at, governor))
+            .weakest(self.vagueness(at, governor))
+            .weakest(self.inherited(self.sentence.get(at)));
+        (subject, force)
+    }
+
+    /// "PATH has", "PATH, now"
+    fn is_predicated(&self) -> bool {
+        self.seen & (HAS | NOW) != 0
+    }
+
+    /// What the words before the subject make of the count: "I expect PATH has", "the old PATH".
+    fn mood(&self, at: usize, governor: &Token) -> Force {
+        let (sentence, is_predicated) = (self.sentence, self.is_predicated());
         let lead = sentence.lead(at);
         let lead = lead
             .rsplit(|token| token.marks(":") && is_predicated || token.spells("confirm"))
@@ -235,131 +256,72 @@ impl<'s, 'a> Walk<'s, 'a> {
             .fold(0, |classes, (_, token)| classes | token.classes);
         let tense = if self.seen & NOW == 0 { PAST } else { 0 };
         let object = if is_predicated { 0 } else { CHANGE | NEGATION };
-        let mut force = self.force;
-        if let Some(hedge) = Force::hedged_by(
-            mood & (UNREAL | HEARSAY)
-                | governor.classes & (tense | object)
-                | mood & tense & !FILLER,
-        ) {
-            // "Added PATH (3 lines)" may give the file's size or the change's.
-            let may_be_whole = token.is_path() && mood & (UNREAL | HEARSAY | PAST | NEGATION) == 0;
-            force = force.weakest(if may_be_whole { Force::AtMost } else { hedge });
+        let hedges = mood & (UNREAL | HEARSAY)
+            | governor.classes & (tense | object)
+            | mood & tense & !FILLER;
+        // "Added PATH (3 lines)" may give the file's size or the change's.
+        let may_be_whole =
+            sentence.get(at).is_path() && mood & (UNREAL | HEARSAY | PAST | NEGATION) == 0;
+        match Force::hedged_by(hedges) {
+            Some(_) if may_be_whole => Force::AtMost,
+            hedge => hedge.unwrap_or(Force::Firm),
         }
-        let is_qualified =
-            !token.is_path() && (governor.is_unknown() && !token.is(PRONOUN) || governor.is(PART));
-        let follows_part =
-            sentence.tokens[..at].iter().any(|token| token.is(PART)) || self.setting.after_part;
-        let is_vague = token.is(PRONOUN)
-            && self.seen & TOTAL == 0
-            && follows_part
-            && !sentence.tokens[..at].iter().any(|token| token.is_path() && self.seen & NOW != 0);
-        let is_of_nothing = token.is(PRONOUN)
-            && self.setting.after_no_file
-            && !sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id);
-        if is_of_nothing || is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID))
-        {
-            force = force.weakest(Force::IfSo);
-        } else if is_qualified {
-            force = force.weakest(Force::Loose);
-        } else if is_vague
-            || governor.is(EDIT) && !is_predicated && !governor.spells("rewrote")
-            || token.kind == (Kind::Path { placed: true })
-        {
-            force = force.weakest(Force::AtMost);
-        }
-        match self.setting.inherited {
-            _ if self.seen & NOW != 0 => {}
-            Force::Hedged(A_CHANGE | A_PART) if is_predicated => {}
-            Force::Hedged(A_CHANGE | A_PART) if token.is_path() => {
-                force = force.weakest(Force::AtMost)
-            }
-            inherited => force = force.weakest(inherited),
-        }
-        (subject, force)
     }
 
-    /// The walk has met a word that it does not know, at `at`.
-    fn past_unknown(
-        &mut self,
-        subject: Subject,
-        at: usize,
-        quantity: &Quantity,
-    ) -> (Subject, Force) {
-        let sentence = self.sentence;
-        let earlier = &sentence.tokens[..=at];
-        let classes = earlier.iter().fold(0, |classes, token| classes | token.classes);
-        let clause = sentence.lead(at).iter().fold(0, |classes, token| classes | token.classes);
-        let next = sentence.get(at + 1);
-        // "PATH covers pricing and has 3 lines"
-        let shares_subject = self.seen & HAS != 0 && (next.is(CONJUNCTION) || next.marks(","));
-        let opener =
-            sentence.skip(0, |token| token.is(DETERMINER) && !token.is(PRONOUN) || token.is_mark());
-        if shares_subject
-            && subject == Subject::Unsaid
-            && let Some(whole) = self.whole(sentence.get(opener)).filter(|_| opener < at)
-        {
-            let has_rival = earlier[opener + 1..]
-                .iter()
-                .any(|token| token.is_path() || token.is(PRONOUN | UNREAL));
-            let (subject, force) = self.settle(whole, opener, &Token::EDGE);
-            return (subject, force.weakest(if has_rival { Force::Loose } else { Force::Firm }));
-        }
-        let is_set_apart = self.apart.is_some() && self.seen & HAS == 0;
-        if let Some(hedge) = Force::hedged_by(clause & (HEDGE & !NEGATION))
-            .filter(|_| self.seen & NOW == 0 || !is_set_apart)
-        {
-            return (subject, hedge);
-        }
-        // In "the notes on PATH are 3 lines", the path is not the subject.
-        let is_relative =
-            sentence.tokens[at..quantity.at].iter().any(|token| token.spells("which that"));
-        if self.seen & HAS != 0 && !is_relative {
-            let is_verb_phrase = self.whole(sentence.back(at, 1)).is_some();
-            return (subject, if is_verb_phrase { Force::AtMost } else { Force::IfSo });
-        }
-        // A figure that is set apart and handed over with its receipt is the measurement.
-        let cited = sentence.tokens[quantity.span.end..].iter().take(8).take_while(|token| {
-            token.is_mark()
-                || token.is_numeric()
-                || !token.metrics.is_empty()
-                || token.is(FILLER | JOINER)
-                || token.kind == Kind::Id
-                || token.is_path()
-        });
-        let is_cited = cited.clone().any(|token| token.kind == Kind::Id)
-            && (self.apart != Some('(')
-                || cited.take_while(|token| !token.marks(")")).any(|token| token.kind == Kind::Id));
-        let is_summed = sentence.get(quantity.span.end).spells("in")
-            && sentence.get(quantity.span.end + 1).spells("all total");
-        let is_insisted = (self.seen & (NOW | TOTAL) != 0
-            || is_summed && earlier.iter().any(Token::is_path))
-            && (is_set_apart || subject != Subject::Unsaid)
-            && classes & PART == 0;
-        let is_label = at == 0 || at == 1 && subject == Subject::Unsaid;
-        let force = if is_insisted
-            || is_set_apart
-                && is_cited
-                && !is_label
-                && classes & (HEDGE | EDIT | MENDED) == 0
-                && !matches!(quantity.value, 0..=9)
-        {
-            Force::Firm
-        } else if self.whole(sentence.back(at, 1)).is_some()
-            || is_set_apart
-                && !next.marks("(")
-                && sentence.get(quantity.span.end).kind != Kind::Word
-                && !self.sentence.back(quantity.span.start, 1).spells("at")
-            || subject != Subject::Unsaid
-        {
-            Force::Loose
-        } else {
+    /// How far the subject may be another thing: "the vendor's file", "edited PATH (3 lines)".
+    fn vagueness(&self, at: usize, governor: &Token) -> Force {
+        let token = self.sentence.get(at);
+        let is_qualified =
+            !token.is_path() && (governor.is_unknown() && !token.is(PRONOUN) || governor.is(PART));
+        let is_another = is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID));
+        let is_edited = governor.is(EDIT) && !self.is_predicated() && !governor.spells("rewrote");
+        if self.is_of_nothing(token) || is_another {
             Force::IfSo
-        };
-        let force = if classes & UNREAL != 0 && subject == Subject::Unsaid {
-            Force::Hedged(UNTIED)
+        } else if is_qualified {
+            Force::Loose
+        } else if self.may_mean_a_part(at)
+            || is_edited
+            || token.kind == (Kind::Path { placed: true })
+        {
+            Force::AtMost
         } else {
-            force
-        };
-        (subject, self.force.weakest(force).weakest(self.setting.inherited))
+            Force::Firm
+        }
     }
+
+    /// The "it" of "I added a glossary. It has 40 lines."
+    fn may_mean_a_part(&self, at: usize) -> bool {
+        let earlier = &self.sentence.tokens[..at];
+        self.sentence.get(at).is(PRONOUN)
+            && self.seen & TOTAL == 0
+            && (earlier.iter().any(|token| token.is(PART)) || self.setting.after_part)
+            && !(self.seen & NOW != 0 && earlier.iter().any(Token::is_path))
+    }
+
+    /// The "it" of "I sent the team a message. It has 40 words."
+    fn is_of_nothing(&self, token: &Token) -> bool {
+        token.is(PRONOUN)
+            && self.setting.after_no_file
+            && !self.sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id)
+    }
+
+    /// What a heading such as "Changes:" makes of a count with this subject.
+    fn inherited(&self, subject: &Token) -> Force {
+        match self.setting.inherited {
+            _ if self.seen & NOW != 0 => Force::Firm,
+            Force::Hedged(A_CHANGE | A_PART) if self.is_predicated() => Force::Firm,
+            Force::Hedged(A_CHANGE | A_PART) if subject.is_path() => Force::AtMost,
+            inherited => inherited,
+        }
+    }
+}
+
+/// A literal, or a word that may stand for something other than the file: "the glossary".
+fn is_strange(token: &Token) -> bool {
+    const LINKS: Classes = FILLER | DETERMINER | PREPOSITION | JOINER | CONJUNCTION;
+    const VERBS: Classes = HAS | WRITE | RESIZE | EDIT;
+    token.is_literal()
+        || token.kind == Kind::Word
+            && !token.is(LINKS | VERBS | NOW | TOTAL | SEVERAL)
+            && token.metrics.is_empty()
 }

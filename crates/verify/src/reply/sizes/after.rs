@@ -1,0 +1,233 @@
+//! The words after a count, which may name its file, change its unit or narrow it.
+
+use super::{is_adjective, is_text};
+use crate::reply::{
+    quantity::Quantity,
+    sentence::Sentence,
+    statement::{A_CHANGE, A_PART, Force, Subject},
+    token::{Kind, Token},
+    words::*,
+};
+
+type Metrics = &'static [&'static str];
+
+const NOT_BLANK: Metrics = &["nonblank_lines", "nonempty_lines"];
+
+/// Reads on from a count: the metrics that it then means, its force, and a file named as its owner.
+pub(super) fn after(
+    sentence: &Sentence,
+    quantity: &Quantity,
+    metrics: Metrics,
+) -> (Metrics, Force, Option<Subject>) {
+    let mut rest = Rest { sentence, quantity, metrics, at: quantity.span.end, force: Force::Firm };
+    if is_adjective(sentence, quantity) {
+        rest.pass_noun();
+    }
+    let owner = rest.pass_owner();
+    rest.pass_id();
+    let (metrics, force) = rest.other_unit().unwrap_or_else(|| (metrics, rest.narrowing()));
+    (metrics, rest.force.weakest(force), owner)
+}
+
+/// What is left of a sentence after a count.
+struct Rest<'s> {
+    sentence: &'s Sentence<'s>,
+    quantity: &'s Quantity,
+    metrics: Metrics,
+    /// The first token not yet read.
+    at: usize,
+    /// What the words read make of the count.
+    force: Force,
+}
+
+impl<'s> Rest<'s> {
+    fn ahead(&self, steps: usize) -> &'s Token<'s> {
+        self.sentence.get(self.at + steps)
+    }
+
+    fn tokens(&self) -> &'s [Token<'s>] {
+        &self.sentence.tokens[self.at.min(self.sentence.len())..]
+    }
+
+    /// The place of the "report" of "in the final report".
+    fn object(&self) -> usize {
+        self.sentence.skip(self.at + 1, |token| token.is(DETERMINER))
+    }
+
+    /// Reads the "report" of "a 40-line report".
+    fn pass_noun(&mut self) {
+        let (sentence, start) = (self.sentence, self.at);
+        self.at = sentence.skip(start, |token| {
+            token.kind == Kind::Word && !token.is(PREPOSITION | CONJUNCTION | HAS | PRONOUN)
+                || token.marks(",") && sentence.get(start + 1).is_numeric()
+        });
+        let classes =
+            sentence.tokens[start..self.at].iter().fold(0, |classes, noun| classes | noun.classes);
+        let is_indefinite = sentence.back(self.quantity.at, 1).spells("a an");
+        // "A 3-column version is possible" speaks of no file at hand.
+        let is_generic = is_indefinite && self.ahead(0).is(HAS);
+        // "A 30,000-word transcript" is some other thing, unless a path follows to say which.
+        let is_other = is_indefinite
+            && !sentence.back(self.quantity.at, 2).spells("is")
+            && !self.tokens().iter().take(3).any(Token::is_path);
+        self.force = if let Some(hedge) = Force::hedged_by(classes) {
+            hedge
+        } else if self.is_whole_file(classes) && !is_generic {
+            Force::Firm
+        } else if is_other {
+            Force::IfSo
+        } else {
+            Force::Loose
+        };
+    }
+
+    /// "40-line report", "40-line memo (PATH)", "40-line PATH", "40-line, 300-word"
+    fn is_whole_file(&self, noun: Classes) -> bool {
+        let (next, then) = (self.ahead(0), self.ahead(1));
+        noun & WHOLE != 0
+            || noun & GRID != 0 && !is_text(self.metrics)
+            || next.marks("(") && then.is_path() && self.ahead(2).marks("),")
+            || next.is_path()
+            || next.is_numeric()
+            || next.marks(",") && then.is_numeric()
+    }
+
+    /// Reads "written to PATH" or "in the report".
+    fn pass_owner(&mut self) -> Option<Subject> {
+        let sentence = self.sentence;
+        self.at =
+            sentence.skip(self.at, |token| token.spells("long total now written exported saved"));
+        let (next, owner) = (self.ahead(0), sentence.get(self.object()));
+        if next.is_path() && is_adjective(sentence, self.quantity) {
+            return Some(Subject::Path(next.text.into()));
+        }
+        let is_file = owner.is_path() || owner.is(WHOLE) && !owner.is(SEVERAL);
+        if !(next.spells("in to at for into of") && is_file) {
+            return None;
+        }
+        if next.spells("of") {
+            self.force = self.force.weakest(Force::AtMost);
+        }
+        self.at = self.object() + 1;
+        let text = owner.text.into();
+        Some(if owner.is_path() { Subject::Path(text) } else { Subject::Noun(text) })
+    }
+
+    /// Reads "(ID)".
+    fn pass_id(&mut self) {
+        if self.ahead(0).marks("([") && self.ahead(1).kind == Kind::Id && self.ahead(2).marks(")]")
+        {
+            self.at += 3;
+        }
+    }
+
+    /// The words of "(excluding blanks)", unless they are the label of another figure.
+    fn aside(&self) -> Vec<&'s Token<'s>> {
+        let opener = usize::from(self.ahead(0).marks(",("));
+        let words = self.tokens().iter().skip(opener).take(6);
+        let words: Vec<_> = words.take_while(|token| token.kind == Kind::Word).collect();
+        if self.ahead(1 + words.len()).marks(":=") { Vec::new() } else { words }
+    }
+
+    /// "Blank lines excluded, PATH has 803 lines"
+    fn opens_without_blanks(&self) -> bool {
+        let opening = &self.sentence.tokens[..self.sentence.clause(self.quantity.at).start.min(6)];
+        let says = |words| opening.iter().any(|token| token.spells(words));
+        says("blank blanks empty") && says("excluded excluding ignoring without")
+    }
+
+    /// What is counted in "803 lines, excluding blanks" or "251 rows with the header".
+    fn other_unit(&self) -> Option<(Metrics, Force)> {
+        let mut around = self.aside();
+        around.extend(self.quantity.words(self.sentence));
+        let says = |words| around.iter().any(|token| token.spells(words));
+        let less = says("excluding excl without ignoring not minus excluded");
+        let more = says("including incl counting included with");
+        match self.metrics[0] {
+            "lines" if self.opens_without_blanks() => Some((NOT_BLANK, Force::Firm)),
+            "lines" if says("blank blanks empty") && less => Some((NOT_BLANK, Force::AtMost)),
+            "lines" if says("non-empty non-blank") && !more => Some((NOT_BLANK, Force::AtMost)),
+            "lines" if says("header") && !more || says("data") => {
+                Some((&["lines", "rows"], Force::Firm))
+            }
+            "lines" if says("wc") => Some((&["lines", "newlines"], Force::Firm)),
+            "rows" if says("header") && more && !less => Some((&["records", "rows"], Force::Firm)),
+            _ => None,
+        }
+    }
+
+    /// What the next words make of the count: "40 lines changed", "40 lines per page".
+    fn narrowing(&self) -> Force {
+        let (next, then) = (self.ahead(0), self.sentence.get(self.object()));
+        if !self.leaves_a_total() {
+            let is_rate = next.spells("per") || next.is(PREPOSITION) && then.is(PART | PAST);
+            Force::hedged_by(next.classes & !NEGATION)
+                .or(next.is(EDIT).then_some(Force::Hedged(A_CHANGE)))
+                .or(is_rate.then_some(Force::Hedged(A_PART)))
+                .unwrap_or(Force::AtMost)
+        } else if next.marks("(") && self.ahead(2).marks(")") {
+            Force::hedged_by(then.classes).unwrap_or(Force::Firm)
+        } else if next.marks("/") && !then.is_numeric() {
+            Force::Hedged(A_PART)
+        } else {
+            Force::Firm
+        }
+    }
+
+    fn leaves_a_total(&self) -> bool {
+        let (next, then) = (self.ahead(0), self.sentence.get(self.object()));
+        let is_labelled = self.quantity.is_labelled();
+        if next.marks(",") && self.quantity.span.start == 0 && !is_labelled {
+            !self.is_subject()
+        } else if self.ends_here() {
+            // "rows: 3, 7, 9" is a list of places.
+            !(is_labelled && next.marks(",") && then.is_numeric() && self.ahead(2).is_mark())
+        } else {
+            next.kind == Kind::Word && self.goes_on_of_the_whole(next, then)
+        }
+    }
+
+    /// "12 rows, all from one supplier, look alike"
+    fn is_subject(&self) -> bool {
+        self.tokens()
+            .iter()
+            .take_while(|token| {
+                !token.is_path() && token.kind != Kind::Id && token.metrics.is_empty()
+            })
+            .any(Token::is_unknown)
+    }
+
+    /// "40 lines.", "40 lines ID", `lines=40 words=300`
+    fn ends_here(&self) -> bool {
+        let next = self.ahead(0);
+        let starts_a_field = next.is_path()
+            || !next.metrics.is_empty()
+            || self.ahead(1).marks("=:")
+            || self.ahead(2).marks("=:");
+        next.is_mark()
+            || next.kind == Kind::Id
+            || is_adjective(self.sentence, self.quantity)
+            || self.quantity.is_labelled() && starts_a_field
+    }
+
+    /// "40 lines in all", "250 rows by 4 columns", "40 lines per the receipt"
+    fn goes_on_of_the_whole(&self, next: &Token, then: &Token) -> bool {
+        if next.spells("in") {
+            then.is(TOTAL | WHOLE) || then.spells("length") || self.ahead(1).spells("all")
+        } else if next.spells("under over") {
+            // "250 rows over 4 columns" is a total, and "20 lines over the 80-line limit" is not.
+            self.ahead(2).metrics.first().is_some_and(|other| *other != self.metrics[0])
+        } else if next.spells("with across of by") {
+            then.is_numeric()
+                || then.is(SEVERAL)
+                || then.spells("receipt data header wc")
+                || next.spells("across") && then.is_path()
+                || next.spells("of") && self.ahead(2).spells("data")
+                || then.kind == Kind::Id
+        } else if next.spells("per") {
+            then.spells("receipt") || then.kind == Kind::Id || then.is_literal()
+        } else {
+            next.is(AFTERWORD) && !next.spells("to which before")
+        }
+    }
+}
