@@ -156,3 +156,13 @@ fn a_quotation_may_start_after_a_suspended_hyphen_but_not_inside_a_wrapped_word(
     world.receipt("quote s.txt 'and post-war prices rose'").expect(0);
     world.receipt("quote s.txt 'negotiable today'").expect(1);
 }
+
+#[test]
+fn a_quotation_cannot_be_credited_to_another_file() {
+    let world = World::with(&[("s.md", SOURCE), ("t.md", "other\n")]);
+    let id = world.issue("quote s.md 'Uploads stop at'");
+    for (file, code) in [("s.md", 0), ("t.md", 1)] {
+        let reply = format!("{file} says \"Uploads stop at\" ({id}).");
+        assert_eq!(world.verify_reply(&reply).0, code, "{file}");
+    }
+}

@@ -269,3 +269,27 @@ fn a_file_added_beside_a_reply_that_was_there_all_along_makes_a_run_stale() {
     world.write("new", "x");
     assert_eq!(world.verify(&verify), ends(1, "snapshot-mismatch"));
 }
+
+#[test]
+fn only_a_passing_run_that_no_later_one_contradicts_backs_that_the_tests_pass() {
+    let world = world("7");
+    let run = |answer| {
+        world.write("answer", answer);
+        world.issue(&format!("run {SUITE}"))
+    };
+    let (red, green) = (run("7"), run("42"));
+    assert_eq!(world.verify_reply(&format!("The tests pass ({green}).")).0, 0);
+    assert_eq!(world.verify_reply(&format!("The tests pass ({red}).\n\nSee also {green}.")).0, 1);
+    let relapse = format!("The tests pass ({green}).\n\n1 test failed ({}).", run("7"));
+    assert_eq!(world.verify_reply(&relapse).0, 1);
+}
+
+#[test]
+fn a_named_command_that_is_no_test_suite_does_not_back_that_the_tests_pass() {
+    let world = World::with(&[("test.sh", ""), ("build.sh", "")]);
+    for (script, code) in [("test.sh", 0), ("build.sh", 2)] {
+        let id = world.issue(&format!("run sh {script}"));
+        let reply = format!("The tests pass ({id}). Command: `sh {script}`");
+        assert_eq!(world.verify_reply(&reply).0, code, "{script}");
+    }
+}

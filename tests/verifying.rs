@@ -306,8 +306,10 @@ fn a_file_with_no_receipt_is_measured_wherever_its_name_leads() {
         ("out/a.txt", "x\n"),
         ("out/b.txt", "x\n"),
         ("src/deep/b.txt", "x\ny\n"),
+        ("c.txt", "x\n"),
+        ("src/c.txt", ""),
     ]);
-    for (name, lines) in [("out/a.txt", 1), ("b.txt", 2), ("deep/b.txt", 2)] {
+    for (name, lines) in [("out/a.txt", 1), ("b.txt", 2), ("deep/b.txt", 2), ("c.txt", 1)] {
         let said = |lines| world.verify_reply(&format!("{name}: lines={lines}"));
         assert_eq!(said(lines), ends(0, "verified"), "{name}");
         assert_eq!(said(lines + 1), ends(1, "claim-mismatch"), "{name}");
