@@ -149,7 +149,7 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
             .iter()
             .position(|word| counts(word) || word.is(EXIT) || word.spells("found return"))?;
     let is_field = links.iter().any(|link| link.marks(":="));
-    let is_count = words.iter().any(|word| word.spells("count total number"));
+    let is_count = words.iter().any(|word| word.spells("count total number tally"));
     let is_exit = sentence.get(first).is(EXIT) && last - first <= 2;
     // "Fixed two lines: 40 and 52" has a noun before its colon, not a label.
     let is_noun = sentence.back(first, 1).is_numeric() && !sentence.back(first, 2).marks(":=")
@@ -166,6 +166,9 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the")));
     let is_bound = lead.is(ESTIMATE)
         && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
+        && !(lead.spells("under")
+            && after.spells("headings")
+            && sentence.back(at, 2).spells("arranged organised organized"))
         || before.marks("~≈<>≤≥±")
         || before.marks("=") && sentence.back(at, 2).marks("<>")
         || before.spells("to")

@@ -407,6 +407,7 @@ fn holds_a_report(inside: &str, kind: Kind) -> bool {
         .enumerate()
         .any(|(at, word)| is_figure(word) && (at == 0 || names_a_file));
     let is_summary = first == "Ran"
+        || inside.starts_with("Tests: ")
         || first == "FAILED"
         || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
     ids::leading(inside.trim_start_matches("receipt ")).is_some()

@@ -31,7 +31,7 @@ pub(super) enum Target {
     Unclear,
 }
 
-impl Tier<'_> {
+impl<'a> Tier<'a> {
     pub(super) fn target(&mut self, typed: &str) -> Target {
         if let Some(target) = self.paths.get(typed) {
             return target.clone();
@@ -105,6 +105,10 @@ impl Tier<'_> {
                         || *of == Subject::Noun("file".into()) && near.distance <= Distance::Line)
             });
         let named = match of {
+            Subject::Noun(word) if ["former", "latter"].contains(&word.as_str()) => {
+                let typed = self.one_of_a_pair(said, word == "latter").ok_or(UNTIED)?;
+                Some(self.target(typed))
+            }
             Subject::Noun(word)
                 if !self.evidence.named(word).is_empty()
                     && sole_path.is_none_or(|_| {
@@ -158,6 +162,25 @@ impl Tier<'_> {
             None => return self.unnamed(said, metrics, value, of),
         };
         choose(self.singly(&places, metrics), value, said.force)
+    }
+
+    /// "The former" or "the latter" of exactly two paths that came before.
+    fn one_of_a_pair(&self, said: &Said, is_latter: bool) -> Option<&'a str> {
+        let paths = |near: &Near<'a>| -> Vec<&'a str> {
+            near.before
+                .iter()
+                .filter_map(|referent| {
+                    if let Referent::Path(typed) = referent { Some(&**typed) } else { None }
+                })
+                .collect()
+        };
+        let has_pair = |near: &Near| {
+            near.before.iter().filter(|referent| matches!(referent, Referent::Path(_))).count() > 1
+        };
+        match paths(&self.map.near(Topic::File, &said.place, has_pair)?).as_slice() {
+            [latter, former] => Some(if is_latter { latter } else { former }),
+            _ => None,
+        }
     }
 
     /// A size whose sentence names no one file.
