@@ -24,6 +24,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 TARGET = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target")
 CACHE = (TARGET / "overhead").resolve()
 COUNTERCHECK = "agent-countercheck==0.14.0"
+STATIC = ["-C", "target-feature=+crt-static", "-C", "relocation-model=static"]
 PROGRAMS = ("git", "minisign", "openssl", "prlimit", "rg", "time")
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
@@ -49,14 +50,13 @@ def output_of(*argv: str | Path) -> str:
 
 
 def build(static: bool) -> Path:
-    command, environment, folder = ["cargo", "build", "--release", "--locked"], {}, TARGET
-    if static:
-        # Naming the target keeps the flag from procedural macros, which cannot be static.
-        host = output_of("rustc", "--print", "host-tuple")
-        command += ["--target", host]
-        environment, folder = {"RUSTFLAGS": "-C target-feature=+crt-static"}, TARGET / host
-    subprocess.run(command, cwd=PROJECT, env=os.environ | environment, check=True)
-    return folder / "release/receipt"
+    command = ["cargo", "rustc", "--release", "--locked", "--bin", "receipt", "--"]
+    subprocess.run(command + (STATIC if static else []), cwd=PROJECT, check=True)
+    # Both builds end in one place.
+    CACHE.mkdir(parents=True, exist_ok=True)
+    kept = CACHE / ("receipt-static" if static else "receipt")
+    shutil.copy(TARGET / "release/receipt", kept)
+    return kept
 
 
 def install_countercheck(venv: Path) -> None:

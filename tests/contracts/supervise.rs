@@ -1,9 +1,11 @@
 //! `supervise`, stages and handbacks.
 
+use std::os::unix::process::ExitStatusExt;
+
 use serde_json::{Value, json};
 
 use super::REPORT;
-use crate::world::World;
+use crate::world::{BINARY, World};
 
 /// Supervises a shell script, which finds its prompt in `../prompt.N` for attempt N.
 fn supervise(world: &World, contract: &str, flags: &str, script: &str) -> (i32, Value) {
@@ -104,7 +106,20 @@ fn ctrl_c_leaves_no_process_behind() {
     let world = World::new();
     let contract = world.dispatch(REPORT);
     let worker = "sleep 60 & echo $! > ../pid; kill -INT $PPID; wait";
-    assert_ne!(world.receipt(&format!("supervise {contract} -- sh -c '{worker}'")).code, 0);
+    // A suite that was started in the background ignores SIGINT, and so would its children.
+    let mut supervising = world.command("perl");
+    supervising.args([
+        "-e",
+        "$SIG{INT} = 'DEFAULT'; exec @ARGV",
+        BINARY,
+        "supervise",
+        &contract,
+        "--",
+        "sh",
+        "-c",
+        worker,
+    ]);
+    assert_eq!(supervising.output().unwrap().status.signal(), Some(2));
     assert!(!is_running(&world, "../pid"));
 }
 

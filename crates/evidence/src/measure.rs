@@ -122,28 +122,33 @@ pub fn measure(workspace: &Workspace, ask: &Measure) -> Result<Evidence<Measured
         .into());
     }
     let read_as = request.read_as.as_deref();
-    let reads = parallel::map(&paths, |path| measure_file(root, path, read_as));
-
-    let mut report = Measured {
-        files: Vec::new(),
-        totals: Metrics::from_iter([("files", paths.len() as u64)]),
-        notes: tree.notes(),
-    };
-    let (mut subjects, mut results) = (Vec::new(), Vec::new());
-    for (path, read) in paths.iter().zip(reads) {
-        let Snapshot { digest: sha256, made: reading, .. } = read?;
-        report.totals.add(&reading.metrics);
+    let reads = parallel::map(&paths, |&path| {
+        let Snapshot { digest: sha256, made: reading, .. } = measure_file(root, path, read_as)?;
         let Reading { encoding, metrics, outline, delimiter, notes, .. } = reading.clone();
-        report.files.push(MeasuredFile {
-            path: (*path).clone(),
+        let file = MeasuredFile {
+            path: path.clone(),
             sha256,
             encoding,
             metrics,
             outline,
             delimiter,
             notes,
-        });
-        subjects.push(Subject::bytes(path.as_str(), sha256));
+        };
+        Ok::<_, DoorError>((file, Subject::bytes(path.as_str(), sha256), reading))
+    });
+
+    let mut report = Measured {
+        files: Vec::with_capacity(paths.len()),
+        totals: Metrics::from_iter([("files", paths.len() as u64)]),
+        notes: tree.notes(),
+    };
+    let (mut subjects, mut results) =
+        (Vec::with_capacity(paths.len()), Vec::with_capacity(paths.len()));
+    for read in reads {
+        let (file, subject, reading) = read?;
+        report.totals.add(&reading.metrics);
+        report.files.push(file);
+        subjects.push(subject);
         results.push(reading);
     }
     let formats: BTreeSet<Format> =

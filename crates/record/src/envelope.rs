@@ -30,6 +30,18 @@ pub(crate) struct Signature {
     pub sig: Vec<u8>,
 }
 
+/// In two parts, so that a MAC of a large payload needs no copy of it.
+pub(crate) struct Message<'a> {
+    head: String,
+    payload: &'a [u8],
+}
+
+impl Message<'_> {
+    pub fn parts(&self) -> [&[u8]; 2] {
+        [self.head.as_bytes(), self.payload]
+    }
+}
+
 impl Envelope {
     pub(crate) fn unsigned(payload: Vec<u8>) -> Self {
         Self { payload_type: PAYLOAD_TYPE.into(), payload, signatures: Vec::new() }
@@ -79,14 +91,14 @@ impl Envelope {
     }
 
     /// DSSE's pre-authentication encoding: the bytes that a signature covers.
-    pub(crate) fn signed_bytes(&self) -> Vec<u8> {
+    pub(crate) fn message(&self) -> Message<'_> {
         let head = format!(
             "DSSEv1 {} {} {} ",
             self.payload_type.len(),
             self.payload_type,
             self.payload.len()
         );
-        [head.as_bytes(), &self.payload].concat()
+        Message { head, payload: &self.payload }
     }
 }
 

@@ -91,7 +91,9 @@ impl Key {
             Material::Hmac(secret) => {
                 format!(
                     "hmac-{}",
-                    hex::encode(&mac(secret, b"receipt key id v1").finalize().into_bytes()[..16])
+                    hex::encode(
+                        &mac(secret, &[b"receipt key id v1"]).finalize().into_bytes()[..16]
+                    )
                 )
             }
             Material::Private(key) => fingerprint(&key.verifying_key()),
@@ -174,18 +176,19 @@ impl Key {
         !matches!(self.material, Material::Public(_))
     }
 
-    pub(crate) fn sign(&self, message: &[u8]) -> Result<Vec<u8>, KeyError> {
+    pub(crate) fn sign(&self, message: &[&[u8]]) -> Result<Vec<u8>, KeyError> {
         match &self.material {
             Material::Hmac(secret) => Ok(mac(secret, message).finalize().into_bytes().to_vec()),
-            Material::Private(key) => Ok(key.sign(message).to_bytes().to_vec()),
+            Material::Private(key) => Ok(key.sign(&message.concat()).to_bytes().to_vec()),
             Material::Public(_) => Err(KeyError::CannotSign(self.id.clone())),
         }
     }
 
     /// The key decides the algorithm. A MAC is compared whole, in constant time.
-    pub(crate) fn confirms(&self, message: &[u8], signature: &[u8]) -> bool {
+    pub(crate) fn confirms(&self, message: &[&[u8]], signature: &[u8]) -> bool {
         let strictly = |key: &VerifyingKey| {
-            Signature::from_slice(signature).and_then(|sig| key.verify_strict(message, &sig))
+            Signature::from_slice(signature)
+                .and_then(|sig| key.verify_strict(&message.concat(), &sig))
         };
         match &self.material {
             Material::Hmac(secret) => mac(secret, message).verify_slice(signature).is_ok(),
@@ -195,10 +198,9 @@ impl Key {
     }
 }
 
-fn mac(secret: &[u8; 32], message: &[u8]) -> Hmac<Sha256> {
-    Hmac::<Sha256>::new_from_slice(secret)
-        .expect("HMAC takes a key of any length")
-        .chain_update(message)
+fn mac(secret: &[u8; 32], message: &[&[u8]]) -> Hmac<Sha256> {
+    let keyed = Hmac::<Sha256>::new_from_slice(secret).expect("HMAC takes a key of any length");
+    message.iter().fold(keyed, Mac::chain_update)
 }
 
 /// What `ssh-keygen -l` prints for the same key.

@@ -156,9 +156,9 @@ impl Keyring {
         // `keyid` is not signed, so it only orders the keys and words the failure.
         let mut keys: Vec<&Trusted> = self.keys.iter().filter(may_sign).collect();
         keys.sort_by_key(|trusted| (trusted.revoked, !is_hinted(trusted)));
-        let message = envelope.signed_bytes();
+        let message = envelope.message();
         let signed = |trusted: &&&Trusted| {
-            envelope.signatures.iter().any(|sig| trusted.key.confirms(&message, &sig.sig))
+            envelope.signatures.iter().any(|sig| trusted.key.confirms(&message.parts(), &sig.sig))
         };
         match keys.iter().find(signed) {
             Some(trusted) if trusted.revoked => Err(Refusal::RevokedKey(trusted.key.id().clone())),

@@ -111,7 +111,7 @@ impl Signer {
     pub fn sign(&self, envelope: &mut Envelope) -> Result<(), KeyError> {
         let signature = Signature {
             keyid: Some(self.0.id().to_string()),
-            sig: self.0.sign(&envelope.signed_bytes())?,
+            sig: self.0.sign(&envelope.message().parts())?,
         };
         envelope.signatures.retain(|old| old.keyid != signature.keyid);
         envelope.signatures.push(signature);

@@ -1,6 +1,6 @@
 //! Named whole numbers, kept in the order in which a procedure gives them.
 
-use std::{borrow::Cow, collections::HashSet, fmt};
+use std::{borrow::Cow, collections::HashSet, fmt, sync::Arc};
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -10,8 +10,9 @@ use serde::{
 /// The largest number that is signed, since every JSON reader holds it exactly.
 pub const MAX_NUMBER: u64 = (1 << 53) - 1;
 
+/// A receipt and what the worker is told share one copy, for each of up to 100,000 files.
 #[derive(Clone, Debug, Default)]
-pub struct Metrics(Vec<(Cow<'static, str>, u64)>);
+pub struct Metrics(Arc<Vec<(Cow<'static, str>, u64)>>);
 
 impl Metrics {
     pub fn get(&self, name: &str) -> Option<u64> {
@@ -24,10 +25,13 @@ impl Metrics {
 
     /// Adds each of `other` to the metric of the same name.
     pub fn add(&mut self, other: &Self) {
-        for (name, value) in &other.0 {
-            match self.0.iter_mut().find(|(metric, _)| metric == name) {
-                Some((_, sum)) => *sum = sum.saturating_add(*value),
-                None => self.0.push((name.clone(), *value)),
+        let sums = Arc::make_mut(&mut self.0);
+        for (place, (name, value)) in other.0.iter().enumerate() {
+            // Files mostly give the same metrics in the same order.
+            let is_it = |at: &usize| sums[*at].0 == *name;
+            match (place..sums.len()).chain(0..place.min(sums.len())).find(is_it) {
+                Some(at) => sums[at].1 = sums[at].1.saturating_add(*value),
+                None => sums.push((name.clone(), *value)),
             }
         }
     }
@@ -43,7 +47,7 @@ impl Metrics {
 
 impl FromIterator<(&'static str, u64)> for Metrics {
     fn from_iter<I: IntoIterator<Item = (&'static str, u64)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| (name.into(), value)).collect())
+        Self(Arc::new(pairs.into_iter().map(|(name, value)| (name.into(), value)).collect()))
     }
 }
 
@@ -89,6 +93,6 @@ impl<'de> Visitor<'de> for Pairs {
         if pairs.iter().map(|(name, _)| name).collect::<HashSet<_>>().len() < pairs.len() {
             return Err(de::Error::custom("a metric is given twice"));
         }
-        Ok(Metrics(pairs))
+        Ok(Metrics(pairs.into()))
     }
 }
