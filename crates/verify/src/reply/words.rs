@@ -17,25 +17,27 @@ macro_rules! classes {
 
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "a actual actually again all already also altogether an anyway are as attached be \
-        been both check checked clean cleaned complete completed confirmed confirms count counted \
-        counts current data delivered details did done end ended event everything evidence exact \
-        exactly fact figures final finalised finalized finally find finished fresh full fully \
-        getting good had has have here here's i i've id ids indeed is it's its itself just latest \
-        length location long markdown md measure measured measurement measurements measures merely \
-        metric metrics my n name note num number numbers ok only our path per please polished \
-        precisely proof raw re-measured ready really receipt receipts remeasured reports result \
-        results revised said says see show showed shows signed size so stats status still \
-        submitted success successfully tally task that's the then there these this those too tool \
-        true turned update updated value values verification verified via we we've well went what \
+    FILLER = "a actual actually again all already also altogether an anyway are as attached \
+        attribute be been both check checked clean cleaned complete completed confirmed confirms \
+        count counted counts current data delivered details did done end ended event everything \
+        evidence exact exactly fact field figures final finalised finalized finally find \
+        finished fresh full fully getting good had has have here here's i i've id ids indeed is \
+        it's its itself just key latest length location long markdown md measure measured \
+        measurement measurements measures merely metric metrics my n name note num number \
+        numbers ok only our outcome path per please polished precisely proof property raw \
+        re-measured ready really receipt receipts remeasured reports result results revised said \
+        says see show showed shows signed size so stat statistic stats status still submitted \
+        success successfully tally task that's the then there these this those too tool true \
+        turned update updated value values verification verified via we we've well went what \
         whole work yes you're";
     DETERMINER = "a all an both cleaned completed current entire exported final finished full \
         generated its markdown my new our resulting revised saved that the this updated whole your";
     /// Joins a subject to its size.
-    HAS = "amounts are boasts came carries clocks come comes comprises consists contain containing \
-        contains delivers ended ends finishes got has have having hold holding holds is it's lists \
-        measured measures measuring organised organized ran reached reaches run running runs sits \
-        span spanning spans stands structured total totaling totalled totalling totals uses weighs";
+    HAS = "amounts are arranged boasts came carries clocks come comes comprises consists contain \
+        containing contains delivers ended ends finishes got has have having hold holding holds \
+        is it's lists measured measures measuring organised organized ran reached reaches run \
+        running runs sits span spanning spans stands structured supplies total totaling totalled \
+        totalling totals uses weighs";
     PREPOSITION = "across at by down for from in inside into of on out throughout to under up with \
         within";
     JOINER = "and plus x ×";
@@ -47,9 +49,9 @@ classes! {
     /// More than one file.
     SEVERAL = "both combined deliverables documents files outputs they together";
     /// A file as a whole.
-    WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document documents \
-        draft export file files guide manuscript output outputs paper report sheet spreadsheet \
-        version write-up writeup";
+    WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document \
+        documents draft export file files former guide latter manuscript output outputs paper \
+        report sheet spreadsheet version write-up writeup";
     PRONOUN = "it it's that they this which";
     /// A file as a whole, if what is counted is rows or columns.
     GRID = "catalog catalogue inventory layout list table";
@@ -89,9 +91,9 @@ classes! {
         required requirement requirements requires shall should spec specified suggest supposed \
         sure target targeted targets threshold to-do unless until want wanted wants we'll whether \
         will would you'll";
-    PAST = "ago assumed baseline before beforehand began earlier former formerly had initial \
-        initially input inputs legacy old older original originally outdated previous previously \
-        prior source sources stale started stood upstream used was were yesterday yesterday's";
+    PAST = "ago assumed baseline before beforehand began earlier formerly had initial initially \
+        input inputs legacy old older original originally outdated previous previously prior \
+        source sources stale started stood upstream used was were yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
     HEARSAY = "believes call claimed claims described describes editor excel incorrectly instead \
         measure-object misreported mistake mistakenly powershell quoted rather said stated think \

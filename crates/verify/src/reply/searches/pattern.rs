@@ -213,12 +213,13 @@ impl<'s> Term<'s> {
     fn count_after(&self) -> Option<Statement> {
         let (sentence, verb) = (self.sentence, self.verb());
         let is_labelled = self.next.spells("count") && self.ahead(2).marks(":=");
+        let adverb = sentence.skip(verb + 1, |token| token.spells("exactly just only up"));
         let times = [("once", 1), ("twice", 2)]
             .into_iter()
-            .find(|(word, _)| sentence.get(verb).is(OCCURS) && sentence.get(verb + 1).spells(word))
+            .find(|(word, _)| sentence.get(verb).is(OCCURS) && sentence.get(adverb).spells(word))
             .map(|(_, times)| times);
         let value = self.ahead(3).number().filter(|_| is_labelled).or(times)?;
-        let is_placed = sentence.get(verb + 2).spells("in on per");
+        let is_placed = sentence.get(adverb + 1).spells("in on per");
         let force = if is_placed { Force::IfSo } else { Force::Firm };
         Some(figure(sentence, self.at, "matches", value, force))
     }

@@ -89,7 +89,7 @@ impl<'s> Rest<'s> {
             || next.marks("(") && then.is_path() && self.ahead(2).marks("),")
             || next.is_path()
             || next.is_numeric()
-            || next.marks(",") && then.is_numeric()
+            || next.marks(",") && (then.is_numeric() || then.is_path())
     }
 
     /// Reads "written to PATH" or "in the report".
