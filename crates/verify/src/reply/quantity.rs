@@ -183,6 +183,9 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || sentence.get(end).spells("or approx approximately roughly give");
     let is_signed = before.marks("+-−") && number.glued && !before.glued;
     let is_left_behind = sentence.get(end).marks("→") && sentence.get(end + 1).is_numeric();
+    let is_a_sum = before.marks("=")
+        && !before.glued
+        && sentence.tokens[..at].iter().any(|token| token.marks("+"));
     if is_bound {
         Force::Hedged(AN_ESTIMATE)
     } else if is_signed || before.spells("by") && !sentence.back(at, 3).is_numeric() {
@@ -194,6 +197,8 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || before.spells("first last top other remaining next every each no")
     {
         Force::Hedged(A_PART)
+    } else if is_a_sum {
+        Force::IfSo
     } else {
         Force::Firm
     }

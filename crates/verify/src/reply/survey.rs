@@ -284,7 +284,12 @@ fn speaks_of_a_file(sentence: &Sentence) -> bool {
 
 /// A cell or a field with a word that the reader does not know: `| vendor feed |`.
 fn is_strange_field(sentence: &Sentence) -> bool {
-    sentence.last().marks("|") && sentence.tokens.iter().any(Token::is_unknown)
+    sentence.last().marks("|") && sentence.tokens.iter().any(names_something_else)
+}
+
+/// Whether a word in a record may name another subject. The header of a column of labels names none.
+fn names_something_else(token: &Token) -> bool {
+    token.is_unknown() && !token.spells("attribute field key property stat statistic")
 }
 
 /// The numbers of a sentence that no statement stands on.

@@ -17,19 +17,18 @@ macro_rules! classes {
 
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "a actual actually again all already also altogether an anyway are as attached \
-        attribute be been both check checked clean cleaned complete completed confirmed confirms \
-        count counted counts current data delivered details did done end ended event everything \
-        evidence exact exactly fact field figures final finalised finalized finally find \
-        finished fresh full fully getting good had has have here here's i i've id ids indeed is \
-        it's its itself just key latest length location long markdown md measure measured \
-        measurement measurements measures merely metric metrics my n name note num number \
-        numbers ok only our outcome path per please polished precisely proof property raw \
-        re-measured ready really receipt receipts remeasured reports result results revised said \
-        says see show showed shows signed size so stat statistic stats status still submitted \
-        success successfully tally task that's the then there these this those too tool true \
-        turned update updated value values verification verified via we we've well went what \
-        whole work yes you're";
+    FILLER = "a actual actually again all already also altogether an anyway are as attached be \
+        been both check checked clean cleaned complete completed confirmed confirms count \
+        counted counts current data delivered details did done end ended event everything \
+        evidence exact exactly fact figures final finalised finalized finally find finished \
+        fresh full fully getting good had has have here here's i i've id ids indeed is it's its \
+        itself just latest length location long markdown md measure measured measurement \
+        measurements measures merely metric metrics my n name note num number numbers ok only \
+        our outcome path per please polished precisely proof raw re-measured ready really \
+        receipt receipts remeasured reports result results revised said says see show showed \
+        shows signed size so stats status still submitted success successfully tally task that's \
+        the then there these this those too tool true turned update updated value values \
+        verification verified via we we've well went what whole work yes you're";
     DETERMINER = "a all an both cleaned completed current entire exported final finished full \
         generated its markdown my new our resulting revised saved that the this updated whole your";
     /// Joins a subject to its size.
