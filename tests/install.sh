@@ -11,6 +11,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")/install
 export CARGO_TARGET_DIR
+# Cargo takes git sources for unchanging, and would link our crates as an earlier commit had them.
+rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/{receipt,signed-receipt}-*
 
 main_job() (
     local id status=0
