@@ -165,6 +165,24 @@ fn research_findings_may_be_in_the_return_file_alone() {
 }
 
 #[test]
+fn a_contract_that_only_guards_files_is_undecided_until_something_is_checked() {
+    for terms in ["may_change = []", "frozen = ['source.txt']"] {
+        let world = World::with(&[("source.txt", "intro\nretries stop at five\n")]);
+        let contract = world.dispatch(terms);
+        let idle = world.issue("run -- true");
+        for reply in ["Done.", "I wrote source.txt.", "All 12 tests pass.", &idle] {
+            world.accept(&contract, reply).expect(2).says("no term shows");
+            world.pipe(&format!("check {contract} --reply -"), reply).expect(2);
+        }
+        world.accept(&contract, "source.txt has 3 lines.").expect(1);
+        for reply in ["source.txt has 2 lines.", &world.issue("search retries")] {
+            world.accept(&contract, reply).expect(0);
+        }
+        world.pipe(&format!("accept {contract} --reply - --judged pass"), "Done.").expect(0);
+    }
+}
+
+#[test]
 fn an_amendment_keeps_the_baseline_and_the_receipts() {
     let world = World::new();
     let first = world.dispatch(&format!("{REPORT}lines = {{ min = 80 }}"));

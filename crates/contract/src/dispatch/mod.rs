@@ -154,7 +154,7 @@ fn warnings(
             .push("nothing is frozen, so a worker can pass the check by editing the tests".into());
     }
     if !terms.asks_for_evidence() && terms.judgement.is_empty() {
-        warnings.push("no term shows that the task was done: any reply that leaves the guarded files alone is accepted".into());
+        warnings.push("no term shows that the task was done: any receipt or count that holds in the reply is enough".into());
     }
     Ok(warnings)
 }

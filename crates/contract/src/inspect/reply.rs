@@ -109,12 +109,14 @@ impl Inspector<'_> {
         }
     }
 
+    /// Whether the terms only guard files, so that a worker that did nothing at all would meet them.
+    fn rests_on_the_reply(&self) -> bool {
+        let terms = &self.contract.terms;
+        !terms.asks_for_evidence() && terms.judgement.is_empty() && self.manner.judged.is_none()
+    }
+
     fn silence(&self) -> Option<Finding> {
-        let (terms, path) = (&self.contract.terms, return_file(self.contract.id()));
-        // With no other term, a worker that did nothing at all would be accepted.
-        let is_all_there_is = !terms.asks_for_evidence()
-            && self.manner.judged.is_none()
-            && terms.judgement.is_empty();
+        let (is_all_there_is, path) = (self.rests_on_the_reply(), return_file(self.contract.id()));
         match self.manner.reply {
             Some(_) if is_all_there_is => Some(Finding::fail(
                 "no-reply",
@@ -164,11 +166,7 @@ impl Inspector<'_> {
             let discrepancies = discrepancies(verdict);
             found.coverage.claims += judged.max(discrepancies.len()) as u64;
             found.discrepancies.extend(discrepancies);
-            if verdict
-                .claims
-                .iter()
-                .any(|claim| !claim.measured.is_null() && claim.metric != "written")
-            {
+            if has_a_figure(verdict) {
                 claimed.extend(verdict.path.as_deref());
             }
             let about = verdict
@@ -198,7 +196,17 @@ impl Inspector<'_> {
             found.outputs.iter().filter(|output| claimed.contains(output.path.as_str())).count()
                 as u64;
         found.receipts = cited.receipts.iter().map(Authentic::digest).collect();
-        if cited.verdicts.is_empty() {
+        let is_evidence = |verdict: &Verdict| {
+            verdict.status.holds() && (verdict.id.is_some() || has_a_figure(verdict))
+        };
+        if self.rests_on_the_reply() && !found.blocked && !cited.verdicts.iter().any(is_evidence) {
+            found.findings.push(Finding::unchecked(
+                "nothing-checked",
+                None,
+                "expected a receipt or a count that holds in the reply, since no term shows that the task was done; \
+                 without one it awaits the parent's --judged pass|fail",
+            ));
+        } else if cited.verdicts.is_empty() {
             found.findings.push(Finding::note(
                 "no-claims",
                 None,
@@ -245,6 +253,11 @@ impl Inspector<'_> {
         };
         passes.iter().filter_map(contradiction).collect()
     }
+}
+
+/// "I wrote PATH" is none: it holds of any file that is there.
+fn has_a_figure(verdict: &Verdict) -> bool {
+    verdict.claims.iter().any(|claim| !claim.measured.is_null() && claim.metric != "written")
 }
 
 /// The code of a finding about a cited receipt that could be neither confirmed nor refuted.
