@@ -86,3 +86,16 @@ fn report_compares_two_by_two_and_shows_a_gap() {
     world.sh(&format!("rm ../home/records/{lost}.json"));
     assert_eq!(world.json("report")["overall"]["gaps"]["missing_attempts"], 1);
 }
+
+#[test]
+fn an_undecided_attempt_decides_nothing_in_the_report_as_in_the_log() {
+    let world = World::new();
+    let contract = world.dispatch("judgement = ['It reads well']");
+    for (flags, exit, open, accepted) in [("", 2, 1, 0), ("--judged pass", 0, 0, 1), ("", 2, 0, 1)]
+    {
+        world.receipt(&format!("accept {contract} {flags}")).expect(exit);
+        let overall = &world.json("report")["overall"];
+        assert_eq!([&overall["open"], &overall["final_acceptance"]["count"]], [open, accepted]);
+        assert_eq!(world.json("log --open")["records"].as_array().unwrap().len(), open);
+    }
+}

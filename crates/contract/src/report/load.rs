@@ -42,7 +42,7 @@ fn attempt(records: &[Authentic<Acceptance>]) -> Option<Attempt> {
     Some(Attempt {
         number: last.attempt,
         accepted: last.decision == Decision::Accepted,
-        by_parent: last.by == Judge::Parent,
+        decides: last.by == Judge::Parent && last.decision != Decision::Undecided,
         model: handbacks()
             .map(|handback| handback.response_model.clone())
             .find(|model| model != Handback::UNKNOWN_MODEL),

@@ -35,8 +35,8 @@ pub struct Attempt {
     /// Counted from 1. A number that is missing below a contract's highest is a gap.
     pub number: u64,
     pub accepted: bool,
-    /// False for a stop hook's attempt, which can fail a worker but cannot accept its work.
-    pub by_parent: bool,
+    /// It is a parent's yes or no. A stop hook can fail a worker, but cannot accept its work.
+    pub decides: bool,
     pub model: Option<String>,
     pub cost_micro_usd: Option<u64>,
     pub outputs: u64,

@@ -36,7 +36,7 @@ impl<'a> Tally<'a> {
     pub fn add(&mut self, trial: &Trial, cluster: Option<&'a str>) {
         let mut attempts: Vec<&Attempt> = trial.attempts.iter().collect();
         attempts.sort_by_key(|attempt| attempt.number);
-        let decision = attempts.iter().rfind(|attempt| attempt.by_parent);
+        let decision = attempts.iter().rfind(|attempt| attempt.decides);
 
         self.contracts += 1;
         self.open += u64::from(decision.is_none());
@@ -88,7 +88,7 @@ impl<'a> Tally<'a> {
 /// Whether the parent's first decision accepted, with no failure before it. A gap there may hide
 /// one, so deleting a record never improves the rate.
 fn accepted_at_once(sorted: &[&Attempt]) -> bool {
-    sorted.iter().position(|attempt| attempt.by_parent).is_some_and(|first| {
+    sorted.iter().position(|attempt| attempt.decides).is_some_and(|first| {
         let so_far = &sorted[..=first];
         so_far.iter().all(|attempt| attempt.accepted) && missing(so_far) == 0
     })

@@ -7,11 +7,11 @@ use serde_json::json;
 use super::*;
 
 fn attempt(number: u64, accepted: bool) -> Attempt {
-    Attempt { number, accepted, by_parent: true, ..Attempt::default() }
+    Attempt { number, accepted, decides: true, ..Attempt::default() }
 }
 
 fn by_hook(number: u64, accepted: bool) -> Attempt {
-    Attempt { by_parent: false, ..attempt(number, accepted) }
+    Attempt { decides: false, ..attempt(number, accepted) }
 }
 
 fn trial(labels: &[(&str, &str)], attempts: impl Into<Vec<Attempt>>) -> Trial {
