@@ -197,6 +197,19 @@ fn a_run_is_bound_to_the_tree_that_it_left() {
 }
 
 #[test]
+fn an_ignored_file_is_bound_once_it_is_named_beside_the_tree() {
+    for change in ["echo 2 > kept.log", "echo 7 > answer"] {
+        let world = world("42");
+        world.write("kept.log", "1");
+        let id = world.issue("run --input . --input kept.log true");
+        let verify = || world.verify(&format!("{id} --claim command=true"));
+        assert_eq!(verify(), ends(0, "attested"));
+        world.sh(change);
+        assert_eq!(verify(), ends(1, "snapshot-mismatch"));
+    }
+}
+
+#[test]
 fn inputs_narrow_what_a_run_is_bound_to() {
     let world = world("42");
     let verify = format!("{} --claim command=true", world.issue("run --input answer true"));

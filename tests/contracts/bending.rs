@@ -162,3 +162,16 @@ fn an_amendment_is_named_and_not_judged_in_the_originals_place() {
     let weaker = world.issue(&format!("dispatch --amend {original} --task t --check true"));
     world.accept(&original, "").expect(1).says(&format!("the latest version is {weaker}"));
 }
+
+#[test]
+fn dispatch_names_the_committed_files_that_may_change_cannot_guard() {
+    let world = World::with(&[("settings.env", "a\n"), ("gone.env", "a\n")]);
+    world.commit();
+    world.sh("echo '*.env' > .gitignore; rm gone.env");
+    let dispatch =
+        |terms: &str| world.pipe("dispatch -", format!("task = 't'\n{terms}\n{REPORT}")).expect(0);
+    dispatch("may_change = []").says("would not be seen: settings.env;");
+    for terms in ["", "may_change = ['*.env']", "may_change = []\nfrozen = ['settings.env']"] {
+        dispatch(terms).never_says("would not be seen");
+    }
+}

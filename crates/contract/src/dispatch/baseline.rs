@@ -15,11 +15,14 @@ use crate::{
     survey,
 };
 
-pub fn take(
-    workspace: &Workspace,
-    terms: &Terms,
-    roles: &Roles,
-) -> Result<(Manifest, Baseline), Failure> {
+pub struct Taken {
+    pub manifest: Manifest,
+    pub baseline: Baseline,
+    /// Files that git tracks although a rule ignores them. An amendment looks for none.
+    pub unwatched: Vec<RootPath>,
+}
+
+pub fn take(workspace: &Workspace, terms: &Terms, roles: &Roles) -> Result<Taken, Failure> {
     let (root, store) = (&workspace.root, workspace.home.store());
     // Stamps come before digests, so a file that changes in between has a stamp that no longer fits.
     let started = SystemTime::now();
@@ -40,8 +43,13 @@ pub fn take(
 
     let guarded = guarded(terms)?;
     let mut priors = priors(root, manifest.entries().iter(), &guarded)?;
+    let mut unwatched = Vec::new();
     let commit = commit::read(root, &guarded).map(|(commit, committed)| {
         priors.extend(committed);
+        let paths = commit.entries().iter().map(|(path, _)| path);
+        unwatched.extend(
+            paths.filter(|path| manifest.get(path).is_none() && root.is_file(path)).cloned(),
+        );
         store.put_manifest(commit.to_text().as_bytes())
     });
     let baseline = Baseline {
@@ -51,7 +59,7 @@ pub fn take(
         stamps: Some(store.put_manifest(&stamps)?),
         priors,
     };
-    Ok((manifest, baseline))
+    Ok(Taken { manifest, baseline, unwatched })
 }
 
 /// The baseline of `earlier`, fitted to new terms. A git-ignored path that only the new terms name is taken as it is now.
@@ -60,7 +68,7 @@ pub fn carry_over(
     earlier: &Authentic<Contract>,
     terms: &Terms,
     roles: &Roles,
-) -> Result<(Manifest, Baseline), Failure> {
+) -> Result<Taken, Failure> {
     let (root, mut baseline) = (&workspace.root, earlier.baseline.clone());
     let before = survey::stored(workspace.home.store(), earlier, earlier.tree())?;
     let old_view =
@@ -100,7 +108,7 @@ pub fn carry_over(
         }
         baseline.priors.push(prior);
     }
-    Ok((manifest, baseline))
+    Ok(Taken { manifest, baseline, unwatched: Vec::new() })
 }
 
 /// The outputs whose earlier size matters.

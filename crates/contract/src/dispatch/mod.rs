@@ -4,22 +4,15 @@ mod baseline;
 mod brief;
 mod commit;
 mod paths;
+mod warnings;
 
-use receipt_access::{Globs, Manifest, Workspace};
-use receipt_record::{
-    Authentic, Contract, Failure, Id, Issue, Kind, RootPath, Subject, Terms, Time, escape,
-};
+use receipt_access::Workspace;
+use receipt_record::{Authentic, Contract, Failure, Id, Issue, Kind, Subject, Time};
 use serde::Serialize;
 
 pub use brief::{brief, return_file, run_line};
 
-use crate::{
-    Draft,
-    accept::WrongRoot,
-    history::History,
-    roles::{Roles, output_globs},
-    stages,
-};
+use crate::{Draft, accept::WrongRoot, history::History, roles::Roles, stages};
 
 pub struct Dispatch {
     pub draft: Draft,
@@ -64,7 +57,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         earlier.is_some() && (roles.is_output(path) || roles.may_change(path))
     })?;
 
-    let (manifest, baseline) = match &earlier {
+    let baseline::Taken { manifest, baseline, unwatched } = match &earlier {
         Some(earlier) => baseline::carry_over(workspace, earlier, &terms, &roles)?,
         None => baseline::take(workspace, &terms, &roles)?,
     };
@@ -80,7 +73,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
     others.retain(|other| {
         earlier.as_ref().is_none_or(|earlier| earlier.original() != other.original())
     });
-    let warnings = warnings(&terms, &manifest, &others)?;
+    let warnings = warnings::warnings(&terms, &manifest, &unwatched, &others)?;
     let contract = Contract {
         amends: earlier.iter().flat_map(Authentic::lineage).collect(),
         dispatched_at: earlier.map_or(issue.issued_at, |earlier| earlier.dispatched_at),
@@ -100,61 +93,4 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         brief: brief(sealed.id, &contract.terms, root.path()),
         warnings,
     })
-}
-
-fn warnings(
-    terms: &Terms,
-    baseline: &Manifest,
-    open: &[Authentic<Contract>],
-) -> Result<Vec<String>, Failure> {
-    let (roles, mut warnings) = (Roles::new(terms)?, Vec::new());
-    if !terms.pinned.is_empty() {
-        let pinned = escape::list(&terms.pinned);
-        warnings.push(format!("frozen, because a check's command names it: {pinned}; to free a file, make it an output or list it in may_change"));
-    }
-    for pattern in &terms.frozen {
-        let glob = Globs::of_paths([pattern])?;
-        if !baseline.entries().iter().any(|(path, _)| glob.matches(path)) {
-            warnings.push(format!("frozen = {} matches no file now", escape::quoted(pattern)));
-        }
-    }
-    for output in &terms.outputs {
-        let path = RootPath::recorded(&output.path);
-        if roles.is_frozen(&path)
-            && !output.allow_unchanged
-            && (baseline.get(&path).is_some() || !roles.may_be_added(&path))
-        {
-            warnings.push(format!("the output {path} is frozen, so writing it will be rejected"));
-        }
-        let ours = output_globs([output])?;
-        let clashes = |other: &&Authentic<Contract>| {
-            output_globs(&other.terms.outputs).is_ok_and(|theirs| theirs.matches(&path))
-                || other
-                    .terms
-                    .outputs
-                    .iter()
-                    .any(|theirs| ours.matches(&RootPath::recorded(&theirs.path)))
-        };
-        let clashing: Vec<Id> = open.iter().filter(clashes).map(Authentic::id).collect();
-        if !clashing.is_empty() {
-            warnings.push(format!(
-                "{path} is also an output of {}, not yet accepted",
-                escape::list(clashing)
-            ));
-        }
-    }
-    let runs_tests =
-        terms.checks.iter().any(|check| receipt_verify::command::may_be_tests(&check.argv));
-    if runs_tests
-        && terms.frozen.is_empty()
-        && terms.pinned.is_empty()
-        && terms.may_change.is_none()
-    {
-        warnings
-            .push("nothing is frozen, so a worker can pass the check by editing the tests".into());
-    }
-    if !terms.asks_for_evidence() && terms.judgement.is_empty() {
-        warnings.push("no term shows that the task was done: any receipt or count that holds in the reply is enough".into());
-    }
-    Ok(warnings)
 }
