@@ -11,9 +11,15 @@ fn world() -> World {
 #[test]
 fn bad_usage_is_exit_two_and_help_is_not() {
     let world = world();
-    for command in
-        ["", "guess", "measure", "measure a.txt --as yaml", "verify --max-age soon", "run"]
-    {
+    for command in [
+        "",
+        "guess",
+        "measure",
+        "measure a.txt --as yaml",
+        "verify --max-age soon",
+        "verify --allow-private",
+        "run",
+    ] {
         world.receipt(command).expect(2);
         assert_eq!(world.error(command), ends(2, "usage"), "{command}");
     }
@@ -128,6 +134,7 @@ fn a_slip_of_the_hand_loses_nothing() {
         "measure a.txt -o ./a.txt",
         "search x a.txt -o a.txt",
         "measure a.txt -o -",
+        "run --output a.txt -- true",
         "prune --older-than 30",
     ] {
         world.receipt(slip).expect(2);

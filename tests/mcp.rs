@@ -206,7 +206,8 @@ fn a_link_written_from_one_side_makes_no_worktree() {
 #[test]
 fn nothing_runs_without_allow_run() {
     let world = World::with(&[("a.md", "one\n")]);
-    let arguments = json!({ "argv": ["sh", "-c", "echo noise; cat; touch ran; exit 3"] });
+    let arguments =
+        json!({ "argv": ["sh", "-c", "echo noise; cat; touch ran; exit 3"], "inputs": ["a.md"] });
     let mut session = Session::start(&world, &[]);
     assert!(!session.tools().contains(&"run".into()));
     let refused = session.ask("tools/call", json!({ "name": "run", "arguments": arguments }));

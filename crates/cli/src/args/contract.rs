@@ -32,6 +32,7 @@ pub struct DispatchArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
+    /// The contract
     pub id: Id,
     /// A draft of the reply; - for standard input
     #[arg(long, value_name = "FILE")]
@@ -40,6 +41,7 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct AcceptArgs {
+    /// The contract
     pub id: Id,
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
@@ -69,6 +71,7 @@ pub enum Judgement {
 
 #[derive(Args)]
 pub struct SuperviseArgs {
+    /// The contract
     pub id: Id,
     /// The worker and its arguments; it gets the brief on standard input
     #[arg(required = true, last = true, value_name = "WORKER")]

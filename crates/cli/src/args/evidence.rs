@@ -11,7 +11,7 @@ pub struct Issuing {
     #[arg(long, value_name = "ID")]
     pub contract: Option<Id>,
     /// Write the receipt to this file, and not to the store
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
 

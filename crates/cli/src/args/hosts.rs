@@ -20,7 +20,7 @@ pub struct Allowing {
     /// Run commands, outside the host's sandbox: a contract's checks, and the `run` tool
     #[arg(long)]
     pub allow_run: bool,
-    /// Fetch public pages for quotations, outside the host's sandbox
+    /// Let the `quote` tool fetch public pages, outside the host's sandbox; a hook fetches none
     #[arg(long)]
     pub allow_fetch: bool,
 }

@@ -13,7 +13,7 @@ pub enum KeyVerb {
         #[arg(long)]
         ed25519: bool,
         /// Only write the key to this file
-        #[arg(short, long, value_name = "FILE")]
+        #[arg(short, value_name = "FILE")]
         output: Option<PathBuf>,
     },
     /// List the keys that are trusted here
@@ -22,17 +22,22 @@ pub enum KeyVerb {
     Export,
     /// Trust another signer's public key for receipts
     Trust {
+        /// As `key export` prints it
         file: PathBuf,
         /// Trust it for contracts and acceptances too
         #[arg(long)]
         parent: bool,
     },
     /// Refuse from now on all that a key has signed
-    Revoke { keyid: String },
+    Revoke {
+        /// As `key list` prints it
+        keyid: String,
+    },
 }
 
 #[derive(Args)]
 pub struct ShowArgs {
+    /// A receipt, a contract or an acceptance
     pub id: Id,
     /// `envelope` prints the record as it is stored
     #[arg(long, default_value = "text")]
@@ -57,7 +62,7 @@ pub struct ExportArgs {
     #[arg(long, value_name = "KEY")]
     pub sign_with: Option<PathBuf>,
     /// The file to write, as JSON Lines
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, value_name = "FILE")]
     pub output: PathBuf,
 }
 

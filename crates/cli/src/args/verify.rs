@@ -32,6 +32,6 @@ pub struct VerifyArgs {
     #[arg(long)]
     pub rerun: bool,
     /// With --rerun, fetch from loopback and private addresses too
-    #[arg(long)]
+    #[arg(long, requires = "rerun")]
     pub allow_private: bool,
 }

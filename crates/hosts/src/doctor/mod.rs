@@ -73,7 +73,6 @@ pub struct Check {
     pub status: Status,
     pub detail: String,
     /// What to do, unless all is well. It may run over several lines.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
 }
 

@@ -87,12 +87,12 @@ struct RunArguments {
     junit: Option<PathBuf>,
     /// Bind the receipt to these paths alone. Leave it out for a contract's check.
     #[serde(default)]
-    input: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
 }
 
 fn run(call: Call, ask: RunArguments) -> Result<Receipted<Ran>, Failure> {
     let timeout = duration("timeout", ask.timeout)?.or(Some(RUN_TIMEOUT));
-    let ask = Run { argv: ask.argv, inputs: ask.input, junit: ask.junit, timeout };
+    let ask = Run { argv: ask.argv, inputs: ask.inputs, junit: ask.junit, timeout };
     call.issuer()?.run(&ask, &mut |_| {})
 }
 
