@@ -133,6 +133,11 @@ fn a_slip_of_the_hand_loses_nothing() {
     for slip in [
         "measure a.txt -o ./a.txt",
         "search x a.txt -o a.txt",
+        "quote a.txt text -o a.txt",
+        "quote a.txt:1 text -o a.txt",
+        "run --input a.txt -o a.txt -- true",
+        "run --junit a.txt -o a.txt -- true",
+        &format!("export {id} --reply a.txt -o a.txt"),
         "measure a.txt -o -",
         "run --output a.txt -- true",
         "prune --older-than 30",
@@ -140,4 +145,13 @@ fn a_slip_of_the_hand_loses_nothing() {
         world.receipt(slip).expect(2);
     }
     assert_eq!(world.verify(&id).0, 0);
+}
+
+#[test]
+fn standard_input_stands_for_one_file() {
+    let world = world();
+    let accept = format!("accept {}", world.issue("dispatch --task t --check true"));
+    for (verb, second) in [("verify", "--bundle"), (&accept, "--bundle"), (&accept, "--handback")] {
+        assert_eq!(world.error(&format!("{verb} --reply - {second} -")), ends(2, "usage"));
+    }
 }

@@ -1,13 +1,13 @@
 //! The worker's verbs, from a request to a signed receipt. The command line and MCP both come here.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use receipt_access::Workspace;
+use receipt_access::{Workspace, resolve};
 use receipt_evidence::{
     self as evidence, Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search,
     Searched,
 };
-use receipt_record::{Digest, Failure, Id};
+use receipt_record::{Digest, Explain, Failure, Id};
 use serde::Serialize;
 
 use crate::signer::{Client, SignerError};
@@ -35,6 +35,7 @@ pub struct Receipted<R> {
 
 impl Issuer<'_> {
     pub fn measure(&self, ask: &Measure) -> Result<Receipted<Measured>, Failure> {
+        refuse_to_overwrite(self.output, &ask.paths)?;
         match self.client() {
             Some(client) => self.keep(client.measure(ask)?),
             None => self.issue(|| evidence::measure(self.workspace, ask)),
@@ -42,6 +43,7 @@ impl Issuer<'_> {
     }
 
     pub fn search(&self, ask: &Search) -> Result<Receipted<Searched>, Failure> {
+        refuse_to_overwrite(self.output, &ask.paths)?;
         match self.client() {
             Some(client) => self.keep(client.search(ask)?),
             None => self.issue(|| evidence::search(self.workspace, ask)),
@@ -49,6 +51,10 @@ impl Issuer<'_> {
     }
 
     pub fn quote(&self, ask: &Quote, allow_private: bool) -> Result<Receipted<Quoted>, Failure> {
+        // The file's name ends where a line or a heading follows, or with the source.
+        let names =
+            ask.source.match_indices([':', '#']).filter_map(|(end, _)| ask.source.get(..end));
+        refuse_to_overwrite(self.output, names.chain([ask.source.as_str()]))?;
         match self.client() {
             Some(client) => self.keep(client.quote(ask)?),
             None => self.issue(|| evidence::quote(self.workspace, ask, allow_private)),
@@ -56,6 +62,7 @@ impl Issuer<'_> {
     }
 
     pub fn run(&self, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Result<Receipted<Ran>, Failure> {
+        refuse_to_overwrite(self.output, ask.inputs.iter().chain(&ask.junit))?;
         if self.signer.is_some() {
             return Err(SignerError::WillNot("runs no command").into());
         }
@@ -89,4 +96,29 @@ impl Issuer<'_> {
             report: issued.report,
         })
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("-o would overwrite {}, which is to be read", .0.display())]
+pub struct Overwrite(PathBuf);
+
+impl Explain for Overwrite {
+    fn code(&self) -> &'static str {
+        "cannot-write"
+    }
+
+    fn hint(&self) -> String {
+        "name another file".into()
+    }
+}
+
+/// Refuses an `output` that is one of the files named for reading, however either is spelled.
+pub fn refuse_to_overwrite(
+    output: Option<&Path>,
+    inputs: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<(), Overwrite> {
+    let Some(output) = output else { return Ok(()) };
+    let real = resolve(output);
+    let is_read = inputs.into_iter().any(|input| resolve(input.as_ref()) == real);
+    if is_read { Err(Overwrite(output.into())) } else { Ok(()) }
 }

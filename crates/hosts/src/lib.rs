@@ -18,6 +18,6 @@ pub use doctor::{Check, Checkup, Diagnosis, Level, Status, Surroundings, diagnos
 pub use grant::{Grant, check_grant};
 pub use host::{Host, UnknownHost};
 pub use init::{Action, Change, Initialised, Options, init};
-pub use issuer::{Issuer, Receipted};
+pub use issuer::{Issuer, Receipted, refuse_to_overwrite};
 pub use settings::HOOK_DEADLINE;
 pub use stop::{Answer, Rendered, Stop, read_stop, render_answer};

@@ -2,17 +2,20 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use receipt_access::Workspace;
 use receipt_contract::{
-    Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, handback, report,
+    Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, report,
 };
 use receipt_hosts::{Grant, check_grant};
 use receipt_record::{Exit, Failure, Handback, Level, input, write_file};
 
-use super::{LISTED, verify::read_bundle};
+use super::{
+    LISTED,
+    handed::{read_bundle, read_handback, read_reply, refuse_stdin_twice},
+};
 use crate::{
     args::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs},
     context::{self, Context},
@@ -74,13 +77,9 @@ fn glob_from_root(glob: &str, workspace: &Workspace) -> String {
     if is_here { format!("{}/{glob}", current.as_str()) } else { glob.into() }
 }
 
-fn read_reply(file: Option<&PathBuf>) -> Result<Option<String>, Failure> {
-    file.map(|file| context::read_text(file, input::REPLY)).transpose()
-}
-
 pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(&args.reply)?;
-    let reply = read_reply(args.reply.as_ref())?;
+    let reply = read_reply(args.reply.as_deref())?;
     let ask = Look {
         contract: args.id,
         root_given: context.root.is_some(),
@@ -100,15 +99,16 @@ pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
-    let workspace =
-        context.workspace([&args.reply, &args.handback, &args.bundle].into_iter().flatten())?;
+    let handed = [&args.reply, &args.handback, &args.bundle].into_iter().flatten();
+    refuse_stdin_twice(handed.clone())?;
+    let workspace = context.workspace(handed)?;
     let returned = args
         .handback
         .as_deref()
         .map(|file| read_handback(file, args.model.as_deref()))
         .transpose()?;
     let (returned_reply, handback) = returned.unzip();
-    let reply = read_reply(args.reply.as_ref())?
+    let reply = read_reply(args.reply.as_deref())?
         .filter(|reply| !reply.trim().is_empty())
         .or(returned_reply)
         .unwrap_or_default();
@@ -125,15 +125,6 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
     };
     let decided = progress::during(&workspace.root, || receipt_contract::accept(&workspace, ask))?;
     context.output.print(&decided, decided.decision.exit(), lay_out_decision)
-}
-
-fn read_handback(file: &Path, model: Option<&str>) -> Result<(String, Handback), Failure> {
-    let read = if context::is_stdin(file) {
-        handback::read(io::stdin(), model)
-    } else {
-        handback::read(input::open(file)?, model)
-    };
-    read.map_err(|error| Failure::from(error).about(file.display()))
 }
 
 pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failure> {

@@ -1,20 +1,17 @@
 //! `measure`, `search`, `quote` and `run`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
-use receipt_access::{Workspace, resolve};
+use receipt_access::Workspace;
 use receipt_evidence::{Measure, Quote, Run, Search, contract_digest};
 use receipt_hosts::{Issuer, Receipted};
 use receipt_record::{Exit, Failure, Metrics, escape, input};
 
-use super::LISTED;
+use super::{LISTED, inherited_contract};
 use crate::{
     args::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs},
     context::{self, Context},
-    output::{Page, Usage},
+    output::Page,
     progress,
 };
 
@@ -36,8 +33,7 @@ fn issuer<'a>(
     context: &'a Context,
 ) -> Result<Issuer<'a>, Failure> {
     let inherited = || {
-        let id =
-            context::variable("RECEIPT_CONTRACT")?.to_string_lossy().parse().map_err(Failure::from);
+        let id = inherited_contract()?.parse().map_err(Failure::from);
         let digest = id.and_then(|id| Ok(contract_digest(&context.home, id)?));
         // A worker with a home of its own cannot see the contract, and its receipts are good without the name.
         digest
@@ -61,13 +57,6 @@ fn issuer<'a>(
     })
 }
 
-fn refuse_to_overwrite(issuing: &Issuing, inputs: &[PathBuf]) -> Result<(), Usage> {
-    let is_input = |output: &&PathBuf| inputs.iter().any(|input| resolve(input) == resolve(output));
-    issuing.output.as_ref().filter(is_input).map_or(Ok(()), |output| {
-        Err(Usage(format!("-o would overwrite {}, which is to be read", output.display())))
-    })
-}
-
 fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {
     match &receipted.envelope {
         Some(file) => page.line(format_args!("receipt {}", escape::name(file))),
@@ -76,7 +65,6 @@ fn receipt_line<R>(page: &mut Page, receipted: &Receipted<R>) {
 }
 
 pub fn measure(args: MeasureArgs, context: &Context) -> Result<Exit, Failure> {
-    refuse_to_overwrite(&args.issuing, &args.paths)?;
     let workspace = context.workspace(&args.issuing.output)?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
     let ask = Measure {
@@ -109,7 +97,6 @@ pub fn measure(args: MeasureArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
-    refuse_to_overwrite(&args.issuing, &args.paths)?;
     let workspace = context.workspace([])?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
     let ask = Search {

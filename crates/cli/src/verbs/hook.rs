@@ -29,7 +29,7 @@ fn plain_hook(host: Host, context: &Context) -> Hook {
         host,
         home: context.home.clone(),
         root: context.root.clone(),
-        contract: super::hosts::inherited_contract(),
+        contract: super::inherited_contract(),
         has_signer: context.signer.is_some(),
         allow_run: false,
         deadline: HOOK_DEADLINE,

@@ -97,16 +97,12 @@ pub fn mcp(args: &McpArgs, context: &Context) -> Result<Exit, Failure> {
         current: context::current_folder()?,
         home: context.home.clone(),
         signer: context.signer.clone(),
-        contract: inherited_contract(),
+        contract: super::inherited_contract(),
         parent: args.parent,
         allow_run: args.allowing.allow_run,
         allow_fetch: args.allowing.allow_fetch,
     };
     server.serve().map(|()| Exit::Confirmed)
-}
-
-pub fn inherited_contract() -> Option<String> {
-    Some(context::variable("RECEIPT_CONTRACT")?.to_string_lossy().into_owned())
 }
 
 #[derive(Serialize)]

@@ -2,6 +2,7 @@
 
 mod contract;
 mod evidence;
+mod handed;
 pub mod hook;
 mod hosts;
 mod key;
@@ -12,7 +13,10 @@ mod verify;
 
 use receipt_record::{Exit, Failure};
 
-use crate::{args::Verb, context::Context};
+use crate::{
+    args::Verb,
+    context::{self, Context},
+};
 
 /// Text lists this many things at most. JSON lists them all.
 const LISTED: usize = 20;
@@ -42,4 +46,9 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Metrics => reference::metrics(context),
         Verb::Completions { shell } => reference::completions(shell, context),
     }
+}
+
+/// The contract that this process works under, as its parent spelled it.
+fn inherited_contract() -> Option<String> {
+    Some(context::variable("RECEIPT_CONTRACT")?.to_string_lossy().into_owned())
 }

@@ -1,17 +1,19 @@
 //! `export`, `log` and `prune`.
 
-use receipt_record::{Exit, Failure, escape, input, write_file};
+use receipt_hosts::refuse_to_overwrite;
+use receipt_record::{Exit, Failure, escape, write_file};
 use receipt_verify::Export;
 use serde_json::json;
 
+use super::handed::read_reply;
 use crate::{
     args::{ExportArgs, LogArgs, PruneArgs},
-    context::{self, Context},
+    context::Context,
 };
 
 pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
-    let reply =
-        args.reply.as_deref().map(|file| context::read_text(file, input::REPLY)).transpose()?;
+    refuse_to_overwrite(Some(&args.output), &args.reply)?;
+    let reply = read_reply(args.reply.as_deref())?;
     let other_home =
         args.sign_with.as_deref().map(|file| context.home.clone().with_key(file)).transpose()?;
     other_home.iter().for_each(|home| context.warn_of_example(home));

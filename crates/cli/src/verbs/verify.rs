@@ -1,24 +1,24 @@
 //! `verify`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use receipt_record::{Bundle, Contract, Exit, Failure, Id, Request, StoreError, escape, input};
 use receipt_verify::{Given, Verdict, Verification, Verify};
 
-use super::{LISTED, evidence::headline};
+use super::{
+    LISTED,
+    evidence::headline,
+    handed::{read_bundle, read_reply, refuse_stdin_twice},
+};
 use crate::{
     args::VerifyArgs,
     context::{self, Context},
-    output::{Page, Usage},
+    output::Page,
     progress,
 };
 
 pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
-    // The second reader would find nothing, and a reply that was never read must not pass.
-    let inputs = args.receipts.iter().chain(&args.reply).chain(&args.bundle);
-    if inputs.filter(|file| context::is_stdin(file)).count() > 1 {
-        return Err(Usage("standard input can stand for only one file".into()).into());
-    }
+    refuse_stdin_twice(args.receipts.iter().chain(&args.reply).chain(&args.bundle))?;
     let given = |typed: &PathBuf| match context::is_stdin(typed) {
         true => Ok(Given::file("standard input".into(), &context::read(typed, input::ENVELOPE)?)),
         false => Given::read(typed),
@@ -31,8 +31,7 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         .filter(|(_, given)| matches!(given, Given::File { .. }))
         .map(|(file, _)| file);
     let workspace = context.workspace(files.chain(&args.reply).chain(&args.bundle))?;
-    let reply =
-        args.reply.as_deref().map(|file| context::read_text(file, input::REPLY)).transpose()?;
+    let reply = read_reply(args.reply.as_deref())?;
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
     let contract =
         args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
@@ -51,11 +50,6 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
     let verification =
         progress::during(&workspace.root, || receipt_verify::verify(&workspace, &ask))?;
     context.output.print(&verification, verification.exit, lay_out)
-}
-
-pub fn read_bundle(file: &Path) -> Result<Bundle, Failure> {
-    let text = context::read_text(file, input::BUNDLE)?;
-    Bundle::parse(&text).map_err(|refusal| Failure::from(refusal).about(file.display()))
 }
 
 fn open_contract(
