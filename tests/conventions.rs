@@ -27,24 +27,8 @@ fn bad_usage_is_exit_two_and_help_is_not() {
 }
 
 #[test]
-fn json_is_one_object_with_its_schema() {
+fn an_error_in_json_has_the_schema_the_fact_and_a_hint() {
     let world = world();
-    let id = world.issue("measure a.txt");
-    let (verify, show) = (format!("verify {id}"), format!("show {id}"));
-    for command in [
-        "measure a.txt",
-        "search red",
-        "quote a.txt red",
-        "run echo noise",
-        &verify,
-        &show,
-        "key list",
-        "export -o ../b.jsonl",
-        "metrics",
-        "completions bash",
-    ] {
-        assert_eq!(world.json(command)["schema"], 1, "{command}");
-    }
     let failed = world.receipt("measure gone.txt --json").expect(2).json();
     assert!(failed["schema"] == 1 && failed["error"]["hint"].is_string());
     assert!(failed["error"]["message"].as_str().unwrap().contains("gone.txt"));

@@ -25,6 +25,7 @@ mod searching;
 mod set_up;
 mod signer;
 mod store;
+mod surface;
 mod vectors;
 mod verifying;
 mod world;

@@ -65,14 +65,14 @@ impl Fault {
 impl Explain for HandbackError {
     fn code(&self) -> &'static str {
         match self.fault {
-            Fault::Unreadable(_) => "handback-unreadable",
+            Fault::Unreadable(_) => "unreadable",
             Fault::Empty | Fault::Unrecognised => "not-a-handback",
             Fault::Malformed { .. } | Fault::MistypedKey { .. } | Fault::Schema(_) => {
                 "handback-malformed"
             }
             Fault::NoModel { .. } => "handback-no-model",
             Fault::NoAgents | Fault::BlankAgent => "handback-no-agents",
-            Fault::Limit(_) => "handback-too-large",
+            Fault::Limit(_) => "too-large",
         }
     }
 

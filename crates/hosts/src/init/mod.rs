@@ -107,8 +107,8 @@ impl Explain for InitError {
         match self {
             Self::Unreadable { .. } | Self::Unusable { .. } => "bad-settings",
             Self::OutsideRoot { .. } => "outside-root",
-            Self::AwkwardHome(_) => "unusable-home",
-            Self::Unwritable { .. } => "unwritable-settings",
+            Self::AwkwardHome(_) => "bad-home",
+            Self::Unwritable { .. } => "cannot-write",
         }
     }
 

@@ -65,7 +65,7 @@ pub(crate) enum StopError {
 impl Explain for StopError {
     fn code(&self) -> &'static str {
         match self {
-            Self::Transcript { .. } => "unreadable-transcript",
+            Self::Transcript { .. } => "unreadable",
             _ => "bad-hook-input",
         }
     }

@@ -255,7 +255,7 @@ fn one_unusable_file_means_that_none_is_written() {
 fn a_home_that_a_host_would_expand_is_refused() {
     let mut project = Project::new();
     project.home = "/srv/$USER".into();
-    assert_eq!(project.try_init(Host::Gemini, PLAIN).unwrap_err().code(), "unusable-home");
+    assert_eq!(project.try_init(Host::Gemini, PLAIN).unwrap_err().code(), "bad-home");
 }
 
 #[cfg(unix)]

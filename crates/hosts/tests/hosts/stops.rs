@@ -190,7 +190,7 @@ fn a_fifo_a_folder_or_an_endless_line_is_refused() {
     fs::File::create(&long).unwrap().set_len(65 << 20).unwrap();
     for (path, fact) in [(&*fifo, "regular"), (folder.path(), "regular"), (&*long, "64 MiB")] {
         let error = read_stop(Host::Claude, top_stop(path).to_string().as_bytes()).unwrap_err();
-        assert_eq!(error.code(), "unreadable-transcript");
+        assert_eq!(error.code(), "unreadable");
         assert!(error.to_string().contains(fact), "{error}");
     }
 }

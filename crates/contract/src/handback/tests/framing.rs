@@ -105,7 +105,7 @@ fn a_reply_within_a_handback_has_the_same_limit() {
 fn an_endless_line_is_refused_at_64_mib() {
     use std::io::Read;
     let error = read(CLAUDE.as_bytes().chain(std::io::repeat(b'y')), None).unwrap_err();
-    assert_eq!(error.code(), "handback-too-large");
+    assert_eq!(error.code(), "too-large");
     assert!(error.to_string().contains("64 MiB"));
 }
 
