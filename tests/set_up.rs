@@ -1,5 +1,7 @@
 //! `receipt init` and `receipt doctor` on the command line.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::world::{BINARY, Ended, World, ends, finish};
@@ -61,4 +63,37 @@ fn doctor_fails_where_no_receipt_can_be_issued() {
     assert_eq!(failed(&no_home), ["store", "key"]);
     world.sh("receipt key new; rm -r ../home/secret");
     assert_eq!(failed(&receipt(&world, "--json doctor --home ../home").expect(1).json()), ["key"]);
+}
+
+#[test]
+fn doctor_objects_to_exactly_the_flags_that_the_hook_or_the_server_refuses() {
+    let mut program = receipt_cli::command();
+    program.build();
+    let flags = program.get_subcommands().flat_map(|verb| verb.get_arguments());
+    let spellings: BTreeSet<Vec<String>> = flags
+        .filter_map(|flag| {
+            // A length of time is a path and a text too.
+            let value =
+                flag.get_possible_values().pop().map_or("9s".into(), |it| it.get_name().into());
+            let value = flag.get_action().takes_values().then_some(value);
+            Some([format!("--{}", flag.get_long()?)].into_iter().chain(value).collect())
+        })
+        .collect();
+    assert!(spellings.contains(&vec!["--timeout".into(), "9s".into()]), "{spellings:?}");
+
+    let world = World::new();
+    receipt(&world, "init claude").expect(0);
+    let (hooks, servers) = (world.read(".claude/settings.json"), world.read(".mcp.json"));
+    for words in spellings {
+        let flag = words.join(" ");
+        world.write(".claude/settings.json", hooks.replace(" || ", &format!(" {flag} || ")));
+        let quoted = format!(r#""mcp", "{}""#, words.join(r#"", ""#));
+        world.write(".mcp.json", servers.replace(r#""mcp""#, &quoted));
+        let checkup = receipt(&world, "--json doctor").json();
+        for (check, verb) in [("hook", "hook claude"), ("server", "mcp")] {
+            let line = format!("receipt {verb} {flag}");
+            let is_refused = program.clone().try_get_matches_from(line.split(' ')).is_err();
+            assert_eq!(failed(&checkup).contains(&check), is_refused, "{line}");
+        }
+    }
 }

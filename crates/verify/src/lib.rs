@@ -88,6 +88,8 @@ pub struct Verify<'a> {
     pub rerun: bool,
     pub allow_private: bool,
     pub excuse: Option<Excuse<'a>>,
+    /// An id that cannot be looked up is one more `unreadable` verdict, and not an error.
+    pub keep_going: bool,
     /// Digests that the caller has just taken, which need not be taken again for a run's tree.
     pub known: Option<&'a Manifest>,
 }
@@ -118,9 +120,8 @@ pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failu
             .settle(&claims, gathered.refused);
 
     let verification = Verification::new(results, unchecked, gathered.signatures, ask.strict);
-    // A caller that weighs each verdict for itself gets the id that could not be looked up as one more.
     match gathered.trouble {
-        Some(trouble) if verification.exit != Exit::Refuted && ask.excuse.is_none() => {
+        Some(trouble) if verification.exit != Exit::Refuted && !ask.keep_going => {
             Err(trouble.into())
         }
         _ => Ok(Verification { receipts, ..verification }),

@@ -31,6 +31,7 @@ impl Inspector<'_> {
             contract: Some(self.contract),
             bundle: self.manner.bundle,
             known: Some(&self.survey.now),
+            keep_going: true,
             ..Verify::default()
         }
     }

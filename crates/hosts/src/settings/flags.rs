@@ -1,4 +1,6 @@
 //! The flags on our hook and our server: which of them the program takes, and which are the user's.
+//!
+//! This crate cannot see the argument definitions. `tests/set_up.rs` holds the list here equal to them.
 
 use receipt_record::parse_duration;
 
