@@ -69,8 +69,9 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Verb:
-    HEADER: ClassVar = ("Verb", "On", "Time", "Peak memory")
+class Timed:
+    """A command on one input, with no target."""
+
     met: ClassVar = True
     work: str
     on: str
@@ -78,6 +79,10 @@ class Verb:
 
     def cells(self) -> tuple[str, ...]:
         return self.work, self.on, duration(self.cost.wall), size(self.cost.peak)
+
+
+class Verb(Timed):
+    HEADER: ClassVar = ("Verb", "On", "Time", "Peak memory")
 
 
 @dataclass(frozen=True)
@@ -107,18 +112,10 @@ class Growth:
         )
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(Timed):
     """Only a command that named its limit, within the caps, gets a row."""
 
     HEADER: ClassVar = ("Limit", "Given", "Time", "Peak memory")
-    met: ClassVar = True
-    work: str
-    given: str
-    cost: Cost
-
-    def cells(self) -> tuple[str, ...]:
-        return self.work, self.given, duration(self.cost.wall), size(self.cost.peak)
 
 
 Row = Comparison | Budget | Verb | Growth | Refusal

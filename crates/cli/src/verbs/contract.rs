@@ -52,10 +52,7 @@ pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure>
     let ask = Dispatch { draft, amend: args.amend };
     let mut dispatched =
         progress::during(&workspace.root, || receipt_contract::dispatch(&workspace, ask))?;
-    dispatched.warnings.extend(grant.and_then(|grant| match grant {
-        Grant::Enough { note } => note,
-        Grant::NotChecked(why) => Some(format!("the agent's tools were not checked: {why}")),
-    }));
+    dispatched.warnings.extend(grant.and_then(Grant::warning));
     dispatched.warnings.iter().for_each(|warning| context.output.warn(warning));
     context
         .output

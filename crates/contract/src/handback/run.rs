@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use receipt_record::{AgentRun, Handback, ModelUsage};
+use receipt_record::{AgentRun, Handback, ModelUsage, escape};
 
 use super::{Fault, HandbackError};
 
@@ -206,8 +206,5 @@ pub(super) fn model_name(name: &str) -> Option<String> {
 
 /// Shortens a name or message that a worker chose.
 pub(super) fn clip(text: &str) -> String {
-    match text.char_indices().nth(MAX_TEXT_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    escape::clip(text, MAX_TEXT_CHARS).into()
 }

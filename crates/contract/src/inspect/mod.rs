@@ -3,6 +3,7 @@
 mod absent;
 mod changes;
 mod checks;
+mod lookalikes;
 mod outputs;
 mod quotes;
 mod reply;

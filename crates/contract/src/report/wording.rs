@@ -1,5 +1,7 @@
 //! How the table and the page both write a label, a percentage, a cost and the caveats.
 
+use receipt_record::escape;
+
 use super::{FailedAttempts, Interval, Report};
 
 pub(super) const NO_DATA: &str = "no data";
@@ -10,20 +12,8 @@ pub(super) fn visible(label: &str) -> String {
     if label.is_empty() {
         return "\"\"".into();
     }
-    let mut shown = String::with_capacity(label.len());
-    for c in label.chars() {
-        let steers = matches!(
-            c,
-            '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
-                | '\u{2066}'..='\u{2069}' | '\u{feff}'
-        );
-        if c.is_control() || steers {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
+    // Two labels that differ only by a character of no width would look like one.
+    escape::line(label).replace('\u{200b}', r"\u{200b}").replace('\u{feff}', r"\u{feff}")
 }
 
 /// A percentage without its sign. Only none reads as 0, and only all as 100.
@@ -56,7 +46,7 @@ pub(super) fn cost(failed: &FailedAttempts) -> String {
 }
 
 pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    escape::counted(count as usize, noun)
 }
 
 /// What a reader must know before trusting the figures.

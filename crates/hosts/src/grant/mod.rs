@@ -22,6 +22,16 @@ pub enum Grant {
     NotChecked(String),
 }
 
+impl Grant {
+    /// What the parent should be told, although the agent is not refused.
+    pub fn warning(self) -> Option<String> {
+        match self {
+            Self::Enough { note } => note,
+            Self::NotChecked(why) => Some(format!("the agent's tools were not checked: {why}")),
+        }
+    }
+}
+
 /// How a host defines its agents.
 pub(crate) struct AgentFiles {
     /// The folder that holds `agents/`.

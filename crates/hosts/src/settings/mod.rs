@@ -10,6 +10,7 @@ pub(crate) mod toml;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use receipt_record::Home;
 use serde_json::Value;
 
 pub(crate) use dialect::Dialect;
@@ -31,7 +32,7 @@ pub(crate) fn default_home(user_home: &Path) -> PathBuf {
 
 /// The folder of `home` that holds the keys.
 pub(crate) fn secret_folder(home: &Path) -> PathBuf {
-    home.join("secret")
+    Home::new(home.into()).secrets()
 }
 
 /// The strings in a list; none if it is no list.
