@@ -161,6 +161,8 @@ fn research_findings_may_be_in_the_return_file_alone() {
         for reply in ["", "See my return file."] {
             world.accept(&contract, reply).expect(0);
         }
+        world.write(&format!(".receipt/{contract}.md"), "See r-0123456789abcdef0123.");
+        world.accept(&contract, "See my return file.").expect(1).says("unknown-receipt");
     }
 }
 

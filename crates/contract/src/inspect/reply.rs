@@ -87,11 +87,13 @@ impl Inspector<'_> {
         Ok(cited)
     }
 
-    /// The reply, joined by the return file if it is empty or points there; and otherwise that file apart.
+    /// The reply, joined by the return file if the findings must be there; and otherwise that file apart.
     fn reply_text(&self, found: &mut Inspection) -> (String, String) {
         let (reply, path) =
             (self.manner.reply.unwrap_or_default(), return_file(self.contract.id()));
-        let is_needed = reply.trim().is_empty() || reply.contains(path.file_name());
+        let is_needed = reply.trim().is_empty()
+            || reply.contains(path.file_name())
+            || self.only_guards() && receipt_verify::reply::cited(reply).is_empty();
         let file = match self.workspace.root.read_whole(&path, input::REPLY.mib) {
             Ok(file) => input::text(&file.made).into_owned(),
             Err(DoorError { fault: Fault::Missing, .. }) => String::new(),
@@ -111,9 +113,12 @@ impl Inspector<'_> {
     }
 
     /// Whether the terms only guard files, so that a worker that did nothing at all would meet them.
+    fn only_guards(&self) -> bool {
+        !self.contract.terms.asks_for_evidence() && self.contract.terms.judgement.is_empty()
+    }
+
     fn rests_on_the_reply(&self) -> bool {
-        let terms = &self.contract.terms;
-        !terms.asks_for_evidence() && terms.judgement.is_empty() && self.manner.judged.is_none()
+        self.only_guards() && self.manner.judged.is_none()
     }
 
     fn silence(&self) -> Option<Finding> {
