@@ -64,7 +64,13 @@ class Source:
             form=Form.REACHED,
         )
         site = find_site(genre, around)
-        if site is None or is_constant(around):
+        constant = next((node for node in around if node.type == "const_item"), None)
+        if constant and (uses := uses_of(constant)):
+            changed = self.changed(constant, start, end, new) + text(uses[0])
+            mutant.form = Form.COMPARED
+            for use in uses:
+                self.sites[use].append((mutant, changed))
+        elif site is None or is_constant(around):
             mutant.form = Form.UNSWITCHED
         elif site.type == "let_chain":
             # Its `&&` cannot become `||`. As a guard, it binds names that no switch can carry.
@@ -72,14 +78,17 @@ class Source:
         elif genre == "MatchArm" and re.fullmatch(r"(?!true|false)[a-z_]+", text(site)):
             mutant.form = Form.UNVIABLE  # It is the arm that takes all the rest.
         else:
-            before, after = self.code[site.start_byte : start], self.code[end : site.end_byte]
-            if genre == "StructField":
-                after = after.lstrip().removeprefix(b",")
+            if genre == "StructField" and self.code[end : end + 1] == b",":
+                end += 1
             if genre == "MatchArmGuard" or site.type in OPERATIONS:
                 mutant.form = Form.COMPARED
-            changed = new if genre == "FnValue" else f"{before.decode()} {new} {after.decode()}"
+            changed = new if genre == "FnValue" else self.changed(site, start, end, new)
             self.sites[site].append((mutant, changed))
         return mutant
+
+    def changed(self, node: Node, start: int, end: int, new: str) -> str:
+        before, after = self.code[node.start_byte : start], self.code[end : node.end_byte]
+        return f"{before.decode()} {new} {after.decode()}"
 
     def render(self) -> bytes:
         code = self.rendered(self.root)
@@ -118,6 +127,17 @@ def find_site(genre: str, around: list[Node]) -> Node | None:
     while site.parent and site.parent.type in OPERATIONS and not text(site.parent).startswith("*"):
         site = site.parent
     return site if site.type in OPERATIONS else None
+
+
+def uses_of(constant: Node) -> list[Node]:
+    """Where a private constant is used in its file, if a switch can stand at each of those places."""
+    name, uses, left = constant.child_by_field_name("name"), [], [constant.parent or constant]
+    while left:
+        left += (node := left.pop()).children
+        if node.type == "identifier" and node != name and text(node) == text(name):
+            uses.append(node)
+    is_fixed = any(is_constant(list(ancestors(use))) for use in uses)
+    return [] if is_fixed or text(constant).startswith("pub") else uses
 
 
 def is_constant(around: list[Node]) -> bool:
