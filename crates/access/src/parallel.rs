@@ -1,8 +1,16 @@
-//! Work on many files at once, without starting a thread pool for a few.
+//! Work on many files at once, without starting a thread pool for work that is over sooner.
+
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-const POOL_FROM: usize = 4;
+/// Fewer items than this never go to the pool, and this many always do.
+const FEW: usize = 4;
+const MANY: usize = 128;
+
+/// How long the calling thread works alone on any number in between. Starting and waking a pool
+/// takes about a millisecond.
+const ALONE_FOR: Duration = Duration::from_millis(3);
 
 /// `work` on each item, in order. Each thread gets state of its own from `start`.
 pub fn map_with<T: Sync, S, R: Send>(
@@ -10,13 +18,46 @@ pub fn map_with<T: Sync, S, R: Send>(
     start: impl Fn() -> S + Sync + Send,
     work: impl Fn(&mut S, &T) -> R + Sync + Send,
 ) -> Vec<R> {
-    if items.len() < POOL_FROM {
-        let mut state = start();
-        return items.iter().map(|item| work(&mut state, item)).collect();
+    let mut done = Vec::with_capacity(items.len());
+    if items.len() < MANY {
+        let (mut state, started) = (start(), Instant::now());
+        let alone = items.iter().take_while(|_| items.len() < FEW || started.elapsed() < ALONE_FOR);
+        done.extend(alone.map(|item| work(&mut state, item)));
     }
-    items.par_iter().map_init(start, work).collect()
+    if done.len() < items.len() {
+        done.par_extend(items[done.len()..].par_iter().map_init(start, work));
+    }
+    done
 }
 
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
     map_with(items, || (), |(), item| work(item))
+}
+
+/// Frees many items on another core, while the caller goes on.
+pub fn discard<T: Send + 'static>(items: Vec<T>) {
+    if items.len() >= MANY {
+        rayon::spawn(|| drop(items));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_item_is_done_once_and_in_order_wherever_the_pool_takes_over() {
+        for count in [0, FEW - 1, FEW, MANY - 1, MANY] {
+            for slow in [0, 2, count] {
+                let items: Vec<usize> = (0..count).collect();
+                let done = map(&items, |&item| {
+                    if item == slow {
+                        std::thread::sleep(ALONE_FOR);
+                    }
+                    item
+                });
+                assert_eq!(done, items);
+            }
+        }
+    }
 }

@@ -6,13 +6,13 @@ mod output;
 mod progress;
 mod verbs;
 
-use std::{panic, process::ExitCode};
+use std::{env, ffi::OsString, panic, process::ExitCode};
 
-use clap::{CommandFactory, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use receipt_record::{Exit, Explain};
 
 use crate::{
-    args::{Cli, Verb},
+    args::{Cli, Global, Verb},
     context::Context,
     output::{Output, Usage},
     verbs::hook,
@@ -24,7 +24,7 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let exit = match Cli::try_parse() {
+    let exit = match parse(&Vec::from_iter(env::args_os())) {
         Ok(cli) => run(cli),
         Err(error) if error.use_stderr() && hook::is_meant() => {
             hook::excuse(&Usage::of(&error).into())
@@ -32,6 +32,18 @@ pub fn main() -> ExitCode {
         Err(error) => output::usage(&error),
     };
     ExitCode::from(exit.code())
+}
+
+/// `clap` copies every global flag into every verb, which is most of its work, so it first gets only
+/// the verbs that were typed. Help and mistakes are left to the whole definition.
+fn parse(typed: &[OsString]) -> Result<Cli, clap::Error> {
+    let is_typed = |verb: &&clap::Command| typed.iter().any(|word| word == verb.get_name());
+    let verbs: Vec<_> = command().get_subcommands().filter(is_typed).cloned().collect();
+    Global::augment_args(clap::Command::new("receipt"))
+        .subcommands(verbs)
+        .try_get_matches_from(typed)
+        .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
+        .or_else(|_| Cli::try_parse_from(typed))
 }
 
 fn run(cli: Cli) -> Exit {

@@ -1,7 +1,7 @@
 //! Shows how much has been read, once work has taken a second, and on a terminal only.
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     sync::{
         atomic::Ordering,
         mpsc::{self, RecvTimeoutError},
@@ -10,7 +10,6 @@ use std::{
     time::Duration,
 };
 
-use indicatif::{HumanBytes, ProgressBar};
 use receipt_access::Root;
 
 pub fn during<T>(root: &Root, work: impl FnOnce() -> T) -> T {
@@ -21,17 +20,17 @@ pub fn during<T>(root: &Root, work: impl FnOnce() -> T) -> T {
     let bytes_read = root.bytes_read();
     thread::scope(|scope| {
         scope.spawn(move || {
-            let (mut spinner, mut wait) = (None, Duration::from_secs(1));
+            let (mut shown, mut wait) = (String::new(), Duration::from_secs(1));
+            let mut spinner = r"|/-\".chars().cycle();
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                spinner.set_message(format!(
-                    "{} read",
-                    HumanBytes(bytes_read.load(Ordering::Relaxed))
-                ));
-                spinner.tick();
+                let mib = bytes_read.load(Ordering::Relaxed) as f64 / f64::from(1 << 20);
+                shown = format!("\r{} {mib:.1} MiB read", spinner.next().unwrap_or(' '));
+                let _ = io::stderr().write_all(shown.as_bytes());
                 wait = Duration::from_millis(100);
             }
-            spinner.inspect(ProgressBar::finish_and_clear);
+            if !shown.is_empty() {
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(shown.len()));
+            }
         });
         let _working = working;
         work()

@@ -55,7 +55,7 @@ impl Counter {
     /// Takes the next bytes of the file.
     pub fn feed(&mut self, bytes: &[u8]) {
         let watched = NUL_WINDOW.saturating_sub(self.bytes).min(bytes.len() as u64);
-        self.early_nul |= bytes[..watched as usize].contains(&0);
+        self.early_nul |= memchr::memchr(0, &bytes[..watched as usize]).is_some();
         self.bytes += bytes.len() as u64;
 
         let text = self.scanner.read_bom(bytes);

@@ -1,6 +1,6 @@
 //! From an observation to a signed receipt.
 
-use receipt_access::Manifest;
+use receipt_access::{Manifest, parallel};
 use receipt_procedures::Procedure;
 use receipt_record::{
     Digest, Failure, Home, Id, Issue, Kind, ProcedureUsed, Reading, Receipt, Refusal, Request,
@@ -68,11 +68,9 @@ impl<R> Evidence<R> {
             contract,
             notes: self.notes,
         };
-        Ok(Issued {
-            sealed: signer.seal(self.subjects, &receipt)?,
-            manifest: self.manifest,
-            report: self.report,
-        })
+        let sealed = signer.seal(self.subjects, &receipt)?;
+        parallel::discard(receipt.results);
+        Ok(Issued { sealed, manifest: self.manifest, report: self.report })
     }
 }
 

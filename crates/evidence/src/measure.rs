@@ -123,34 +123,21 @@ pub fn measure(workspace: &Workspace, ask: &Measure) -> Result<Evidence<Measured
     }
     let read_as = request.read_as.as_deref();
     let reads = parallel::map(&paths, |&path| {
-        let Snapshot { digest: sha256, made: reading, .. } = measure_file(root, path, read_as)?;
-        let Reading { encoding, metrics, outline, delimiter, notes, .. } = reading.clone();
-        let file = MeasuredFile {
-            path: path.clone(),
-            sha256,
-            encoding,
-            metrics,
-            outline,
-            delimiter,
-            notes,
-        };
-        Ok::<_, DoorError>((file, Subject::bytes(path.as_str(), sha256), reading))
+        measure_file(root, path, read_as).map(|read| (read.digest, read.made))
     });
+    let reads = reads.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let files = parallel::map(&reads, |(sha256, reading)| {
+        let Reading { path, encoding, metrics, outline, delimiter, notes, .. } = reading.clone();
+        let path = RootPath::recorded(path);
+        MeasuredFile { path, sha256: *sha256, encoding, metrics, outline, delimiter, notes }
+    });
+    let subjects =
+        parallel::map(&reads, |(sha256, reading)| Subject::bytes(&reading.path, *sha256));
+    let results: Vec<Reading> = reads.into_iter().map(|(_, reading)| reading).collect();
 
-    let mut report = Measured {
-        files: Vec::with_capacity(paths.len()),
-        totals: Metrics::from_iter([("files", paths.len() as u64)]),
-        notes: tree.notes(),
-    };
-    let (mut subjects, mut results) =
-        (Vec::with_capacity(paths.len()), Vec::with_capacity(paths.len()));
-    for read in reads {
-        let (file, subject, reading) = read?;
-        report.totals.add(&reading.metrics);
-        report.files.push(file);
-        subjects.push(subject);
-        results.push(reading);
-    }
+    let mut totals = Metrics::from_iter([("files", paths.len() as u64)]);
+    results.iter().for_each(|reading| totals.add(&reading.metrics));
+    let report = Measured { files, totals, notes: tree.notes() };
     let formats: BTreeSet<Format> =
         paths.iter().filter_map(|path| format_of(path, read_as)).collect();
     let procedures =

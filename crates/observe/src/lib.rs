@@ -11,4 +11,4 @@ mod search;
 pub use file::{Counted, TextCounter, format_of, read_file};
 pub use quote::{Quoted, quotation, quote};
 pub use run::{Ran, hides_status, passed, run};
-pub use search::{Hit, Searched, pattern, search};
+pub use search::{Hit, Searched, pattern, search, search_again};

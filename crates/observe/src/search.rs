@@ -24,8 +24,9 @@ pub struct Searched {
     pub notes: Vec<String>,
 }
 
+/// The request's pattern, for a caller that wants no advice on near misses.
 pub fn pattern(request: &SearchRequest) -> Result<Search, BadPattern> {
-    Search::new(&request.pattern, request.fixed, request.ignore_case)
+    Search::without_near_misses(&request.pattern, request.fixed, request.ignore_case)
 }
 
 /// Fails if any one file cannot be read: a count that left it out would be no count of the scope.
@@ -34,7 +35,25 @@ pub fn search(
     request: &SearchRequest,
     except: &[RootPath],
 ) -> Result<Searched, Failure> {
-    let search = pattern(request)?;
+    let search = Search::new(&request.pattern, request.fixed, request.ignore_case)?;
+    search_with(&search, root, request, except)
+}
+
+/// As [`search`], with no notes on near misses.
+pub fn search_again(
+    root: &Root,
+    request: &SearchRequest,
+    except: &[RootPath],
+) -> Result<Searched, Failure> {
+    search_with(&pattern(request)?, root, request, except)
+}
+
+fn search_with(
+    search: &Search,
+    root: &Root,
+    request: &SearchRequest,
+    except: &[RootPath],
+) -> Result<Searched, Failure> {
     let tree = Walk::new(root, &Scope { except: except.into(), ..request.scope() })?.run()?;
     let scan = |scanner: &mut Scanner, entry: &Entry| match &entry.link {
         Some(target) => Ok((Content::Link(target.clone()), None)),

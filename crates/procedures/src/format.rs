@@ -55,8 +55,8 @@ impl Format {
 }
 
 fn has_extension(path: &str, among: &[&str]) -> bool {
-    path.rsplit_once('.')
-        .is_some_and(|(_, extension)| among.iter().any(|one| one.eq_ignore_ascii_case(extension)))
+    let Some(dot) = path.bytes().rposition(|byte| byte == b'.') else { return false };
+    among.iter().any(|one| one.eq_ignore_ascii_case(&path[dot + 1..]))
 }
 
 /// What a format's procedure found in one file.

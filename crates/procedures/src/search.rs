@@ -60,26 +60,34 @@ pub struct Search {
     exact: Regex,
     /// Picks out, from raw bytes, the lines worth deciding.
     finder: Regex,
-    /// Finds nothing in a block that has neither a hit nor a near miss.
-    sieve: Regex,
+    /// Finds nothing in a block that has neither a hit nor a near miss. Only there with `readings`.
+    sieve: Option<Regex>,
     readings: Vec<Reading>,
 }
 
 impl Search {
     pub fn new(pattern: &str, fixed: bool, ignore_case: bool) -> Result<Self, BadPattern> {
-        if pattern.is_empty() {
-            return Err(BadPattern::Empty);
-        }
-        if pattern.contains(['\n', '\r']) {
-            return Err(BadPattern::LineBreak);
-        }
         let exact = parse(pattern, fixed, ignore_case)?;
+        let plain = Self::of(&exact)?;
         let readings = near::readings(&exact, pattern, fixed, ignore_case);
+        Ok(Self { sieve: Some(compile(&near::sieve(&exact, &readings))?), readings, ..plain })
+    }
+
+    /// Finds the same lines as [`Search::new`], and is many times quicker to compile.
+    pub fn without_near_misses(
+        pattern: &str,
+        fixed: bool,
+        ignore_case: bool,
+    ) -> Result<Self, BadPattern> {
+        Self::of(&parse(pattern, fixed, ignore_case)?)
+    }
+
+    fn of(exact: &Hir) -> Result<Self, BadPattern> {
         Ok(Self {
-            exact: compile(&exact)?,
-            finder: compile(&rewrite::over_raw_bytes(&exact))?,
-            sieve: compile(&near::sieve(&exact, &readings))?,
-            readings,
+            exact: compile(exact)?,
+            finder: compile(&rewrite::over_raw_bytes(exact))?,
+            sieve: None,
+            readings: Vec::new(),
         })
     }
 
@@ -89,13 +97,19 @@ impl Search {
             search: self,
             exact: self.exact.create_cache(),
             finder: self.finder.create_cache(),
-            sieve: self.sieve.create_cache(),
+            sieve: self.sieve.as_ref().map(Regex::create_cache),
         };
         Scanner { blocks: Blocks::default(), matcher }
     }
 }
 
 fn parse(pattern: &str, fixed: bool, ignore_case: bool) -> Result<Hir, BadPattern> {
+    if pattern.is_empty() {
+        return Err(BadPattern::Empty);
+    }
+    if pattern.contains(['\n', '\r']) {
+        return Err(BadPattern::LineBreak);
+    }
     let pattern = if fixed { &regex_syntax::escape(pattern) } else { pattern };
     let mut parser = regex_syntax::ParserBuilder::new().case_insensitive(ignore_case).build();
     let hir = parser.parse(pattern).map_err(|error| {
@@ -166,13 +180,14 @@ struct Matcher<'s> {
     search: &'s Search,
     exact: Cache,
     finder: Cache,
-    sieve: Cache,
+    sieve: Option<Cache>,
 }
 
 impl Matcher<'_> {
     fn is_close(&mut self, block: &Block) -> bool {
         let input = Input::new(block.text).earliest(true);
-        self.search.sieve.search_half_with(&mut self.sieve, &input).is_some()
+        let sieve = self.search.sieve.as_ref().zip(self.sieve.as_mut());
+        sieve.is_none_or(|(sieve, cache)| sieve.search_half_with(cache, &input).is_some())
     }
 
     fn count(&mut self, lines: &[u8], mut line: u64, keep: usize, scan: &mut Scan) {

@@ -169,11 +169,14 @@ proptest! {
         let pattern = pattern.concat();
         let plain = regex::RegexBuilder::new(&pattern).case_insensitive(ignore_case).build().unwrap();
         let search = Search::new(&pattern, false, ignore_case).unwrap();
+        let bare = Search::without_near_misses(&pattern, false, ignore_case).unwrap();
         for bytes in texts.iter().map(|pieces| pieces.concat()) {
             let text = String::from_utf8_lossy(&bytes);
             let matches = |line: &&str| line.split('\r').any(|part| plain.is_match(part));
             let expected = text.lines().filter(matches).count() as u64;
-            prop_assert_eq!(scan_with(&search, &bytes).matches, expected, "{:?} in {:?}", pattern, text);
+            let found = scan_with(&search, &bytes);
+            prop_assert_eq!(found.matches, expected, "{:?} in {:?}", pattern, text);
+            prop_assert_eq!(scan_with(&bare, &bytes), Scan { near_misses: Vec::new(), ..found });
         }
     }
 }

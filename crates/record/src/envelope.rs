@@ -54,12 +54,21 @@ impl Envelope {
 
     /// One line of JSON, with its line feed.
     pub fn to_line(&self) -> String {
+        self.end_line(self.start_line())
+    }
+
+    /// All of the line that comes before the signatures.
+    pub(crate) fn start_line(&self) -> String {
         // Base64 needs no escaping, so the payload, which is nearly all of it, skips the serialiser.
         let mut line =
             format!(r#"{{"payloadType":{},"payload":""#, serde_json::json!(self.payload_type));
         line.reserve(self.payload.len() / 3 * 4 + 512);
         STANDARD.encode_string(&self.payload, &mut line);
-        line + &format!("\",\"signatures\":{}}}\n", serde_json::json!(self.signatures))
+        line
+    }
+
+    pub(crate) fn end_line(&self, start: String) -> String {
+        start + &format!("\",\"signatures\":{}}}\n", serde_json::json!(self.signatures))
     }
 
     pub fn digest(&self) -> Digest {

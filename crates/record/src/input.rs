@@ -105,7 +105,11 @@ fn fill(
 
 /// The text in `bytes`: UTF-8, or UTF-16 if a byte order mark says so.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    // The decoder starts by asking what the processor can do, which is slow in a virtual machine.
+    match simdutf8::basic::from_utf8(bytes) {
+        Ok(text) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+        Err(_) => encoding_rs::UTF_8.decode(bytes).0,
+    }
 }
 
 /// Refuses JSON that nests past the limit. `serde_json` does not look at the depth of a field that it skips.

@@ -109,13 +109,15 @@ impl Signer {
 
     /// Adds this key's signature, in place of any that it made before.
     pub fn sign(&self, envelope: &mut Envelope) -> Result<(), KeyError> {
-        let signature = Signature {
-            keyid: Some(self.0.id().to_string()),
-            sig: self.0.sign(&envelope.message().parts())?,
-        };
+        let signature = self.signature(envelope)?;
         envelope.signatures.retain(|old| old.keyid != signature.keyid);
         envelope.signatures.push(signature);
         Ok(())
+    }
+
+    pub(crate) fn signature(&self, envelope: &Envelope) -> Result<Signature, KeyError> {
+        let sig = self.0.sign(&envelope.message().parts())?;
+        Ok(Signature { keyid: Some(self.0.id().to_string()), sig })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Named whole numbers, kept in the order in which a procedure gives them.
 
-use std::{borrow::Cow, collections::HashSet, fmt, sync::Arc};
+use std::{borrow::Cow, collections::HashSet, fmt, ptr, sync::Arc};
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -28,7 +28,7 @@ impl Metrics {
         let sums = Arc::make_mut(&mut self.0);
         for (place, (name, value)) in other.0.iter().enumerate() {
             // Files mostly give the same metrics in the same order.
-            let is_it = |at: &usize| sums[*at].0 == *name;
+            let is_it = |at: &usize| ptr::eq(&*sums[*at].0, &**name) || sums[*at].0 == *name;
             match (place..sums.len()).chain(0..place.min(sums.len())).find(is_it) {
                 Some(at) => sums[at].1 = sums[at].1.saturating_add(*value),
                 None => sums.push((name.clone(), *value)),

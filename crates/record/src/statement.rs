@@ -6,6 +6,12 @@ use crate::{Digest, Envelope, Failure, Id, KeyError, Kind, Signer, Time, input};
 
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
 
+/// A little more than a measured file adds to a payload.
+const BYTES_PER_SUBJECT: usize = 400;
+
+/// A payload this long is worth a second core.
+const LARGE: usize = 1 << 20;
+
 /// What a record of one kind says.
 pub trait Predicate: Serialize + DeserializeOwned {
     const KIND: Kind;
@@ -123,16 +129,22 @@ impl Signer {
         predicate: &P,
     ) -> Result<Sealed, Failure> {
         let predicate_type = P::KIND.predicate_type().into();
+        let mut payload = Vec::with_capacity(subject.len() * BYTES_PER_SUBJECT);
         let statement =
             Statement { statement_type: STATEMENT_TYPE.into(), subject, predicate_type, predicate };
-        let mut envelope = Envelope::unsigned(
-            serde_json::to_vec(&statement).expect("records have only string keys"),
-        );
-        self.sign(&mut envelope)?;
-        let line = envelope.to_line();
+        serde_json::to_writer(&mut payload, &statement).expect("records have only string keys");
+        let mut envelope = Envelope::unsigned(payload);
+        let (encode, hash) =
+            (|| envelope.start_line(), || (self.signature(&envelope), envelope.digest()));
+        let (start, (signature, digest)) = match envelope.payload.len() {
+            ..LARGE => (encode(), hash()),
+            _ => rayon::join(encode, hash),
+        };
+        envelope.signatures.push(signature?);
+        let line = envelope.end_line(start);
         // Better no record than one that every verifier refuses.
         input::ENVELOPE.admit(&format!("the {}", P::KIND.name()), line.len() as u64)?;
         let contract = predicate.contract().map(|digest| Id::new(Kind::Contract, &digest));
-        Ok(Sealed { id: Id::new(P::KIND, &envelope.digest()), line, contract })
+        Ok(Sealed { id: Id::new(P::KIND, &digest), line, contract })
     }
 }

@@ -146,12 +146,15 @@ impl<'a> Store<'a> {
 
     /// A stored id within two typos of `typed`.
     pub fn nearest(&self, typed: &str) -> Option<Id> {
-        let names = names_in(&self.home.join("records"));
-        let stems = names.iter().filter_map(|name| name.strip_suffix(".json"));
         // Two typos leave one of five stretches whole, and looking for those is far cheaper than a distance.
-        let stretches: Vec<&str> = (0..5).filter_map(|i| typed.get(2 + i * 4..6 + i * 4)).collect();
-        let likely = stems.filter(|stem| stretches.iter().any(|stretch| stem.contains(stretch)));
-        let (typos, stem) = likely.map(|stem| (strsim::osa_distance(typed, stem), stem)).min()?;
+        let stretches: Vec<&[u8; 4]> =
+            typed.as_bytes().get(2..)?.as_chunks().0.iter().take(5).collect();
+        let is_likely =
+            |name: &String| name.as_bytes().array_windows().any(|four| stretches.contains(&four));
+        let likely: Vec<String> =
+            each_name_in(&self.home.join("records")).filter(is_likely).collect();
+        let stems = likely.iter().filter_map(|name| name.strip_suffix(".json"));
+        let (typos, stem) = stems.map(|stem| (strsim::osa_distance(typed, stem), stem)).min()?;
         stem.parse().ok().filter(|_| typos <= 2)
     }
 
@@ -305,8 +308,12 @@ impl<'a> Store<'a> {
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
+    each_name_in(folder).collect()
+}
+
+fn each_name_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    entries.filter_map(|entry| entry.file_name().into_string().ok())
 }
 
 #[cfg(test)]

@@ -67,6 +67,13 @@ impl<'a> Folded<'a> {
                 continue;
             }
             let space = space.take();
+            // Most characters are within a word, where nothing below changes them.
+            if space.is_none() && c.is_ascii_alphanumeric() {
+                folded.anchor(at);
+                folded.text.push(c);
+                in_guillemet = false;
+                continue;
+            }
             if is_dash(c) {
                 let mut dashes = String::from(c);
                 while let Some((_, dash)) = chars.next_if(|&(_, c)| is_dash(c)) {

@@ -24,7 +24,7 @@ impl Examiner<'_> {
         let mut own = self.workspace.own_files_within(&request.paths);
         let bound = (!own.is_empty()).then(|| self.bound_tree(receipt)).flatten();
         own.retain(|file| bound.as_ref().is_none_or(|bound| bound.get(file).is_none()));
-        let now = match receipt_observe::search(root, request, &own) {
+        let now = match receipt_observe::search_again(root, request, &own) {
             Ok(now) => now,
             Err(failure) => return Verdict::new(Status::Unreadable, failure),
         };
