@@ -15,12 +15,14 @@ from tempfile import TemporaryDirectory
 PROJECT = Path(__file__).resolve().parents[1]
 STATIC = ["-C", "target-feature=+crt-static", "-C", "relocation-model=static"]
 
-REPORT = "# Report\n\nThe words of a *short* [report](a.md),\nover `two` lines.\n\n- An item\n" * 200
+REPORT = (
+    "# Report\n\nThe words of a *short* [report](a.md),\nover `two` lines.\n\n- An item\n" * 200
+)
 SUITE = "echo 'Ran 3 tests in 0.1s'; echo; echo OK"
 REPLY = """\
 I wrote **docs/report.md** (1,200 lines, 200 headings; {measure}) and notes.md, 12 lines.
 
-- No hits for `TODO` in docs/ ({search}).
+- No hits for `TODO.x` or `x` in docs/, or in docs/a.csv ({search}). [1][2] — café.
 - All 3 tests pass ({run}).
 - docs/report.md says "The words of a short report" ({quote}), not "The words of a long report".
 
@@ -29,11 +31,13 @@ I wrote **docs/report.md** (1,200 lines, 200 headings; {measure}) and notes.md, 
 | docs/a.csv | 1 | |
 | docs/a.json | | 2 |
 
-docs/report.md lines=1200 receipt r-0123456789abcdef0123
+docs/report.md lines=1200 receipt {mistyped}
 """
 
 # Valgrind's processor lacks the instructions that these use.
 UNTRACED = re.compile(r"sha256.*x86_sha|vectorize_avx512")
+
+IDLE_BYTES = 2048
 
 
 class Tracer:
@@ -41,10 +45,11 @@ class Tracer:
 
     def __init__(self, binary: Path, folder: Path) -> None:
         self.command = [str(binary), "--root", f"{folder}/root", "--home", f"{folder}/home"]
-        self.root, self.trace = folder / "root", folder / "trace"
+        self.root, self.trace, self.output = folder / "root", folder / "trace", folder / "output"
         self.entered: set[str] = set()
         (self.root / "docs").mkdir(parents=True)
         files = {"report.md": REPORT, "a.csv": "a,b\n1,2\n", "a.json": '[1, {"a": "b"}]\n'}
+        files |= {f"{n}.txt": f"TODO.{n}\n" for n in range(30)}
         for name, text in files.items():
             (self.root / "docs" / name).write_text(text)
 
@@ -53,14 +58,16 @@ class Tracer:
         options = ["--demangle=no", "--compress-strings=no", f"--callgrind-out-file={self.trace}"]
         valgrind = ["valgrind", "--tool=callgrind", *options] if traced else []
         argv = [*valgrind, *self.command, *arguments]
-        done = subprocess.run(
-            argv, cwd=self.root, input=stdin, capture_output=True, text=True, check=False
-        )
+        with self.output.open("w") as out:
+            done = subprocess.run(
+                argv, cwd=self.root, input=stdin.encode(), stdout=out, stderr=out, check=False
+            )
+        printed = self.output.read_text()
         if done.returncode not in (0, 1):
-            raise RuntimeError(f"`receipt {' '.join(arguments)}` failed:\n{done.stderr}")
+            raise RuntimeError(f"`receipt {' '.join(arguments)}` failed:\n{printed}")
         if traced:
             self.entered.update(re.findall(r"^fn=([^'\n]+)", self.trace.read_text(), re.MULTILINE))
-        found = re.search(r"[rc]-[0-9a-f]{20}", done.stdout)
+        found = re.search(r"[rc]-[0-9a-f]{20}", printed)
         return found[0] if found else ""
 
 
@@ -74,7 +81,8 @@ def tiers(tracer: Tracer) -> list[set[str]]:
 
     reply = REPLY.format(
         measure=measure,
-        search=tracer.run("search", "-F", "TODO", "docs", traced=False),
+        mistyped=measure[:-1] + ("1" if measure.endswith("0") else "0"),
+        search=tracer.run("search", "-F", "TODO.x", "docs", traced=False),
         run=tracer.run("run", "--", "sh", "-c", SUITE, traced=False),
         quote=tracer.run("quote", "docs/report.md", "The words of a short report", traced=False),
     )
@@ -108,13 +116,13 @@ def script(functions: dict[str, int], entered: list[set[str]]) -> str:
     for symbol, size in functions.items():
         weights[pattern(symbol)] += size
     entered[0].update(filter(UNTRACED.search, functions))
-    # A generic function's pattern also takes in its idle copies, so the heavy ones go last.
-    ordered = dict.fromkeys(
-        name
-        for tier in entered
-        for name in sorted(map(pattern, tier & set(functions)), key=lambda n: (weights[n], n))
-    )
-    lines = [*c_library(entered[0]), *(f"*(.text*.{name})" for name in ordered)]
+    hot = [symbol for tier in entered for symbol in sorted(tier & set(functions))]
+    # A generic function's pattern also takes in its idle copies. Where those are many, the copy that
+    # runs is named in full, and the pattern comes last in case that name no longer matches.
+    is_crowded = {one: weights[pattern(one)] - functions[one] > IDLE_BYTES for one in hot}
+    names = [one if is_crowded[one] else pattern(one) for one in hot]
+    ordered = dict.fromkeys(names + sorted(map(pattern, hot), key=weights.__getitem__))
+    lines = ["*crt*.o(.text)", *c_library(entered[0]), *(f"*(.text*.{name})" for name in ordered)]
     head = ["/* Written by trace.py. */", "SECTIONS { .text.hot : {"]
     return "\n".join([*head, *lines, "} } INSERT AFTER .text;\n"])
 

@@ -29,7 +29,8 @@ const TOOL_CACHES: [&str; 14] = [
 
 /// `in_crate`: a `Cargo.toml` lies beside it. Anywhere else, `target` is a name like any other.
 pub fn is_tool_cache(path: &RootPath, in_crate: bool) -> bool {
-    TOOL_CACHES.contains(&path.file_name()) || in_crate && path.file_name() == "target"
+    let name = path.file_name();
+    TOOL_CACHES.contains(&name) || in_crate && name == "target"
 }
 
 /// The rules in force in one folder: its own, then those of each folder above.

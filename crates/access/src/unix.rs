@@ -1,22 +1,67 @@
 //! What reading files needs of Unix.
 
 use std::{
+    ffi::OsStr,
     io,
+    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
 use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions, OpenOptionsExt};
-use rustix::fs::OFlags;
+use rustix::fs::{AtFlags, DirEntry, FileType, OFlags, Stat};
 
 /// Opens for reading without waiting for a FIFO's writer, or taking a terminal for our own.
 pub fn open_without_waiting(dir: &Dir, path: &Path) -> io::Result<File> {
-    dir.open_with(
-        path,
-        OpenOptions::new()
-            .read(true)
-            .custom_flags((OFlags::NONBLOCK | OFlags::NOCTTY).bits() as i32),
-    )
+    open(dir, path, OFlags::NONBLOCK | OFlags::NOCTTY)
+}
+
+fn open(dir: &Dir, path: &Path, flags: OFlags) -> io::Result<File> {
+    dir.open_with(path, OpenOptions::new().read(true).custom_flags(flags.bits() as i32))
+}
+
+/// An open folder. `cap-std` would open it twice to list it.
+pub struct Listing(rustix::fs::Dir);
+
+impl Listing {
+    pub fn open(dir: &Dir, path: &Path) -> io::Result<Self> {
+        Ok(Self(rustix::fs::Dir::new(open(dir, path, OFlags::DIRECTORY)?)?))
+    }
+
+    /// What it holds, each with what `named` makes of its name.
+    pub fn read<T>(&mut self, named: impl Fn(&OsStr) -> T) -> io::Result<Vec<(T, DirEntry)>> {
+        let mut entries = Vec::new();
+        for entry in &mut self.0 {
+            let entry = entry?;
+            match entry.file_name().to_bytes() {
+                b"." | b".." => {}
+                name => entries.push((named(OsStr::from_bytes(name)), entry)),
+            }
+        }
+        Ok(entries)
+    }
+
+    pub fn kind(&self, entry: &DirEntry) -> io::Result<FileType> {
+        match entry.file_type() {
+            // Some file systems leave the type out of a listing.
+            FileType::Unknown => Ok(FileType::from_raw_mode(self.status(entry)?.st_mode)),
+            kind => Ok(kind),
+        }
+    }
+
+    pub fn stamp(&self, entry: &DirEntry) -> io::Result<Stamp> {
+        let status = self.status(entry)?;
+        Ok(Stamp {
+            size: status.st_size as _,
+            inode: status.st_ino as _,
+            modified: nanos(status.st_mtime as _, status.st_mtime_nsec as _),
+            changed: nanos(status.st_ctime as _, status.st_ctime_nsec as _),
+        })
+    }
+
+    fn status(&self, entry: &DirEntry) -> io::Result<Stat> {
+        Ok(rustix::fs::statat(self.0.fd()?, entry.file_name(), AtFlags::SYMLINK_NOFOLLOW)?)
+    }
 }
 
 /// A file's size, inode, mtime and ctime. A write changes it, but for one in the clock tick of the last.
@@ -33,8 +78,6 @@ impl Stamp {
     pub const BYTES: usize = 32;
 
     pub(crate) fn of(metadata: &Metadata) -> Self {
-        let nanos =
-            |seconds: i64, nanos| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
         Self {
             size: metadata.len(),
             inode: metadata.ino(),
@@ -55,6 +98,10 @@ impl Stamp {
         let words = [self.size, self.inode, self.modified, self.changed].map(u64::to_le_bytes);
         std::array::from_fn(|i| words[i / 8][i % 8])
     }
+}
+
+fn nanos(seconds: i64, nanos: i64) -> u64 {
+    seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64
 }
 
 /// The regular files that this process's standard output and error were sent to.

@@ -5,13 +5,15 @@ use std::{
     io,
 };
 
-use cap_std::fs::DirEntry;
 use receipt_record::{Explain, Failure, RootPath, Scope, escape, input};
+use rustix::fs::DirEntry;
 
 use crate::{
     DoorError, Fault, Globs, IgnoreFiles, Root, Stamp,
     ignored::{Rules, is_tool_cache},
-    parallel, worktree,
+    parallel,
+    unix::Listing,
+    worktree,
 };
 
 const MAX_ENTRIES: usize = 2_000_000;
@@ -237,19 +239,19 @@ impl<'a> Walk<'a> {
     fn list(&self, folder: &Folder) -> Result<(Tree, Vec<Folder>), DoorError> {
         let (mut tree, mut below) = (Tree::default(), Vec::new());
         let is_named = self.named.contains(&folder.path);
-        let listing = self.root.enter(&folder.path, |dir, path| {
-            let entries = dir
-                .read_dir(path)?
-                .map(|entry| entry.map(|entry| (folder.path.join(&entry.file_name()), entry)));
-            entries.collect::<io::Result<Vec<_>>>()
+        let listed = self.root.enter(&folder.path, |dir, path| {
+            let mut listing = Listing::open(dir, path)?;
+            Ok((listing.read(|name| folder.path.join(name))?, listing))
         });
-        let mut listing = match listing {
+        let (mut entries, listing) = match listed {
             Err(Fault::Missing) if !is_named => return Ok((tree, below)),
-            listing => listing.map_err(|fault| fault.at(&folder.path))?,
+            listed => listed.map_err(|fault| fault.at(&folder.path))?,
         };
         // Sorted here, in parallel, so that the final sort only has runs to merge.
-        listing.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let holds = |name: &str| listing.iter().any(|(path, _)| path.file_name() == name);
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let holds = |name: &str| {
+            entries.iter().any(|(_, entry)| entry.file_name().to_bytes() == name.as_bytes())
+        };
         if !is_named && holds(".git") && worktree::is_linked(&self.root.absolute(&folder.path)) {
             tree.passed_over.push((folder.path.clone(), PassedOver::Worktree));
             return Ok((tree, below));
@@ -268,13 +270,11 @@ impl<'a> Walk<'a> {
             ignored: folder.ignored,
             is_crate: holds("Cargo.toml"),
         };
-        for (path, entry) in listing {
-            match self
-                .take(&folder, path.clone(), &entry, &mut tree, &mut below)
-                .map_err(Fault::from)
-            {
-                Ok(()) | Err(Fault::Missing) => {}
-                Err(fault) => return Err(fault.at(&path)),
+        tree.entries.reserve(entries.len());
+        for (path, entry) in entries {
+            match self.take(&folder, path, (&listing, &entry), &mut tree, &mut below) {
+                Err(DoorError { fault: Fault::Missing, .. }) => {}
+                taken => taken?,
             }
         }
         Ok((tree, below))
@@ -284,10 +284,10 @@ impl<'a> Walk<'a> {
         &self,
         folder: &Folder,
         path: RootPath,
-        entry: &DirEntry,
+        (listing, entry): (&Listing, &DirEntry),
         tree: &mut Tree,
         below: &mut Vec<Folder>,
-    ) -> io::Result<()> {
+    ) -> Result<(), DoorError> {
         let is_ours =
             path.as_str() == SCRATCH && !self.always.is_some_and(|always| always.names(&path));
         if is_ours
@@ -297,11 +297,8 @@ impl<'a> Walk<'a> {
         {
             return Ok(());
         }
-        let mut kind = entry.file_type()?;
-        if !(kind.is_file() || kind.is_dir() || kind.is_symlink()) {
-            // Some file systems leave the type out of a listing.
-            kind = entry.metadata()?.file_type();
-        }
+        let failed = |error: io::Error| Fault::from(error).at(&path);
+        let kind = listing.kind(entry).map_err(failed)?;
         let is_cache = is_tool_cache(&path, folder.is_crate);
         let ignored = self.scope.gitignore
             && (folder.ignored
@@ -319,10 +316,10 @@ impl<'a> Walk<'a> {
         } else if kind.is_dir() {
             below.push(Folder { path, rules: folder.rules.clone(), ignored, is_crate: false });
         } else if kind.is_file() {
-            let stamp = if self.stamps { Some(Stamp::of(&entry.metadata()?)) } else { None };
+            let stamp = self.stamps.then(|| listing.stamp(entry).map_err(failed)).transpose()?;
             tree.entries.push(Entry { path, link: None, stamp });
         } else if kind.is_symlink() {
-            let target = self.root.absolute(&path).read_link()?;
+            let target = self.root.absolute(&path).read_link().map_err(failed)?;
             tree.passed_over.push((path.clone(), PassedOver::Symlink));
             tree.entries.push(Entry {
                 path,

@@ -147,10 +147,11 @@ impl<'a> Store<'a> {
     /// A stored id within two typos of `typed`.
     pub fn nearest(&self, typed: &str) -> Option<Id> {
         // Two typos leave one of five stretches whole, and looking for those is far cheaper than a distance.
-        let stretches: Vec<&[u8; 4]> =
-            typed.as_bytes().get(2..)?.as_chunks().0.iter().take(5).collect();
+        let stretches: [[u8; 4]; 5] = std::array::from_fn(|i| {
+            *typed.as_bytes().get(2 + i * 4..).and_then(<[u8]>::first_chunk).unwrap_or(&[0; 4])
+        });
         let is_likely =
-            |name: &String| name.as_bytes().array_windows().any(|four| stretches.contains(&four));
+            |name: &String| name.as_bytes().array_windows().any(|four| stretches.contains(four));
         let likely: Vec<String> =
             each_name_in(&self.home.join("records")).filter(is_likely).collect();
         let stems = likely.iter().filter_map(|name| name.strip_suffix(".json"));

@@ -1,6 +1,9 @@
 //! The tree, as the reader of replies sees it.
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::{
+    cell::OnceCell,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 use receipt_access::{Root, Walk};
 use receipt_record::{RootPath, Scope};
@@ -9,8 +12,8 @@ use crate::reply::Files;
 
 pub struct RootFiles<'a> {
     root: &'a Root,
-    /// Every file that git does not ignore, by its last name.
-    by_name: OnceCell<HashMap<String, Vec<RootPath>>>,
+    /// Every file that git does not ignore, in the order of a hash of its last name.
+    by_name: OnceCell<Vec<(u64, RootPath)>>,
 }
 
 impl<'a> RootFiles<'a> {
@@ -38,10 +41,9 @@ impl Files for RootFiles<'_> {
             let scope =
                 Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
             let tree = Walk::new(self.root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
-            let mut by_name = HashMap::<_, Vec<_>>::new();
-            tree.files().for_each(|path| {
-                by_name.entry(path.file_name().to_owned()).or_default().push(path.clone())
-            });
+            let files = tree.entries.into_iter().filter(|entry| entry.link.is_none());
+            let mut by_name: Vec<_> = files.map(|file| (key(&file.path), file.path)).collect();
+            by_name.sort_by_key(|(key, _)| *key);
             by_name
         });
         let ends_so = |path: &&RootPath| {
@@ -49,12 +51,13 @@ impl Files for RootFiles<'_> {
                 .strip_suffix(name)
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
-        by_name
-            .get(RootPath::recorded(name).file_name())
-            .into_iter()
-            .flatten()
-            .filter(ends_so)
-            .cloned()
-            .collect()
+        let wanted = key(&RootPath::recorded(name));
+        let alike = &by_name[by_name.partition_point(|(key, _)| *key < wanted)..];
+        let alike = alike.iter().take_while(|(key, _)| *key == wanted).map(|(_, path)| path);
+        alike.filter(ends_so).cloned().collect()
     }
+}
+
+fn key(path: &RootPath) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(path.file_name())
 }

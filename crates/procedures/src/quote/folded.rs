@@ -51,11 +51,14 @@ impl<'a> Folded<'a> {
     pub(super) fn new(source: &'a str, markup: &Markup<'_>) -> Self {
         let text = String::with_capacity(source.len());
         let mut folded = Self { source, text, anchors: vec![(0, 0)], paragraphs: Vec::new() };
-        let mut chars = source
-            .char_indices()
-            .filter_map(|(at, c)| Some((at, markup.read(at, c)?)))
-            .filter(|&(_, c)| !is_invisible(c))
-            .peekable();
+        let chars_from = |start: usize| {
+            source[start..]
+                .char_indices()
+                .filter_map(move |(at, c)| Some((start + at, markup.read(start + at, c)?)))
+                .filter(|&(_, c)| !is_invisible(c))
+                .peekable()
+        };
+        let mut chars = chars_from(0);
         let mut space: Option<Space> = None;
         let mut in_guillemet = false;
         while let Some((at, c)) = chars.next() {
@@ -67,11 +70,12 @@ impl<'a> Folded<'a> {
                 continue;
             }
             let space = space.take();
-            // Most characters are within a word, where nothing below changes them.
+            // Most of a text is plain words, which nothing below changes.
             if space.is_none() && c.is_ascii_alphanumeric() {
+                let end = end_of_plain_words(source, markup, at);
                 folded.anchor(at);
-                folded.text.push(c);
-                in_guillemet = false;
+                folded.text.push_str(&source[at..end]);
+                (chars, in_guillemet) = (chars_from(end), false);
                 continue;
             }
             if is_dash(c) {
@@ -243,6 +247,17 @@ impl<'a> Folded<'a> {
             .scan(0, |start, end| Some(std::mem::replace(start, end)..end))
             .filter(|span| self.text[span.clone()].contains(char::is_alphanumeric))
     }
+}
+
+/// Where the ASCII letters and digits from `at` end, with single spaces between and no markup.
+fn end_of_plain_words(source: &str, markup: &Markup<'_>, mut at: usize) -> usize {
+    let byte = |at| source.as_bytes().get(at).filter(|_| !markup.covers(at));
+    let is_plain = |at| byte(at).is_some_and(u8::is_ascii_alphanumeric);
+    at += 1;
+    while is_plain(at) || byte(at) == Some(&b' ') && is_plain(at + 1) {
+        at += 1;
+    }
+    at
 }
 
 /// Whether `middle` makes one word or number of what is on its two sides.

@@ -71,7 +71,7 @@ impl<'a> Markup<'a> {
         }
     }
 
-    fn covers(&self, at: usize) -> bool {
+    pub(super) fn covers(&self, at: usize) -> bool {
         self.is_markup.get(at) == Some(&true)
     }
 
