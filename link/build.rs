@@ -8,7 +8,7 @@ use std::{
 };
 
 /// The unwinder, which is otherwise one more shared library to load.
-const UNWINDER: &str = "-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive";
+const UNWINDER: &str = "static:-bundle=gcc_eh";
 
 /// Puts the functions that most commands run side by side. `trace.py` writes it.
 const LAYOUT: &str = "link/hot.ld";
@@ -19,12 +19,15 @@ fn main() {
         return;
     }
     let layout = format!("-T{}/{LAYOUT}", variable("CARGO_MANIFEST_DIR"));
-    for argument in [&layout, UNWINDER].into_iter().filter(|argument| links_with(argument)) {
-        println!("cargo::rustc-link-arg-bins={argument}");
+    if links_with(&format!("-Clink-arg={layout}")) {
+        println!("cargo::rustc-link-arg-bins={layout}");
+    }
+    if links_with(&format!("-l{UNWINDER}")) {
+        println!("cargo::rustc-link-lib={UNWINDER}");
     }
 }
 
-/// Whether an empty program links with `argument`, by the linker and flags of this build.
+/// Whether an empty program links with this argument to `rustc`, by the linker and flags of this build.
 fn links_with(argument: &str) -> bool {
     let source = Path::new(&variable("OUT_DIR")).join("empty.rs");
     let mut rustc = Command::new(variable("RUSTC"));
@@ -33,7 +36,7 @@ fn links_with(argument: &str) -> bool {
         .args(["--out-dir", &variable("OUT_DIR"), "--target", &variable("TARGET")])
         .args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f'))
         .args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")))
-        .arg(format!("-Clink-arg={argument}"))
+        .arg(argument)
         .stderr(Stdio::null());
     fs::write(&source, "fn main() {}\n").is_ok() && rustc.status().is_ok_and(|end| end.success())
 }
