@@ -1,6 +1,7 @@
 """Runs the mutants that `cargo mutants` lists, all from one build. See docs/mutation.md."""
 
 import argparse
+import math
 import os
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -31,6 +32,7 @@ def print_mutants(mutants: list[Mutant]) -> None:
 def parse() -> argparse.Namespace:
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("--file", default="*", metavar="GLOB", help="only these files' mutants")
+    shared.add_argument("--re", default="", metavar="REGEX", help="only mutants named so")
     shared.add_argument("--jobs", type=int, default=os.cpu_count())
     parser = argparse.ArgumentParser(description=__doc__)
     verbs = parser.add_subparsers(dest="verb", required=True)
@@ -41,6 +43,7 @@ def parse() -> argparse.Namespace:
     verb("replies", "build, and judge the reader by the tables of replies")
     tests = verb("tests", "the same, and then judge what is left by every test")
     tests.add_argument("--skip", action="append", default=[], metavar="PREFIX", help="of tests")
+    tests.add_argument("--cap", type=float, default=math.inf, metavar="SECONDS", help="a mutant")
     verb("counts", "count the outcomes by area")
     listing = verb("list", "list the survivors, or the mutants with another outcome")
     listing.add_argument("outcome", nargs="?", default="survived", choices=OUTCOMES)
@@ -57,10 +60,10 @@ def judge(arguments: argparse.Namespace) -> None:
     import suite
 
     build.build()
-    built = Build(arguments.file)
+    built = Build(arguments.file, arguments.re)
     replies.judge(built, arguments.jobs)
     if arguments.verb == "tests":
-        suite.judge(built, tuple(arguments.skip), arguments.jobs)
+        suite.judge(built, tuple(arguments.skip), arguments.cap, arguments.jobs)
     print_mutants(built.having("survived"))
     print_counts(built)
 
@@ -69,7 +72,7 @@ def main() -> None:
     arguments = parse()
     if arguments.verb in ("replies", "tests"):
         return judge(arguments)
-    built = Build(arguments.file)
+    built = Build(arguments.file, arguments.re)
     match arguments.verb:
         case "counts":
             print_counts(built)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from fnmatch import fnmatch
@@ -53,7 +54,7 @@ def rows(file: Path) -> list[dict[str, Any]]:
 class Build:
     """A result holds for the tree that it came from. An older catch says what to try first."""
 
-    def __init__(self, glob: str) -> None:
+    def __init__(self, glob: str, named: str) -> None:
         built = load("build.json", None)
         if built is None:
             raise SystemExit(f"error: nothing is built in {WORK}\nhint: run `replies` first")
@@ -61,8 +62,9 @@ class Build:
         self.programs: dict[str, str] = built["programs"]
         mutants = (Mutant(**mutant) for mutant in built["mutants"])
         self.mutants = [m for m in mutants if fnmatch(m.file, glob) or m.file.endswith(f"/{glob}")]
+        self.mutants = [mutant for mutant in self.mutants if re.search(named, mutant.name)]
         if not self.mutants:
-            raise SystemExit(f"error: no mutant is in a file that matches {glob}")
+            raise SystemExit(f"error: no mutant matches --file '{glob}' and --re '{named}'")
         self.log = WORK / "results.jsonl"
         results = rows(self.log) if self.log.exists() else []
         self.once_caught_by = {row["key"]: row["by"] for row in results if row["caught"]}

@@ -3,8 +3,10 @@
 import subprocess
 import tempfile
 import time
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from build import compile_tree
@@ -88,22 +90,35 @@ def traced(build: Build, skip: tuple[str, ...], jobs: int) -> list[Test]:
     return [test for test in tests if not test.name.startswith(skip)]
 
 
-def judge(build: Build, skip: tuple[str, ...], jobs: int) -> None:
+def within(cap: float, tests: list[Test]) -> list[Test]:
+    """Those that would start in the first `cap` seconds, by the times that they took unmutated."""
+    starts = accumulate((test.seconds for test in tests), initial=0.0)
+    return [test for test, start in zip(tests, starts, strict=False) if start < cap]
+
+
+def judge(build: Build, skip: tuple[str, ...], cap: float, jobs: int) -> None:
     (WORK / "tmp").mkdir(exist_ok=True)
     tests = traced(build, skip, jobs)
     judges = " but ".join(["tests", *sorted(skip)])
+    # A test that has caught much in a file is likely to catch more there.
+    catches: dict[str, Counter[str]] = defaultdict(Counter)
+    for mutant in build.mutants:
+        catches[mutant.file][build.once_caught_by.get(mutant.key, "")] += 1
 
     def judge_one(mutant: Mutant) -> None:
         infected = [test for test in tests if mutant.number in (test.infected_by or [])]
         if mutant.file.startswith(READER):
             infected = [test for test in infected if not test.name.startswith("replies::")]
-        last = build.once_caught_by.get(mutant.key)
-        infected.sort(key=lambda test: (test.name != last, test.seconds))
-        catcher = next((test.name for test in infected if test.catches(mutant)), None)
-        build.note(mutant, catcher is not None, catcher or judges)
+        last, near = build.once_caught_by.get(mutant.key), catches[mutant.file]
+        infected.sort(key=lambda test: (test.name != last, test.seconds / (1 + near[test.name])))
+        tried = within(cap, infected)
+        if catcher := next((test.name for test in tried if test.catches(mutant)), None):
+            near[catcher] += 1
+        survived = judges if tried == infected else f"{judges}, for {cap} s"
+        build.note(mutant, catcher is not None, catcher or survived)
         print(f"{build.outcome(mutant)}: {mutant.name}", flush=True)
 
-    left = build.having("not run", "survived")
-    left = [mutant for mutant in left if build.results.get(mutant.key, {}).get("by") != judges]
+    left, done = build.having("not run", "survived"), (judges, f"{judges}, for {cap} s")
+    left = [mutant for mutant in left if build.results.get(mutant.key, {}).get("by") not in done]
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(judge_one, left))
