@@ -76,7 +76,7 @@ def host_stream() -> Iterator[bytes]:
 
 def socket_request() -> Iterator[bytes]:
     for ask in [
-        {"measure": {"paths": ["a.md"], "glob": ["!b"], "gitignore": True, "as": "csv"}},
+        {"measure": {"paths": ["a.md"], "globs": ["!b"], "gitignore": True, "as": "csv"}},
         {"search": {"pattern": "TODO", "paths": ["."], "fixed": True, "ignore_case": True}},
         {"quote": {"source": "a.md:3", "text": "words"}},
         "keys",

@@ -91,6 +91,8 @@ fn each_tool_gives_the_json_of_its_verb() {
     for (tool, arguments, command) in [
         ("measure", json!({ "paths": ["a.md"] }), "measure a.md"),
         ("search", json!({ "pattern": "PLUM", "ignore_case": true }), "search -i PLUM"),
+        ("measure", json!({ "paths": ["."], "globs": ["*.md"] }), "measure . --glob '*.md'"),
+        ("search", json!({ "pattern": "ripe", "globs": ["*.md"] }), "search ripe --glob '*.md'"),
         ("quote", json!({ "source": "a.md:3", "text": "are ripe" }), "quote a.md:3 'are ripe'"),
     ] {
         let result = session.call(tool, arguments);

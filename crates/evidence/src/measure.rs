@@ -23,7 +23,7 @@ pub struct Measure {
     /// Files or folders to measure.
     pub paths: Vec<PathBuf>,
     /// In folders, take only what matches one of these globs; a leading ! excludes.
-    #[serde(default)]
+    #[serde(default, rename = "globs")]
     pub glob: Vec<String>,
     /// In folders, leave out what .gitignore ignores.
     #[serde(default)]

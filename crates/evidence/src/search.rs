@@ -26,7 +26,7 @@ pub struct Search {
     #[serde(default)]
     pub ignore_case: bool,
     /// In folders, take only what matches one of these globs; a leading ! excludes.
-    #[serde(default)]
+    #[serde(default, rename = "globs")]
     pub glob: Vec<String>,
     /// In folders, leave out what .gitignore ignores.
     #[serde(default)]

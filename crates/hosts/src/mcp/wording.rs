@@ -7,7 +7,7 @@ use serde_json::Value;
 const ARGUMENTS: [(&str, &str); 7] = [
     ("--root DIR to", "`root` to"),
     ("--gitignore", "`gitignore`"),
-    ("--glob", "`glob`"),
+    ("--glob", "`globs`"),
     ("--junit", "`junit`"),
     ("--task TEXT", "`task`"),
     ("--output", "`outputs`"),
