@@ -108,3 +108,46 @@ fn a_stale_receipt_is_not_excused_when_an_output_changed() {
         world.accept(&contract, &id).expect(1).says("snapshot-mismatch");
     }
 }
+
+#[test]
+fn a_contract_whose_subject_is_not_one_tree_is_malformed() {
+    let world = world();
+    let mut statement = world.statement(&world.dispatch(TERMS));
+    let tree = statement["subject"][0].take();
+    let file = json!({ "name": ".", "digest": { "sha256": "0".repeat(64) } });
+    for subject in [json!([tree, tree]), json!([file])] {
+        statement["subject"] = subject;
+        let payload = statement.to_string();
+        let id = format!("c-{}", &hex::encode(Sha256::digest(&payload))[..20]);
+        let envelope = world.sealed(IN_TOTO, payload.as_bytes());
+        world.write(&format!("../home/records/{id}.json"), envelope.to_string());
+        assert_eq!(world.error(&format!("show {id}")), ends(2, "malformed"));
+    }
+}
+
+#[test]
+fn an_output_may_not_cite_a_quotation_from_before_the_dispatch() {
+    let world = world();
+    let early = world.issue("quote a.txt red");
+    let contract = world.dispatch("quotes = { min = 1 }\n[[output]]\npath = 'b.md'");
+    let own = world.issue("quote a.txt red");
+    world.write("b.md", format!("See {own} and {early}.\n"));
+    world.accept(&contract, "Done.").expect(1).says("wrong-contract");
+    world.write("b.md", format!("See {own}.\n"));
+    world.accept(&contract, "Done.").expect(0);
+}
+
+#[test]
+fn an_accepted_contract_excuses_no_change_even_when_its_acceptance_is_lost() {
+    let world = world();
+    let earlier = world.dispatch("[[output]]\npath = 'b.txt'");
+    world.write("b.txt", "one\n");
+    let acceptance = world.issue(&format!("accept {earlier}"));
+    world.sh(&format!(
+        "cd ../home; rm records/{acceptance}.json; touch -c -t 200001010000 accepted/{earlier}"
+    ));
+    let later = world.dispatch("may_change = []\n[[output]]\npath = 'c.txt'");
+    world.write("c.txt", "one\n");
+    world.write("b.txt", "two\n");
+    world.accept(&later, "").expect(1).says("b.txt");
+}

@@ -330,3 +330,12 @@ fn a_page_that_is_not_fetched_again_must_still_agree_with_itself() {
         assert_eq!(world.verify(&world.forged_with(&id, &edits)), ending);
     }
 }
+
+#[test]
+fn a_receipt_that_names_only_the_text_procedure_is_held_to_that_alone() {
+    let world = world();
+    let id = world.issue("measure a.md --as text");
+    let plain = world.forged_with(&id, &[("/predicate/request/as", Value::Null)]);
+    assert_eq!(world.verify(&format!("{plain} --claim lines=3")), ends(0, "verified"));
+    assert_eq!(world.verify(&format!("{plain} --claim h1=1")), ends(2, "unsupported-claim"));
+}

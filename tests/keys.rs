@@ -223,3 +223,11 @@ fn a_marker_that_cannot_be_read_is_an_error_and_never_a_second_key() {
     assert_eq!(world.error("measure a.txt"), ends(2, "unreadable"));
     assert!(!world.home.join("secret").exists());
 }
+
+#[test]
+fn a_public_key_is_refused_before_the_command_runs() {
+    let world = world();
+    world.sh("receipt key new --ed25519 -o ../k; receipt key export --key ../k > ../k.pub");
+    assert_eq!(world.error("--key ../k.pub run touch ran"), ends(2, "wrong-kind-of-key"));
+    assert!(!world.root.join("ran").exists());
+}

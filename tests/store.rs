@@ -1,6 +1,6 @@
 //! The home under many writers, killed writers, a full disk and a sandbox.
 
-use std::{fs, process::Stdio, thread, time::Duration};
+use std::{fs, os::unix::net::UnixListener, process::Stdio, thread, time::Duration};
 
 use crate::world::{BINARY, World, ends};
 
@@ -173,4 +173,66 @@ fn prune_sweeps_unwanted_manifests_and_never_a_record_that_stays() {
     assert_eq!(world.json("prune --older-than 30d")["manifests_removed"], 1);
     assert_eq!(fs::read_dir(world.home.join("manifests")).unwrap().count(), 1);
     all_verify(&world, &[kept]);
+}
+
+#[test]
+fn a_contract_that_cannot_be_indexed_is_not_issued() {
+    let world = world();
+    world.write("../home/contracts", "");
+    assert_eq!(world.error("dispatch --task t --check true"), ends(2, "cannot-write"));
+}
+
+#[test]
+fn no_decision_is_recorded_while_an_earlier_acceptance_cannot_be_taken_back() {
+    let world = world();
+    let contract = world.issue("dispatch --task t --check true");
+    fs::create_dir_all(world.home.join("accepted").join(&contract)).unwrap();
+    assert_eq!(world.error(&format!("accept {contract}")), ends(2, "cannot-write"));
+}
+
+#[test]
+fn a_record_whose_folder_cannot_be_synced_gets_no_id() {
+    let world = world();
+    world.issue("measure a.txt");
+    let script = "chmod 300 ../home/records; trap 'chmod 700 ../home/records' EXIT
+        receipt measure a.txt";
+    let Some(ended) = world.unprivileged(script) else { return };
+    assert_eq!(ended.expect(2).says("cannot write").stdout, "");
+}
+
+#[test]
+fn a_manifest_that_was_cut_short_is_stored_again() {
+    let world = world();
+    world.issue("search red");
+    let whole = world.sh("cat ../home/manifests/*; for m in ../home/manifests/*; do : > $m; done");
+    world.issue("search red");
+    assert_eq!(world.sh("cat ../home/manifests/*"), whole);
+}
+
+#[test]
+fn a_pruned_contract_leaves_no_index_and_no_note() {
+    let world = world();
+    let contract = world.issue("dispatch --task t --check true");
+    world.receipt(&format!("accept {contract}")).expect(0);
+    world.receipt("prune --older-than 0s").expect(0);
+    assert_eq!(world.sh("cd ../home; find contracts accepted -mindepth 1"), "");
+}
+
+#[test]
+fn a_key_alone_or_records_alone_make_a_store_in_which_an_id_can_be_invented() {
+    for script in ["receipt key new", "receipt key new -o k; receipt measure a.txt --key k"] {
+        let world = world();
+        world.sh(script);
+        assert_eq!(world.verify("r-0123456789abcdef0123"), ends(1, "unknown-receipt"), "{script}");
+    }
+}
+
+#[test]
+fn an_output_file_is_replaced_whole_and_a_socket_is_never_replaced() {
+    let world = world();
+    world.sh("echo old > ../r.json; ln ../r.json ../link");
+    world.sh("receipt measure a.txt -o ../r.json; receipt measure a.txt -o ../new/r.json");
+    assert_eq!(world.read("../link"), "old\n");
+    let _socket = UnixListener::bind(world.outside.join("socket")).unwrap();
+    assert_eq!(world.error("measure a.txt -o ../socket"), ends(2, "cannot-write"));
 }

@@ -326,3 +326,31 @@ fn an_id_that_cannot_be_looked_up_hides_no_refutation() {
     assert_eq!(world.verify(&format!("{pruned} {id} --claim lines=3")), ends(2, "pruned"));
     assert_eq!(world.verify(&format!("{pruned} {id} --claim lines=9")).0, 1);
 }
+
+#[test]
+fn a_total_of_items_leaves_out_other_formats_but_never_broken_json() {
+    let world = World::with(&[("d/a.json", "[1, 2]"), ("d/b.csv", "x\n1\n")]);
+    let claimed = || world.verify(&format!("{} --claim items=2", world.issue("measure d"))).0;
+    assert_eq!(claimed(), 0);
+    world.write("d/c.json", "[3,");
+    assert_eq!(claimed(), 2);
+}
+
+#[test]
+fn searches_of_different_places_add_up() {
+    let world = world();
+    let ids = ["a", "b"].map(|name| world.issue(&format!("search e docs/{name}.txt"))).join(" ");
+    assert_eq!(world.verify(&format!("{ids} --claim matches=3")).0, 0);
+    assert_eq!(world.verify(&format!("{ids} --claim matches=2")).0, 1);
+}
+
+#[test]
+fn a_total_names_its_receipt_and_keeps_its_claim_when_a_part_fails() {
+    let world = world();
+    let id = world.issue("measure docs");
+    world.write("docs/c.txt", "x\n");
+    let json = world.json(&format!("verify {id} --claim lines=4"));
+    let (added, total) = (&json["results"][2], &json["results"][3]);
+    assert_eq!(added["request"]["paths"], json!(["docs"]));
+    assert_eq!((&total["id"], &total["claims"][0]["claimed"]), (&json!(id), &json!(4)));
+}
