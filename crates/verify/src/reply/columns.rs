@@ -1,6 +1,13 @@
-//! Pasted output that is laid out in columns, written out as `label: value` fields.
+//! Output that is laid out in columns, written out as `label: value` fields.
 
-use super::{outline::Line, records::Table, words};
+use super::{
+    outline::Line,
+    records::Table,
+    token::{Token, Tokens, is_path},
+    words::{HITS, TESTS},
+};
+
+const BARS: [char; 4] = ['|', '│', '║', '\t'];
 
 /// What each line of `wc`'s output counts, if `command` asks it for one thing.
 pub(super) fn wc_metric(command: &str) -> Option<&'static str> {
@@ -17,19 +24,22 @@ pub(super) fn wc_metric(command: &str) -> Option<&'static str> {
 /// `12 docs/a.md` as `docs/a.md: newlines: 12`.
 pub(super) fn wc_line(metric: &str, line: &str) -> Option<String> {
     let (count, path) = line.trim().split_once(' ')?;
-    (count.bytes().all(|byte| byte.is_ascii_digit()) && super::token::is_path(path))
+    (count.bytes().all(|byte| byte.is_ascii_digit()) && is_path(path))
         .then(|| format!("{path}: {metric}: {count}"))
 }
 
-/// Reads `text` if it is a table that is aligned with spaces, and has a unit for one of its headers.
-pub(super) fn aligned(text: &str, depth: usize, sink: &mut dyn FnMut(Line<'_>)) -> bool {
-    let is_rule = |line: &&str| line.chars().all(|c| " -=─".contains(c));
-    let rows = || text.lines().filter(|line| !is_rule(line)).map(cells);
-    let Some(header) = rows().next() else { return false };
-    let is_unit = |cell: &&str| !words::look_up(&cell.to_lowercase()).metrics.is_empty();
+/// Reads `text` if it is a table that Markdown does not know for one: cells parted by bars, tabs,
+/// runs of spaces or bare commas, under a header that has something to count.
+pub(super) fn table(text: &str, depth: usize, sink: &mut dyn FnMut(Line<'_>)) -> bool {
+    let lines = || text.lines().filter(|line| line.contains(char::is_alphanumeric));
+    let Some(first) = lines().next() else { return false };
+    let has_commas = !first.trim().contains(' ') && first.contains(',');
+    let rows = || lines().map(|line| cells(line, has_commas));
+    let header = cells(first, has_commas);
+    let counts = |token: Token| token.is(HITS | TESTS) || !token.metrics.is_empty();
     let is_table = header.len() > 1
-        && header.iter().any(is_unit)
-        && header.iter().all(|cell| cell.chars().all(|c| c.is_alphabetic() || c == ' '))
+        && header.iter().any(|cell| Tokens::new(cell).any(counts))
+        && header.iter().all(|cell| cell.chars().all(|c| c.is_alphabetic() || " _-".contains(c)))
         && rows().nth(1).is_some()
         && rows().all(|row| row.len() == header.len());
     if is_table {
@@ -39,9 +49,9 @@ pub(super) fn aligned(text: &str, depth: usize, sink: &mut dyn FnMut(Line<'_>)) 
     is_table
 }
 
-fn cells(line: &str) -> Vec<&str> {
+fn cells(line: &str, has_commas: bool) -> Vec<&str> {
     line.split("  ")
-        .flat_map(|cell| cell.split('\t'))
+        .flat_map(|cell| cell.split(|c| BARS.contains(&c) || has_commas && c == ','))
         .map(str::trim)
         .filter(|cell| !cell.is_empty())
         .collect()

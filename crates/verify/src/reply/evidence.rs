@@ -4,7 +4,11 @@ use std::{collections::HashMap, ops::Range};
 
 use receipt_record::{Id, Request};
 
-use super::statement::{Force, What};
+use super::{
+    statement::{Force, What},
+    token::{Kind, Token},
+    words::{SOUGHT, WHOLE},
+};
 use crate::claim::Exhibit;
 
 /// A name that more exhibits than this share picks out the latest of them.
@@ -112,16 +116,49 @@ impl<'a> Evidence<'a> {
         self.by_stem.get(&word.to_lowercase())
     }
 
-    /// The pattern that `word` spells, in any case or in the plural, and the searches for it.
-    pub fn pattern(&self, word: &str) -> Option<(&'a str, &[usize])> {
-        self.on(Topic::Search).first()?;
+    /// The searches whose pattern `word` spells, in any case or in the plural.
+    pub fn searches_for(&self, word: &str) -> &[usize] {
+        if self.on(Topic::Search).is_empty() {
+            return &[];
+        }
         let word = word.to_lowercase();
-        let places = [&word, word.trim_end_matches('s')]
-            .into_iter()
-            .map(|word| self.by_pattern.get(word))
-            .find(|places| !places.is_empty())?;
-        let Request::Search(search) = self.exhibits[places[0]].request else { return None };
-        Some((&search.pattern, places))
+        let exact = self.by_pattern.get(&word);
+        if exact.is_empty() { self.by_pattern.get(word.trim_end_matches('s')) } else { exact }
+    }
+
+    /// Adds what the evidence tells of a word: that it names a measured file, or was searched for.
+    pub fn recognise<'t>(&self, mut token: Token<'t>) -> Token<'t> {
+        let text = token.text;
+        if token.is_unknown() && !self.named(text).is_empty() {
+            token.classes |= WHOLE;
+        }
+        // `console.log` is no file where it is what was searched for.
+        let is_file = || {
+            token.is_path()
+                && (text.contains('/')
+                    || !self.ending_in(text).is_empty()
+                    || !self.at_path(text).is_empty())
+        };
+        if !token.is_mark()
+            && !token.is_numeric()
+            && !self.searches_for(text).is_empty()
+            && !is_file()
+        {
+            token.classes |= SOUGHT;
+            if token.is_path() {
+                token.kind = Kind::Code;
+            }
+        }
+        token
+    }
+
+    /// The pattern that a plain word stands for, as "todos" does for `TODO`.
+    pub fn pattern(&self, word: &str) -> Option<&'a str> {
+        let Request::Search(search) = self.exhibits[*self.searches_for(word).first()?].request
+        else {
+            return None;
+        };
+        Some(&search.pattern)
     }
 
     /// The runs that have `word` among the first of their command.

@@ -1,13 +1,17 @@
 //! Reading a worker's message, as it came, into claims. Judges nothing.
 //!
-//! `outline` reduces the message to nested lines, and `token` and `sentence` cut those up. `sizes`,
-//! `writing`, `runs`, `searches` and `quotes` each read one kind of statement from a sentence, with
-//! the vocabulary in `words`. `survey` gathers them, and `tie` finds what each is about.
+//! 1. Structure: `outline` reduces the message to nested lines, and `token` and `sentence` cut those up.
+//! 2. Grammar: `grammar` finds subjects, verbs and moods, with the vocabulary in `words`.
+//! 3. Statements: `sizes`, `writing`, `runs`, `searches` and `quotes` each read one kind, and `survey`
+//!    gathers them.
+//! 4. Claims: `tie` finds the evidence that each statement is about.
 
 mod blocked;
 mod columns;
 mod evidence;
+mod grammar;
 mod ids;
+mod label;
 mod outline;
 mod quantity;
 mod quotes;

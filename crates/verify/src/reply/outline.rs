@@ -16,8 +16,8 @@ const LONGEST_INDENT: usize = 128;
 /// A line of prose this long that stops in mid-sentence was wrapped.
 const WRAPPED: usize = 50;
 /// Fences that hold a report or a transcript. Any other language is source code.
-const TRANSCRIPTS: &str = "bash console json json5 jsonc jsonl log none output plain plaintext \
-    powershell sh shell shell-session sh-session stdout terminal text txt yaml yml zsh";
+const TRANSCRIPTS: &str = "bash console csv json json5 jsonc jsonl log none output plain plaintext \
+    powershell sh shell shell-session sh-session stdout terminal text toml tsv txt yaml yml zsh";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Voice {
@@ -159,8 +159,8 @@ impl<'a> Walker<'a, '_> {
             self.led = None;
         }
         let depth = self.open();
-        let is_read = voice != Voice::Source && records::json(text, depth, self.sink)
-            || voice == Voice::Pasted && columns::aligned(text, depth, self.sink);
+        let is_read = voice != Voice::Source
+            && (records::json(text, depth, self.sink) || columns::table(text, depth, self.sink));
         if !is_read {
             self.lines(text, depth, voice);
         }

@@ -30,10 +30,9 @@ pub(super) struct Quantity {
 
 impl Quantity {
     pub fn read(sentence: &Sentence, at: usize) -> Option<Self> {
-        let factor = factor(sentence, at);
-        let value = sentence.get(at).number()?.checked_mul(factor.unwrap_or(1))?;
+        let value = sentence.get(at).number()?;
         let denominator = denominator(sentence, at);
-        let last = denominator.unwrap_or(at + usize::from(factor.is_some()));
+        let last = denominator.unwrap_or(at);
         let name = noun(sentence, last).or_else(|| label(sentence, at))?;
         let span = name.start.min(at)..name.end.max(last + 1);
         let is_denominator =
@@ -43,26 +42,42 @@ impl Quantity {
         Some(Self { at, value, name, span, force, out_of, is_denominator })
     }
 
+    /// The number at `at`, as a count of the unit that stands elsewhere in its sentence.
+    pub fn bare(sentence: &Sentence, at: usize, unit: usize) -> Option<Self> {
+        let (value, force) = (sentence.get(at).number()?, touch(sentence, at, at + 1));
+        let end = sentence.skip(at + 1, |token| token.spells("of them"));
+        Some(Self {
+            at,
+            value,
+            name: unit..unit + 1,
+            span: at..end,
+            force,
+            out_of: None,
+            is_denominator: false,
+        })
+    }
+
     pub fn is_labelled(&self) -> bool {
-        self.name.start < self.at
+        self.span.start < self.at
     }
 
     pub fn words<'s, 'a>(&self, sentence: &'s Sentence<'a>) -> &'s [Token<'a>] {
         &sentence.tokens[self.name.clone()]
     }
 
+    /// Whether it is denied, or is the object of a word that is not known: "stops at 500 matches".
+    pub fn is_in_doubt(&self, sentence: &Sentence) -> bool {
+        let start = self.span.start;
+        let governor = sentence
+            .get(sentence.skip_back(start, |token| token.is(DETERMINER) || token.spells("at out")));
+        governor.is_unknown() && !self.is_labelled()
+            || sentence.frame(start.wrapping_sub(1)).own_mood & (NEGATION | GUESS) != 0
+    }
+
     /// The classes of the words in its name.
     pub fn classes(&self, sentence: &Sentence) -> Classes {
         self.words(sentence).iter().fold(0, |classes, word| classes | word.classes)
     }
-}
-
-/// The 100 of "three hundred rows", where the unit follows at once.
-fn factor(sentence: &Sentence, at: usize) -> Option<u64> {
-    let (_, factor) = [("dozen", 12), ("hundred", 100)]
-        .into_iter()
-        .find(|(word, _)| sentence.get(at + 1).spells(word))?;
-    (counts(sentence.get(at + 2)) && !sentence.back(at, 1).spells("thousand and")).then_some(factor)
 }
 
 fn counts(token: &Token) -> bool {
@@ -129,8 +144,8 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
         _ => at,
     };
     let is_link = |token: &Token| {
-        token.marks(":=~≈")
-            || token.is(HAS | NOW | ESTIMATE)
+        token.marks(":=~≈→")
+            || token.is(HAS | NOW | ESTIMATE) && !token.is(PAST)
             || token.is(RESIZE) && at != number
             || token.spells("of at to exactly with up down")
     };
@@ -139,7 +154,11 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     // `Lines (total): 3`
     let last = if sentence.get(last).marks(")") { last.checked_sub(1)? } else { last };
     let is_part = |token: &Token| {
-        token.kind == Kind::Word && !token.is(CONJUNCTION) || token.marks("(") || token.is_path()
+        token.kind == Kind::Word && !token.is(CONJUNCTION)
+            || token.marks("(")
+            || token.is_path()
+            || token.is_literal()
+            || token.kind == Kind::Id
     };
     let start =
         (last.saturating_sub(5)..=last).rev().take_while(|&at| is_part(sentence.get(at))).last()?;
@@ -148,8 +167,8 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
         + words
             .iter()
             .position(|word| counts(word) || word.is(EXIT) || word.spells("found return"))?;
-    let is_field = links.iter().any(|link| link.marks(":="));
-    let is_count = words.iter().any(|word| word.spells("count total number tally"));
+    let is_field = links.iter().any(|link| link.marks(":=→"));
+    let is_count = words.iter().any(|word| word.spells("count counts total number tally"));
     let is_exit = sentence.get(first).is(EXIT) && last - first <= 2;
     // "Fixed two lines: 40 and 52" has a noun before its colon, not a label.
     let is_noun = sentence.back(first, 1).is_numeric() && !sentence.back(first, 2).marks(":=")
@@ -163,23 +182,22 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 /// What the tokens next to the number at `at`, whose quantity ends at `end`, make of it.
 fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let (before, number, after) = (sentence.back(at, 1), sentence.get(at), sentence.get(at + 1));
-    let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the")));
+    let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the of")));
     let is_bound = lead.is(ESTIMATE)
         && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
         && !(lead.spells("under")
             && after.spells("headings")
-            && sentence.back(at, 2).spells("arranged organised organized"))
+            && !sentence.back(at, 2).spells("has is just stays well kept"))
         || before.marks("~≈<>≤≥±")
         || before.marks("=") && sentence.back(at, 2).marks("<>")
         || before.spells("to")
-            && (sentence.back(at, 2).spells("up close") && !sentence.has(RESIZE)
+            && (sentence.back(at, 2).spells("up close")
+                && !sentence.has(RESIZE)
+                && !sentence.back(at, 3).spells("add adds")
                 || sentence.back(at, 2).is_numeric() && !sentence.back(at, 3).spells("from"))
         || before.spells("and") && sentence.back(at, 3).spells("between")
         || after.marks("+") && after.glued
-        || after.spells("hundred thousand million dozen or odd ish")
-            && factor(sentence, at).is_none()
-        || before.spells("hundred thousand")
-        || before.spells("and") && sentence.back(at, 2).spells("hundred thousand")
+        || after.spells("hundred thousand million or odd ish")
         || sentence.get(end).spells("or approx approximately roughly give");
     let is_signed = before.marks("+-−") && number.glued && !before.glued;
     let is_left_behind = sentence.get(end).marks("→") && sentence.get(end + 1).is_numeric();
@@ -194,7 +212,7 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         Force::Hedged(EARLIER)
     } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
         || before.marks("#$€£")
-        || before.spells("first last top other remaining next every each no")
+        || before.spells("first last top other remaining next every each no not")
     {
         Force::Hedged(A_PART)
     } else if is_a_sum {

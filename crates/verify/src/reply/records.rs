@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::outline::{Line, Voice};
+use super::{
+    outline::{Line, Voice},
+    token::Tokens,
+};
 
 /// A label is repeated for every value below it, so a longer one is dropped.
 const LONGEST_LABEL: usize = 80;
@@ -28,7 +31,14 @@ impl<'a> Table<'a> {
             self.header = Some(cells);
             return;
         };
-        let named_at = cells.iter().position(|cell| cell.contains(char::is_alphabetic));
+        // A row is named by a cell that is a unit, as in `| a.md | lines | 40 |`, or else by its first.
+        let is_unit = |cell: &&str| {
+            Tokens::new(cell).all(|token| !token.metrics.is_empty()) && !cell.is_empty()
+        };
+        let named_at = cells
+            .iter()
+            .position(is_unit)
+            .or(cells.iter().position(|cell| cell.contains(char::is_alphabetic)));
         let has_old = header
             .iter()
             .any(|column| ["old", "previous"].contains(&column.to_lowercase().as_str()));

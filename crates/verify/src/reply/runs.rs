@@ -33,14 +33,15 @@ fn mood(sentence: &Sentence, at: usize, is_failure: bool) -> Force {
     }
     let is_past = |token: &Token| {
         token.is(PAST | HEARSAY) && (is_failure || !token.spells("was were had source input"))
-            || token.spells("first without main")
+            || token.spells("first main")
+            || is_failure && token.spells("without")
     };
     let clause = &sentence.tokens[sentence.clause(at)];
     let is_present = clause.iter().any(|token| token.is(NOW) || token.spells("still"));
     let is_over = clause.iter().any(is_past)
         || !is_present && sentence.tokens[..at].iter().take(4).any(is_past)
         || is_failure
-            && sentence.clause_has(at, MENDED | NOW)
+            && (sentence.clause_has(at, MENDED) || is_present && sentence.clause_has(at, PASS))
             && !sentence.clause_has(at, NEGATION)
             && !clause.iter().any(|token| token.spells("still"));
     if is_over { Force::IfSo } else { Force::Firm }

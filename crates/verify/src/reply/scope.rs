@@ -3,7 +3,7 @@
 
 use std::{iter, ops::Range};
 
-use super::{evidence::Topic, statement::Force};
+use super::{evidence::Topic, label::Label};
 
 /// How many lines above a statement can own it, and how many referents it is held against.
 const REACH: usize = 16;
@@ -18,6 +18,16 @@ pub(super) enum Referent {
     Path(Box<str>),
     /// The pattern of these searches.
     Question(Vec<usize>),
+}
+
+impl Referent {
+    pub fn path(&self) -> Option<&str> {
+        if let Self::Path(typed) = self { Some(typed) } else { None }
+    }
+
+    pub fn is_path(&self) -> bool {
+        self.path().is_some()
+    }
 }
 
 /// Positions count tokens from the start of the reply.
@@ -57,8 +67,8 @@ struct Node {
     own: Range<usize>,
     /// Where the lines that it owns end.
     end: usize,
-    /// What it makes of the figures in those lines.
-    force: Force,
+    /// What it makes of those lines.
+    label: Label,
 }
 
 pub(super) struct Map {
@@ -75,26 +85,22 @@ impl Map {
         Self { lines: Vec::new(), open: Vec::new(), position: 0, referents: Default::default() }
     }
 
-    /// Starts a line, and gives the force that it inherits.
-    pub fn open_line(&mut self, depth: usize) -> Force {
+    /// Starts a line, and gives the label that it stands under.
+    pub fn open_line(&mut self, depth: usize) -> Label {
         while let Some(line) = self.open.pop_if(|line| self.lines[*line].depth >= depth) {
             self.lines[line].end = self.position;
         }
         let owner = self.open.last().copied();
-        let force = owner.map_or(Force::Firm, |owner| self.lines[owner].force);
+        let label = owner.map_or(Label::NONE, |owner| self.lines[owner].label);
         self.open.push(self.lines.len());
-        self.lines.push(Node { owner, depth, own: self.position..self.position, end: 0, force });
-        force
+        self.lines.push(Node { owner, depth, own: self.position..self.position, end: 0, label });
+        label
     }
 
-    pub fn close_line(&mut self, label: Option<Force>) {
+    pub fn close_line(&mut self, label: Label) {
         if let Some(line) = self.lines.last_mut() {
             line.own.end = self.position;
-            // A path below "Before:" does not bring its figures back to the present.
-            line.force = match label {
-                Some(Force::Firm) => line.force.for_outcomes(),
-                label => label.unwrap_or(line.force),
-            };
+            line.label = label;
         }
     }
 

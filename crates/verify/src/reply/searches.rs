@@ -1,5 +1,6 @@
 //! What a sentence says of a search: what was looked for, where, and how often it is there.
 
+mod absence;
 mod counts;
 mod pattern;
 mod scope;
@@ -7,30 +8,22 @@ mod scope;
 pub(super) use self::counts::count;
 use super::{
     sentence::Sentence,
-    statement::Statement,
+    statement::{A_CHANGE, A_PLAN, Force, Statement, What},
     token::{Kind, Token},
+    words::*,
 };
 
-/// Gives the pattern of a search at hand that a word spells, in any case or in the plural.
-pub(super) type Patterns<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
-
 /// What the token at `at` says, if it is "no hits", a place searched, or a thing searched for.
+/// `pattern` is that of a search at hand, if the token is a plain word that spells it.
 pub(super) fn mention(
     sentence: &Sentence,
     at: usize,
-    patterns: Patterns,
+    pattern: Option<&str>,
     out: &mut Vec<Statement>,
 ) {
-    counts::no_hits(sentence, at, out);
-    scope::mention(sentence, at, patterns, out);
-    pattern::mention(sentence, at, patterns, out);
-}
-
-/// The place of the word that governs `at`: the "no" of "no more stray TODOs".
-fn governor(sentence: &Sentence, at: usize) -> usize {
-    sentence.skip_back(at, |token| {
-        token.spells("any more remaining further leftover stray a the single word string literal")
-    })
+    out.extend(absence::no_hits(sentence, at));
+    out.extend(scope::searched(sentence, at));
+    pattern::mention(sentence, at, pattern, out);
 }
 
 /// `TODO`, `FIXMEs`
@@ -38,6 +31,47 @@ fn is_marker(token: &Token) -> bool {
     let stem = token.text.strip_suffix('s').unwrap_or(token.text);
     token.kind == Kind::Word
         && stem.len() >= 3
-        && token.classes == 0
+        && token.classes & !SOUGHT == 0
         && stem.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+/// Whether it may be a thing searched for, by its look or because a search at hand was for it.
+fn is_term(token: &Token) -> bool {
+    token.is_literal() || token.is(SOUGHT) || is_marker(token)
+}
+
+/// A figure at `at`, weakened as far as its clause calls for.
+fn figure(
+    sentence: &Sentence,
+    at: usize,
+    metric: &'static str,
+    value: u64,
+    mut force: Force,
+) -> Statement {
+    if sentence.is_unreal(at) {
+        force = Force::Hedged(A_PLAN);
+    } else if value > 0 && sentence.clause_has(at, MENDED | CHANGE | EDIT) {
+        force = force.weakest(Force::Hedged(A_CHANGE));
+    } else if is_of_another_search(sentence, at, value) {
+        force = force.weakest(Force::IfSo);
+    } else if metric == "matches" && value > 0 && is_of_a_part(sentence, at) {
+        force = force.weakest(Force::AtMost);
+    }
+    Statement { at, what: What::Search { metric, value }, force }
+}
+
+/// "there were 3 hits", "no hits elsewhere"
+fn is_of_another_search(sentence: &Sentence, at: usize, value: u64) -> bool {
+    let clause = &sentence.tokens[sentence.clause(at)];
+    let is_earlier = |token: &Token| token.is(PAST) && !token.spells("was were had source");
+    value > 0 && sentence.frame(at).own_mood & (PAST | HEARSAY) != 0
+        || clause.iter().any(is_earlier)
+        || clause.iter().any(|token| token.spells("first other outside except else elsewhere new"))
+}
+
+/// "2 hits in PATH", "2 hits in the intro", "2 of 3 hits"
+fn is_of_a_part(sentence: &Sentence, at: usize) -> bool {
+    sentence.tokens[sentence.clause(at)].iter().any(Token::is_path)
+        || sentence.clause_has(at, PART)
+        || sentence.get(at + 1).spells("of")
 }

@@ -3,6 +3,8 @@
 use std::{iter::Peekable, ops::Range};
 
 use super::{
+    evidence::Evidence,
+    grammar::{self, Frame},
     token::{Kind, Token, Tokens},
     words::{CONJUNCTION, Classes, UNREAL},
 };
@@ -17,10 +19,14 @@ pub(super) struct Sentence<'a> {
     pub classes: Classes,
     /// The clause of each token.
     clauses: Vec<Range<usize>>,
+    frames: Vec<Frame<'a>>,
 }
 
-pub(super) fn sentences(line: &str) -> impl Iterator<Item = Sentence<'_>> {
-    let mut tokens = Tokens::new(line).peekable();
+pub(super) fn sentences<'a>(
+    line: &'a str,
+    evidence: &Evidence,
+) -> impl Iterator<Item = Sentence<'a>> {
+    let mut tokens = Tokens::new(line).map(|token| evidence.recognise(token)).peekable();
     let mut held = Vec::new();
     std::iter::from_fn(move || {
         let sentence = take_one(&mut tokens, &mut held);
@@ -29,7 +35,10 @@ pub(super) fn sentences(line: &str) -> impl Iterator<Item = Sentence<'_>> {
 }
 
 /// `held` carries tokens that were looked at, and belong to the next sentence.
-fn take_one<'a>(tokens: &mut Peekable<Tokens<'a>>, held: &mut Vec<Token<'a>>) -> Vec<Token<'a>> {
+fn take_one<'a>(
+    tokens: &mut Peekable<impl Iterator<Item = Token<'a>>>,
+    held: &mut Vec<Token<'a>>,
+) -> Vec<Token<'a>> {
     let mut sentence = std::mem::take(held);
     let mut brackets = 0usize;
     while sentence.len() < LONGEST
@@ -82,7 +91,8 @@ impl<'a> Sentence<'a> {
         }
         clauses.resize(tokens.len(), start..tokens.len());
         let classes = tokens.iter().fold(0, |classes, token| classes | token.classes);
-        Self { line, tokens, classes, clauses }
+        let frames = grammar::parse(&tokens);
+        Self { line, tokens, classes, clauses, frames }
     }
 
     pub fn len(&self) -> usize {
@@ -97,6 +107,11 @@ impl<'a> Sentence<'a> {
     /// The token `steps` before `at`, or an edge.
     pub fn back(&self, at: usize, steps: usize) -> &Token<'a> {
         self.get(at.wrapping_sub(steps))
+    }
+
+    /// What has been said up to and with the token at `at`.
+    pub fn frame(&self, at: usize) -> Frame<'a> {
+        self.frames.get(at).copied().unwrap_or_default()
     }
 
     pub fn last(&self) -> &Token<'a> {
@@ -132,17 +147,7 @@ impl<'a> Sentence<'a> {
 
     /// Whether the words that lead up to `at` make it a wish, a plan or a condition.
     pub fn is_unreal(&self, at: usize) -> bool {
-        let start = self.clause(at).start;
-        // What follows a colon stands alone, unless a mere label comes before it.
-        let start = (start + 3..at).rfind(|&at| self.get(at).marks(":")).unwrap_or(start);
-        (start..at).any(|at| {
-            let is_idiom = self.back(at, 1).spells("as")
-                || self.get(at).spells("can could")
-                    && self.get(at + 1).spells("not confirm see report")
-                || self.get(at).spells("brief spec requested required")
-                    && self.back(at, 1).spells("the");
-            self.get(at).is(UNREAL) && !is_idiom
-        })
+        self.frame(at).own_mood & UNREAL != 0
     }
 
     /// The first place from `at` on whose token is not to be skipped.

@@ -6,27 +6,56 @@
 mod after;
 mod subject;
 
-use self::{after::after, subject::Walk};
+use self::after::After;
 use super::{
+    grammar::{Frame, Noun},
     quantity::Quantity,
     sentence::Sentence,
-    statement::{A_CHANGE, A_PART, Force, Statement, Subject, What},
+    statement::{A_CHANGE, A_PART, Force, Metrics, Size, Statement, Subject, What},
     token::{Kind, Token},
     words::*,
 };
 
-const HEDGE: Classes = UNREAL | NEGATION | HEARSAY | CHANGE | PAST | PART;
-
 /// What is known around a sentence.
-pub(super) struct Setting<'a> {
+pub(super) struct Setting {
     /// What the heading or lead-in above makes of a bare figure.
     pub inherited: Force,
-    /// The sentence before spoke of a part, which "it" may now mean.
-    pub after_part: bool,
-    /// Sentences came before it on its line, and none spoke of a file.
-    pub after_no_file: bool,
-    /// Whether a word is the name, less its extension, of a measured file.
-    pub names_a_file: &'a dyn Fn(&str) -> bool,
+    /// What the sentence before it on its line named.
+    pub earlier: Named,
+}
+
+/// The kinds of thing that some words name, any of which "it" may mean.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Named {
+    file: bool,
+    part: bool,
+    other: bool,
+}
+
+impl Named {
+    /// These, and what `sentence` names before the token at `end`.
+    pub fn and(mut self, sentence: &Sentence, end: usize) -> Self {
+        for noun in (0..end).filter_map(|at| sentence.frame(at).last) {
+            match noun {
+                Noun::It | Noun::Speaker => {}
+                Noun::Part => self.part = true,
+                Noun::Other => self.other = true,
+                _ => self.file = true,
+            }
+        }
+        self.file |= sentence.tokens.iter().any(|token| token.kind == Kind::Id);
+        self
+    }
+}
+
+/// A quantity of something that files have, and the words around it.
+struct Count<'s> {
+    sentence: &'s Sentence<'s>,
+    quantity: &'s Quantity,
+    setting: &'s Setting,
+    /// What has been said up to it.
+    frame: Frame<'s>,
+    metrics: Metrics,
 }
 
 /// The size that a quantity gives, if it counts something that files have: "PATH has 40 lines".
@@ -39,26 +68,40 @@ pub(super) fn size(
     // "Non-blank" is used loosely, but the metric's own name is not.
     let is_exact = sentence.line[unit.start..].starts_with("nonblank_lines");
     let metrics = if is_exact { &unit.metrics[..1] } else { unit.metrics };
-    let (metrics, after, follows) = after(sentence, quantity, metrics);
-    let mut walk = Walk::new(sentence, setting, metrics);
-    let (subject, before) = walk.subject(quantity);
+    let frame = sentence.frame(quantity.span.start.wrapping_sub(1));
+    let count = Count { sentence, quantity, setting, frame, metrics };
 
-    let force = force(sentence, quantity, setting, unit, before.weakest(after));
-    let owner = labelled_owner(sentence, quantity)
-        .or(follows)
-        .or_else(|| shared_owner(sentence, quantity).filter(|_| subject == Subject::Unsaid));
-    let seen = walk.seen | quantity.classes(sentence) | trailing_classes(sentence, quantity);
-    let of = match owner.unwrap_or(subject) {
-        Subject::Path(_) if walk.seen & SEVERAL != 0 => Subject::Several,
-        Subject::Unsaid if seen & SEVERAL != 0 || metrics == ["files"] => Subject::Several,
-        Subject::Unsaid if seen & TOTAL != 0 => Subject::All,
-        subject => subject,
-    };
-    Some(Statement {
-        at: quantity.at,
-        what: What::Size { metrics, value: quantity.value, of, is_field: quantity.is_labelled() },
-        force,
-    })
+    let (subject, before) = count.subject();
+    let after = count.after();
+    let force = count.force(unit, before, &after);
+    let of = count.owner(after.owner, subject);
+    let is_labelled = quantity.is_labelled();
+    let what = What::Size(Size { metrics: after.metrics, value: quantity.value, of, is_labelled });
+    Some(Statement { at: quantity.at, what, force })
+}
+
+/// The size that a bare number gives, if its sentence has but one unit: "You asked for 10 headings, and
+/// PATH has 16."
+pub(super) fn of_elided_unit(
+    sentence: &Sentence,
+    at: usize,
+    setting: &Setting,
+) -> Option<Statement> {
+    let mut units = (0..sentence.len()).filter(|&at| !sentence.get(at).metrics.is_empty());
+    let unit = units.next()?;
+    let frame = sentence.frame(at.checked_sub(1)?);
+    let (next, then) = (sentence.get(at + 1), sentence.get(at + 2));
+    let is_bare = next.is_mark() || next.spells("and") || next.spells("of") && then.spells("them");
+    let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0) && frame.object.is_none();
+    if !is_bare
+        || !is_predicate
+        || !matches!(frame.subject, Some(Noun::Path(_)))
+        || units.any(|other| sentence.get(other).metrics != sentence.get(unit).metrics)
+    {
+        return None;
+    }
+    let size = size(sentence, &Quantity::bare(sentence, at, unit)?, setting)?;
+    Some(Statement { force: size.force.weakest(Force::Likely), ..size })
 }
 
 /// The most specific unit among the words: "non-empty lines", "H2 headings", "file lines".
@@ -73,140 +116,126 @@ fn unit<'s, 'a>(words: &'s [Token<'a>]) -> Option<&'s Token<'a>> {
     words.iter().filter(|word| !word.metrics.is_empty()).max_by_key(rank)
 }
 
-/// How firmly a count is a total, given what the words `around` it make of it.
-fn force(
-    sentence: &Sentence,
-    quantity: &Quantity,
-    setting: &Setting,
-    unit: &Token,
-    around: Force,
-) -> Force {
-    let adjectives = adjectives(sentence, quantity, setting);
-    let is_exact = quantity.force == Force::Firm;
-    let mut force = quantity.force.weakest(around).weakest(adjectives);
-    if is_definite(sentence, quantity) && is_exact && adjectives == Force::Firm {
-        force = Force::Firm.weakest(setting.inherited.for_outcomes());
-    } else if quantity.is_denominator && is_exact && !sentence.clause_has(quantity.at, HEDGE) {
-        force = Force::Loose;
-    } else if quantity.out_of.is_some() {
-        force = Force::Hedged(A_PART);
-    } else if is_a_place(sentence, quantity) || is_everyday(quantity, unit) {
-        force = force.weakest(Force::IfSo);
-    }
-    if is_a_share(sentence, quantity) {
-        force = force.weakest(Force::AtMost);
-    }
-    if sentence.last().marks("?") || force == Force::Loose && !is_anchored(sentence) {
-        force = force.weakest(Force::IfSo);
-    }
-    force
+fn is_text(metrics: Metrics) -> bool {
+    !["rows", "records", "columns", "items"].contains(&metrics[0])
 }
 
-/// What the words between a number and its unit make of it: "40 new lines", "40 short lines".
-fn adjectives(sentence: &Sentence, quantity: &Quantity, setting: &Setting) -> Force {
-    let is_named = |word: &Token| word.kind == Kind::Word && (setting.names_a_file)(word.text);
-    let qualifies = |word: &&Token| {
-        word.metrics.is_empty()
-            && !word.is_path()
-            && !word.is_mark()
-            && !word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE | HAS)
-            && !is_named(word)
-    };
-    // `rows_read` and `end_line` may be of anything, where "40 short lines" are this file's.
-    let unknown = if quantity.is_labelled() { Force::IfSo } else { Force::Loose };
-    quantity.words(sentence).iter().filter(qualifies).fold(Force::Firm, |force, word| {
-        let new = word.spells("new").then_some(Force::Hedged(A_CHANGE));
-        force.weakest(Force::hedged_by(word.classes).or(new).unwrap_or(unknown))
-    })
-}
+impl Count<'_> {
+    /// "a 40-line report"
+    fn is_adjective(&self) -> bool {
+        !self.quantity.is_labelled() && self.sentence.get(self.quantity.at + 1).marks("-")
+    }
 
-/// "3 items" and "one line" are often of no file.
-fn is_everyday(quantity: &Quantity, unit: &Token) -> bool {
-    !quantity.is_labelled()
-        && (unit.spells("item items entries headers file files") || quantity.value == 1)
-}
+    /// Whose size it is. A path in its label, or right after it, outranks the sentence's subject.
+    fn owner(&self, follows: Option<Subject>, subject: Subject) -> Subject {
+        let (sentence, quantity) = (self.sentence, self.quantity);
+        let labelled = quantity.words(sentence).iter().find(|word| word.is_path());
+        let trailing = sentence.tokens[quantity.span.end..].iter().take(3);
+        let around = trailing
+            .take_while(|token| !token.is_mark())
+            .chain(sentence.lead(quantity.at))
+            .fold(quantity.classes(sentence), |all, token| all | token.classes);
+        let is_apportioned = sentence.tokens.iter().any(|token| token.spells("respectively each"));
+        match labelled.map(|path| Subject::Path(path.text.into())).or(follows).unwrap_or(subject) {
+            Subject::Several if is_apportioned => Subject::Unsaid,
+            Subject::Unsaid if around & SEVERAL != 0 || self.metrics == ["files"] => {
+                Subject::Several
+            }
+            Subject::Unsaid if around & TOTAL != 0 => Subject::All,
+            subject => subject,
+        }
+    }
 
-/// "The price is missing for 12 rows"
-fn is_a_share(sentence: &Sentence, quantity: &Quantity) -> bool {
-    sentence.back(quantity.at, 1).spells("for") && !sentence.clause_has(quantity.at, TOTAL)
+    /// How firmly it is a total, given what the words `before` and `after` it make of it.
+    fn force(&self, unit: &Token, before: Force, after: &After) -> Force {
+        let (sentence, quantity) = (self.sentence, self.quantity);
+        let mut force = self.definite(after).unwrap_or(before.weakest(after.force));
+        force = quantity.force.weakest(force).weakest(self.adjectives());
+        if quantity.out_of.is_some() {
+            force = Force::Hedged(A_PART);
+        }
+        // "The price is missing for 12 rows"
+        if sentence.back(quantity.at, 1).spells("for") && !sentence.clause_has(quantity.at, TOTAL) {
+            force = force.weakest(Force::AtMost);
+        }
+        let is_unanchored = force == Force::Loose && !is_anchored(sentence);
+        if is_unanchored || self.is_everyday(unit) || sentence.last().marks("?") {
+            force = force.weakest(Force::IfSo);
+        }
+        force
+    }
+
+    /// What the words between a number and its unit make of it: "40 new lines", "40 short lines".
+    fn adjectives(&self) -> Force {
+        let qualifies = |word: &&Token| {
+            word.metrics.is_empty()
+                && !word.is_path()
+                && !word.is_mark()
+                && !word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE | HAS | OCCURS)
+                || word.spells("per")
+        };
+        // `rows_read` and `end_line` may be of anything, where "40 short lines" are this file's.
+        let unknown = if self.quantity.is_labelled() { Force::IfSo } else { Force::Loose };
+        let words = self.quantity.words(self.sentence).iter();
+        words.filter(qualifies).fold(Force::Firm, |force, word| {
+            let new = word.spells("new").then_some(Force::Hedged(A_CHANGE));
+            force.weakest(Force::hedged_by(word.classes).or(new).unwrap_or(unknown))
+        })
+    }
+
+    /// "3 items" and "one line" are often of no file, and `line: 61` says where, not how many.
+    fn is_everyday(&self, unit: &Token) -> bool {
+        if self.quantity.is_labelled() {
+            let lead = self.sentence.lead(self.quantity.at);
+            unit.spells("line row column col heading")
+                && !lead.iter().any(|word| word.spells("count counts total number"))
+        } else {
+            unit.spells("item items entries headers file files") || self.quantity.value == 1
+        }
+    }
+
+    /// Its force, if it names a file's whole, whatever the sentence then does with that:
+    /// "all 40 lines of PATH", "9 of the 250 rows", "the file's 40 lines", `PATH lines=40`.
+    fn definite(&self, after: &After) -> Option<Force> {
+        let (sentence, quantity, frame) = (self.sentence, self.quantity, self.frame);
+        let (at, end) = (quantity.at, quantity.span.end);
+        if frame.own_mood & !NEGATION != 0 || sentence.clause_has(at, CHANGE | MENDED | EDIT) {
+            return None;
+        }
+        let (before, next) = (sentence.back(at, 1), sentence.get(end));
+        let of_a_path = next.spells("of in")
+            && sentence.get(end + 1).kind == (Kind::Path { placed: false })
+            && !sentence.get(end + 2).spells("that which with without where whose");
+        let is_all =
+            before.spells("all") || before.spells("the") && sentence.back(at, 2).spells("of");
+        let is_owned = before.spells("its")
+            || frame.phrase & OWNED != 0
+                && before.is(WHOLE)
+                && frame.last.is_some_and(Noun::is_file);
+        let force = if sentence.is_equation(at) {
+            let cites = sentence.tokens.iter().any(|token| token.kind == Kind::Id);
+            let is_plain = !sentence.back(quantity.span.start, 1).is_unknown();
+            (cites && is_plain && !sentence.has(PART | PAST | UNREAL)).then_some(Force::Firm)?
+        } else if self.is_adjective()
+            && after.force == Force::Firm
+            && (matches!(after.owner, Some(Subject::Path(_)))
+                || before.spells("the") && sentence.tokens.iter().any(Token::is_path))
+            || is_all && of_a_path
+        {
+            Force::Firm
+        } else if is_owned
+            || before.spells("the") && (of_a_path || after.owner.is_some() && next.spells("that"))
+        {
+            Force::Likely
+        } else {
+            quantity.is_denominator.then_some(Force::Loose)?
+        };
+        Some(force.weakest(self.setting.inherited.for_outcomes()))
+    }
 }
 
 /// Whether the sentence is a table's cell, or names a path or a receipt.
 fn is_anchored(sentence: &Sentence) -> bool {
     sentence.last().marks("|")
         || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id)
-}
-
-/// "a 40-line report"
-fn is_adjective(sentence: &Sentence, quantity: &Quantity) -> bool {
-    !quantity.is_labelled() && sentence.get(quantity.at + 1).marks("-")
-}
-
-/// The classes of the few words after a count: "40 lines in total".
-fn trailing_classes(sentence: &Sentence, quantity: &Quantity) -> Classes {
-    let words = sentence.tokens[quantity.span.end..].iter().take(3);
-    words.take_while(|token| !token.is_mark()).fold(0, |classes, token| classes | token.classes)
-}
-
-/// Whether the words around a count make it a whole file's, whatever else the sentence does with it:
-/// "all 40 lines of PATH", "9 of the 250 rows in PATH", "the 40-line PATH", `PATH lines=40`.
-fn is_definite(sentence: &Sentence, quantity: &Quantity) -> bool {
-    let (at, end) = (quantity.at, quantity.span.end);
-    let lead = sentence.lead(at);
-    if lead.iter().any(|token| token.is(UNREAL | PAST | HEARSAY))
-        || sentence.clause_has(at, CHANGE | MENDED)
-    {
-        return false;
-    }
-    if sentence.is_equation(at) {
-        let name = sentence.skip_back(quantity.span.start, |token| token.spells("total"));
-        let cites = sentence.tokens.iter().any(|token| token.kind == Kind::Id);
-        return cites
-            && sentence.get(name).kind != Kind::Word
-            && !sentence.get(name).marks("(")
-            && !sentence.has(PART | PAST | UNREAL | EDIT | CHANGE);
-    }
-    let before = sentence.back(at, 1);
-    if sentence.get(at + 1).marks("-") {
-        return before.spells("the") && sentence.get(end).is_path();
-    }
-    let is_all =
-        before.spells("all count") || before.spells("the") && sentence.back(at, 2).spells("of");
-    let next = sentence.get(end + 2);
-    let is_narrowed = next.kind == Kind::Word && !next.is(HAS | CONJUNCTION);
-    is_all
-        && sentence.get(end).spells("of in")
-        && sentence.get(end + 1).kind == (Kind::Path { placed: false })
-        && !is_narrowed
-}
-
-/// `line: 61` and `end_line: 344` say where, not how many.
-fn is_a_place(sentence: &Sentence, quantity: &Quantity) -> bool {
-    let is_counted =
-        sentence.lead(quantity.at).iter().any(|word| word.spells("count total number"));
-    quantity.is_labelled()
-        && !is_counted
-        && quantity.words(sentence).iter().any(|word| word.spells("line row column col heading"))
-}
-
-/// The file in a count's label: "Lines in PATH: 40".
-fn labelled_owner(sentence: &Sentence, quantity: &Quantity) -> Option<Subject> {
-    let path = quantity.words(sentence).iter().find(|word| word.is_path())?;
-    Some(Subject::Path(path.text.into()))
-}
-
-/// The file that ends a list of counts: "5 headings and 107 lines in PATH".
-fn shared_owner(sentence: &Sentence, quantity: &Quantity) -> Option<Subject> {
-    let end = sentence.skip(quantity.span.end, |token| {
-        token.is_numeric()
-            || !token.metrics.is_empty()
-            || token.marks(",")
-            || token.spells("and data top-level keys")
-    });
-    let owner = sentence.get(end + 1);
-    (sentence.get(end).spells("in") && owner.is_path()).then(|| Subject::Path(owner.text.into()))
-}
-
-fn is_text(metrics: &[&str]) -> bool {
-    !["rows", "records", "columns", "items"].contains(&metrics[0])
 }

@@ -1,6 +1,9 @@
 //! What a sentence says, before it is known which receipt bears on it.
 
-use super::words::{CHANGE, Classes, ESTIMATE, HEARSAY, NEGATION, PART, PAST, UNREAL};
+use super::words::{CHANGE, Classes, ESTIMATE, GUESS, HEARSAY, NEGATION, PART, PAST, UNREAL};
+
+/// What a unit may mean, the usual metric first.
+pub(super) type Metrics = &'static [&'static str];
 
 pub(super) struct Statement {
     /// The token of its sentence at which it stands.
@@ -10,14 +13,7 @@ pub(super) struct Statement {
 }
 
 pub(super) enum What {
-    /// The size of a file, in one of these metrics.
-    Size {
-        metrics: &'static [&'static str],
-        value: u64,
-        of: Subject,
-        /// It is a label and a value, as in a record.
-        is_field: bool,
-    },
+    Size(Size),
     Written(String),
     /// A figure of a run.
     Run {
@@ -43,6 +39,15 @@ pub(super) enum What {
     Stray(Option<u64>),
 }
 
+/// The size of a file, in one of these metrics.
+pub(super) struct Size {
+    pub metrics: Metrics,
+    pub value: u64,
+    pub of: Subject,
+    /// It is a label and a value, as in a record.
+    pub is_labelled: bool,
+}
+
 /// Whose size it is, as far as the sentence says.
 #[derive(Clone, PartialEq)]
 pub(super) enum Subject {
@@ -60,6 +65,8 @@ pub(super) enum Subject {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Force {
     Firm,
+    /// Of the whole, unless of a small part or change, so false only if it is over half the whole.
+    Likely,
     /// Of the whole or of a part, so false only if it exceeds the whole.
     AtMost,
     /// As `AtMost`, but perhaps of something else, unless its own line names the evidence.
@@ -86,7 +93,7 @@ impl Force {
             (CHANGE, A_CHANGE),
             (PAST, EARLIER),
             (PART, A_PART),
-            (ESTIMATE, AN_ESTIMATE),
+            (ESTIMATE | GUESS, AN_ESTIMATE),
         ];
         HEDGES.iter().find(|(class, _)| classes & class != 0).map(|(_, why)| Self::Hedged(why))
     }

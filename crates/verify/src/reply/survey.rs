@@ -7,14 +7,15 @@ use receipt_record::Request;
 use super::{
     columns,
     evidence::{Evidence, Topic},
+    label::Label,
     outline::{self, Line, Voice},
     quantity::{self, Quantity},
     quotes, runs,
-    scope::{Map, Place, Referent},
+    scope::{Distance, Map, Place, Referent},
     searches,
     sentence::{Sentence, sentences},
-    sizes::{self, Setting},
-    statement::{A_PART, AN_ESTIMATE, Force, Statement, UNTIED, What},
+    sizes::{self, Named, Setting},
+    statement::{AN_ESTIMATE, Force, Statement, UNTIED, What},
     token::{Kind, Token},
     words::*,
     writing,
@@ -32,6 +33,13 @@ pub(super) struct Said {
     pub is_plain: bool,
     /// It is a cell of a table, or a field of a record.
     pub is_field: bool,
+}
+
+impl Said {
+    /// How far off an id may stand and still be its own. A record's fields share their line's.
+    pub fn reach(&self) -> Distance {
+        if self.is_field { Distance::Line } else { Distance::Sentence }
+    }
 }
 
 pub(super) struct Survey<'a> {
@@ -62,7 +70,7 @@ impl<'a> Survey<'a> {
     }
 
     fn line(&mut self, line: &Line) {
-        let inherited = self.map.open_line(line.depth);
+        let above = self.map.open_line(line.depth);
         self.muted =
             self.muted.filter(|depth| line.depth >= *depth && !line.text.starts_with("receipt r-"));
         let prompt = line.text.strip_prefix("$ ").filter(|_| line.voice != Voice::Source);
@@ -85,58 +93,32 @@ impl<'a> Survey<'a> {
             );
         }
         let text = counted.as_deref().unwrap_or(&line.text);
-        let label = self.sentences(text, line.voice, inherited, is_silent);
+        let label = self.sentences(text, line.voice, above, is_silent);
         self.map.close_line(label);
     }
 
-    /// Reads the sentences of a line, and gives what the last makes of the lines below: "Planned:".
-    fn sentences(
-        &mut self,
-        text: &str,
-        voice: Voice,
-        inherited: Force,
-        is_silent: bool,
-    ) -> Option<Force> {
-        let evidence = self.evidence;
-        let names_a_file = |word: &str| !evidence.named(word).is_empty();
-        let mut setting = Setting {
-            inherited,
-            after_part: false,
-            after_no_file: false,
-            names_a_file: &names_a_file,
-        };
-        let (mut spoke_of_a_file, mut label) = (false, None);
-        let (first_said, mut is_strange_record) = (self.said.len(), false);
-        for mut sentence in sentences(text) {
-            self.tell_patterns_from_paths(&mut sentence);
+    /// Reads the sentences of a line, and gives the label for the lines below.
+    fn sentences(&mut self, text: &str, voice: Voice, above: Label, is_silent: bool) -> Label {
+        let mut setting = Setting { inherited: above.force, earlier: Named::default() };
+        let (first_said, mut is_strange_record, mut label) = (self.said.len(), false, above);
+        for sentence in sentences(text, self.evidence) {
             let start = self.map.advance(sentence.len());
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
-                self.sentence(&sentence, start, &setting);
+                let is_listed = above.lists_writing
+                    && !text[..sentence.get(0).start].contains(char::is_alphanumeric);
+                self.sentence(&sentence, start, &setting, is_listed);
             }
-            spoke_of_a_file |= speaks_of_a_file(&sentence);
-            setting.after_no_file = !spoke_of_a_file && sentence.len() > 4;
-            setting.after_part = sentence.has(PART) && !sentence.last().marks("|");
+            let is_cell = sentence.last().marks("|");
+            setting.earlier =
+                Named::default().and(&sentence, if is_cell { 0 } else { sentence.len() });
             is_strange_record |= is_strange_field(&sentence);
-            label = as_label(&sentence, voice);
+            label = above.and(&sentence, voice, start == 0);
         }
         if is_strange_record {
             self.said[first_said..].iter_mut().for_each(|said| said.is_plain = false);
         }
         label
-    }
-
-    /// `console.log` is no file where it is what was searched for.
-    fn tell_patterns_from_paths(&self, sentence: &mut Sentence) {
-        for token in sentence.tokens.iter_mut().filter(|token| token.is_path()) {
-            if self.evidence.pattern(token.text).is_some()
-                && !token.text.contains('/')
-                && self.evidence.ending_in(token.text).is_empty()
-                && self.evidence.at_path(token.text).is_empty()
-            {
-                token.kind = Kind::Code;
-            }
-        }
     }
 
     fn prompt(&mut self, command: &str, depth: usize) {
@@ -183,28 +165,23 @@ impl<'a> Survey<'a> {
                         self.undone.push(token.text.into());
                     }
                 }
-                Kind::Word | Kind::Code | Kind::Quoted if !ids_only => {
-                    if let Some((_, places)) = self.evidence.pattern(token.text) {
-                        self.map.note(
-                            Topic::Search,
-                            start + at,
-                            Referent::Question(places.to_vec()),
-                        );
-                    }
+                _ if token.is(SOUGHT) && !ids_only => {
+                    let searches = self.evidence.searches_for(token.text).to_vec();
+                    self.map.note(Topic::Search, start + at, Referent::Question(searches));
                 }
                 _ => {}
             }
         }
     }
 
-    fn sentence(&mut self, sentence: &Sentence, start: usize, setting: &Setting) {
+    fn sentence(&mut self, sentence: &Sentence, start: usize, setting: &Setting, is_listed: bool) {
         let evidence = self.evidence;
-        let patterns = |word: &str| evidence.pattern(word).map(|(pattern, _)| pattern);
+
         let quantities: Vec<Quantity> =
             (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
         let mut out = Vec::new();
         for quantity in &quantities {
-            if let Some(found) = searches::count(sentence, quantity, &patterns) {
+            if let Some(found) = searches::count(sentence, quantity) {
                 out.push(found);
             } else if quantity.is_labelled()
                 && sentence.get(quantity.name.start).spells("found")
@@ -226,29 +203,35 @@ impl<'a> Survey<'a> {
                 runs::outcome(sentence, at, counted, &mut out);
             }
             if token.is_path() {
-                out.extend(writing::written(sentence, at));
+                out.extend(writing::written(sentence, at, is_listed && at == 0));
             }
             if token.is_literal() {
                 out.push(runs::command(sentence, at));
             } else if let Some(command) = self.spelled_command(sentence, token) {
                 out.push(Statement { at, what: What::Command(command), force: Force::IfSo });
             }
-            searches::mention(sentence, at, &patterns, &mut out);
+            let pattern = evidence.pattern(token.text).filter(|_| token.kind == Kind::Word);
+            searches::mention(sentence, at, pattern, &mut out);
             quotes::mention(sentence, at, &mut out);
         }
-        out.extend(strays(sentence, &out));
+        let mut strays = strays(sentence, &out);
+        for stray in &mut strays {
+            if let Some(size) = sizes::of_elided_unit(sentence, stray.at, setting) {
+                *stray = size;
+            }
+        }
+        out.extend(strays);
 
-        let is_plain = !sentence
-            .tokens
-            .iter()
-            .any(|token| token.is_unknown() && patterns(token.text).is_none());
+        let is_plain = !sentence.tokens.iter().any(|token| {
+            token.is_unknown() || token.is_literal() && token.classes == 0 && sentence.has(WHOLE)
+        });
         let is_field = sentence.last().marks("|");
         let shift = |range: Range<usize>| start + range.start..start + range.end;
         for Statement { at, what, mut force } in out {
             if !evidence.could_bear_on(&what, force) {
                 continue;
             }
-            if !matches!(what, What::Size { .. }) {
+            if !matches!(what, What::Size(_)) {
                 force = force.weakest(setting.inherited.for_outcomes());
             }
             let place =
@@ -276,20 +259,10 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// "the report", a path, or a receipt's id
-fn speaks_of_a_file(sentence: &Sentence) -> bool {
-    sentence.has(WHOLE)
-        || sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id)
-}
-
 /// A cell or a field with a word that the reader does not know: `| vendor feed |`.
 fn is_strange_field(sentence: &Sentence) -> bool {
-    sentence.last().marks("|") && sentence.tokens.iter().any(names_something_else)
-}
-
-/// Whether a word in a record may name another subject. The header of a column of labels names none.
-fn names_something_else(token: &Token) -> bool {
-    token.is_unknown() && !token.spells("attribute field key property stat statistic")
+    sentence.last().marks("|")
+        && sentence.tokens.iter().any(|token| token.is_unknown() && !token.spells("field key"))
 }
 
 /// The numbers of a sentence that no statement stands on.
@@ -316,34 +289,6 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
         })
     };
     sentence.tokens.iter().enumerate().filter_map(stray).collect()
-}
-
-/// What a heading or a lead-in makes of the figures below it, if it has any say.
-fn as_label(sentence: &Sentence, voice: Voice) -> Option<Force> {
-    let words = &sentence.tokens[sentence.clause(sentence.len() - 1)];
-    let is_label = voice == Voice::Heading || sentence.last().marks(":") || sentence.len() <= 3;
-    let names_evidence = words.iter().any(|token| token.is_path() || token.kind == Kind::Id);
-    let is_idiom = |at: usize| {
-        words[at].spells("summary overview brief was were") && words.len() <= 4
-            || at > 0 && words[at - 1].spells("as against the") && words[at].is(UNREAL)
-    };
-    let classes = (0..words.len())
-        .filter(|&at| !is_idiom(at))
-        .fold(0, |classes, at| classes | words[at].classes);
-    let hedge = Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | CHANGE | PART))
-        .filter(|_| is_label && classes & NOW == 0);
-    // What is nested below a key such as `sampled:` is of that.
-    let is_other_key = voice != Voice::Heading
-        && sentence.len() <= 3
-        && sentence.last().marks(":")
-        && words.iter().any(|word| {
-            word.is_unknown()
-                && word.text.starts_with(char::is_lowercase)
-                && !word.text.ends_with('s')
-        });
-    hedge
-        .or((names_evidence || classes & NOW != 0).then_some(Force::Firm))
-        .or(is_other_key.then_some(Force::Hedged(A_PART)))
 }
 
 /// Whether a pasted line repeats a file, as a search's hit or a diff does, or is a call in code.

@@ -93,9 +93,7 @@ impl Tier<'_> {
             return Err(why);
         }
         match &said.what {
-            What::Size { metrics, value, of, is_field } => {
-                self.size(said, metrics, *value, of, *is_field)
-            }
+            What::Size(size) => self.size(said, size),
             What::Written(path) => self.written(said, path),
             What::Run { metric, value } => self.run_figure(said, metric, *value),
             What::TestsPass => self.tests_pass(said),
@@ -123,12 +121,13 @@ fn choose(mut readings: Vec<Reading>, value: u64, force: Force) -> Tied {
         (Some(at), _) => at,
         (None, _) if readings.is_empty() => return Err(UNTIED),
         (None, Force::Firm) => 0,
+        (None, Force::Likely) if readings.iter().all(|reading| reading.signed / 2 < value) => 0,
         (None, Force::AtMost | Force::Loose)
             if readings.iter().all(|reading| reading.signed < value) =>
         {
             0
         }
-        (None, Force::AtMost) => return Err(A_PART),
+        (None, Force::Likely | Force::AtMost) => return Err(A_PART),
         (None, _) => return Err(UNTIED),
     };
     let Reading { about, metric, .. } = readings.swap_remove(at);

@@ -1,10 +1,12 @@
 //! Cutting a line into words, numbers, paths, ids and literals.
 
+mod number;
+
 use std::collections::VecDeque;
 
 use super::{
     ids,
-    words::{self, Classes, EXTENSION, Entry, FAIL, PASS},
+    words::{self, Classes, EXTENSION, Entry, WHOLE},
 };
 
 /// How far to look for the mark that closes a literal or a tag.
@@ -55,7 +57,7 @@ impl Token<'_> {
 
     /// Whether it is one of these words, which have spaces between them.
     pub fn spells(&self, words: &str) -> bool {
-        self.kind == Kind::Word && words.split(' ').any(|word| word.eq_ignore_ascii_case(self.text))
+        self.kind == Kind::Word && words::is_among(self.text, words)
     }
 
     pub fn marks(&self, marks: &str) -> bool {
@@ -134,8 +136,12 @@ impl<'a> Tokens<'a> {
             .or_else(|| self.bare_pattern(rest))
             .or_else(|| self.markup(rest))
             .or_else(|| self.path(rest))
+            .or_else(|| number::in_words(rest).map(|(kind, length)| self.push(kind, 0, length)))
             .unwrap_or_else(|| match first {
-                '0'..='9' => self.number(rest),
+                '0'..='9' => {
+                    let (kind, length) = number::in_digits(rest);
+                    self.push(kind, 0, length)
+                }
                 '_' | '`' => self.pass_over(1),
                 _ if first.is_alphabetic() => self.word(rest),
                 _ => self.mark(rest, first),
@@ -155,15 +161,18 @@ impl<'a> Tokens<'a> {
         let text = &self.line[start..end];
         let entry = match kind {
             Kind::Word | Kind::Mark('\u{80}'..) if text.len() <= 20 => {
-                words::look_up(&text.to_lowercase().replace('’', "'"))
+                let word = text.to_lowercase().replace('’', "'");
+                // "The file's 40 lines" are the file's.
+                let owner = word
+                    .strip_suffix("'s")
+                    .map(words::look_up)
+                    .filter(|owner| owner.classes & WHOLE != 0);
+                owner.unwrap_or_else(|| words::look_up(&word))
             }
             _ => Entry::default(),
         };
-        let kind = match entry.value {
-            Some(value) => Kind::Number(value),
-            None if entry.classes & (PASS | FAIL) != 0 => Kind::Word,
-            None => kind,
-        };
+        // A tick or a cross is a word.
+        let kind = if entry.classes == 0 { kind } else { Kind::Word };
         let (classes, metrics, glued) = (entry.classes, entry.metrics, self.ended == self.at);
         self.ready.push_back(Token { kind, text, start, glued, classes, metrics });
         self.ended = end;
@@ -212,9 +221,15 @@ impl<'a> Tokens<'a> {
         (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
     }
 
-    /// An HTML tag or entity, struck-out text, or a terminal's colour code.
+    /// An HTML tag or entity, a task's box, struck-out text, or a terminal's colour code.
     fn markup(&mut self, rest: &str) -> Option<usize> {
         let window = &rest[..rest.floor_char_boundary(200)];
+        // A box that is not ticked stands before what is yet to be so.
+        match window.get(.."[ ]".len()).filter(|_| self.at == 0) {
+            Some("[ ]") => return Some(self.push(Kind::Word, 0, 3)),
+            Some("[x]" | "[X]") => return Some(3),
+            _ => {}
+        }
         if window.starts_with("\u{1b}[") {
             return Some(self.pass_over(window.find(|c: char| c.is_ascii_alphabetic())? + 1));
         }
@@ -270,65 +285,18 @@ impl<'a> Tokens<'a> {
         Some(self.push(Kind::Path { placed: !place.is_empty() }, 0, name.len()) + place.len())
     }
 
-    fn number(&mut self, rest: &str) -> usize {
-        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-        let mut end = digits(rest);
-        let may_group = end <= 3;
-        // A plain space or a point groups digits in some countries, and is no exact count elsewhere.
-        let mut exact = true;
-        while let Some(separator) = rest[end..]
-            .chars()
-            .next()
-            .filter(|c| may_group && ",_' \u{a0}\u{202f}\u{2009}".contains(*c))
-        {
-            let group = end + separator.len_utf8();
-            if digits(&rest[group..]) != 3 {
-                break;
-            }
-            exact &= separator != ' ';
-            end = group + 3;
-        }
-        let mut whole = end;
-        while let Some(next) = rest[whole..].chars().next() {
-            let joins = ".-–:".contains(next) && digits(&rest[whole + next.len_utf8()..]) > 0;
-            if !(joins
-                || next.is_ascii_alphanumeric()
-                || next == '%'
-                || next == ',' && whole > end && digits(&rest[whole + 1..]) == 3)
-            {
-                break;
-            }
-            whole += next.len_utf8();
-        }
-        let value =
-            rest[..end].bytes().filter(u8::is_ascii_digit).try_fold(0u64, |value, digit| {
-                value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))
-            });
-        self.push(
-            value.filter(|_| exact && whole == end).map_or(Kind::Figure, Kind::Number),
-            0,
-            whole,
-        )
-    }
-
     fn word(&mut self, rest: &'a str) -> usize {
         let mut end = 0;
         for (at, c) in rest.char_indices() {
             let next = &rest[at + c.len_utf8()..];
             let joins = "-_'’".contains(c)
                 && next.starts_with(char::is_alphanumeric)
-                && ids::leading(next).is_none();
+                && ids::leading(next).is_none()
+                && !next.starts_with("free");
             if !c.is_alphanumeric() && !joins {
                 break;
             }
             end = at + c.len_utf8();
-        }
-        // "seven-column" is a number and its unit, as "7-column" is.
-        let is_unit = |word: &str| !words::look_up(word).metrics.is_empty();
-        if let Some((number, _)) = rest[..end].split_once('-').filter(|(number, unit)| {
-            is_unit(unit) && words::look_up(&number.to_lowercase()).value.is_some()
-        }) {
-            end = number.len();
         }
         let word = &rest[..end];
         let is_key = end <= 40
@@ -406,11 +374,11 @@ fn holds_a_report(inside: &str, kind: Kind) -> bool {
         .take(2)
         .enumerate()
         .any(|(at, word)| is_figure(word) && (at == 0 || names_a_file));
-    let is_summary = first == "Ran"
-        || inside.starts_with("Tests: ")
-        || first == "FAILED"
-        || !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/".contains(c));
+    let is_number =
+        !first.is_empty() && first.chars().all(|c| c.is_ascii_digit() || ",/_".contains(c));
+    let is_summary =
+        is_number || ["Ran", "FAILED"].contains(&first) || inside.starts_with("Tests: ");
     ids::leading(inside.trim_start_matches("receipt ")).is_some()
-        || is_one_word && (names_a_file || is_url(inside))
+        || is_one_word && (names_a_file || is_url(inside) || is_number)
         || kind == Kind::Code && (is_summary || starts_with_figures && !inside.contains('('))
 }

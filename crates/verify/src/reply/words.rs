@@ -15,30 +15,48 @@ macro_rules! classes {
     };
 }
 
+/// The class of a word that a search at hand was for.
+pub(super) const SOUGHT: Classes = 1 << 63;
+/// Marks a phrase in which something has an owner: "the vendor's file".
+pub(super) const OWNED: Classes = 1 << 62;
+
 classes! {
     /// Says nothing of what a number is.
-    FILLER = "a actual actually again all already also altogether an anyway are as attached be \
-        been both check checked clean cleaned complete completed confirmed confirms count \
-        counted counts current data delivered details did done end ended event everything \
-        evidence exact exactly fact figures final finalised finalized finally find finished \
-        fresh full fully getting good had has have here here's i i've id ids indeed is it's its \
-        itself just latest length location long markdown md measure measured measurement \
-        measurements measures merely metric metrics my n name note num number numbers ok only \
-        our outcome path per please polished precisely proof raw re-measured ready really \
-        receipt receipts remeasured reports result results revised said says see show showed \
-        shows signed size so stats status still submitted success successfully tally task that's \
-        the then there these this those too tool true turned update updated value values \
-        verification verified via we we've well went what whole work yes you're";
+    FILLER = "a actual actually again all already also altogether an anyway are as attached \
+        attribute be been both check checked clean cleaned complete completed confirmed confirms \
+        count counted counts current data delivered details did done end ended entry event \
+        everything evidence exact exactly fact figures final finalised finalized finally find \
+        finished fresh full fully getting good grand had has have here here's i i've id ids \
+        indeed is it's its itself just latest length location long markdown md measure measured \
+        measurement measurements measures mere merely metric metrics my n name note num number \
+        numbers observed ok only our outcome own path per please polished precisely proof \
+        property raw re-measured ready really receipt receipts remeasured reports result results \
+        revised said says see show showed shows signed size so stat statistic stats status still \
+        submitted success successfully tally task that's the then there these this those too tool \
+        true turned update updated value values verdict verification verified via we we've well \
+        went what whole work yes you're";
     DETERMINER = "a all an both cleaned completed current entire exported final finished full \
         generated its markdown my new our resulting revised saved that the this updated whole your";
+    SPEAKER = "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
+    /// Reports a fact, and leaves it one.
+    TELLS = "confirm confirmed confirms count counted find found get hear indicates know mean \
+        means note notice printed prints report reports say says see show showed shows tell \
+        verified";
+    /// Joins a search or a run to its result.
+    YIELDS = "back cover covered covers gave get gets give gives got leaves lists located logged \
+        produced produces record recorded records return returned returns revealed spotted \
+        surfaced up yield yielded yields";
+    /// Makes all of its sentence a supposition.
+    CONDITION = "assuming if unless";
     /// Joins a subject to its size.
-    HAS = "amounts are arranged boasts came carries clocks come comes comprises consists contain \
-        containing contains delivers ended ends finishes got has have having hold holding holds \
-        is it's lists measured measures measuring organised organized ran reached reaches run \
-        running runs sits span spanning spans stands structured supplies total totaling totalled \
-        totalling totals uses weighs";
-    PREPOSITION = "across at by down for from in inside into of on out throughout to under up with \
-        within";
+    HAS = "amounts are arranged be been boasts came carries clocking clocks come comes coming \
+        comprises consists contain containing contains delivers ended ends finishes got had has \
+        have having hold holding holds is it's lists measured measures measuring number numbers \
+        organised organized ran reached reaches remains run running runs sits span spanning spans \
+        stands stays structured supplies total totaling totalled totalling totals uses was \
+        weighing weighs were";
+    PREPOSITION = "across after against among at behind beside by down for from in inside into of \
+        on onto out over per through throughout to under up with within";
     JOINER = "and plus x ×";
     /// Starts another clause.
     CONJUNCTION = "although and because but however since so then though whereas while yet";
@@ -50,7 +68,7 @@ classes! {
     /// A file as a whole.
     WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document \
         documents draft export file files former guide latter manuscript output outputs paper \
-        report sheet spreadsheet version write-up writeup";
+        piece report sheet spreadsheet thing version write-up writeup";
     PRONOUN = "it it's that they this which";
     /// A file as a whole, if what is counted is rows or columns.
     GRID = "catalog catalogue inventory layout list table";
@@ -69,41 +87,49 @@ classes! {
         reworded shorter spot-checked";
     /// A change to a file, which may or may not be followed by its size.
     EDIT = "edit edited edits fix fixed fixes merged modified patched read reviewed rewritten \
-        rewrote touched tweaked";
+        touched tweaked";
     /// Takes a file `to` a size.
     RESIZE = "bring bringing brings brought climbed condensed cut doubled expanded extended fell \
         goes going grew grown halved increased jumped leaves leaving reduced rose shortened shrank \
         shrunk takes taking tightened took trimmed went";
-    WRITE = "authored built created drafted exported generated produced saved written wrote";
+    WRITE = "authored built created delivered drafted exported generated produced saved written \
+        wrote";
     /// Undoes a writing.
     UNDO = "cleaned deleted discarded moved removed renamed reverted scratch temp temporarily \
         temporary throwaway";
-    ESTIMATE = "about above almost approx approximately around below between beyond ca circa close \
-        estimate estimated exceeding exceeds guess guessed least maybe most near nearly or over \
-        past perhaps roughly some than under upwards within";
+    ESTIMATE = "about above almost approx approximately around below between beyond ca circa \
+        close estimate estimated exceeding exceeds guess guessed hundred least maybe most near \
+        nearly or over past perhaps roughly short shy some than under upwards within";
+    /// Makes an estimate of every figure in its clause.
+    GUESS = "approx approximate ballpark estimate estimated estimates guess guessed hunch nearest \
+        rough rounded";
     /// What is wanted, planned or supposed.
     UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
-        calls can cap capped caps ceiling could criteria ensure expect expected expects floor \
-        follow-up follow-ups goal hope hopefully i'd i'll if intend it'll let limit limits max \
-        maximum may might min minimum must need needed needs next once option otherwise plan \
-        planned planning plans proposed quota recommend recommended request requested require \
-        required requirement requirements requires shall should spec specified suggest supposed \
-        sure target targeted targets threshold to-do unless until want wanted wants we'll whether \
-        will would you'll";
+        calls can cap capped caps ceiling could criteria demanded ensure expect expected \
+        expecting expects floor follow-up follow-ups future goal hope hoped hopefully hoping i'd \
+        i'll if intend intended it'll let limit limits max maximum may meant might min minimum \
+        must need needed needs next once option otherwise plan planned planning plans proposed \
+        quota recommend recommended request requested require required requirement requirements \
+        requires shall should spec specified suggest supposed sure target targeted targets \
+        threshold to-do tolerates unless until want wanted wants we'll whether will wished would \
+        you'll";
     PAST = "ago assumed baseline before beforehand began earlier formerly had initial initially \
-        input inputs legacy old older original originally outdated previous previously prior \
-        source sources stale started stood upstream used was were yesterday yesterday's";
+        input inputs legacy old older original originally outdated peak peaked previous \
+        previously prior source sources stale started stood upstream used was were yesterday \
+        yesterday's";
     /// Somebody else's figure, or one that is taken back.
-    HEARSAY = "believes call claimed claims described describes editor excel incorrectly instead \
-        measure-object misreported mistake mistakenly powershell quoted rather said stated think \
-        thinks thought ticket told versus vs wrong wrongly";
+    HEARSAY = "alleged allegedly believes call claimed claims described describes editor excel \
+        incorrectly instead measure-object misreported mistake mistakenly myth powershell quoted \
+        rather reported rumor rumour said stated supposedly think thinks thought ticket told \
+        versus vs wrong wrongly";
     NEGATION = "aren't can't cannot couldn't didn't doesn't don't hasn't haven't isn't neither \
-        never no none nor not nothing unable wasn't weren't without won't zero";
+        never no none nor not nothing unable wasn't weren't without won't";
     /// May follow a total without narrowing it.
     AFTERWORD = "according after against all altogether and as based because before but by \
-        combined confirmed end exactly excluding exported in including instead later long measured \
-        not now once overall per plus rather receipt respectively saved see since so sorted than \
-        though to together too total up verified versus via vs which while wide written x ×";
+        combined confirmed deep end exactly excluding exported in including instead later long \
+        measured not now once overall per plus rather receipt respectively saved see since so \
+        sorted than though to together too total up verified versus via vs which while wide \
+        written x ×";
 
     TESTS = "jest nextest pytest spec specs suite suites test testcases tests testsuite unittest \
         unittests vitest";
@@ -127,12 +153,17 @@ classes! {
         unittest uv vitest yarn";
 
     HITS = "hit hits instance instances match matches mention mentions occurrence occurrences";
-    SEARCH = "grep grepped grepping looked pattern query rg scan scanned search searched searches \
-        searching sweep sweeps swept term";
-    OCCURS = "appear appeared appears found match matched matches matching mention mentioned occur \
-        occurred occurs present shows turned turns";
+    SEARCH = "combed grep grepped grepping hunted looked pattern query regex rg scan scanned \
+        search searched searches searching sweep sweeps swept term";
+    OCCURS = "appear appeared appears exist exists found match matched matches matching mention \
+        mentioned occur occurred occurs present shows survive survives turned turns";
+    /// May stand between a denial and the thing that it says is not there.
+    PRESENCE = "a all an any are be both comments contain contains did do does either file files \
+        find for further had has have here in is leftover literal longer marker markers more \
+        notes now of or reference references see sign signs still stray string the to trace \
+        traces was were word";
     /// What is said of a thing that a search does not find.
-    REMAINS = "anywhere comments left marker markers remain remained remaining remains";
+    REMAINS = "anywhere left remain remained remaining remains";
     GONE = "absent gone nowhere";
     TREE = "repo repository tree";
 
@@ -153,7 +184,7 @@ classes! {
 }
 
 /// A noun that is counted, and the metrics that it may mean, the usual one first.
-pub(super) const UNITS: &[(&str, &[&str])] = &[
+const UNITS: &[(&str, &[&str])] = &[
     ("line lines loc", &["lines"]),
     ("word words wordcount", &["words"]),
     ("byte bytes", &["bytes"]),
@@ -173,20 +204,20 @@ pub(super) const UNITS: &[(&str, &[&str])] = &[
     ("col cols column columns", &["columns"]),
     ("item items entries", &["items", "rows"]),
     ("file files", &["files"]),
-    ("non-empty nonempty", &["nonempty_lines"]),
-    ("non-blank nonblank", &["nonblank_lines", "nonempty_lines"]),
+    ("non-empty non_empty nonempty", &["nonempty_lines"]),
+    ("non-blank non_blank nonblank", &["nonblank_lines", "nonempty_lines"]),
 ];
-
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// All that is known of one word.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     pub classes: Classes,
     pub metrics: &'static [&'static str],
-    pub value: Option<u64>,
+}
+
+/// Whether `word`, in any case, is one of `words`, which have spaces between them.
+pub(super) fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// `word` is in lower case.
@@ -199,18 +230,8 @@ pub(super) fn look_up(word: &str) -> Entry {
         for (list, metrics) in UNITS {
             list.split(' ').for_each(|word| words.entry(word).or_default().metrics = metrics);
         }
-        for (word, value) in
-            NUMBERS.split(' ').zip(0..).chain(TENS.split(' ').zip((20..).step_by(10)))
-        {
-            words.entry(word).or_default().value = Some(value);
-        }
+        words.entry("[ ]").or_default().classes = UNREAL | CONDITION;
         words
     });
-    let known = |word| WORDS.get(word).copied();
-    let compound = || {
-        let (tens, ones) = word.split_once('-')?;
-        let value = known(tens)?.value.filter(|tens| *tens >= 20)? + known(ones)?.value?;
-        Some(Entry { value: Some(value), ..Entry::default() })
-    };
-    known(word).or_else(compound).unwrap_or_default()
+    WORDS.get(word).copied().unwrap_or_default()
 }

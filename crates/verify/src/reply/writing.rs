@@ -7,8 +7,8 @@ use super::{
     words::*,
 };
 
-/// "I wrote PATH", "PATH was created", for the path at `at`.
-pub(super) fn written(sentence: &Sentence, at: usize) -> Option<Statement> {
+/// "I wrote PATH", "PATH was created", for the path at `at`, which may be listed under "Files written:".
+pub(super) fn written(sentence: &Sentence, at: usize, is_listed: bool) -> Option<Statement> {
     let is_beside = |token: &Token| {
         token.is(DETERMINER | WHOLE | JOINER)
             || token.is_path()
@@ -17,7 +17,7 @@ pub(super) fn written(sentence: &Sentence, at: usize) -> Option<Statement> {
             || token.spells("to at as in into up out")
     };
     let verb = sentence.skip_back(at, |token| is_beside(token) && !token.is(WRITE));
-    let delivery = delivery(sentence, at);
+    let delivery = delivery(sentence, at).or(is_listed.then_some(at));
     let verb = delivery.unwrap_or(verb);
     let passive = sentence.skip(at + 1, |token| token.spells("is was has been now"));
     let is_active = delivery.is_some()

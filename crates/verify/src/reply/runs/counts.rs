@@ -113,12 +113,18 @@ impl<'s> Count<'s> {
             && !quantity.is_denominator;
         if is_bare && lead.is(CHANGE | WRITE | EDIT | MENDED) || lead.spells("updated") {
             force = Force::Hedged(A_CHANGE);
-        } else if self.was_not_run(metric) {
+        } else if lead.is(SKIP) {
+            // "I skipped 3 tests"
             force = force.weakest(Force::IfSo);
         } else if is_bare && self.may_be_a_few() {
             force = force.weakest(Force::AtMost);
         }
-        if !self.is_of_tests() || self.is_another_tally(metric) || self.is_mere_total() {
+        if quantity.is_in_doubt(self.sentence)
+            || self.is_one_of_them()
+            || !self.is_of_tests()
+            || self.is_another_tally(metric)
+            || self.is_mere_total()
+        {
             force = force.weakest(Force::IfSo);
         }
         force
@@ -155,24 +161,27 @@ impl<'s> Count<'s> {
         self.lead.spells("running") || self.sentence.line.starts_with("test result:")
     }
 
-    /// "I skipped 3 tests", "I did not run 3 tests"
-    fn was_not_run(&self, metric: &str) -> bool {
-        self.lead.is(SKIP) && self.lead.kind == Kind::Word
-            || metric == "tests_run"
-                && self.sentence.lead(self.quantity.at).iter().any(|token| token.is(NEGATION))
-    }
-
     /// "I inspected 3 tests", "3 tests cover it", "1 test"
     fn may_be_a_few(&self) -> bool {
         let (lead, verb) = (self.lead, self.sentence.get(self.verb));
-        lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION)
-            || verb.kind == Kind::Word && !verb.is(PASS | FAIL | RAN | PREPOSITION | CONJUNCTION)
+        lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION | YIELDS)
+            || verb.kind == Kind::Word
+                && !verb.is(PASS | FAIL | RAN | PREPOSITION | CONJUNCTION | NEGATION)
             || self.quantity.value == 1
     }
 
     /// "2 failed" is of tests only where nothing else is spoken of.
     fn is_of_tests(&self) -> bool {
         let is_other = |token: &Token| token.is_unknown() || !token.metrics.is_empty();
+        // "3 passes", "one green run"
+        let next = self.sentence.get(self.quantity.span.end);
+        if !self.is(TESTS)
+            && !self.quantity.is_labelled()
+            && self.words.iter().any(|word| word.spells("passes"))
+            || self.is(PASS | FAIL) && !self.is(TESTS) && next.spells("run runs build builds")
+        {
+            return false;
+        }
         self.sentence.has(TESTS)
             || self.is_exit
             || !self.sentence.tokens[..self.quantity.at].iter().any(is_other)
@@ -181,9 +190,19 @@ impl<'s> Count<'s> {
 
     /// "1 failure and 1 error", which a receipt sums; "2 suites"; `errors: 3`
     fn is_another_tally(&self, metric: &str) -> bool {
-        metric == "tests_failed" && self.sentence.has(ERROR)
+        let counts_errors = |pair: &[Token]| {
+            pair[0].is_numeric() && pair[1].is(ERROR) || pair[0].is(ERROR) && pair[1].marks(":=")
+        };
+        metric == "tests_failed" && self.sentence.tokens.windows(2).any(counts_errors)
             || self.words.iter().any(|word| word.spells("suites"))
             || self.quantity.is_labelled() && !self.is(TESTS | PASS | FAIL | SKIP | EXIT)
+    }
+
+    /// "one of the 14 passing tests"
+    fn is_one_of_them(&self) -> bool {
+        self.quantity.out_of.is_some()
+            && matches!(self.words, [.., outcome, tests] if outcome.is(PASS | FAIL) && tests.is(TESTS))
+            && self.sentence.get(self.quantity.at + 2).spells("the")
     }
 
     /// "total: 14", with no word of tests

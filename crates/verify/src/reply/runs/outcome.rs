@@ -44,7 +44,7 @@ struct Outcome<'s> {
 impl Outcome<'_> {
     /// The last few tokens of its clause before it, the nearest first.
     fn near(&self) -> impl Iterator<Item = &Token<'_>> {
-        self.sentence.lead(self.at).iter().rev().take(4)
+        self.sentence.lead(self.at).iter().rev().filter(|token| !token.spells("of the")).take(4)
     }
 
     /// The "false" of `passed: false`.
@@ -172,7 +172,10 @@ impl Outcome<'_> {
         };
         self.counted.is_none()
             && (self.between(subject).iter().any(Token::is_numeric) && !says_all(self.at)
-                || sentence.back(subject, 1).is_numeric() && !says_all(self.at.max(subject)))
+                || sentence
+                    .get(sentence.skip_back(subject, |token| token.spells("of the")))
+                    .is_numeric()
+                    && !says_all(self.at.max(subject)))
     }
 
     /// "The tests all pass", but not "the parser tests pass" or "these tests pass"
@@ -186,7 +189,10 @@ impl Outcome<'_> {
             && (is_plain(before) || before.is(NOW) || before.spells("that with re-ran reran"))
             && !before.spells("these those this both")
             && !is_narrowing(sentence, at + 1)
-            && !sentence.tokens[sentence.clause(at).start..].iter().any(is_exception)
+            && !sentence.tokens[sentence.clause(at).start..]
+                .iter()
+                .skip_while(|token| token.spells("but"))
+                .any(is_exception)
     }
 
     /// "I ran the tests after the fix, and they all pass"
@@ -201,6 +207,7 @@ impl Outcome<'_> {
         subject > self.at
             || self.sentence.get(subject).spells("test")
                 && !self.sentence.get(subject + 1).is(TESTS | RAN)
+                && !self.sentence.get(subject + 1).spells("status result outcome")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a search is said to have looked.
 
-use super::Patterns;
+use super::absence::is_said_absent;
 use crate::reply::{
     sentence::Sentence,
     statement::{Force, Statement, What},
@@ -8,53 +8,41 @@ use crate::reply::{
 };
 
 /// What the token at `at` says, if it is a place searched.
-pub(super) fn mention(
-    sentence: &Sentence,
-    at: usize,
-    patterns: Patterns,
-    out: &mut Vec<Statement>,
-) {
+pub(super) fn searched(sentence: &Sentence, at: usize) -> Option<Statement> {
     let token = sentence.get(at);
-    let mut searched = |path: &str| {
-        out.push(Statement { at, what: What::Searched(path.into()), force: Force::Firm });
+    let is_searched = || tells_of_search(sentence, list_opener(sentence, at));
+    let path = if token.is_path() {
+        (is_searched() || is_field(sentence, at) || lacks_pattern(sentence, at))
+            .then_some(token.text)?
+    } else {
+        (is_whole_tree(sentence, at) && is_searched()).then_some(".")?
     };
-    if tells_of_search(sentence, at, patterns) && is_place(sentence, at) {
-        if token.is_path() {
-            searched(token.text);
-        } else if is_whole_tree(sentence, at) {
-            searched(".");
-        }
-    }
-    if token.is_path() && (is_field(sentence, at) || lacks_pattern(sentence, at, patterns)) {
-        searched(token.text);
-    }
-}
-
-/// "I searched", "no TODO remains", but not "I will search"
-fn tells_of_search(sentence: &Sentence, at: usize, patterns: Patterns) -> bool {
-    let is_search = sentence.clause_has(at, SEARCH | HITS)
-        || sentence.clause_has(at, REMAINS | OCCURS | NEGATION | GONE)
-            && sentence.lead(at).iter().any(|token| patterns(token.text).is_some());
-    is_search && !sentence.clause_has(at, UNREAL | CHANGE | EDIT | MENDED)
+    Some(Statement { at, what: What::Searched(path.into()), force: Force::Firm })
 }
 
 /// The place of the word that leads a list of paths: the "in" of "in either PATH or PATH".
 fn list_opener(sentence: &Sentence, at: usize) -> usize {
-    sentence.skip_back(at, |token| {
+    let opener = sentence.skip_back(at, |token| {
         token.is(DETERMINER | JOINER)
             || token.is_path()
             || token.marks(",")
             || token.spells("or either")
-    })
+    });
+    // "No TODO in A, and B has 40 lines" starts afresh.
+    let starts_a_clause = sentence.get(at + 1).is(HAS) && sentence.clause(at).start > opener;
+    if starts_a_clause { at } else { opener }
 }
 
-/// "in PATH", "gone from PATH", "searched PATH"
-fn is_place(sentence: &Sentence, at: usize) -> bool {
-    let opener = list_opener(sentence, at);
+/// Whether the word at `opener` leads to where a search looked: "searched", "no TODO in", "gone from".
+fn tells_of_search(sentence: &Sentence, opener: usize) -> bool {
     let (word, before) = (sentence.get(opener), sentence.back(opener, 1));
-    word.spells("in across under within throughout over of")
+    let is_place = word.spells("in across under within throughout over of")
         || word.spells("from") && before.is(GONE)
-        || word.is(SEARCH) && !before.is(NEGATION)
+        || word.is(SEARCH) && !before.is(NEGATION);
+    let has = |classes| sentence.clause_has(opener, classes);
+    is_place
+        && (has(SEARCH | HITS) || has(REMAINS | OCCURS | NEGATION | GONE) && has(SOUGHT))
+        && !has(UNREAL | CHANGE | EDIT | MENDED)
 }
 
 /// "the whole repo", "anywhere in the tree"
@@ -78,12 +66,9 @@ fn is_field(sentence: &Sentence, at: usize) -> bool {
 }
 
 /// "PATH no longer contains TODO", "PATH is free of TODOs"
-fn lacks_pattern(sentence: &Sentence, at: usize, patterns: Patterns) -> bool {
-    let object = sentence.skip(at + 1, |token| {
-        token.is(NEGATION | HITS)
-            || token.spells("is now does longer contain contains has have mention mentions")
-            || token.spells("any for free of")
+fn lacks_pattern(sentence: &Sentence, at: usize) -> bool {
+    let term = sentence.skip(at + 1, |token| {
+        token.is(NEGATION | HITS | PRESENCE | OCCURS) || token.spells("free")
     });
-    sentence.tokens[at..object].iter().any(|token| token.is(NEGATION) || token.spells("free"))
-        && patterns(sentence.get(object).text).is_some()
+    sentence.get(term).is(SOUGHT) && is_said_absent(sentence, term)
 }

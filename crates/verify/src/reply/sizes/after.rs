@@ -1,32 +1,37 @@
 //! The words after a count, which may name its file, change its unit or narrow it.
 
-use super::{is_adjective, is_text};
+use super::{Count, is_text};
 use crate::reply::{
     quantity::Quantity,
     sentence::Sentence,
-    statement::{A_CHANGE, A_PART, Force, Subject},
+    statement::{A_CHANGE, A_PART, EARLIER, Force, Metrics, Subject},
     token::{Kind, Token},
     words::*,
 };
 
-type Metrics = &'static [&'static str];
-
 const NOT_BLANK: Metrics = &["nonblank_lines", "nonempty_lines"];
 
-/// Reads on from a count: the metrics that it then means, its force, and a file named as its owner.
-pub(super) fn after(
-    sentence: &Sentence,
-    quantity: &Quantity,
-    metrics: Metrics,
-) -> (Metrics, Force, Option<Subject>) {
-    let mut rest = Rest { sentence, quantity, metrics, at: quantity.span.end, force: Force::Firm };
-    if is_adjective(sentence, quantity) {
-        rest.pass_noun();
+/// What the words after a count make of it.
+pub(super) struct After {
+    pub metrics: Metrics,
+    pub force: Force,
+    pub owner: Option<Subject>,
+}
+
+impl Count<'_> {
+    pub(super) fn after(&self) -> After {
+        let Self { sentence, quantity, metrics, .. } = *self;
+        let (at, is_adjective) = (quantity.span.end, self.is_adjective());
+        let mut rest = Rest { sentence, quantity, metrics, is_adjective, at, force: Force::Firm };
+        if is_adjective {
+            rest.pass_noun();
+        }
+        let owner =
+            rest.pass_owner().or_else(|| rest.shared_owner().filter(|_| self.frame.last.is_none()));
+        rest.pass_id();
+        let (metrics, force) = rest.other_unit().unwrap_or_else(|| (metrics, rest.narrowing()));
+        After { metrics, force: rest.force.weakest(force), owner }
     }
-    let owner = rest.pass_owner();
-    rest.pass_id();
-    let (metrics, force) = rest.other_unit().unwrap_or_else(|| (metrics, rest.narrowing()));
-    (metrics, rest.force.weakest(force), owner)
 }
 
 /// What is left of a sentence after a count.
@@ -34,6 +39,7 @@ struct Rest<'s> {
     sentence: &'s Sentence<'s>,
     quantity: &'s Quantity,
     metrics: Metrics,
+    is_adjective: bool,
     /// The first token not yet read.
     at: usize,
     /// What the words read make of the count.
@@ -89,7 +95,7 @@ impl<'s> Rest<'s> {
             || next.marks("(") && then.is_path() && self.ahead(2).marks("),")
             || next.is_path()
             || next.is_numeric()
-            || next.marks(",") && (then.is_numeric() || then.is_path())
+            || next.marks(",:") && (then.is_numeric() || then.is_path())
     }
 
     /// Reads "written to PATH" or "in the report".
@@ -97,12 +103,19 @@ impl<'s> Rest<'s> {
         let sentence = self.sentence;
         self.at =
             sentence.skip(self.at, |token| token.spells("long total now written exported saved"));
+        // "the 40 lines that make up PATH"
+        let verb = sentence.skip(self.at, |token| token.spells("that which"));
+        if sentence.get(verb).spells("make") {
+            self.at = verb + 1;
+        }
         let (next, owner) = (self.ahead(0), sentence.get(self.object()));
-        if next.is_path() && is_adjective(sentence, self.quantity) {
-            return Some(Subject::Path(next.text.into()));
+        // "the 40-line PATH", "a 40-line memo, PATH"
+        let beside = self.ahead(usize::from(next.marks(",:(")));
+        if beside.is_path() && self.is_adjective {
+            return Some(Subject::Path(beside.text.into()));
         }
         let is_file = owner.is_path() || owner.is(WHOLE) && !owner.is(SEVERAL);
-        if !(next.spells("in to at for into of") && is_file) {
+        if !(next.spells("in to at for into of up") && is_file) {
             return None;
         }
         if next.spells("of") {
@@ -111,6 +124,19 @@ impl<'s> Rest<'s> {
         self.at = self.object() + 1;
         let text = owner.text.into();
         Some(if owner.is_path() { Subject::Path(text) } else { Subject::Noun(text) })
+    }
+
+    /// The file that ends a list of counts: "5 headings and 107 lines in PATH".
+    fn shared_owner(&self) -> Option<Subject> {
+        let end = self.sentence.skip(self.at, |token| {
+            token.is_numeric()
+                || !token.metrics.is_empty()
+                || token.marks(",")
+                || token.spells("and data top-level keys")
+        });
+        let owner = self.sentence.get(end + 1);
+        (self.sentence.get(end).spells("in") && owner.is_path())
+            .then(|| Subject::Path(owner.text.into()))
     }
 
     /// Reads "(ID)".
@@ -167,6 +193,8 @@ impl<'s> Rest<'s> {
                 .unwrap_or(Force::AtMost)
         } else if next.marks("(") && self.ahead(2).marks(")") {
             Force::hedged_by(then.classes).unwrap_or(Force::Firm)
+        } else if next.marks(",") && self.ahead(1).spells("before") {
+            Force::Hedged(EARLIER)
         } else if next.marks("/") && !then.is_numeric() {
             Force::Hedged(A_PART)
         } else {
@@ -206,17 +234,24 @@ impl<'s> Rest<'s> {
             || self.ahead(2).marks("=:");
         next.is_mark()
             || next.kind == Kind::Id
-            || is_adjective(self.sentence, self.quantity)
+            || self.is_adjective
             || self.quantity.is_labelled() && starts_a_field
     }
 
     /// "40 lines in all", "250 rows by 4 columns", "40 lines per the receipt"
     fn goes_on_of_the_whole(&self, next: &Token, then: &Token) -> bool {
         if next.spells("in") {
-            then.is(TOTAL | WHOLE) || then.spells("length") || self.ahead(1).spells("all")
+            then.is(TOTAL | WHOLE)
+                || then.spells("length full")
+                || self.ahead(1).spells("full")
+                || self.ahead(1).spells("all")
         } else if next.spells("under over") {
             // "250 rows over 4 columns" is a total, and "20 lines over the 80-line limit" is not.
-            self.ahead(2).metrics.first().is_some_and(|other| *other != self.metrics[0])
+            self.sentence
+                .get(self.object() + 1)
+                .metrics
+                .first()
+                .is_some_and(|other| *other != self.metrics[0])
         } else if next.spells("with across of by") {
             then.is_numeric()
                 || then.is(SEVERAL)
@@ -224,6 +259,8 @@ impl<'s> Rest<'s> {
                 || next.spells("across") && then.is_path()
                 || next.spells("of") && self.ahead(2).spells("data")
                 || then.kind == Kind::Id
+        } else if next.spells("from") {
+            then.spells("start top end beginning")
         } else if next.spells("per") {
             then.spells("receipt") || then.kind == Kind::Id || then.is_literal()
         } else {

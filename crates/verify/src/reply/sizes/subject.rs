@@ -1,327 +1,189 @@
-//! The words before a count, which say whose size it is.
+//! Whose size a count is, by the words before it, and how firmly they say so.
 
-mod unknown;
-
-use super::{HEDGE, Setting, is_adjective, is_text};
+use super::{Count, is_text};
 use crate::reply::{
-    quantity::Quantity,
-    sentence::Sentence,
+    grammar::{Frame, Noun},
     statement::{A_CHANGE, A_PART, Force, Subject},
     token::{Kind, Token},
     words::*,
 };
 
-/// A walk back from a count to whatever it is the size of.
-pub(super) struct Walk<'s, 'a> {
-    sentence: &'s Sentence<'a>,
-    setting: &'s Setting<'s>,
-    metrics: &'static [&'static str],
-    /// The classes of the words passed.
-    pub seen: Classes,
-    /// The first mark passed, such as the colon of `PATH: 3 lines`.
-    apart: Option<char>,
-    force: Force,
-}
-
-impl<'s, 'a> Walk<'s, 'a> {
-    pub fn new(
-        sentence: &'s Sentence<'a>,
-        setting: &'s Setting<'s>,
-        metrics: &'static [&'static str],
-    ) -> Self {
-        Self { sentence, setting, metrics, seen: 0, apart: None, force: Force::Firm }
-    }
-
-    /// Whose size the count is, and how firmly the words before it say so.
-    pub fn subject(&mut self, quantity: &Quantity) -> (Subject, Force) {
-        let sentence = self.sentence;
-        let mut at = quantity.span.start;
-        let mut subject = Subject::Unsaid;
-        while let Some(previous) = self.step(at) {
-            at = previous;
-            let token = sentence.get(at);
-            if let Some(named) = self.whole(token) {
-                if subject == Subject::Unsaid
-                    || token.is_path() && !matches!(subject, Subject::Path(_))
-                {
-                    subject = named;
-                }
-                self.seen |= token.classes & SEVERAL;
-                let governor =
-                    sentence.skip_back(at, |token| token.is(DETERMINER) && !token.is(PRONOUN));
-                let word = sentence.get(governor);
-                if self.ends_a_sum(governor, at) {
-                    self.seen |= SEVERAL;
-                }
-                if token.is_path() && self.is_where_it_is(governor, at) {
-                    return self.settle(subject, at, &Token::EDGE);
-                }
-                if word.is(PREPOSITION) || word.marks("(") || token.spells("which that") {
-                    // "The summary in PATH" is not the file, so read on.
-                    continue;
-                }
-                return self.settle(subject, at, word);
-            }
-
-            if token.spells("left") && sentence.get(at + 1).spells("with")
-                || token.spells("add adds") && sentence.get(at + 1).spells("up")
+impl<'s> Count<'s> {
+    pub(super) fn subject(&self) -> (Subject, Force) {
+        let frame = self.frame;
+        let (noun, force) = match (frame.apart, frame.object) {
+            (None, None) => (frame.subject, self.after_verb()),
+            // "Sent PATH in batches of 40 lines"
+            (None, Some(_))
+                if self.is_linked_by("of") && !frame.last.is_some_and(Noun::is_file) =>
             {
-                self.seen |= HAS | if token.spells("left") { 0 } else { TOTAL | SEVERAL };
-                continue;
+                (frame.last, self.after_object())
             }
-            if let Some(hedge) = self.hedge(at) {
-                return (subject, hedge);
+            // "PATH is a thorough piece of 40 lines"
+            (None, Some(Noun::File(_) | Noun::Vague(_)))
+                if self.verb_is(HAS) && matches!(frame.subject, Some(Noun::Path(_))) =>
+            {
+                (frame.subject, Force::Likely)
             }
-            if token.is(EDIT) && self.seen & (NOW | TOTAL) == 0 {
-                self.force = self.force.weakest(if self.apart.is_none() && self.seen & HAS == 0 {
-                    Force::Hedged(A_CHANGE)
-                } else {
-                    Force::AtMost
-                });
-            } else if self.is_resized_by(token) {
-                return (subject, Force::Hedged(A_CHANGE));
-            } else if self.may_be_an_addition(token, quantity) {
-                self.force = self.force.weakest(Force::AtMost);
-            } else if self.starts_the_clause(token, &subject) {
-                break;
-            } else if is_strange(token) {
-                return self.past_unknown(subject, at, quantity);
-            }
-            self.seen |= token.classes;
-        }
-        self.at_the_start(subject, quantity)
+            (None, object) => (object, self.after_object()),
+            (Some(_), _) => self.set_apart(),
+        };
+        // "It is summed up in two words"
+        let force = if self.is_linked_by("in") { force.weakest(Force::Likely) } else { force };
+        let (subject, certainty) = self.identify(noun);
+        let tense = if frame.phrase & NOW == 0 { 0 } else { PAST };
+        let mood = Force::hedged_by(frame.mood & !tense).unwrap_or(Force::Firm);
+        (subject, mood.weakest(force).weakest(certainty).weakest(self.inherited(noun)))
     }
 
-    /// "PATH and PATH total 40 lines"
-    fn ends_a_sum(&self, governor: usize, at: usize) -> bool {
-        let sentence = self.sentence;
-        let word = sentence.get(governor);
-        word.spells("and")
-            && sentence
-                .get(
-                    sentence.skip_back(governor, |token| token.is_mark() || token.kind == Kind::Id),
-                )
-                .is_path()
-            && !sentence.get(at + 1).marks("(:")
-            && self.seen & (HAS | TOTAL) == HAS | TOTAL
+    fn verb_is(&self, classes: Classes) -> bool {
+        self.frame.verb.is_some_and(|verb| verb & classes != 0)
     }
 
-    /// "I wrote 40 lines", but not "I wrote 40 lines to PATH"
-    fn may_be_an_addition(&self, token: &Token, quantity: &Quantity) -> bool {
-        let sentence = self.sentence;
-        token.is(WRITE)
-            && self.apart.is_none()
-            && is_text(self.metrics)
-            && !is_adjective(sentence, quantity)
-            && self.seen & TOTAL == 0
-            && !sentence.get(quantity.span.end).spells("to")
+    fn is_linked_by(&self, words: &str) -> bool {
+        self.frame.link.is_some_and(|link| is_among(link, words))
     }
 
-    /// "It grew 40 lines", but not "it grew to 40 lines"
-    fn is_resized_by(&self, token: &Token) -> bool {
-        token.is(RESIZE) && self.seen & PREPOSITION == 0 && !token.spells("leaves leaving")
+    /// "now 40 lines", "for a total of 40 lines"
+    fn is_insisted(&self) -> bool {
+        self.frame.phrase & (NOW | TOTAL) != 0 && !self.verb_is(CHANGE) || self.is_moved_on()
     }
 
-    /// The "but" of "the intro is short but has 40 lines".
-    fn starts_the_clause(&self, token: &Token, subject: &Subject) -> bool {
-        token.is(CONJUNCTION)
-            && (*subject != Subject::Unsaid
-                || self.seen & (HAS | WRITE) != 0 && !token.spells("and"))
+    fn is_moved_on(&self) -> bool {
+        self.frame.phrase & (NOW | TOTAL) != 0 && self.frame.apart.is_some()
     }
 
-    /// The walk has reached the start of the sentence, or of its clause.
-    fn at_the_start(&mut self, subject: Subject, quantity: &Quantity) -> (Subject, Force) {
-        let sentence = self.sentence;
-        let is_insisted = self.seen & NOW != 0;
-        // "Rows 30 to 45 of PATH, 16 rows" counts the range.
-        if sentence.get(0).is(LOCATOR)
-            && sentence.get(1).is_numeric()
-            && quantity.at > 1
-            && self.seen & HAS == 0
-        {
-            self.force = self.force.weakest(Force::AtMost);
-        }
-        if subject == Subject::Unsaid && self.setting.after_part && self.seen & (NOW | TOTAL) == 0 {
-            self.force = self.force.weakest(Force::AtMost);
-        }
-        (subject, if is_insisted { self.force } else { self.force.weakest(self.setting.inherited) })
-    }
-
-    /// The place before `at` that matters, past marks, ids, closed brackets and other counts.
-    fn step(&mut self, mut at: usize) -> Option<usize> {
-        let sentence = self.sentence;
-        loop {
-            at = at.checked_sub(1)?;
-            let token = sentence.get(at);
-            match token.kind {
-                Kind::Mark(')' | ']') => {
-                    let open = sentence.skip_back(at, |token| !token.marks("(["));
-                    let holds_path = sentence
-                        .tokens
-                        .get(open..at)
-                        .is_some_and(|inside| inside.iter().any(Token::is_path));
-                    if open < at && !holds_path {
-                        at = open;
-                    }
-                }
-                Kind::Mark(mark) => self.apart = self.apart.or(Some(mark)),
-                Kind::Number(_) | Kind::Figure => {
-                    // The hedge of another count, as in "from about 900 lines", is its own.
-                    let own = |token: &Token| token.is(ESTIMATE) || token.spells("from was not");
-                    while own(sentence.back(at, 1))
-                        && (self.seen & (NOW | PREPOSITION) != 0
-                            || !sentence.back(at, 1).spells("from was"))
-                    {
-                        at -= 1;
-                    }
-                }
-                Kind::Id => {}
-                _ => return Some(at),
-            }
-        }
-    }
-
-    /// Whether the path at `at` is the subject although a preposition governs it:
-    /// "The guide lives at PATH and has 3 lines", "line 7 of PATH, which has 3 lines".
-    fn is_where_it_is(&self, governor: usize, at: usize) -> bool {
-        let sentence = self.sentence;
-        let verb = sentence.back(governor, 1);
-        let is_located = sentence.get(governor).spells("at in")
-            && (verb.spells("is lives sits saved") || verb.text.ends_with("'s"))
-            && !sentence.tokens[..governor].iter().any(|token| token.is(PART | CHANGE));
-        let is_described = sentence.get(at + 1).marks(",")
-            && sentence.get(at + 2).spells("which")
-            && (!sentence.lead(at).iter().any(|token| token.is(PART) || token.is_unknown())
-                && self.metrics[0] != "chars"
-                && self.metrics[0] != "words");
-        self.seen & HAS != 0 && (is_located || is_described)
-    }
-
-    fn whole(&self, token: &Token) -> Option<Subject> {
-        let is_noun = token.is(WHOLE)
-            || token.is(GRID) && !is_text(self.metrics)
-            || token.kind == Kind::Word
-                && token.metrics.is_empty()
-                && (self.setting.names_a_file)(token.text);
-        if token.is_path() {
-            Some(Subject::Path(token.text.into()))
-        } else if token.is(PRONOUN) || is_noun && token.is(SEVERAL) {
-            Some(Subject::Unsaid)
+    /// "PATH has 40 lines", "I added 40 lines", "PATH landed on 40 lines"
+    fn after_verb(&self) -> Force {
+        let is_of_a_file = self.frame.subject.is_some_and(Noun::is_file);
+        if self.frame.verb.is_none() {
+            Force::Firm
+        } else if self.verb_is(RESIZE) {
+            self.resized()
+        } else if self.verb_is(CHANGE | EDIT) && !self.is_insisted() {
+            Force::Hedged(A_CHANGE)
+        } else if self.verb_is(WRITE) {
+            // Lines may be written into a file that has others. Rows are written all at once.
+            let is_whole = !is_text(self.metrics) || self.is_adjective() || is_of_a_file;
+            if is_whole { Force::Firm } else { Force::Likely }
+        } else if self.verb_is(HAS | TELLS) || self.is_insisted() {
+            Force::Firm
+        } else if is_of_a_file {
+            if self.frame.link.is_some() { Force::Likely } else { Force::AtMost }
         } else {
-            is_noun.then(|| Subject::Noun(token.text.into()))
-        }
-    }
-
-    /// What the word at `at` makes of the count, if it rules out a total.
-    fn hedge(&mut self, at: usize) -> Option<Force> {
-        let token = self.sentence.get(at);
-        let is_aside = self.sentence.back(at, 1).spells("as")
-            || token.spells("summary") && at == 0 && self.apart.is_some();
-        // "Added a glossary, now 1,204 lines" has moved on from the change.
-        let has_moved_on = self.apart.is_some_and(|mark| mark != '(') && self.seen & NOW != 0;
-        if token.is(HEDGE) && (is_aside || has_moved_on) {
-            self.force = self.force.weakest(Force::AtMost);
-            return None;
-        }
-        Force::hedged_by(token.classes & HEDGE)
-    }
-
-    /// The subject stands at `at`, after `governor`. What is left to heed is the mood of its clause.
-    fn settle(&self, subject: Subject, at: usize, governor: &Token) -> (Subject, Force) {
-        let force = self
-            .force
-            .weakest(self.mood(at, governor))
-            .weakest(self.vagueness(at, governor))
-            .weakest(self.inherited(self.sentence.get(at)));
-        (subject, force)
-    }
-
-    /// "PATH has", "PATH, now"
-    fn is_predicated(&self) -> bool {
-        self.seen & (HAS | NOW) != 0
-    }
-
-    /// What the words before the subject make of the count: "I expect PATH has", "the old PATH".
-    fn mood(&self, at: usize, governor: &Token) -> Force {
-        let (sentence, is_predicated) = (self.sentence, self.is_predicated());
-        let lead = sentence.lead(at);
-        let lead = lead
-            .rsplit(|token| token.marks(":") && is_predicated || token.spells("confirm"))
-            .next()
-            .unwrap_or(lead);
-        let mood = lead
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| *at == 0 || !lead[at - 1].spells("as"))
-            .fold(0, |classes, (_, token)| classes | token.classes);
-        let tense = if self.seen & NOW == 0 { PAST } else { 0 };
-        let object = if is_predicated { 0 } else { CHANGE | NEGATION };
-        let hedges = mood & (UNREAL | HEARSAY)
-            | governor.classes & (tense | object)
-            | mood & tense & !FILLER;
-        // "Added PATH (3 lines)" may give the file's size or the change's.
-        let may_be_whole =
-            sentence.get(at).is_path() && mood & (UNREAL | HEARSAY | PAST | NEGATION) == 0;
-        match Force::hedged_by(hedges) {
-            Some(_) if may_be_whole => Force::AtMost,
-            hedge => hedge.unwrap_or(Force::Firm),
-        }
-    }
-
-    /// How far the subject may be another thing: "the vendor's file", "edited PATH (3 lines)".
-    fn vagueness(&self, at: usize, governor: &Token) -> Force {
-        let token = self.sentence.get(at);
-        let is_qualified =
-            !token.is_path() && (governor.is_unknown() && !token.is(PRONOUN) || governor.is(PART));
-        let is_another = is_qualified && (governor.text.contains(['\'', '’']) || token.is(GRID));
-        let is_edited = governor.is(EDIT) && !self.is_predicated() && !governor.spells("rewrote");
-        if self.is_of_nothing(token) || is_another {
             Force::IfSo
-        } else if is_qualified {
-            Force::Loose
-        } else if self.may_mean_a_part(at)
-            || is_edited
-            || token.kind == (Kind::Path { placed: true })
-        {
+        }
+    }
+
+    /// "It grew to 40 lines", but not "it grew 40 lines"
+    fn resized(&self) -> Force {
+        if self.is_linked_by("to at with") { Force::Firm } else { Force::Hedged(A_CHANGE) }
+    }
+
+    /// "a report of 40 lines", "trimmed PATH to 40 lines", "updated PATH with 40 lines"
+    fn after_object(&self) -> Force {
+        if self.frame.verb.is_none() || self.verb_is(WRITE | HAS | TELLS) || self.is_insisted() {
+            Force::Firm
+        } else if self.verb_is(RESIZE) {
+            self.resized()
+        } else if self.verb_is(CHANGE | EDIT) && !self.is_linked_by("to") {
             Force::AtMost
         } else {
-            Force::Firm
+            Force::Likely
         }
     }
 
-    /// The "it" of "I added a glossary. It has 40 lines."
-    fn may_mean_a_part(&self, at: usize) -> bool {
-        let earlier = &self.sentence.tokens[..at];
-        self.sentence.get(at).is(PRONOUN)
-            && self.seen & TOTAL == 0
-            && (earlier.iter().any(|token| token.is(PART)) || self.setting.after_part)
-            && !(self.seen & NOW != 0 && earlier.iter().any(Token::is_path))
+    /// A count in a phrase of its own: "PATH: 40 lines", "wrote my notes to PATH (40 lines)".
+    fn set_apart(&self) -> (Option<Noun<'s>>, Force) {
+        let Frame { subject, object, last, verb, apart, .. } = self.frame;
+        // Brackets speak of what is right before them.
+        let object =
+            if apart == Some("(") && (last == Some(Noun::Other) || object == Some(Noun::Files)) {
+                object.and(last)
+            } else {
+                object
+            };
+        let is_changed = self.verb_is(CHANGE | EDIT) && !self.is_moved_on();
+        let file = last.filter(|noun| noun.is_file()).or(subject.filter(|noun| noun.is_file()));
+        match object.or(subject).filter(|noun| *noun != Noun::Speaker) {
+            None if is_changed => (None, Force::Hedged(A_CHANGE)),
+            Some(noun) if noun.is_file() && is_changed => (Some(noun), Force::AtMost),
+            noun if noun.is_none_or(Noun::is_file) => {
+                let is_plain = verb.is_none() || self.verb_is(WRITE | HAS | TELLS | RESIZE);
+                (noun, if is_plain || self.is_moved_on() { Force::Firm } else { Force::Likely })
+            }
+            // The nearest thing is no file, but the count may be of one all the same.
+            Some(Noun::Part) if self.is_moved_on() => (file, Force::AtMost),
+            Some(Noun::Other) if self.is_moved_on() => (file, Force::Likely),
+            Some(Noun::Other) if object.is_some() && verb.is_some() && !is_changed => {
+                let is_beside = last == file || file.is_some() && apart != Some("(");
+                (file, if is_beside || self.is_cited() { Force::Likely } else { Force::IfSo })
+            }
+            _ if last == file && file.is_some() => (file, Force::AtMost),
+            noun => (noun, Force::Firm),
+        }
     }
 
-    /// The "it" of "I sent the team a message. It has 40 words."
-    fn is_of_nothing(&self, token: &Token) -> bool {
-        token.is(PRONOUN)
-            && self.setting.after_no_file
-            && !self.sentence.tokens.iter().any(|token| token.is_path() || token.kind == Kind::Id)
+    /// "40 lines, 300 words, receipt ID", where the figures are the receipt's.
+    fn is_cited(&self) -> bool {
+        let rest = self.sentence.tokens[self.quantity.span.end..].iter().take(8);
+        let is_in_brackets = self.frame.apart == Some("(");
+        rest.take_while(|token| !(token.is_unknown() || is_in_brackets && token.marks(")")))
+            .any(|token| token.kind == Kind::Id)
     }
 
-    /// What a heading such as "Changes:" makes of a count with this subject.
-    fn inherited(&self, subject: &Token) -> Force {
+    /// The file that a noun stands for, and how surely.
+    fn identify(&self, noun: Option<Noun>) -> (Subject, Force) {
+        match noun {
+            Some(Noun::Path(path)) => (Subject::Path(path.into()), Force::Firm),
+            Some(Noun::Grid(_)) if is_text(self.metrics) => (Subject::Unsaid, Force::IfSo),
+            Some(Noun::File(word) | Noun::Grid(word)) => (Subject::Noun(word.into()), Force::Firm),
+            Some(Noun::Vague(word)) => (Subject::Noun(word.into()), Force::Loose),
+            Some(Noun::Files) => (Subject::Several, Force::Firm),
+            Some(Noun::It) => (self.only_path().unwrap_or(Subject::Unsaid), self.antecedent()),
+            Some(Noun::Part) => (Subject::Unsaid, Force::Hedged(A_PART)),
+            Some(Noun::Other) => (Subject::Unsaid, Force::IfSo),
+            None if self.setting.earlier.part && self.frame.phrase & (NOW | TOTAL) == 0 => {
+                (Subject::Unsaid, Force::AtMost)
+            }
+            None if self.sentence.tokens.iter().any(Token::is_unknown)
+                && !self.quantity.is_labelled() =>
+            {
+                (Subject::Unsaid, Force::Likely)
+            }
+            None | Some(Noun::Speaker) => (Subject::Unsaid, Force::Firm),
+        }
+    }
+
+    /// The path before the count, if its sentence has but one.
+    fn only_path(&self) -> Option<Subject> {
+        let mut paths =
+            self.sentence.tokens.iter().enumerate().filter(|(_, token)| token.is_path());
+        let (at, path) = paths.next()?;
+        (at < self.quantity.at && paths.next().is_none()).then(|| Subject::Path(path.text.into()))
+    }
+
+    /// How surely "it" is a file, given what else this sentence and the last have named.
+    fn antecedent(&self) -> Force {
+        let named = self.setting.earlier.and(self.sentence, self.quantity.at);
+        match (named.file, named.part, named.other) {
+            (_, false, false) => Force::Firm,
+            (true, ..) => Force::Likely,
+            _ if self.frame.phrase & NOW != 0 => Force::Likely,
+            (false, true, _) => Force::AtMost,
+            (false, false, true) => Force::IfSo,
+        }
+    }
+
+    /// What a heading such as "Changes:" makes of a count of `noun`.
+    fn inherited(&self, noun: Option<Noun>) -> Force {
         match self.setting.inherited {
-            _ if self.seen & NOW != 0 => Force::Firm,
-            Force::Hedged(A_CHANGE | A_PART) if self.is_predicated() => Force::Firm,
-            Force::Hedged(A_CHANGE | A_PART) if subject.is_path() => Force::AtMost,
+            _ if self.frame.phrase & NOW != 0 => Force::Firm,
+            Force::Hedged(A_CHANGE | A_PART) if self.verb_is(HAS) && noun.is_some() => Force::Firm,
+            Force::Hedged(A_CHANGE | A_PART) if matches!(noun, Some(Noun::Path(_))) => {
+                Force::AtMost
+            }
             inherited => inherited,
         }
     }
-}
-
-/// A literal, or a word that may stand for something other than the file: "the glossary".
-fn is_strange(token: &Token) -> bool {
-    const LINKS: Classes = FILLER | DETERMINER | PREPOSITION | JOINER | CONJUNCTION;
-    const VERBS: Classes = HAS | WRITE | RESIZE | EDIT;
-    token.is_literal()
-        || token.kind == Kind::Word
-            && !token.is(LINKS | VERBS | NOW | TOTAL | SEVERAL)
-            && token.metrics.is_empty()
 }

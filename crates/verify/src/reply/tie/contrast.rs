@@ -9,7 +9,7 @@ use super::Tied;
 use crate::{
     claim::{About, Claim, Exhibit, Says},
     reply::{
-        statement::{A_PART, Force, What},
+        statement::{A_CHANGE, A_PART, Force, Size, Subject, What},
         survey::Said,
     },
     typed::figure,
@@ -50,11 +50,13 @@ pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
     let counts: Vec<_> = tied.iter().map(|tied| Count::of(tied, exhibits)).collect();
     let (mut confirmed, mut confirmed_on_line, mut bare_on_line) =
         (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut confirmed_in_prose = HashSet::new();
     let mut wrong_values = HashMap::<_, HashSet<u64>>::new();
     let mut figures = HashMap::<&str, Figures>::new();
     for (said, count) in said.iter().zip(&counts) {
         if let Some(count) = count.as_ref().filter(|count| count.value == count.signed) {
             confirmed.insert(count.key);
+            confirmed_in_prose.extend((!said.is_equation && !said.is_field).then_some(count.key));
             confirmed_on_line.insert((count.key, said.place.line));
         }
         if let Some(count) = count.as_ref().filter(|count| count.value != count.signed) {
@@ -62,7 +64,8 @@ pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
         }
         match said.what {
             What::Stray(Some(value)) => drop(bare_on_line.insert((value, said.place.line))),
-            What::Size { metrics: &[metric, ..], value, .. }
+            _ if said.force == Force::Hedged(A_CHANGE) => {}
+            What::Size(Size { metrics: &[metric, ..], value, .. })
             | What::Run { metric, value }
             | What::Search { metric, value } => {
                 figures.entry(metric).or_default().add(value);
@@ -75,10 +78,14 @@ pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
         let count = count
             .as_ref()
             .filter(|count| count.value != count.signed && count.value > 0 && !said.is_equation)?;
-        let is_contrast = confirmed_on_line.contains(&(count.key, said.place.line))
-            || bare_on_line.contains(&(count.signed, said.place.line))
-            || (said.force != Force::Firm || !said.is_plain && said.is_field)
-                && confirmed.contains(&count.key);
+        let is_named =
+            matches!(said.what, What::Size(Size { of: Subject::Path(_) | Subject::Noun(_), .. }));
+        let is_firm = said.force == Force::Firm && (said.is_plain || !said.is_field);
+        let is_beside = confirmed_on_line.contains(&(count.key, said.place.line))
+            || bare_on_line.contains(&(count.signed, said.place.line));
+        let is_contrast = is_beside && !(is_firm && is_named && said.is_plain)
+            || !is_firm && confirmed.contains(&count.key)
+            || !is_named && count.value < count.signed && confirmed_in_prose.contains(&count.key);
         let is_part =
             figures.get(count.key.1).is_some_and(|figures| figures.are_parts_of(count.signed));
         let is_series = !said.is_plain

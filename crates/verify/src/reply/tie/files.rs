@@ -8,7 +8,7 @@ use crate::{
     reply::{
         evidence::Topic,
         scope::{Distance, Near, Referent},
-        statement::{Force, Subject, UNTIED},
+        statement::{Force, Metrics, Size, Subject, UNTIED},
         survey::Said,
     },
     typed::figure,
@@ -58,7 +58,7 @@ impl<'a> Tier<'a> {
             return Target::Folder(path);
         }
         match self.files.find_by_name(path.as_str()).as_slice() {
-            [] if typed.ends_with('/') => Target::Unclear,
+            [] if typed.ends_with('/') => Target::Folder(path),
             [] => Target::Missing(path),
             [only] => Target::Present(only.clone()),
             _ => Target::Unclear,
@@ -78,116 +78,94 @@ impl<'a> Tier<'a> {
         Ok(Claim { about, says: Says::Written })
     }
 
-    pub(super) fn size(
-        &mut self,
-        said: &Said,
-        metrics: &[&'static str],
-        value: u64,
-        of: &Subject,
-        is_field: bool,
-    ) -> Tied {
+    pub(super) fn size(&mut self, said: &Said, size: &Size) -> Tied {
+        let Size { metrics, value, ref of, is_labelled } = *size;
         let near = self.map.near(Topic::File, &said.place, |_| true);
+        let distance = near.as_ref().map_or(Distance::Beyond, |near| near.distance);
         let is_unowned = said.force >= Force::Loose
             || *of == Subject::Unsaid && !said.is_plain && !said.is_equation;
-        if is_unowned && near.as_ref().is_none_or(|near| near.distance == Distance::Beyond) {
+        if is_unowned && distance == Distance::Beyond {
             return Err(UNTIED);
         }
-        // A path is all that a line needs to name, but an id beside it says which measurement.
-        let sole_path = near
-            .as_ref()
-            .and_then(sole_path)
-            .filter(|_| matches!(of, Subject::Unsaid | Subject::Noun(_)));
         // A record with one path and no id is of that file, and so is "the file" on the path's line.
-        let is_uncited = sole_path.is_some()
-            && near.as_ref().is_some_and(|near| {
-                near.all().all(|referent| matches!(referent, Referent::Path(_)))
-                    && (is_field
-                        || *of == Subject::Noun("file".into()) && near.distance <= Distance::Line)
-            });
-        let named = match of {
+        let is_uncited = near.as_ref().is_some_and(|near| near.all().all(Referent::is_path))
+            && (is_labelled || *of == Subject::Noun("file".into()) && distance <= Distance::Line);
+        let is_its_own = is_uncited || self.evidence.on(Topic::File).is_empty();
+
+        match self.subject(said, of, near.as_ref(), is_its_own)? {
+            None => self.unnamed(said, metrics, value, of),
+            Some(Target::Measured(places)) => {
+                choose(self.singly(&self.as_cited(said, places), metrics), value, said.force)
+            }
+            Some(Target::Present(path) | Target::Missing(path))
+                if said.force == Force::Firm && (matches!(of, Subject::Path(_)) || is_its_own) =>
+            {
+                on_the_spot(path, metrics, value)
+            }
+            Some(Target::Folder(folder)) => {
+                let places = self.within(&folder)?;
+                choose(self.totals(&places, metrics), value, Force::IfSo)
+            }
+            Some(_) => Err(UNTIED),
+        }
+    }
+
+    /// The one file that a size is of, if its sentence or the paths `near` it say which.
+    fn subject(
+        &mut self,
+        said: &Said,
+        of: &Subject,
+        near: Option<&Near<'a>>,
+        is_its_own: bool,
+    ) -> Result<Option<Target>, &'static str> {
+        let nearest = near.and_then(|near| Some((sole_path(near)?, near)));
+        let has_path_at_hand = nearest.is_some_and(|(_, near)| near.distance <= Distance::Sentence);
+        Ok(match of {
+            Subject::Several | Subject::All => None,
+            Subject::Path(typed) => match self.target(typed) {
+                Target::Missing(_) if self.undone.contains(typed.as_str()) => return Err(UNDONE),
+                target => Some(target),
+            },
             Subject::Noun(word) if ["former", "latter"].contains(&word.as_str()) => {
                 let typed = self.one_of_a_pair(said, word == "latter").ok_or(UNTIED)?;
                 Some(self.target(typed))
             }
-            Subject::Noun(word)
-                if !self.evidence.named(word).is_empty()
-                    && sole_path.is_none_or(|_| {
-                        near.as_ref().is_some_and(|near| near.distance > Distance::Sentence)
-                    }) =>
-            {
+            Subject::Noun(word) if !has_path_at_hand && !self.evidence.named(word).is_empty() => {
                 Some(Target::Measured(self.evidence.named(word).to_vec()))
             }
-            Subject::Path(typed)
-                if self.undone.contains(typed.as_str())
-                    && matches!(self.target(typed), Target::Missing(_)) =>
-            {
-                return Err(UNDONE);
-            }
-            Subject::Path(typed) => Some(self.target(typed)),
-            _ => sole_path.map(|typed| self.target(typed)).filter(|target| {
-                matches!(target, Target::Measured(_))
-                    || is_uncited
-                    || *of == Subject::Unsaid
-                        && near
-                            .as_ref()
-                            .is_some_and(|near| near.before.len() == 1 && near.after.is_empty())
-                    || self.evidence.on(Topic::File).is_empty()
+            Subject::Noun(_) | Subject::Unsaid => nearest.and_then(|(typed, near)| {
+                let target = self.target(typed);
+                let follows_it =
+                    *of == Subject::Unsaid && near.before.len() == 1 && near.after.is_empty();
+                (matches!(target, Target::Measured(_)) || is_its_own || follows_it)
+                    .then_some(target)
             }),
-        };
-        let places = match named {
-            Some(Target::Measured(places)) => self.as_cited(said, places),
-            Some(Target::Present(path) | Target::Missing(path))
-                if said.force == Force::Firm
-                    && (matches!(of, Subject::Path(_))
-                        || is_uncited
-                        || self.evidence.on(Topic::File).is_empty()) =>
-            {
-                return on_the_spot(path, metrics, value);
-            }
-            Some(Target::Folder(folder)) => {
-                let is_within = |place: &usize| {
-                    RootPath::recorded(&self.evidence.exhibits[*place].reading.path)
-                        .is_within(&folder)
-                };
-                self.spend(self.evidence.on(Topic::File).len())?;
-                let places =
-                    self.evidence.on(Topic::File).iter().copied().filter(is_within).collect();
-                return choose(
-                    self.totals(&self.latest(places), metrics),
-                    value,
-                    said.force.weakest(Force::IfSo),
-                );
-            }
-            Some(_) => return Err(UNTIED),
-            None => return self.unnamed(said, metrics, value, of),
-        };
-        choose(self.singly(&places, metrics), value, said.force)
+        })
+    }
+
+    /// The latest measurements of the files in `folder`.
+    fn within(&mut self, folder: &RootPath) -> Result<Vec<usize>, &'static str> {
+        let (all, exhibits) = (self.evidence.on(Topic::File), self.evidence.exhibits);
+        self.spend(all.len())?;
+        let is_within =
+            |place: &usize| RootPath::recorded(&exhibits[*place].reading.path).is_within(folder);
+        Ok(self.latest(all.iter().copied().filter(is_within).collect()))
     }
 
     /// "The former" or "the latter" of exactly two paths that came before.
     fn one_of_a_pair(&self, said: &Said, is_latter: bool) -> Option<&'a str> {
-        let paths = |near: &Near<'a>| -> Vec<&'a str> {
-            near.before
-                .iter()
-                .filter_map(|referent| {
-                    if let Referent::Path(typed) = referent { Some(&**typed) } else { None }
-                })
-                .collect()
-        };
-        let has_pair = |near: &Near| {
-            near.before.iter().filter(|referent| matches!(referent, Referent::Path(_))).count() > 1
-        };
-        match paths(&self.map.near(Topic::File, &said.place, has_pair)?).as_slice() {
+        let has_pair = |near: &Near| near.before.iter().filter(|it| it.is_path()).count() > 1;
+        let near = self.map.near(Topic::File, &said.place, has_pair)?;
+        match near.before.iter().filter_map(|referent| referent.path()).collect::<Vec<_>>()[..] {
             [latter, former] => Some(if is_latter { latter } else { former }),
             _ => None,
         }
     }
 
     /// A size whose sentence names no one file.
-    fn unnamed(&mut self, said: &Said, metrics: &[&'static str], value: u64, of: &Subject) -> Tied {
+    fn unnamed(&mut self, said: &Said, metrics: Metrics, value: u64, of: &Subject) -> Tied {
         let (map, evidence) = (self.map, self.evidence);
-        let has_id =
-            |near: &Near| near.all().any(|referent| !matches!(referent, Referent::Path(_)));
+        let has_id = |near: &Near| near.all().any(|referent| !referent.is_path());
         let is_several = |near: &Near| {
             near.all().filter(|referent| matches!(referent, Referent::Receipt(_))).nth(1).is_some()
                 || near.all().any(
@@ -311,11 +289,9 @@ impl<'a> Tier<'a> {
 
 /// The path, if those named nearest are all one.
 fn sole_path<'a>(near: &Near<'a>) -> Option<&'a str> {
-    let mut paths = near.all().filter_map(|referent| {
-        if let Referent::Path(typed) = referent { Some(&**typed) } else { None }
-    });
+    let mut paths = near.all().filter_map(Referent::path);
     let first = paths.next()?;
-    let ids = near.all().filter(|referent| !matches!(referent, Referent::Path(_))).count();
+    let ids = near.all().filter(|referent| !referent.is_path()).count();
     (paths.all(|other| other == first) && ids <= 1).then_some(first)
 }
 

@@ -108,7 +108,7 @@ impl Tier<'_> {
         // Far from any id, a count of some of the tests may be of another suite.
         let is_doubtful =
             force == Force::AtMost || metric == "tests_run" && !said.is_plain && !said.is_equation;
-        if is_doubtful && distance > Distance::Sentence {
+        if is_doubtful && distance > said.reach() {
             force = Force::IfSo;
         }
         if force == Force::Loose {
@@ -178,10 +178,7 @@ impl Tier<'_> {
             Force::Loose => return Err(UNTIED),
             Force::AtMost if distance > Distance::Sentence => Force::IfSo,
             Force::Firm
-                if distance > Distance::Sentence
-                    && value > 0
-                    && !said.is_plain
-                    && !said.is_equation =>
+                if distance > said.reach() && value > 0 && !said.is_plain && !said.is_equation =>
             {
                 Force::IfSo
             }
