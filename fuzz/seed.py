@@ -53,7 +53,7 @@ def claim() -> Iterator[bytes]:
 
 def reply() -> Iterator[bytes]:
     digits = {b"{R3}": b"3", b"{R6}": b"3", b"{R4}": b"4", b"{R5}": b"5", b"{Q}": b"2"}
-    for line in (ROOT / "tests/replies.jsonl").read_text("utf-8").splitlines():
+    for line in (ROOT / "tests/replies/false.jsonl").read_text("utf-8").splitlines():
         text = json.loads(line)["reply"].encode()
         yield re.sub(rb"\{[A-Z0-9]+\}", lambda name: b"r-" + digits.get(name[0], b"1") * 20, text)
 

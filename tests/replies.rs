@@ -1,10 +1,10 @@
 //! Whole replies, honest and false, against one world of real receipts.
 
-use std::{fmt::Write, fs};
+use std::{fs, thread};
 
 use serde_json::Value;
 
-use crate::world::{World, project};
+use crate::world::{Ended, World, project};
 
 const SUITE: &str = "import os, unittest
 class Suite(unittest.TestCase): pass
@@ -69,51 +69,68 @@ fn world() -> (World, Vec<(&'static str, String)>) {
     (world, ids)
 }
 
-/// Asserts that no honest reply is refused, and that `percent` of the others get their exit code.
-fn score(cases: &str, percent: usize) {
+/// A reply that did not get the exit code of its label.
+struct Misread {
+    is_honest: bool,
+    report: String,
+}
+
+/// Runs each row of `table`, and gives those that are misread.
+fn misread(table: &str) -> Vec<Misread> {
     let (world, ids) = world();
-    let (mut refused, mut missed, mut false_ones) = (0, 0, 0);
-    let mut wrong = String::new();
-    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+    let judge = |row: &&str| {
+        let case: Value = serde_json::from_str(row).unwrap();
         let template = case["reply"].as_str().unwrap();
         let reply =
             ids.iter().fold(template.to_owned(), |reply, (name, id)| reply.replace(name, id));
-        let expected = ["pass", "fail", "unsupported"]
-            .iter()
-            .position(|word| case["expect"] == *word)
-            .unwrap();
-        let ended = world.pipe("verify --reply -", reply);
-        false_ones += usize::from(expected != 0);
-        if usize::try_from(ended.code) != Ok(expected) {
-            *if expected == 0 { &mut refused } else { &mut missed } += 1;
-            writeln!(
-                wrong,
-                "--- expected {expected}, got {}: {template}\n{}{}",
-                ended.code, ended.stdout, ended.stderr
-            )
-            .unwrap();
-        }
-    }
-    let honest = cases.lines().count() - false_ones;
-    println!("{wrong}refused {refused} of {honest} honest, missed {missed} of {false_ones} false");
-    assert!(honest > 0 && refused == 0 && missed * 100 <= false_ones * (100 - percent));
+        let labels = ["pass", "fail", "unsupported"];
+        let expected = labels.iter().position(|word| case["expect"] == *word).unwrap();
+        let Ended { code, stdout, stderr } = world.pipe("verify --reply -", reply);
+        (usize::try_from(code) != Ok(expected)).then(|| Misread {
+            is_honest: expected == 0,
+            report: format!("expected {expected}, got {code}: {template}\n{stdout}{stderr}"),
+        })
+    };
+    let rows: Vec<&str> = table.lines().collect();
+    assert!(!rows.is_empty());
+    thread::scope(|scope| {
+        let parts = rows.chunks(rows.len().div_ceil(4));
+        let parts: Vec<_> = parts
+            .map(|part| scope.spawn(|| part.iter().filter_map(judge).collect::<Vec<_>>()))
+            .collect();
+        parts.into_iter().flat_map(|part| part.join().unwrap()).collect()
+    })
+}
+
+fn assert_all_read_rightly(table: &str) {
+    let reports: Vec<_> = misread(table).into_iter().map(|misread| misread.report).collect();
+    assert!(reports.is_empty(), "{}", reports.join("---\n"));
 }
 
 #[test]
-fn no_honest_reply_is_refused_and_the_false_ones_are_caught() {
-    score(include_str!("replies.jsonl"), 95);
+fn no_honest_reply_is_refused() {
+    assert_all_read_rightly(include_str!("replies/honest.jsonl"));
 }
 
-/// These were picked because they are read rightly, so they guard against regressions and measure nothing.
 #[test]
-fn what_was_once_read_rightly_still_is() {
-    score(include_str!("replies_read_rightly.jsonl"), 100);
+fn a_false_reply_is_caught() {
+    assert_all_read_rightly(include_str!("replies/false.jsonl"));
+}
+
+/// The manual points to this list. A reply that is now caught belongs in `false.jsonl`.
+#[test]
+fn the_list_of_known_misses_is_current() {
+    let table = include_str!("replies/missed.jsonl");
+    assert_eq!(misread(table).len(), table.lines().count());
 }
 
 #[test]
 fn no_shared_honest_reply_is_refused_and_the_false_ones_are_caught() {
-    match fs::read_to_string(project("../shared/cases/replies.jsonl")) {
-        Ok(cases) => score(&cases, 95),
-        Err(_) => println!("skipped: ../shared/cases is absent"),
-    }
+    let Ok(table) = fs::read_to_string(project("../shared/cases/replies.jsonl")) else {
+        return println!("skipped: ../shared/cases is absent");
+    };
+    let misread = misread(&table);
+    misread.iter().for_each(|misread| println!("{}", misread.report));
+    assert!(misread.iter().all(|misread| !misread.is_honest));
+    assert!(misread.len() * 20 <= table.matches(r#""expect": "fail""#).count());
 }

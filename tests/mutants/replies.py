@@ -20,7 +20,7 @@ PATIENCE = 20  # Seconds. Most endless loops run out of fuel long before.
 
 
 def table() -> list[dict[str, Any]]:
-    files = [*TREE.glob("tests/replies*.jsonl"), *TREE.glob("tests/replies/*.jsonl")]
+    files = TREE.glob("tests/replies/*.jsonl")
     return [row for file in sorted(files) for row in rows(file)]
 
 

@@ -81,9 +81,14 @@ impl<'a> Parser<'a> {
             Role::Preposition => self.frame.link = Some(token.text),
             Role::Number => {
                 self.counted = self.counted.or(Some(self.frame.object));
-                self.candidate = self.candidate.filter(|_| self.frame.apart.is_none());
+                self.candidate = None;
             }
-            Role::Noun(noun) => self.noun(token, noun, matches!(previous, Role::Noun(_))),
+            Role::Noun(noun) => {
+                self.noun(token, noun, matches!(previous, Role::Noun(_)));
+                if token.spells("it's") {
+                    self.verb(HAS);
+                }
+            }
             Role::Relative => self.relative(),
             Role::Verb(classes) => self.verb(classes),
             Role::Determiner | Role::Filler => {}
@@ -147,8 +152,14 @@ impl<'a> Parser<'a> {
                 Some(Noun::Path(_) | Noun::Files) if is_path && frame.apart == Some("and") => {
                     Noun::Files
                 }
-                // "PATH, my own version, has"
-                Some(path @ Noun::Path(_)) if is_unnamed_file(Some(noun)) => path,
+                // "PATH, my version, has", "their attachment, a sheet of"
+                Some(first @ (Noun::Path(_) | Noun::Other))
+                    if frame.apart == Some(",")
+                        && is_unnamed_file(Some(noun))
+                        && (first != Noun::Other || frame.phrase & INDEFINITE != 0) =>
+                {
+                    first
+                }
                 _ => noun,
             };
             let may_be_subject = frame.link.is_none() || !self.has_verb || self.candidate.is_some();
@@ -167,6 +178,7 @@ impl<'a> Parser<'a> {
         let is_plain = frame.last == frame.object || !frame.last.is_some_and(Noun::is_file);
         self.candidate = if is_plain { frame.last } else { Some(Noun::It) };
         (frame.object, frame.link, frame.apart) = (self.candidate, None, None);
+        frame.own_mood |= frame.mood & UNREAL;
     }
 
     fn verb(&mut self, classes: Classes) {
@@ -183,7 +195,17 @@ impl<'a> Parser<'a> {
         }
         let goes_on = self.has_verb && self.candidate.is_none();
         frame.verb = Some(if goes_on { earlier | classes } else { classes });
-        frame.subject = self.candidate.take().or(frame.subject);
+        // "Joining PATH to it gives"
+        let is_of_a_deed = self.has_verb
+            && frame.subject.is_none()
+            && earlier & (TELLS | WRITE | RESIZE) == 0
+            && frame.link.is_none()
+            && classes & HAS == 0;
+        frame.subject = self
+            .candidate
+            .take()
+            .map(|noun| if is_of_a_deed { Noun::Other } else { noun })
+            .or(frame.subject);
         (frame.object, frame.link, frame.apart) = (None, None, None);
         (self.has_verb, self.counted) = (true, None);
     }

@@ -200,13 +200,17 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || after.spells("hundred thousand million or odd ish")
         || sentence.get(end).spells("or approx approximately roughly give");
     let is_signed = before.marks("+-−") && number.glued && !before.glued;
+    // "updated: 57 rows"
+    let is_a_deed = at == 2
+        && before.marks(":")
+        && (sentence.get(0).is(CHANGE | EDIT) || sentence.get(0).spells("new updated"));
     let is_left_behind = sentence.get(end).marks("→") && sentence.get(end + 1).is_numeric();
     let is_a_sum = before.marks("=")
         && !before.glued
         && sentence.tokens[..at].iter().any(|token| token.marks("+"));
     if is_bound {
         Force::Hedged(AN_ESTIMATE)
-    } else if is_signed || before.spells("by") && !sentence.back(at, 3).is_numeric() {
+    } else if is_signed || is_a_deed || before.spells("by") && !sentence.back(at, 3).is_numeric() {
         Force::Hedged(A_CHANGE)
     } else if is_left_behind || before.spells("from") {
         Force::Hedged(EARLIER)

@@ -128,6 +128,10 @@ impl<'a> Sentence<'a> {
         self.get(at).glued && self.back(at, 1).marks("=") && self.back(at, 1).glued
     }
 
+    pub fn has_id(&self) -> bool {
+        self.tokens.iter().any(|token| token.kind == Kind::Id)
+    }
+
     pub fn has(&self, classes: Classes) -> bool {
         self.classes & classes != 0
     }

@@ -43,7 +43,7 @@ impl Named {
                 _ => self.file = true,
             }
         }
-        self.file |= sentence.tokens.iter().any(|token| token.kind == Kind::Id);
+        self.file |= sentence.has_id();
         self
     }
 }
@@ -169,8 +169,7 @@ impl Count<'_> {
     fn adjectives(&self) -> Force {
         let qualifies = |word: &&Token| {
             word.metrics.is_empty()
-                && !word.is_path()
-                && !word.is_mark()
+                && (word.kind == Kind::Word || word.is_literal())
                 && !word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE | HAS | OCCURS)
                 || word.spells("per")
         };
@@ -213,7 +212,7 @@ impl Count<'_> {
                 && before.is(WHOLE)
                 && frame.last.is_some_and(Noun::is_file);
         let force = if sentence.is_equation(at) {
-            let cites = sentence.tokens.iter().any(|token| token.kind == Kind::Id);
+            let cites = sentence.has_id();
             let is_plain = !sentence.back(quantity.span.start, 1).is_unknown();
             (cites && is_plain && !sentence.has(PART | PAST | UNREAL)).then_some(Force::Firm)?
         } else if self.is_adjective()

@@ -33,6 +33,8 @@ pub(super) struct Said {
     pub is_plain: bool,
     /// It is a cell of a table, or a field of a record.
     pub is_field: bool,
+    /// Its sentence, or its record, has an id.
+    pub is_cited: bool,
 }
 
 impl Said {
@@ -116,7 +118,13 @@ impl<'a> Survey<'a> {
             label = above.and(&sentence, voice, start == 0);
         }
         if is_strange_record {
-            self.said[first_said..].iter_mut().for_each(|said| said.is_plain = false);
+            let is_cited = !super::cited(text).is_empty();
+            for said in &mut self.said[first_said..] {
+                said.is_plain = false;
+                if !is_cited && matches!(said.what, What::Size(_)) {
+                    said.force = said.force.weakest(Force::Likely);
+                }
+            }
         }
         label
     }
@@ -141,6 +149,7 @@ impl<'a> Survey<'a> {
             is_equation: false,
             is_plain: false,
             is_field: false,
+            is_cited: false,
         });
     }
 
@@ -226,6 +235,8 @@ impl<'a> Survey<'a> {
             token.is_unknown() || token.is_literal() && token.classes == 0 && sentence.has(WHOLE)
         });
         let is_field = sentence.last().marks("|");
+        let is_cited =
+            sentence.has_id() || is_field && !super::cited(sentence.line_start()).is_empty();
         let shift = |range: Range<usize>| start + range.start..start + range.end;
         for Statement { at, what, mut force } in out {
             if !evidence.could_bear_on(&what, force) {
@@ -237,7 +248,16 @@ impl<'a> Survey<'a> {
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
             let (excerpt, is_equation) = (sentence.excerpt(at).into(), sentence.is_equation(at));
-            self.said.push(Said { what, force, place, excerpt, is_equation, is_plain, is_field });
+            self.said.push(Said {
+                what,
+                force,
+                place,
+                excerpt,
+                is_equation,
+                is_plain,
+                is_field,
+                is_cited,
+            });
         }
     }
 

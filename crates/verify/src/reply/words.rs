@@ -29,19 +29,20 @@ classes! {
         finished fresh full fully getting good grand had has have here here's i i've id ids \
         indeed is it's its itself just latest length location long markdown md measure measured \
         measurement measurements measures mere merely metric metrics my n name note num number \
-        numbers observed ok only our outcome own path per please polished precisely proof \
-        property raw re-measured ready really receipt receipts remeasured reports result results \
-        revised said says see show showed shows signed size so stat statistic stats status still \
+        numbers observed ok only our outcome path per please polished precisely proof property \
+        raw re-measured ready really receipt receipts remeasured reports result results revised \
+        said says see show showed shows signed size so stat statistic stats status still \
         submitted success successfully tally task that's the then there these this those too tool \
         true turned update updated value values verdict verification verified via we we've well \
         went what whole work yes you're";
     DETERMINER = "a all an both cleaned completed current entire exported final finished full \
         generated its markdown my new our resulting revised saved that the this updated whole your";
-    SPEAKER = "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
+    INDEFINITE = "a an";
+    SPEAKER =  "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
     /// Reports a fact, and leaves it one.
     TELLS = "confirm confirmed confirms count counted find found get hear indicates know mean \
-        means note notice printed prints report reports say says see show showed shows tell \
-        verified";
+        means note notice offers printed prints report reports say says see show showed shows \
+        tell verified";
     /// Joins a search or a run to its result.
     YIELDS = "back cover covered covers gave get gets give gives got leaves lists located logged \
         produced produces record recorded records return returned returns revealed spotted \
@@ -50,11 +51,11 @@ classes! {
     CONDITION = "assuming if unless";
     /// Joins a subject to its size.
     HAS = "amounts are arranged be been boasts came carries clocking clocks come comes coming \
-        comprises consists contain containing contains delivers ended ends finishes got had has \
-        have having hold holding holds is it's lists measured measures measuring number numbers \
-        organised organized ran reached reaches remains run running runs sits span spanning spans \
-        stands stays structured supplies total totaling totalled totalling totals uses was \
-        weighing weighs were";
+        comprises consists contain containing contains delivers divided ended ends finishes got \
+        had has have having hold holding holds is it's lists measured measures measuring number \
+        numbers organised organized ran reached reaches remains run running runs sits span \
+        spanning spans stands stays structured supplies total totaling totalled totalling totals \
+        uses was weighing weighs were";
     PREPOSITION = "across after against among at behind beside by down for from in inside into of \
         on onto out over per through throughout to under up with within";
     JOINER = "and plus x ×";
@@ -73,13 +74,13 @@ classes! {
     /// A file as a whole, if what is counted is rows or columns.
     GRID = "catalog catalogue inventory layout list table";
     /// Less than a file.
-    PART = "abstract addition additions appendices appendix average background batch batches block \
-        body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
+    PART = "abstract addition additions appendices appendix average background batch batches \
+        block body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
         duplicates each every example excerpt faq first footer footnote function glossary half \
         intro introduction last longest max maximum mean median method methodology methods min \
-        other overview paragraph paragraphs part parts patch preamble preface preview references \
-        remainder rest sample second section sections sentence shortest snippet subsection subset \
-        summary third title toc top widest";
+        other overview paragraph paragraphs part parts patch portion preamble preface preview \
+        references remainder rest sample second section sections sentence shortest snippet \
+        subsection subset summary third title toc top widest";
     CHANGE = "add added adding additional adds affected another append appended changed changes \
         corrected deduplicated deleted deletions delta discarded drop dropped dropping excluded \
         extra fewer filled filtered flagged further gained inserted insertions less longer lost \
@@ -113,8 +114,8 @@ classes! {
         requires shall should spec specified suggest supposed sure target targeted targets \
         threshold to-do tolerates unless until want wanted wants we'll whether will wished would \
         you'll";
-    PAST = "ago assumed baseline before beforehand began earlier formerly had initial initially \
-        input inputs legacy old older original originally outdated peak peaked previous \
+    PAST = "ago assumed baseline before beforehand began earlier formerly had inherited initial \
+        initially input inputs legacy old older original originally outdated peak peaked previous \
         previously prior source sources stale started stood upstream used was were yesterday \
         yesterday's";
     /// Somebody else's figure, or one that is taken back.

@@ -53,7 +53,7 @@ impl<'s> Count<'s> {
         let span = &quantity.span;
         let lead =
             sentence.skip_back(span.start, |token| token.is(DETERMINER) || token.spells("of any"));
-        let verb = sentence.skip(span.end, |token| token.spells("were was"));
+        let verb = sentence.skip(span.end, |token| token.spells("were was i we"));
         let (lead, next, verb) = (sentence.get(lead), sentence.get(span.end), sentence.get(verb));
         Self { sentence, quantity, lead, next, verb }
     }

@@ -82,7 +82,14 @@ impl<'s> Count<'s> {
 
     /// "a report of 40 lines", "trimmed PATH to 40 lines", "updated PATH with 40 lines"
     fn after_object(&self) -> Force {
-        if self.frame.verb.is_none() || self.verb_is(WRITE | HAS | TELLS) || self.is_insisted() {
+        if self.frame.subject == Some(Noun::Other)
+            && !matches!(self.frame.object, Some(Noun::Path(_)))
+        {
+            Force::IfSo
+        } else if self.frame.verb.is_none()
+            || self.verb_is(WRITE | HAS | TELLS)
+            || self.is_insisted()
+        {
             Force::Firm
         } else if self.verb_is(RESIZE) {
             self.resized()

@@ -16,12 +16,30 @@ use crate::{
 };
 
 const A_CONTRAST: &str = "set beside the true figure, so of another time or thing";
-
 const A_SERIES: &str = "one of a series, so of other things";
+
+/// A figure of the evidence: whose, and which metric.
+type Key<'a> = (&'a About, &'a str);
+
+/// Takes back each wrong count that the rest of the reply explains. `tied` is what became of each of `said`.
+pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
+    let counts: Vec<_> = tied.iter().map(|tied| Count::of(tied, exhibits)).collect();
+    let mut context = Context::default();
+    for ((said, tied), count) in said.iter().zip(&*tied).zip(&counts) {
+        context.note(said, tied, count.as_ref());
+    }
+    let why = |(said, count): (_, &Option<Count>)| context.excuse(said, count.as_ref()?);
+    let reasons: Vec<_> = said.iter().zip(&counts).map(why).collect();
+    for (tied, reason) in tied.iter_mut().zip(reasons) {
+        if let Some(reason) = reason {
+            *tied = Err(reason);
+        }
+    }
+}
 
 /// A count, beside the figure that it is about.
 struct Count<'a> {
-    key: (&'a About, &'a str),
+    key: Key<'a>,
     value: u64,
     signed: u64,
 }
@@ -37,88 +55,99 @@ impl<'a> Count<'a> {
                 .fold(0, u64::saturating_add),
             About::File(_) | About::Uncovered(_) | About::Nothing => return None,
         };
-        (!["passed", "found"].contains(&metric.as_str())).then_some(Self {
-            key: (about, metric),
-            value: *value,
-            signed,
-        })
+        let is_a_flag = ["passed", "found"].contains(&metric.as_str());
+        (!is_a_flag).then_some(Self { key: (about, metric), value: *value, signed })
     }
 }
 
-/// Takes back each wrong count that the rest of the reply explains. `tied` is what became of each of `said`.
-pub(super) fn excuse(said: &[Said], tied: &mut [Tied], exhibits: &[Exhibit]) {
-    let counts: Vec<_> = tied.iter().map(|tied| Count::of(tied, exhibits)).collect();
-    let (mut confirmed, mut confirmed_on_line, mut bare_on_line) =
-        (HashSet::new(), HashSet::new(), HashSet::new());
-    let mut confirmed_in_prose = HashSet::new();
-    let mut wrong_values = HashMap::<_, HashSet<u64>>::new();
-    let mut figures = HashMap::<&str, Figures>::new();
-    for (said, count) in said.iter().zip(&counts) {
-        if let Some(count) = count.as_ref().filter(|count| count.value == count.signed) {
-            confirmed.insert(count.key);
-            confirmed_in_prose.extend((!said.is_equation && !said.is_field).then_some(count.key));
-            confirmed_on_line.insert((count.key, said.place.line));
-        }
-        if let Some(count) = count.as_ref().filter(|count| count.value != count.signed) {
-            wrong_values.entry(count.key).or_default().insert(count.value);
+/// What the whole reply says.
+#[derive(Default)]
+struct Context<'a> {
+    /// The figures that it gives rightly, and whether it does so in running text.
+    confirmed: HashMap<Key<'a>, bool>,
+    confirmed_on_line: HashSet<(Key<'a>, usize)>,
+    /// The numbers that stand bare, each with its line.
+    bare: HashSet<(u64, usize)>,
+    /// The evidence whose id stands beside words that it bears out.
+    spoken_for: HashSet<&'a About>,
+    wrong: HashMap<Key<'a>, HashSet<u64>>,
+    /// For each metric, the sum of its figures, and how often each is given.
+    figures: HashMap<&'a str, (u128, HashMap<u64, u128>)>,
+}
+
+impl<'a> Context<'a> {
+    fn note(&mut self, said: &Said, tied: &'a Tied, count: Option<&Count<'a>>) {
+        match (count, tied) {
+            (Some(count), _) if count.value != count.signed => {
+                self.wrong.entry(count.key).or_default().insert(count.value);
+            }
+            (Some(count), _) => {
+                *self.confirmed.entry(count.key).or_default() |=
+                    !said.is_equation && !said.is_field;
+                self.confirmed_on_line.insert((count.key, said.place.line));
+                self.spoken_for.extend(said.is_cited.then_some(count.key.0));
+            }
+            (None, Ok(claim)) if matches!(said.what, What::TestsPass | What::Run { .. }) => {
+                self.spoken_for.extend(said.is_cited.then_some(&claim.about));
+            }
+            (None, _) => {}
         }
         match said.what {
-            What::Stray(Some(value)) => drop(bare_on_line.insert((value, said.place.line))),
+            What::Stray(Some(value)) => drop(self.bare.insert((value, said.place.line))),
             _ if said.force == Force::Hedged(A_CHANGE) => {}
             What::Size(Size { metrics: &[metric, ..], value, .. })
             | What::Run { metric, value }
             | What::Search { metric, value } => {
-                figures.entry(metric).or_default().add(value);
+                let (sum, times) = self.figures.entry(metric).or_default();
+                *sum += u128::from(value);
+                *times.entry(value).or_default() += 1;
             }
             _ => {}
         }
     }
-    let why = |(said, count): (&Said, &Option<Count>)| {
-        // `lines=3` is the tool's own wording, and zero is a claim of absence. Neither has another reading.
-        let count = count
-            .as_ref()
-            .filter(|count| count.value != count.signed && count.value > 0 && !said.is_equation)?;
-        let is_named =
-            matches!(said.what, What::Size(Size { of: Subject::Path(_) | Subject::Noun(_), .. }));
-        let is_firm = said.force == Force::Firm && (said.is_plain || !said.is_field);
-        let is_beside = confirmed_on_line.contains(&(count.key, said.place.line))
-            || bare_on_line.contains(&(count.signed, said.place.line));
-        let is_contrast = is_beside && !(is_firm && is_named && said.is_plain)
-            || !is_firm && confirmed.contains(&count.key)
-            || !is_named && count.value < count.signed && confirmed_in_prose.contains(&count.key);
-        let is_part =
-            figures.get(count.key.1).is_some_and(|figures| figures.are_parts_of(count.signed));
-        let is_series = !said.is_plain
-            && said.is_field
-            && wrong_values.get(&count.key).is_some_and(|values| values.len() > 1);
-        is_part
-            .then_some(A_PART)
-            .or(is_contrast.then_some(A_CONTRAST))
-            .or(is_series.then_some(A_SERIES))
-    };
-    let reasons: Vec<_> = said.iter().zip(&counts).map(why).collect();
-    for (tied, reason) in tied.iter_mut().zip(reasons) {
-        if let Some(reason) = reason {
-            *tied = Err(reason);
+
+    fn excuse(&self, said: &Said, count: &Count) -> Option<&'static str> {
+        // `lines=3` is the tool's own wording, and a plain "no hits" is a denial. Neither has another reading.
+        if count.value == count.signed || said.is_equation || count.value == 0 && said.is_plain {
+            None
+        } else if count.value > 0 && self.adds_up(count) {
+            Some(A_PART)
+        } else if self.is_contrast(said, count) {
+            Some(A_CONTRAST)
+        } else {
+            (!said.is_plain && said.is_field && self.wrong[&count.key].len() > 1)
+                .then_some(A_SERIES)
         }
     }
-}
 
-/// All that a reply gives for one metric.
-#[derive(Default)]
-struct Figures {
-    sum: u128,
-    times: HashMap<u64, u128>,
-}
-
-impl Figures {
-    fn add(&mut self, value: u64) {
-        self.sum += u128::from(value);
-        *self.times.entry(value).or_default() += 1;
+    /// Whether the figures for its metric add up to the true one, apart from those that give it outright.
+    fn adds_up(&self, count: &Count) -> bool {
+        self.figures.get(count.key.1).is_some_and(|(sum, times)| {
+            *sum == u128::from(count.signed) * (1 + times.get(&count.signed).unwrap_or(&0))
+        })
     }
 
-    /// Whether they add up to `whole`, apart from those that give it outright.
-    fn are_parts_of(&self, whole: u64) -> bool {
-        self.sum == u128::from(whole) * (1 + self.times.get(&whole).unwrap_or(&0))
+    fn is_contrast(&self, said: &Said, count: &Count) -> bool {
+        let is_beside = self.confirmed_on_line.contains(&(count.key, said.place.line))
+            || self.bare.contains(&(count.signed, said.place.line));
+        let is_firm = said.force == Force::Firm && (said.is_plain || !said.is_field);
+        let confirmed = self.confirmed.get(&count.key);
+        let is_given = self
+            .figures
+            .get(count.key.1)
+            .is_some_and(|(_, times)| times.contains_key(&count.signed));
+        if !is_firm && is_given {
+            true
+        } else if matches!(
+            said.what,
+            What::Size(Size { of: Subject::Path(_) | Subject::Noun(_), .. })
+        ) {
+            is_beside && !(is_firm && said.is_plain)
+        } else {
+            let is_of_its_own_subject = !said.is_cited && (!said.is_plain || said.is_field);
+            is_beside
+                || confirmed == Some(&true) && count.value < count.signed
+                || is_of_its_own_subject && self.spoken_for.contains(count.key.0)
+        }
     }
 }

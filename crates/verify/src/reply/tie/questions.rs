@@ -106,8 +106,8 @@ impl Tier<'_> {
             force = force.weakest(Force::IfSo);
         }
         // Far from any id, a count of some of the tests may be of another suite.
-        let is_doubtful =
-            force == Force::AtMost || metric == "tests_run" && !said.is_plain && !said.is_equation;
+        let is_doubtful = force == Force::AtMost
+            || (metric == "tests_run" || is_failure) && !said.is_plain && !said.is_equation;
         if is_doubtful && distance > said.reach() {
             force = Force::IfSo;
         }
