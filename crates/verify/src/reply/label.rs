@@ -3,7 +3,7 @@
 use super::{
     outline::Voice,
     sentence::Sentence,
-    statement::{A_PART, Force},
+    statement::{A_CHANGE, A_PART, Force},
     token::{Kind, Token},
     words::*,
 };
@@ -38,6 +38,9 @@ impl Label {
             self.force.for_outcomes()
         } else if is_short && voice != Voice::Heading && is_other_key(sentence) {
             Force::Hedged(A_PART)
+        } else if is_short && sentence.classes == 0 && sentence.get(0).is_unknown() {
+            // "Discussion" may be a part of the file above it.
+            self.force.weakest(Force::Likely)
         } else {
             self.force
         };
@@ -57,16 +60,15 @@ fn hedge(sentence: &Sentence, words: &[Token]) -> Option<Force> {
     let classes = (0..words.len())
         .filter(|&at| !is_idiom(at))
         .fold(0, |classes, at| classes | words[at].classes);
+    let edit = (classes & EDIT != 0).then_some(Force::Hedged(A_CHANGE));
     Force::hedged_by(classes & (UNREAL | PAST | HEARSAY | GUESS | CHANGE | PART))
+        .or(edit)
         .filter(|_| !sentence.clause_has(sentence.len() - 1, NOW))
 }
 
 /// What is nested below a key such as `sampled:` is of that.
 fn is_other_key(sentence: &Sentence) -> bool {
     sentence.last().marks(":")
-        && sentence.tokens.iter().any(|word| {
-            word.is_unknown()
-                && word.text.starts_with(char::is_lowercase)
-                && !word.text.ends_with('s')
-        })
+        && sentence.line.starts_with(char::is_lowercase)
+        && sentence.tokens.iter().any(|word| word.is_unknown() && !word.text.ends_with('s'))
 }

@@ -176,7 +176,9 @@ impl<'a> Walker<'a, '_> {
             if text.is_empty() {
                 continue;
             }
-            let indent = last.len() - last.trim_start().len();
+            // Markdown does not know these bullets.
+            let is_item = text.starts_with('•') || matches!(text.as_bytes(), [b'(', _, b')', ..]);
+            let indent = last.len() - last.trim_start().len() + usize::from(is_item);
             while let Some(next) = lines.next_if(|next| prose && wraps(last, next, voice)) {
                 text.to_mut().extend([" ", next.trim()]);
                 last = next;

@@ -210,9 +210,16 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         && sentence.tokens[..at].iter().any(|token| token.marks("+"));
     if is_bound {
         Force::Hedged(AN_ESTIMATE)
-    } else if is_signed || is_a_deed || before.spells("by") && !sentence.back(at, 3).is_numeric() {
+    } else if is_signed
+        || is_a_deed
+        || before.spells("up down")
+            && !sentence.back(at, 2).is(HAS)
+            && !sentence.has(SOUGHT | SEARCH)
+        || before.spells("by") && !sentence.back(at, 3).is_numeric()
+    {
         Force::Hedged(A_CHANGE)
-    } else if is_left_behind || before.spells("from") {
+    } else if is_left_behind || sentence.back(at, 1 + usize::from(before.marks(":"))).spells("from")
+    {
         Force::Hedged(EARLIER)
     } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
         || before.marks("#$€£")

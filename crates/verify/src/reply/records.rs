@@ -35,10 +35,9 @@ impl<'a> Table<'a> {
         let is_unit = |cell: &&str| {
             Tokens::new(cell).all(|token| !token.metrics.is_empty()) && !cell.is_empty()
         };
-        let named_at = cells
+        let named_at = cells.iter().position(is_unit).or(cells
             .iter()
-            .position(is_unit)
-            .or(cells.iter().position(|cell| cell.contains(char::is_alphabetic)));
+            .position(|cell| cell.contains(char::is_alphabetic) && super::cited(cell).is_empty()));
         let has_old = header
             .iter()
             .any(|column| ["old", "previous"].contains(&column.to_lowercase().as_str()));

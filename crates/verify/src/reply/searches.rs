@@ -57,6 +57,10 @@ fn figure(
     } else if metric == "matches" && value > 0 && is_of_a_part(sentence, at) {
         force = force.weakest(Force::AtMost);
     }
+    // "Mailbox search, 0 hits" may be no search of files.
+    if sentence.tokens.iter().any(Token::is_unknown) && !sentence.tokens.iter().any(is_term) {
+        force = force.weakest(Force::Likely);
+    }
     Statement { at, what: What::Search { metric, value }, force }
 }
 

@@ -1,6 +1,9 @@
 //! Sentences and their clauses. A table cell or a JSON field is a sentence too.
 
-use std::{iter::Peekable, ops::Range};
+use std::{
+    iter::{self, Peekable},
+    ops::Range,
+};
 
 use super::{
     evidence::Evidence,
@@ -28,7 +31,7 @@ pub(super) fn sentences<'a>(
 ) -> impl Iterator<Item = Sentence<'a>> {
     let mut tokens = Tokens::new(line).map(|token| evidence.recognise(token)).peekable();
     let mut held = Vec::new();
-    std::iter::from_fn(move || {
+    iter::from_fn(move || {
         let sentence = take_one(&mut tokens, &mut held);
         (!sentence.is_empty()).then(|| Sentence::new(line, sentence))
     })
@@ -69,6 +72,10 @@ fn take_one<'a>(
                 };
                 if !tokens.peek().is_some_and(goes_on) {
                     sentence.append(held);
+                    sentence.extend(
+                        iter::from_fn(|| tokens.next_if(|next| next.kind == Kind::Id))
+                            .take(LONGEST),
+                    );
                     sentence.extend(tokens.next_if(|next| next.marks(")]")));
                 }
             }

@@ -171,7 +171,7 @@ impl Count<'_> {
             word.metrics.is_empty()
                 && (word.kind == Kind::Word || word.is_literal())
                 && !word.is(FILLER | TOTAL | NOW | WHOLE | PREPOSITION | WRITE | HAS | OCCURS)
-                || word.spells("per")
+                || word.spells("per checked")
         };
         // `rows_read` and `end_line` may be of anything, where "40 short lines" are this file's.
         let unknown = if self.quantity.is_labelled() { Force::IfSo } else { Force::Loose };

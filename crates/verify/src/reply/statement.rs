@@ -104,7 +104,7 @@ impl Force {
     /// What a label with this force makes of a run, a search or a quote below it.
     pub fn for_outcomes(self) -> Self {
         match self {
-            Self::Hedged(A_CHANGE | A_PART) => Self::Firm,
+            Self::Hedged(A_CHANGE | A_PART) | Self::Likely => Self::Firm,
             Self::Hedged(_) => Self::IfSo,
             force => force,
         }

@@ -51,11 +51,11 @@ classes! {
     CONDITION = "assuming if unless";
     /// Joins a subject to its size.
     HAS = "amounts are arranged be been boasts came carries clocking clocks come comes coming \
-        comprises consists contain containing contains delivers divided ended ends finishes got \
-        had has have having hold holding holds is it's lists measured measures measuring number \
-        numbers organised organized ran reached reaches remains run running runs sits span \
-        spanning spans stands stays structured supplies total totaling totalled totalling totals \
-        uses was weighing weighs were";
+        comprises consists contain containing contains delivers ended ends finishes got had has \
+        have having hold holding holds is it's lists measured measures measuring number numbers \
+        organised organized ran reached reaches remains run running runs sits span spanning spans \
+        stands stays structured supplies total totaling totalled totalling totals uses was \
+        weighing weighs were";
     PREPOSITION = "across after against among at behind beside by down for from in inside into of \
         on onto out over per through throughout to under up with within";
     JOINER = "and plus x ×";
@@ -106,18 +106,20 @@ classes! {
         rough rounded";
     /// What is wanted, planned or supposed.
     UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
-        calls can cap capped caps ceiling could criteria demanded ensure expect expected \
-        expecting expects floor follow-up follow-ups future goal hope hoped hopefully hoping i'd \
-        i'll if intend intended it'll let limit limits max maximum may meant might min minimum \
-        must need needed needs next once option otherwise plan planned planning plans proposed \
-        quota recommend recommended request requested require required requirement requirements \
-        requires shall should spec specified suggest supposed sure target targeted targets \
-        threshold to-do tolerates unless until want wanted wants we'll whether will wished would \
-        you'll";
-    PAST = "ago assumed baseline before beforehand began earlier formerly had inherited initial \
-        initially input inputs legacy old older original originally outdated peak peaked previous \
-        previously prior source sources stale started stood upstream used was were yesterday \
-        yesterday's";
+        calls can cap capped caps ceiling consider considered considering could could've criteria \
+        demanded ensure expect expected expecting expects floor follow-up follow-ups future goal \
+        hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let limit \
+        limits max maximum may meant might min minimum must need needed needs next once option \
+        otherwise plan planned planning plans propose proposed quota recommend recommended \
+        request requested require required requirement requirements requires shall should \
+        should've spec specified suggest suppose supposed sure target targeted targets tempted \
+        that'd that'll threshold to-do tolerates unless until want wanted wants we'd we'll \
+        whether will wished would would've you'll";
+    PAST = "ago april assumed august baseline before beforehand began december earlier february \
+        formerly friday had history inherited initial initially input inputs january july june \
+        legacy march monday morning morning's november october old older original originally \
+        outdated peak peaked previous previously prior september source sources stale started \
+        stood thursday tuesday upstream used was wednesday were yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
     HEARSAY = "alleged allegedly believes call claimed claims described describes editor excel \
         incorrectly instead measure-object misreported mistake mistakenly myth powershell quoted \

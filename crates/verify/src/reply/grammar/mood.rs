@@ -19,5 +19,13 @@ pub(super) fn of(before: &Token, word: &Token, after: &Token) -> Classes {
     let is_idiom = word.spells("rather") && !after.spells("than")
         || word.spells("claims") && before.is_mark()
         || word.spells("told") && before.spells("all");
-    if is_aside || is_courtesy || is_narration || is_idiom { 0 } else { word.classes & MOODS }
+    if before.spells("last")
+        && word.spells("month month's night quarter sprint time week week's year year's")
+    {
+        PAST
+    } else if is_aside || is_courtesy || is_narration || is_idiom {
+        0
+    } else {
+        word.classes & MOODS
+    }
 }

@@ -188,13 +188,17 @@ impl<'s> Count<'s> {
                 && !self.is_qualified()
     }
 
-    /// "1 failure and 1 error", which a receipt sums; "2 suites"; `errors: 3`
+    /// "1 failure and 1 error", which a receipt sums; "2 suites"; "over two runs"; `errors: 3`
     fn is_another_tally(&self, metric: &str) -> bool {
+        let counts_runs = |pair: &[Token]| {
+            pair[1].spells("runs") && (pair[0].is_numeric() || pair[0].is(DETERMINER))
+        };
         let counts_errors = |pair: &[Token]| {
             pair[0].is_numeric() && pair[1].is(ERROR) || pair[0].is(ERROR) && pair[1].marks(":=")
         };
         metric == "tests_failed" && self.sentence.tokens.windows(2).any(counts_errors)
             || self.words.iter().any(|word| word.spells("suites"))
+            || self.sentence.lead(self.quantity.at).windows(2).any(counts_runs)
             || self.quantity.is_labelled() && !self.is(TESTS | PASS | FAIL | SKIP | EXIT)
     }
 

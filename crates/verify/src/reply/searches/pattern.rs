@@ -73,6 +73,7 @@ impl<'s> Term<'s> {
     /// "hits for alpha", "pattern: alpha"
     fn is_object(&self) -> bool {
         self.before.spells("for of on") && self.cue.is(HITS)
+            || self.before.spells("pattern term")
             || self.before.marks(":=")
                 && (self.cue.spells("pattern query regex term")
                     || self.cue.spells("for") && self.follows(SEARCH))
@@ -84,7 +85,9 @@ impl<'s> Term<'s> {
         self.is_object()
             && token.is_unknown()
             && !token.text.ends_with('s')
-            && (next.is_mark() || next.is(PREPOSITION | REMAINS) || next.kind == Kind::Id)
+            && (next.is_mark()
+                || next.is(PREPOSITION | REMAINS | HAS | YIELDS)
+                || next.kind == Kind::Id)
     }
 
     /// "searched PATH for TODO", "grepped TODO", the second term of "no hits for TODO or FIXME"

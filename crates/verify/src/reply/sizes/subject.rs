@@ -66,6 +66,12 @@ impl<'s> Count<'s> {
             // Lines may be written into a file that has others. Rows are written all at once.
             let is_whole = !is_text(self.metrics) || self.is_adjective() || is_of_a_file;
             if is_whole { Force::Firm } else { Force::Likely }
+        } else if self.frame.subject == Some(Noun::Speaker)
+            && self.sentence.back(self.quantity.span.start, 1).spells("is")
+            && self.verb_is(TELLS)
+        {
+            // "their sheet, which I hear is 40 rows"
+            Force::IfSo
         } else if self.verb_is(HAS | TELLS) || self.is_insisted() {
             Force::Firm
         } else if is_of_a_file {
@@ -173,12 +179,14 @@ impl<'s> Count<'s> {
     /// How surely "it" is a file, given what else this sentence and the last have named.
     fn antecedent(&self) -> Force {
         let named = self.setting.earlier.and(self.sentence, self.quantity.at);
-        match (named.file, named.part, named.other) {
-            (_, false, false) => Force::Firm,
-            (true, ..) => Force::Likely,
-            _ if self.frame.phrase & NOW != 0 => Force::Likely,
-            (false, true, _) => Force::AtMost,
-            (false, false, true) => Force::IfSo,
+        if !named.part && !named.other {
+            Force::Firm
+        } else if named.file || self.frame.phrase & NOW != 0 {
+            Force::Likely
+        } else if named.part {
+            Force::AtMost
+        } else {
+            Force::IfSo
         }
     }
 
@@ -186,6 +194,7 @@ impl<'s> Count<'s> {
     fn inherited(&self, noun: Option<Noun>) -> Force {
         match self.setting.inherited {
             _ if self.frame.phrase & NOW != 0 => Force::Firm,
+            Force::Likely if noun.is_some() => Force::Firm,
             Force::Hedged(A_CHANGE | A_PART) if self.verb_is(HAS) && noun.is_some() => Force::Firm,
             Force::Hedged(A_CHANGE | A_PART) if matches!(noun, Some(Noun::Path(_))) => {
                 Force::AtMost

@@ -143,6 +143,9 @@ impl<'a> Context<'a> {
             What::Size(Size { of: Subject::Path(_) | Subject::Noun(_), .. })
         ) {
             is_beside && !(is_firm && said.is_plain)
+                || !said.is_cited
+                    && confirmed == Some(&true)
+                    && self.spoken_for.contains(count.key.0)
         } else {
             let is_of_its_own_subject = !said.is_cited && (!said.is_plain || said.is_field);
             is_beside

@@ -42,6 +42,13 @@ impl Tier<'_> {
             let places = self.evidence.on(topic).iter().rev().take(UNNAMED).copied().collect();
             return Ok(Candidates { places, distance: Distance::Beyond });
         };
+        // Of several searches, the words are about the one whose pattern they name.
+        let is_question = |referent: &&Referent| matches!(referent, Referent::Question(_));
+        let is_named = !ids_only
+            && near.all().any(|it| is_question(&it))
+            && near.all().filter(|it| !is_question(it)).count() > 1;
+        let counts =
+            |referent: &&Referent| counts(referent) && (!is_named || is_question(referent));
         let mut places = Vec::new();
         // An id follows the words that it backs more often than it leads them.
         for referent in near.after.iter().chain(&near.before).copied().filter(counts) {
@@ -107,7 +114,9 @@ impl Tier<'_> {
         }
         // Far from any id, a count of some of the tests may be of another suite.
         let is_doubtful = force == Force::AtMost
-            || (metric == "tests_run" || is_failure) && !said.is_plain && !said.is_equation;
+            || (metric == "tests_run" || is_failure && metric != "passed")
+                && !said.is_plain
+                && !said.is_equation;
         if is_doubtful && distance > said.reach() {
             force = Force::IfSo;
         }
@@ -173,7 +182,8 @@ impl Tier<'_> {
         if places.is_empty() && said.force == Force::Firm && (metric, value) == ("matches", 0) {
             return Ok(count(About::Nothing, metric, value));
         }
-        let force = match said.force {
+        let force = if said.force == Force::Likely { Force::Firm } else { said.force };
+        let force = match force {
             Force::Loose if distance <= Distance::Sentence => Force::Firm,
             Force::Loose => return Err(UNTIED),
             Force::AtMost if distance > Distance::Sentence => Force::IfSo,
