@@ -184,6 +184,7 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let (before, number, after) = (sentence.back(at, 1), sentence.get(at), sentence.get(at + 1));
     let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the of")));
     let is_bound = lead.is(ESTIMATE)
+        && !(lead.spells("over") && after.marks("-"))
         && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
         && !(lead.spells("under")
             && after.spells("headings")

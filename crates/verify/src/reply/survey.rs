@@ -319,7 +319,10 @@ fn is_echo(line: &str) -> bool {
         && fields.next().is_some();
     let is_call =
         line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
-    is_hit || is_call || line.starts_with(['+', '@']) || line.starts_with("note:")
+    is_hit
+        || is_call
+        || line.starts_with(['+', '@'])
+        || line.starts_with("note:") && !line.ends_with("| ")
 }
 
 /// A block quotation without the attribution or the id that ends it.
