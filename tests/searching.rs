@@ -189,3 +189,18 @@ fn a_search_speaks_only_for_places_that_it_read() {
         assert_eq!(world.verify_reply(&reply).0, code, "{scope}: {reply}");
     }
 }
+
+#[test]
+fn a_search_for_a_word_that_the_reader_knows_changes_no_other_sentence() {
+    let world = World::with(&[("a.md", "lines\nnothing\nlines of words\n")]);
+    let file = world.issue("measure a.md");
+    let none = world.issue("search FIXME a.md");
+    for (word, hits) in [("lines", 2), ("words", 1), ("nothing", 1)] {
+        let id = world.issue(&format!("search {word} a.md"));
+        let reply = format!(
+            "a.md has 3 lines, words=5 ({file}).\nI searched for FIXME and found nothing ({none}).\n\
+             \"{word}\": {hits} matches ({id})"
+        );
+        assert_eq!(world.verify_reply(&reply).0, 0, "{reply}");
+    }
+}

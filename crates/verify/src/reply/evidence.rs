@@ -7,7 +7,7 @@ use receipt_record::{Id, Request};
 use super::{
     statement::{Force, What},
     token::{Kind, Token},
-    words::{SOUGHT, WHOLE},
+    words::{NEGATION, SOUGHT, WHOLE},
 };
 use crate::claim::Exhibit;
 
@@ -139,11 +139,12 @@ impl<'a> Evidence<'a> {
                     || !self.ending_in(text).is_empty()
                     || !self.at_path(text).is_empty())
         };
-        if !token.is_mark()
-            && !token.is_numeric()
-            && !self.searches_for(text).is_empty()
-            && !is_file()
-        {
+        // A unit or a denial keeps its plain meaning, unless it is in quotation marks.
+        let is_plain = token.is_mark()
+            || token.is_numeric()
+            || token.is(NEGATION)
+            || !token.metrics.is_empty();
+        if !is_plain && !self.searches_for(text).is_empty() && !is_file() {
             token.classes |= SOUGHT;
             if token.is_path() {
                 token.kind = Kind::Code;

@@ -67,7 +67,7 @@ fn figure(
 /// "there were 3 hits", "no hits elsewhere"
 fn is_of_another_search(sentence: &Sentence, at: usize, value: u64) -> bool {
     let clause = &sentence.tokens[sentence.clause(at)];
-    let is_earlier = |token: &Token| token.is(PAST) && !token.spells("was were had source");
+    let is_earlier = |token: &Token| token.is(PAST) && !token.spells("was were had source used");
     value > 0 && sentence.frame(at).mood & (PAST | HEARSAY) != 0
         || clause.iter().any(is_earlier)
         || clause.iter().any(|token| token.spells("first other outside except else elsewhere new"))

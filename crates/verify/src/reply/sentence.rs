@@ -9,7 +9,7 @@ use super::{
     evidence::Evidence,
     grammar::{self, Frame},
     token::{Kind, Token, Tokens},
-    words::{CONJUNCTION, Classes, UNREAL},
+    words::{CONJUNCTION, Classes, UNREAL, WRITE},
 };
 
 /// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
@@ -86,7 +86,13 @@ fn take_one<'a>(
 }
 
 impl<'a> Sentence<'a> {
-    fn new(line: &'a str, tokens: Vec<Token<'a>>) -> Self {
+    fn new(line: &'a str, mut tokens: Vec<Token<'a>>) -> Self {
+        // "The finished report" tells of no writing.
+        for at in 1..tokens.len() {
+            if tokens[at - 1].spells("the my") {
+                tokens[at].classes &= !WRITE;
+            }
+        }
         let (mut clauses, mut start, mut brackets) = (Vec::new(), 0, 0usize);
         for (at, token) in tokens.iter().enumerate() {
             brackets = (brackets + usize::from(token.marks("([")))

@@ -93,8 +93,8 @@ classes! {
     RESIZE = "bring bringing brings brought climbed condensed cut doubled expanded extended fell \
         goes going grew grown halved increased jumped leaves leaving reduced rose shortened shrank \
         shrunk takes taking tightened took trimmed went";
-    WRITE = "authored built created delivered drafted exported generated produced saved written \
-        wrote";
+    WRITE = "authored built completed created delivered drafted exported finished generated \
+        produced saved written wrote";
     /// Undoes a writing.
     UNDO = "cleaned deleted discarded moved removed renamed reverted scratch temp temporarily \
         temporary throwaway";
@@ -159,7 +159,7 @@ classes! {
     SEARCH = "combed grep grepped grepping hunted looked pattern query regex rg scan scanned \
         search searched searches searching sweep sweeps swept term";
     OCCURS = "appear appeared appears exist exists found match matched matches matching mention \
-        mentioned occur occurred occurs present shows survive survives turned turns";
+        mentioned occur occurred occurs present shows survive survives turned turns used";
     /// May stand between a denial and the thing that it says is not there.
     PRESENCE = "a all an any are be both comments contain contains did do does either file files \
         find for further had has have here in is leftover literal longer marker markers more \

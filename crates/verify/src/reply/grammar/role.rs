@@ -79,8 +79,10 @@ impl<'a> Role<'a> {
             Kind::Word if before.spells("a an") && token.is_unknown() && next.is_numeric() => {
                 Self::Filler
             }
-            Kind::Word => Self::of_word(token, previous, next),
-            Kind::Mark(_) | Kind::Id => Self::Filler,
+            Kind::Word if token.text.starts_with(char::is_alphabetic) => {
+                Self::of_word(token, previous, next)
+            }
+            Kind::Word | Kind::Mark(_) | Kind::Id => Self::Filler,
         }
     }
 

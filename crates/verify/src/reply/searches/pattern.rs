@@ -92,7 +92,8 @@ impl<'s> Term<'s> {
 
     /// "searched PATH for TODO", "grepped TODO", the second term of "no hits for TODO or FIXME"
     fn is_searched_for(&self) -> bool {
-        self.before.spells("for") && self.follows(SEARCH)
+        let is_checked = self.sentence.lead(self.at).iter().any(|word| word.spells("checked"));
+        self.before.spells("for") && (self.follows(SEARCH) || is_checked)
             || self.before.is(SEARCH)
             || self.before.spells("or")
                 && is_term(self.cue)

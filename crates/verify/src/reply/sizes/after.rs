@@ -2,6 +2,7 @@
 
 use super::{Count, is_text};
 use crate::reply::{
+    grammar::Noun,
     quantity::Quantity,
     sentence::Sentence,
     statement::{A_CHANGE, A_PART, EARLIER, Force, Metrics, Subject},
@@ -26,8 +27,9 @@ impl Count<'_> {
         if is_adjective {
             rest.pass_noun();
         }
-        let owner =
-            rest.pass_owner().or_else(|| rest.shared_owner().filter(|_| self.frame.last.is_none()));
+        let owner = rest.pass_owner().or_else(|| {
+            rest.shared_owner().filter(|_| !self.frame.last.is_some_and(Noun::is_file))
+        });
         rest.pass_id();
         let (metrics, force) = rest.other_unit().unwrap_or_else(|| (metrics, rest.narrowing()));
         After { metrics, force: rest.force.weakest(force), owner }
