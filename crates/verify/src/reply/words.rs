@@ -220,7 +220,10 @@ pub(super) struct Entry {
 
 /// Whether `word`, in any case, is one of `words`, which have spaces between them.
 pub(super) fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    words
+        .as_bytes()
+        .split(|byte| *byte == b' ')
+        .any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// `word` is in lower case.

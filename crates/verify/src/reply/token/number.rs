@@ -3,9 +3,13 @@
 use super::Kind;
 use crate::reply::words;
 
-const ONES: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+#[rustfmt::skip]
+const ONES: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 
 /// The number or figure that `text` starts with, and its length.
 pub(super) fn in_digits(text: &str) -> (Kind, usize) {
@@ -88,6 +92,6 @@ pub(super) fn in_words(text: &str) -> Option<(Kind, usize)> {
 }
 
 fn value(word: &str) -> Option<u64> {
-    let mut values = ONES.split(' ').zip(0..).chain(TENS.split(' ').zip((20..).step_by(10)));
+    let mut values = ONES.iter().zip(0..).chain(TENS.iter().zip((20..).step_by(10)));
     values.find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, value)| value)
 }
