@@ -1,7 +1,7 @@
 //! What a sentence says of files: how large they are.
 //!
 //! A count is a file's total only if the words on both sides of it leave no other reading. Words
-//! that the reader does not know weaken it; they never make it false.
+//! that the reader does not know weaken it.
 
 mod after;
 mod subject;
