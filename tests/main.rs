@@ -22,6 +22,7 @@ mod replies;
 mod running;
 mod schemas;
 mod searching;
+mod server;
 mod set_up;
 mod signer;
 mod store;

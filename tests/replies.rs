@@ -4,7 +4,10 @@ use std::{fs, thread};
 
 use serde_json::Value;
 
-use crate::world::{Ended, World, project};
+use crate::{
+    server::Server,
+    world::{Ended, World, project},
+};
 
 const SUITE: &str = "import os, unittest
 class Suite(unittest.TestCase): pass
@@ -30,7 +33,7 @@ fn items() -> String {
     "sku,name,price,stock\n".to_owned() + &(0..250).map(row).collect::<String>()
 }
 
-/// The world, and the id that each placeholder stands for.
+/// The world, and the id or URL that each placeholder stands for.
 fn world() -> (World, Vec<(&'static str, String)>) {
     let world = World::with(&[
         ("docs/report.md", &report()),
@@ -40,7 +43,17 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("src/app.py", "# TODO\nx = 1\ny = 2\n"),
         ("test_suite.py", SUITE),
         ("Makefile", "lint:\n"),
+        ("extra/primes.json", "[2, 3, 5, 7, 11]\n"),
+        ("extra/atlas.pdf", "%PDF\n1\n"),
+        ("extra/east/twin.txt", &"east\n".repeat(4)),
+        ("extra/west/twin.txt", &"west\n".repeat(6)),
+        ("extra/ledger.txt", &"entry\n".repeat(40)),
     ]);
+    let first_ledger = world.issue("measure extra/ledger.txt");
+    world.write("extra/ledger.txt", "entry\n".repeat(55));
+    (1..=20).for_each(|n| world.write(&format!("shards/s{n}.txt"), "shard\n".repeat(n)));
+    let server = Server::start();
+    let page = server.page(200, "<p>Keys are rotated every ninety days.");
     let broken = || {
         let mut run = world.command(crate::world::BINARY);
         run.args(["--json", "run", "--", "python3", "-m", "unittest"]).env("BROKEN", "1");
@@ -64,6 +77,15 @@ fn world() -> (World, Vec<(&'static str, String)>) {
             world.issue("quote docs/spec.md:2 'retries at most five times before it gives up'"),
         ),
         ("{ABSENT}", world.issue("quote docs/spec.md 'backoff doubles on every attempt'")),
+        ("{OLD}", first_ledger),
+        ("{NEW}", world.issue("measure extra/ledger.txt")),
+        ("{TWINS}", world.issue("measure extra/east extra/west")),
+        ("{SHARDS}", world.issue("measure shards")),
+        ("{SIXTEEN}", world.issue("measure shards --glob 's[5-9].txt' --glob 's??.txt'")),
+        ("{ANYCASE}", world.issue("search -i ENTRY extra")),
+        ("{Q2}", world.issue("quote docs/spec.md 'Tokens expire after 30 minutes'")),
+        ("{WEB}", world.issue(&format!("quote {page} 'Keys are rotated every ninety days'"))),
+        ("{SITE}", server.origin),
         ("{FAKE}", "r-0123456789abcdef0123".into()),
     ];
     (world, ids)
