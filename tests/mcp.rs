@@ -281,6 +281,10 @@ fn only_a_parent_can_dispatch_and_accept() {
     assert_eq!(parent.tools()[4..], ["check", "dispatch", "accept"]);
     assert_eq!(parent.error("dispatch", json!({ "file": "../c.toml" })), "outside-root");
     assert_eq!(parent.error("accept", json!({ "reply": "Done." })), "usage");
+    let listed = parent.ask("tools/list", json!({}));
+    assert_eq!(listed["result"]["tools"][6]["inputSchema"]["required"], json!(["contract"]));
+    let blank = json!({ "contract": "c-0123456789abcdef0123", "waive": " " });
+    assert_eq!(parent.error("accept", blank), "usage");
 
     for terms in [json!({ "task": "Write.", "outputs": ["out.md"] }), json!({ "file": "c.toml" })] {
         world.sh("rm -f out.md");

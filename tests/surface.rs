@@ -76,3 +76,17 @@ fn the_manual_lists_exactly_the_error_codes() {
     let rows = table("Error codes");
     assert_eq!(codes, rows.iter().flat_map(|row| &row[0]).map(String::as_str).collect());
 }
+
+#[test]
+fn every_verb_and_argument_has_help() {
+    let mut root = receipt_cli::command();
+    root.build();
+    let mut commands = vec![&root];
+    while let Some(command) = commands.pop() {
+        assert!(command.get_about().is_some(), "{command}");
+        for argument in command.get_arguments() {
+            assert!(argument.get_help().is_some(), "{command} {argument}");
+        }
+        commands.extend(command.get_subcommands());
+    }
+}

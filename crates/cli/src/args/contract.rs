@@ -3,7 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, ValueEnum};
-use receipt_record::{Id, parse_duration};
+use receipt_record::Id;
+
+use super::values::{not_blank, parse_timeout};
 
 #[derive(Args)]
 pub struct DispatchArgs {
@@ -13,7 +15,7 @@ pub struct DispatchArgs {
     /// What is to be done, in place of a contract file
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub task: Option<String>,
-    /// A file that must be written
+    /// A file that must be written; or a glob, or a folder ending in /
     #[arg(long, value_name = "PATH")]
     pub output: Vec<PathBuf>,
     /// A command that must pass, run from the root with no shell
@@ -32,8 +34,8 @@ pub struct DispatchArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// The contract
-    pub id: Id,
+    /// The contract [env: RECEIPT_CONTRACT]
+    pub id: Option<Id>,
     /// A draft of the reply; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
@@ -49,17 +51,17 @@ pub struct AcceptArgs {
     /// A host's stream or result, with the reply, models and cost; - for standard input
     #[arg(long, value_name = "FILE")]
     pub handback: Option<PathBuf>,
-    /// The model that served, for a host that names none
-    #[arg(long, value_name = "NAME")]
+    /// Record this as the model that served, if no handback names one
+    #[arg(long, value_name = "NAME", value_parser = not_blank)]
     pub model: Option<String>,
     /// Look the reply's receipts up in this file from `receipt export` first
     #[arg(long, value_name = "FILE")]
     pub bundle: Option<PathBuf>,
     /// Let discrepancies in the reply pass; they stay on record
-    #[arg(long, value_name = "REASON", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "REASON", value_parser = not_blank)]
     pub waive: Option<String>,
-    /// Your own word on the contract's `judgement`
-    #[arg(long)]
+    /// Your own word on the contract's `judgement`; fail rejects any contract
+    #[arg(long, value_name = "VERDICT")]
     pub judged: Option<Judgement>,
 }
 
@@ -76,11 +78,11 @@ pub struct SuperviseArgs {
     /// The worker and its arguments; it gets the brief on standard input
     #[arg(required = true, last = true, value_name = "WORKER")]
     pub worker: Vec<String>,
-    /// End an attempt after this long
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "1h")]
+    /// End an attempt after this long, such as 10m; a bare number is seconds
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout, default_value = "1h")]
     pub timeout: Duration,
-    /// The model that serves, for a worker that names none
-    #[arg(long, value_name = "NAME")]
+    /// Record this as the model that served, if the worker names none; it is not passed to the worker
+    #[arg(long, value_name = "NAME", value_parser = not_blank)]
     pub model: Option<String>,
 }
 

@@ -3,7 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
-use receipt_record::{Id, parse_duration};
+use receipt_record::Id;
+
+use super::values::parse_timeout;
 
 #[derive(Args)]
 pub struct Issuing {
@@ -77,8 +79,8 @@ pub struct RunArgs {
     /// The program and its arguments; there is no shell
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     pub argv: Vec<String>,
-    /// End its whole process group after this long, such as 90s or 10m
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    /// End its whole process group after this long, such as 10m; a bare number is seconds
+    #[arg(long, value_name = "DURATION", value_parser = parse_timeout)]
     pub timeout: Option<Duration>,
     /// Count the tests in this JUnit file, which the run must write
     #[arg(long, value_name = "FILE")]

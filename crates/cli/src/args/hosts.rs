@@ -52,7 +52,7 @@ pub struct HookArgs {
     /// The program that calls this hook
     #[arg(ignore_case = true, value_parser = hosts())]
     pub host: Host,
-    /// Let the agent go, and record that, after this long; keep it below the host's own [default: 50s]
+    /// Let the agent go, and record that, after this long; keep it below the host's own; a bare number is seconds [default: 50s]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
     #[command(flatten)]

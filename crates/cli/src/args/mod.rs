@@ -4,6 +4,7 @@ mod contract;
 mod evidence;
 mod hosts;
 mod upkeep;
+mod values;
 mod verify;
 
 use std::path::PathBuf;
@@ -105,5 +106,8 @@ pub enum Verb {
     /// Print the definition of every metric
     Metrics,
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
 }

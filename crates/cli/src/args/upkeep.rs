@@ -3,7 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Subcommand, ValueEnum};
-use receipt_record::{Id, parse_duration};
+use receipt_record::Id;
+
+use super::values::parse_age;
 
 #[derive(Subcommand)]
 pub enum KeyVerb {
@@ -22,7 +24,7 @@ pub enum KeyVerb {
     Export,
     /// Trust another signer's public key for receipts
     Trust {
-        /// As `key export` prints it
+        /// The public key, as `key export` prints it
         file: PathBuf,
         /// Trust it for contracts and acceptances too
         #[arg(long)]
@@ -30,7 +32,7 @@ pub enum KeyVerb {
     },
     /// Refuse from now on all that a key has signed
     Revoke {
-        /// As `key list` prints it
+        /// The key's id, as `key list` prints it
         keyid: String,
     },
 }
@@ -78,12 +80,4 @@ pub struct PruneArgs {
     /// Remove records older than this, such as 30d, unless an open contract needs them
     #[arg(long, value_name = "DURATION", value_parser = parse_age)]
     pub older_than: Duration,
-}
-
-/// Someone who types 30 may mean days, and would lose all but the last half minute.
-fn parse_age(text: &str) -> Result<Duration, String> {
-    match text.trim().parse::<f64>() {
-        Ok(number) if number != 0.0 => Err(format!("give a unit, such as {text}d")),
-        _ => parse_duration(text),
-    }
 }

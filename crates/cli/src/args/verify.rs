@@ -22,7 +22,7 @@ pub struct VerifyArgs {
     /// Refuse a receipt of another contract, or older than this one
     #[arg(long, value_name = "ID")]
     pub contract: Option<Id>,
-    /// Refuse a receipt older than this, such as 10m
+    /// Refuse a receipt older than this, such as 10m; a bare number is seconds
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub max_age: Option<Duration>,
     /// Exit 0 only if everything is `verified` and nothing is unchecked

@@ -10,16 +10,17 @@ use receipt_contract::{
     Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, report,
 };
 use receipt_hosts::{Grant, check_grant};
-use receipt_record::{Exit, Failure, Handback, Level, input, write_file};
+use receipt_record::{Exit, Failure, Handback, Id, Level, input, write_file};
 
 use super::{
     LISTED,
     handed::{read_bundle, read_handback, read_reply, refuse_stdin_twice},
+    inherited_contract,
 };
 use crate::{
     args::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs},
     context::{self, Context},
-    output::Page,
+    output::{Page, Usage},
     progress,
 };
 
@@ -75,10 +76,21 @@ fn glob_from_root(glob: &str, workspace: &Workspace) -> String {
 }
 
 pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
+    let contract = match (args.id, inherited_contract()) {
+        (Some(named), _) => named,
+        (None, Some(inherited)) => inherited
+            .parse::<Id>()
+            .map_err(|error| Failure::from(error).about("RECEIPT_CONTRACT"))?,
+        (None, None) => {
+            let problem = "no contract is named: give the id on the brief's `Contract:` line, or set \
+                RECEIPT_CONTRACT; `receipt log --open` lists the open ones";
+            return Err(Usage(problem.into()).into());
+        }
+    };
     let workspace = context.workspace(&args.reply)?;
     let reply = read_reply(args.reply.as_deref())?;
     let ask = Look {
-        contract: args.id,
+        contract,
         root_given: context.root.is_some(),
         reply: reply.as_deref(),
         powers: Powers::ALL,
@@ -91,7 +103,7 @@ pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
             Exit::Unchecked => ("incomplete", "nothing fails, but not every term could be checked"),
             Exit::Refuted => ("unmet", "mend what fails"),
         };
-        page.status(word, checked.exit, format_args!("{}: {meaning}", args.id));
+        page.status(word, checked.exit, format_args!("{contract}: {meaning}"));
     })
 }
 

@@ -39,6 +39,11 @@ impl Schema {
         self
     }
 
+    pub fn requiring(mut self, name: &str) -> Self {
+        self.0["required"] = self.required().chain([name]).collect();
+        self
+    }
+
     pub fn to_object(&self) -> Arc<JsonObject> {
         Arc::new(self.0.clone())
     }

@@ -28,7 +28,10 @@ pub(super) fn tools(server: &Server) -> Vec<Tool> {
             `accepted`.";
         let accept = Tool::new("accept", description, accept);
         tools.push(
-            accept.with_contract("The id (c-…) that dispatch gave.").running(server.allow_run),
+            accept
+                .with_contract("The id (c-…) that dispatch gave.")
+                .requiring("contract")
+                .running(server.allow_run),
         );
     }
     tools
@@ -122,6 +125,9 @@ fn accept(call: Call, ask: AcceptArguments) -> Result<Decided, Failure> {
         Some("fail") => Some(false),
         Some(_) => return Err(bad("`judged` cannot be read", "give pass or fail")),
     };
+    if ask.waive.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
+        return Err(bad("`waive` is blank", "give your reason, or leave it out"));
+    }
     input::REPLY.admit("`reply`", ask.reply.len() as u64)?;
     let ask = Accept {
         contract: call.contract.ok_or_else(no_contract)?,

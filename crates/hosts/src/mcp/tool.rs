@@ -50,6 +50,10 @@ impl Tool {
         Self { schema: self.schema.with("contract", meaning), ..self }
     }
 
+    pub fn requiring(self, argument: &str) -> Self {
+        Self { schema: self.schema.requiring(argument), ..self }
+    }
+
     pub fn reaching_out(self, does: bool) -> Self {
         Self { hints: self.hints.open_world(does), ..self }
     }
