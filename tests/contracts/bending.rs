@@ -175,3 +175,38 @@ fn dispatch_names_the_committed_files_that_may_change_cannot_guard() {
         dispatch(terms).never_says("would not be seen");
     }
 }
+
+#[test]
+fn a_check_cannot_undo_an_output_or_a_frozen_file() {
+    for (script, words) in [
+        ("echo junk > docs/report.md", "leave docs/report.md as it was; it was changed"),
+        ("rm docs/report.md", "leave docs/report.md as it was; it was removed"),
+        ("echo junk > tests/t", "leave tests/t as it was; it was changed"),
+        ("rm -r tests", "leave tests/t as it was; it was removed"),
+        ("echo true >> build.sh", "leave build.sh as it was; it was changed"),
+        ("echo TODO > src/a", "after the checks ran, expected no match"),
+    ] {
+        for verb in ["check", "accept"] {
+            let world = World::with(&[("tests/t", "t\n"), ("src/a", "a\n")]);
+            world.write("build.sh", format!("{script}\n"));
+            let contract = world.dispatch(&format!(
+                "frozen = ['tests']\n{REPORT}[[absent]]\npattern = 'TODO'\npaths = ['src']\n[[check]]\nrun = 'sh build.sh'"
+            ));
+            world.write("docs/report.md", "text\n");
+            world.receipt(&format!("{verb} {contract}")).expect(1).says(words);
+        }
+    }
+}
+
+#[test]
+fn an_output_that_a_check_may_rewrite_is_judged_as_it_is_left() {
+    for (script, code) in [("date +%N >> docs/report.md", 0), (": > docs/report.md", 1)] {
+        let world = World::with(&[("build.sh", script)]);
+        let contract = world
+            .dispatch(&format!("may_change = ['docs']\n{REPORT}[[check]]\nrun = 'sh build.sh'"));
+        world.write("docs/report.md", "text\n");
+        world.accept(&contract, "").expect(code);
+        let next = format!("task = 't'\nafter = ['{contract}']\n[[output]]\npath = 'b.md'");
+        world.pipe("dispatch -", next).expect(code * 2);
+    }
+}

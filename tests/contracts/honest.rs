@@ -236,3 +236,69 @@ fn what_building_and_installing_leave_behind_is_no_change() {
     world.write("src/target/mod.rs", "new\n");
     world.accept(&contract, "").expect(1).says("src/target/mod.rs was added");
 }
+
+#[test]
+fn a_check_may_format_and_build_other_files() {
+    let script =
+        "echo 'a = 1' > src/a; echo x > built; echo x > tests/log; echo text > docs/report.md";
+    let world = World::with(&[("build.sh", script), ("src/a", "a=1\n"), ("tests/t", "t\n")]);
+    let contract = world.dispatch(&format!(
+        "may_change = []\nfrozen = ['tests']\n{REPORT}[[check]]\nrun = 'sh build.sh'"
+    ));
+    world.write("docs/report.md", "text\n");
+    world.accept(&contract, "").expect(0).says("unless they are removed: tests/log");
+}
+
+#[test]
+fn brackets_in_a_path_are_its_name() {
+    for folder in ["app/[id]", "app/[user-id]", "app/[[...slug]]"] {
+        for rest in ["/page.tsx", "/", "/*.tsx"] {
+            let (page, path) = (format!("{folder}/page.tsx"), format!("{folder}{rest}"));
+            let world = World::with(&[(&page, "old\n"), ("app/d/page.tsx", "old\n")]);
+            let frozen = world.dispatch(&format!("frozen = ['{path}']\n[[check]]\nrun = 'true'"));
+            world.write("app/d/page.tsx", "TODO\n");
+            world.accept(&frozen, "").expect(0);
+            let written = world.dispatch(&format!(
+                "may_change = []\n[[output]]\npath = '{path}'\n[[absent]]\npattern = 'TODO'"
+            ));
+            world.write(&page, "new\n");
+            world.accept(&written, "").expect(0);
+            world.accept(&frozen, "").expect(1).says("since it is frozen");
+        }
+    }
+    World::with(&[("Makefile", "a\n")])
+        .receipt("dispatch --task t --frozen '[Mm]akefile'")
+        .expect(2)
+        .says("write {a,b}");
+}
+
+#[test]
+fn claims_that_were_not_checked_are_listed() {
+    let world = World::new();
+    let contract = world.dispatch(REPORT);
+    world.write("docs/report.md", "one\ntwo\n");
+    let reply = "docs/report.md has 2 lines. I fixed 14 bugs.";
+    let verified =
+        world.pipe(&format!("--json verify --contract {contract} --reply -"), reply).json();
+    let text = verified["unchecked"][0]["text"].as_str().unwrap();
+    assert!(text.contains("14"));
+    world.accept(&contract, reply).expect(0).says(&format!("not checked in the reply: \"{text}\""));
+    world.accept(&contract, "docs/report.md has 2 lines.").expect(0).never_says("not checked");
+}
+
+#[test]
+fn check_takes_the_inherited_contract_in_any_worktree() {
+    let world = World::new();
+    world.commit();
+    let (ours, other) = (world.dispatch(REPORT), world.dispatch("[[output]]\npath = 'b.md'"));
+    world.sh("git worktree add -q ../w; mkdir ../w/docs; echo x > ../w/docs/report.md");
+    let check = |folder: &str, inherited: &str, named: &str| {
+        world.shell(&format!("cd {folder}; RECEIPT_CONTRACT={inherited} receipt check {named}"))
+    };
+    check("../w/docs", &ours, "").expect(0).says(&ours);
+    check("../w", &ours, &other).expect(1).says(&other);
+    check(".", &ours, "").expect(1).says("/w has docs/report.md");
+    check("..", &ours, "").expect(2).says("was dispatched in");
+    check(".", "", "").expect(2).says("no contract is named");
+    check(".", "mine", "").expect(2).says("RECEIPT_CONTRACT");
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{FIX, REPORT, project_with_a_bug};
-use crate::world::World;
+use crate::world::{World, utf16};
 
 #[test]
 fn a_file_that_is_only_described_is_rejected_with_the_full_path() {
@@ -248,4 +248,77 @@ fn a_contract_that_cannot_be_checked_as_written_is_not_signed() {
     }
     world.pipe("dispatch -", "#".repeat((1 << 20) + 1)).expect(2).says("over 1 MiB");
     assert_eq!(world.json("log")["records"], json!([]));
+}
+
+#[test]
+fn an_absent_path_that_never_held_a_file_is_not_passed_over() {
+    let world = World::with(&[("src/a", "a\n"), ("old/b", "TODO\n")]);
+    let absent = |path: &str| format!("[[absent]]\npattern = 'TODO'\npaths = ['src', '{path}']");
+    let dispatch = |terms: &str| world.pipe("dispatch -", format!("task = 't'\n{terms}")).expect(0);
+    dispatch(&absent("odl")).says("\"odl\" matches no file now");
+    dispatch(&format!("{REPORT}{}", absent("docs"))).never_says("matches no file");
+    let [mistyped, removed, added] =
+        ["odl", "old", "new"].map(|path| world.dispatch(&absent(path)));
+    world.sh("rm -r old; echo x > new");
+    world.accept(&mistyped, "").expect(2).says("no file to search at odl");
+    world.accept(&removed, "").expect(0);
+    world.accept(&added, "").expect(0);
+}
+
+#[test]
+fn a_file_with_nothing_to_see_is_blank() {
+    let world = World::new();
+    let contract = world.dispatch(REPORT);
+    let far = "\u{200b}".repeat(100_000);
+    for (bytes, code) in [
+        (Vec::from("\u{feff}"), 1),
+        ("\u{feff}\u{feff}\u{200b} \u{200d}\u{2060}\u{ad}\u{a0}\n".into(), 1),
+        (vec![0; 9], 1),
+        (utf16(" \r\n"), 1),
+        (far.clone().into(), 1),
+        ((far + "a").into(), 0),
+        (utf16("a"), 0),
+        (vec![0, 0, 1], 0),
+        (vec![0, 0xe2], 0),
+    ] {
+        world.write("docs/report.md", bytes);
+        world.accept(&contract, "").expect(code).says(["accepted", "it is blank"][code as usize]);
+    }
+}
+
+#[test]
+fn a_most_number_of_files_still_asks_for_one() {
+    let world = World::new();
+    for (files, code, words) in [
+        ("{ max = 3 }", 1, "expected 1 to 3 new or changed files"),
+        ("{ min = 0, max = 3 }", 0, "accepted"),
+        ("{ max = 0 }", 0, "accepted"),
+    ] {
+        let contract = world.dispatch(&format!("[[output]]\npath = 'docs/*'\nfiles = {files}"));
+        world.accept(&contract, "").expect(code).says(words);
+    }
+}
+
+#[test]
+fn a_glob_in_a_check_is_said_to_be_unexpanded() {
+    let world = World::with(&[("a.txt", "a\n")]);
+    world.receipt("dispatch --task t --check 'cat *.txt'").expect(0).says("its * unexpanded");
+    world.pipe("dispatch -", "task = 't'\n[[check]]\nrun = 'cat ?.txt'").says("its ? unexpanded");
+    world.receipt("dispatch --task t --check \"sh -c 'cat *.txt'\"").never_says("unexpanded");
+    let contract = world.dispatch("[[check]]\nrun = ['cat', '*.txt']");
+    world.accept(&contract, "").expect(1).says("no shell expands \"*.txt\"");
+}
+
+#[test]
+fn a_blank_reason_or_model_and_a_time_out_of_nothing_are_refused() {
+    let world = World::new();
+    let contract = world.dispatch("[[check]]\nrun = 'true'");
+    for (arguments, words) in [
+        (format!("accept {contract} --waive ' '"), "must not be blank"),
+        (format!("accept {contract} --model ''"), "must not be blank"),
+        (format!("supervise {contract} --timeout 0 -- true"), "above 0"),
+        ("run --timeout 0s -- true".into(), "above 0"),
+    ] {
+        world.receipt(&arguments).expect(2).says(words);
+    }
 }

@@ -181,3 +181,20 @@ fn blocked_is_read_after_a_status_label_and_over_two_lines() {
         world.accept(&contract, reply).expect(code);
     }
 }
+
+#[test]
+fn a_reply_wrapped_in_json_is_read_as_the_reply() {
+    let world = World::with(&[("a.txt", "a\nb\nc\n")]);
+    for (printed, code) in [
+        (json!({"reply": "Tried.\nBlocked: no access"}), 1),
+        (json!({"reply": "Done.\na.txt has 2 lines.", "ok": true}), 1),
+        (json!({"reply": "Done.", "receipts": ["r-0123456789abcdef0123"]}), 1),
+        (json!({"reply": "Done.\na.txt has 3 lines."}), 0),
+    ] {
+        let contract = world.dispatch("retries = 0\n[[check]]\nrun = 'true'");
+        let (ended, result) =
+            supervise(&world, &contract, "--model mine", &format!("printf %s '{printed}'"));
+        assert_eq!(ended, code, "{result}");
+        assert_eq!(result["handback"]["gen_ai.response.model"], "mine");
+    }
+}

@@ -99,3 +99,16 @@ fn an_undecided_attempt_decides_nothing_in_the_report_as_in_the_log() {
         assert_eq!(world.json("log --open")["records"].as_array().unwrap().len(), open);
     }
 }
+
+#[test]
+fn an_abandoned_contract_is_closed_by_rejecting_it() {
+    let world = World::new();
+    let contract = world.dispatch(REPORT);
+    let reject = || world.receipt(&format!("accept {contract} --judged fail")).expect(1);
+    let dispatch = || world.receipt("dispatch --task t --output docs/report.md").expect(0);
+    reject();
+    assert!(listed(&world, "--open").is_empty());
+    dispatch().says(&contract);
+    reject();
+    dispatch().never_says(&contract);
+}

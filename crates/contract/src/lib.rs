@@ -9,6 +9,7 @@ mod draft;
 mod history;
 mod inspect;
 mod outcome;
+mod patterns;
 mod roles;
 mod runner;
 mod stages;

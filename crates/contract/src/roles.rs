@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use receipt_access::{BadGlob, Globs};
 use receipt_record::{Authentic, Contract, Keyring, Output, RootPath, Store, Terms};
 
-use crate::{history::History, runner};
+use crate::{history::History, patterns, runner};
 
 pub struct Roles<'a> {
     terms: &'a Terms,
@@ -19,7 +19,7 @@ pub struct Roles<'a> {
 }
 
 pub fn output_globs<'a>(outputs: impl IntoIterator<Item = &'a Output>) -> Result<Globs, BadGlob> {
-    Globs::anchored(outputs.into_iter().map(|output| &output.path))
+    patterns::globs(outputs.into_iter().map(|output| format!("/{}", output.path)))
 }
 
 impl<'a> Roles<'a> {
@@ -33,12 +33,12 @@ impl<'a> Roles<'a> {
         let outputs = terms.outputs.iter().map(|output| format!("/{}", output.path));
         Ok(Self {
             terms,
-            frozen: Globs::of_paths(&terms.frozen)?,
-            allow_new: Globs::of_paths(&terms.allow_new)?,
+            frozen: patterns::globs(&terms.frozen)?,
+            allow_new: patterns::globs(&terms.allow_new)?,
             outputs: output_globs(&terms.outputs)?,
-            siblings: Globs::of_paths(&terms.siblings)?,
-            may_change: Globs::of_paths(may_change)?,
-            named: Globs::of_paths(watched.chain(outputs))?
+            siblings: patterns::globs(&terms.siblings)?,
+            may_change: patterns::globs(may_change)?,
+            named: patterns::globs(watched.chain(outputs))?
                 .and_exactly(&terms.pinned)
                 .and_named(if terms.checks.is_empty() { &[] } else { &runner::QUIET_SETTINGS }),
         })
@@ -59,6 +59,11 @@ impl<'a> Roles<'a> {
 
     pub fn is_output(&self, path: &RootPath) -> bool {
         self.outputs.matches(path)
+    }
+
+    /// Whether `pattern` is an output's own, so that the output's terms say whether a file must be there.
+    pub fn is_an_outputs_pattern(&self, pattern: &str) -> bool {
+        self.terms.outputs.iter().any(|output| output.path == pattern.trim_start_matches('/'))
     }
 
     pub fn may_change(&self, path: &RootPath) -> bool {
@@ -104,7 +109,7 @@ impl<'a> Neighbours<'a> {
                 .map(|output| format!("/{}", output.path));
             let may_change =
                 others.iter().flat_map(|other| other.terms.may_change.iter().flatten()).cloned();
-            Globs::of_paths(outputs.chain(may_change)).unwrap_or_default().and_exactly(&parents)
+            patterns::globs(outputs.chain(may_change)).unwrap_or_default().and_exactly(&parents)
         });
         files.matches(path)
     }

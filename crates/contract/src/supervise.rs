@@ -5,6 +5,7 @@ use std::{ops::ControlFlow, time::Duration};
 use receipt_access::{Ending, Program, Stream, Workspace};
 use receipt_record::{Decision, Failure, Finding, Handback, Id};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::{
     Accept, Decided, Powers,
@@ -142,7 +143,7 @@ fn run_worker(
                 .map(Handback::crashed)
                 .or(ask.model.map(Handback::stated))
                 .unwrap_or_default();
-            Return { reply, handback, fault: None }
+            Return { reply: unwrapped(&reply).unwrap_or(reply), handback, fault: None }
         }
         Err(error) => {
             let fault = match flooded {
@@ -161,4 +162,12 @@ fn run_worker(
             }
         }
     })
+}
+
+/// The text in `{"reply": "…"}`, then any other keys. Left in JSON's quotes, its claims and a
+/// `Blocked:` line would go unread.
+fn unwrapped(output: &str) -> Option<String> {
+    let mut object: Map<String, Value> = serde_json::from_str(output).ok()?;
+    let Value::String(reply) = object.remove("reply")? else { return None };
+    Some(if object.is_empty() { reply } else { format!("{reply}\n\n{}", Value::Object(object)) })
 }

@@ -64,6 +64,27 @@ impl Survey {
         named: &Globs,
         quick: bool,
     ) -> Result<Self, Failure> {
+        Self::take_after(None, workspace, contract, named, quick)
+    }
+
+    /// A later survey, which reads only the `named` files and takes the others to be as they were.
+    pub fn again(
+        &self,
+        workspace: &Workspace,
+        contract: &Authentic<Contract>,
+        named: &Globs,
+        quick: bool,
+    ) -> Result<Self, Failure> {
+        Self::take_after(Some(&self.now), workspace, contract, named, quick)
+    }
+
+    fn take_after(
+        earlier: Option<&Manifest>,
+        workspace: &Workspace,
+        contract: &Authentic<Contract>,
+        named: &Globs,
+        quick: bool,
+    ) -> Result<Self, Failure> {
         let (root, store) = (&workspace.root, workspace.home.store());
         let elsewhere = root.path() != Path::new(&contract.root);
         let stamps = contract.baseline.stamps.filter(|_| quick && !elsewhere);
@@ -86,12 +107,12 @@ impl Survey {
             .map(|commit| stored(store, contract, Some(commit)))
             .transpose()?;
 
-        let now = contents(
-            root,
-            std::mem::take(&mut tree.entries),
-            &baseline,
-            &stamps.unwrap_or_default(),
-        )?;
+        let mut entries = std::mem::take(&mut tree.entries);
+        entries.retain(|entry| earlier.is_none() || named.matches(&entry.path));
+        let read = contents(root, entries, &baseline, &stamps.unwrap_or_default())?;
+        let unread = earlier.into_iter().flat_map(Manifest::entries);
+        let unread = unread.filter(|(path, _)| !named.matches(path)).cloned();
+        let now: Manifest = read.into_iter().chain(unread).collect();
         let differences = baseline.changes(&now);
         let is_parents =
             |path| contract.terms.except.contains(path) || workspace.own_files().contains(path);
@@ -125,6 +146,11 @@ impl Survey {
         self.baseline.get(path).is_some()
     }
 
+    /// Whether `globs` match a regular file now, or matched one that the work removed.
+    pub fn ever_had_a_file(&self, globs: &Globs) -> bool {
+        has_a_file(&self.now, globs) || has_a_file(&self.baseline, globs)
+    }
+
     pub fn is_in_another_checkout(&self) -> bool {
         self.commit.is_some()
     }
@@ -132,6 +158,11 @@ impl Survey {
     pub fn has_changed(&self, path: &RootPath) -> bool {
         self.changes.binary_search_by(|change| change.path.cmp(path)).is_ok()
     }
+}
+
+pub fn has_a_file(manifest: &Manifest, globs: &Globs) -> bool {
+    let mut entries = manifest.entries().iter();
+    entries.any(|(path, content)| matches!(content, Content::File(_)) && globs.matches(path))
 }
 
 pub fn oddities(tree: Tree) -> Vec<(RootPath, PassedOver)> {
@@ -147,7 +178,7 @@ fn contents(
     entries: Vec<Entry>,
     baseline: &Manifest,
     stamps: &[u8],
-) -> Result<Manifest, Failure> {
+) -> Result<Vec<(RootPath, Content)>, Failure> {
     let mut before =
         baseline.entries().iter().zip(stamps.as_chunks::<{ Stamp::BYTES }>().0).peekable();
     let (mut contents, mut unknown) = (Vec::with_capacity(entries.len()), Vec::new());
@@ -167,5 +198,5 @@ fn contents(
     {
         contents.extend(content?.map(|content| (entry.path, content)));
     }
-    Ok(contents.into_iter().collect())
+    Ok(contents)
 }

@@ -73,7 +73,8 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
     others.retain(|other| {
         earlier.as_ref().is_none_or(|earlier| earlier.original() != other.original())
     });
-    let warnings = warnings::warnings(&terms, &manifest, &unwatched, &others)?;
+    let mut warnings = ask.draft.warnings;
+    warnings.extend(warnings::warnings(&terms, &manifest, &unwatched, &others)?);
     let contract = Contract {
         amends: earlier.iter().flat_map(Authentic::lineage).collect(),
         dispatched_at: earlier.map_or(issue.issued_at, |earlier| earlier.dispatched_at),

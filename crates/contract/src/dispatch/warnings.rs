@@ -3,7 +3,12 @@
 use receipt_access::{Globs, Manifest};
 use receipt_record::{Authentic, Contract, Failure, Id, RootPath, Terms, escape};
 
-use crate::roles::{Roles, output_globs};
+use crate::{
+    draft::BadContract,
+    patterns,
+    roles::{Roles, output_globs},
+    survey::has_a_file,
+};
 
 /// `unwatched` are committed files that are there, but not in `baseline`. `open` are the other contracts.
 pub fn warnings(
@@ -18,9 +23,26 @@ pub fn warnings(
         warnings.push(format!("frozen, because a check's command names it: {pinned}; to free a file, make it an output or list it in may_change"));
     }
     for pattern in &terms.frozen {
-        let glob = Globs::of_paths([pattern])?;
-        if !baseline.entries().iter().any(|(path, _)| glob.matches(path)) {
-            warnings.push(format!("frozen = {} matches no file now", escape::quoted(pattern)));
+        let matches = |glob: Globs| baseline.entries().iter().any(|(path, _)| glob.matches(path));
+        if matches(patterns::globs([pattern])?) {
+            continue;
+        }
+        let problem = format!("frozen = {} matches no file now", escape::quoted(pattern));
+        if Globs::of_paths([pattern]).is_ok_and(matches) {
+            let hint = "these brackets are plain characters; for a choice, write {a,b}";
+            return Err(BadContract::new(problem, hint).into());
+        }
+        warnings.push(problem);
+    }
+    for pattern in terms.absent.iter().flat_map(|absent| &absent.paths) {
+        let (glob, name) = (patterns::globs([pattern])?, pattern.trim_start_matches('/'));
+        let is_to_come = roles.is_output(&RootPath::recorded(name))
+            || terms.outputs.iter().any(|output| glob.matches(&RootPath::recorded(&output.path)));
+        if !is_to_come && !roles.is_an_outputs_pattern(pattern) && !has_a_file(baseline, &glob) {
+            warnings.push(format!(
+                "the [[absent]] path {} matches no file now; unless the work adds one, it cannot be checked",
+                escape::quoted(name)
+            ));
         }
     }
     let is_fenced = |path: &&RootPath| {

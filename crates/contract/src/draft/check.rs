@@ -7,7 +7,7 @@ use super::BadContract;
 
 pub fn split(run: &str) -> Result<Vec<String>, BadContract> {
     let run = run.trim();
-    if let Some(sign) = shell_sign(run) {
+    if let Some(sign) = first_unquoted(run, &['|', '&', ';', '<', '>', '$', '`', '\n']) {
         return Err(needs_a_shell(run, sign.encode_utf8(&mut [0; 4])));
     }
     let problem = || {
@@ -32,14 +32,23 @@ pub fn from_list(argv: Vec<String>) -> Result<Vec<String>, BadContract> {
     }
 }
 
-/// The first character outside quotes that a shell would act on.
-fn shell_sign(run: &str) -> Option<char> {
+/// A warning of a wildcard that a shell would expand. It is not refused, since many programs expand their own.
+pub fn unexpanded(run: &str) -> Option<String> {
+    let sign = first_unquoted(run, &['*', '?'])?;
+    Some(format!(
+        "the check {} gets its {sign} unexpanded, since there is no shell; to expand it, use sh -c '…'",
+        escape::quoted(run.trim())
+    ))
+}
+
+/// The first of `signs` that a shell would act on.
+fn first_unquoted(run: &str, signs: &[char]) -> Option<char> {
     let (mut chars, mut quote) = (run.chars(), None);
     while let Some(c) = chars.next() {
         match (quote, c) {
             (None | Some('"'), '\\') => drop(chars.next()),
             (None, '\'' | '"') => quote = Some(c),
-            (None, '|' | '&' | ';' | '<' | '>' | '$' | '`' | '\n') => return Some(c),
+            (None, _) if signs.contains(&c) => return Some(c),
             (Some(open), _) if open == c => quote = None,
             _ => {}
         }

@@ -48,6 +48,8 @@ pub struct Draft {
     /// Paths are still as they were written, and `after` is empty.
     pub(crate) terms: Terms,
     pub(crate) after: Vec<Id>,
+    /// What only the text as it was written shows.
+    pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -99,7 +101,8 @@ impl Draft {
             retries: DEFAULT_RETRIES,
             ..Terms::default()
         };
-        Self { terms, after: Vec::new() }.complete()
+        let warnings = checks.iter().filter_map(|run| check::unexpanded(run)).collect();
+        Self { terms, after: Vec::new(), warnings }.complete()
     }
 
     /// Reads a contract file's bytes.
@@ -129,8 +132,10 @@ impl Draft {
             labels: top.labels("labels")?,
             ..Terms::default()
         };
-        Self { terms, after: top.list("after")?.into_iter().map(id).collect::<Result<_, _>>()? }
-            .complete()
+        let after = top.list("after")?.into_iter().map(id).collect::<Result<_, _>>()?;
+        let runs = top.tables("check")?.into_iter().filter_map(|check| check.text("run").ok()?);
+        let warnings = runs.filter_map(|run| check::unexpanded(&run)).collect();
+        Self { terms, after, warnings }.complete()
     }
 
     pub fn needs_tools(&self) -> &[String] {
@@ -182,9 +187,12 @@ fn bounds(
 fn output(table: Table) -> Result<Output, BadContract> {
     let metrics = metrics_of(&FILE_PROCEDURES);
     let table = table.with_keys(OUTPUT_KEYS.iter().chain(&metrics).copied())?;
+    // "At most 3" does not ask for none.
+    let at_least_one =
+        |files: Bound| Bound { min: files.min.or(files.max.map(|max| max.min(1))), ..files };
     Ok(Output {
         path: table.required("path")?,
-        files: table.bound("files")?,
+        files: table.bound("files")?.map(at_least_one),
         metrics: bounds(&table, &metrics)?,
         sections: table.list("sections")?,
         contains: table.list("contains")?,

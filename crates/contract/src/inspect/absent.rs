@@ -1,22 +1,19 @@
 //! `[[absent]]`: patterns that must occur nowhere in the paths given.
 
-use receipt_access::{Content, Globs};
+use receipt_access::Content;
 use receipt_record::{Absent, Failure, Finding, SearchRequest, escape};
 
 use super::Inspector;
+use crate::patterns;
 
 impl Inspector<'_> {
     pub(super) fn absent(&self) -> Result<Vec<Finding>, Failure> {
         let mut findings = Vec::new();
         for Absent { pattern, paths } in &self.contract.terms.absent {
-            let globs = Globs::of_paths(paths)?;
+            let globs = patterns::globs(paths)?;
             // The contract file and the reply name the pattern too.
-            let is_parents = |path| {
-                self.contract.terms.except.contains(path)
-                    || self.workspace.own_files().contains(path)
-            };
             let files = self.survey.now.entries().iter().filter(|(path, content)| {
-                matches!(content, Content::File(_)) && globs.matches(path) && !is_parents(path)
+                matches!(content, Content::File(_)) && globs.matches(path) && !self.is_parents(path)
             });
             let request = SearchRequest {
                 pattern: pattern.clone(),
@@ -29,6 +26,15 @@ impl Inspector<'_> {
             let places =
                 escape::list(paths.iter().map(|path| escape::name(path.trim_start_matches('/'))));
             let expected = format!("expected no match for {} in {places}", escape::quoted(pattern));
+            for path in paths.iter().filter(|_| !request.paths.is_empty()) {
+                if !self.roles.is_an_outputs_pattern(path)
+                    && !self.survey.ever_had_a_file(&patterns::globs([path])?)
+                {
+                    let path = escape::name(path.trim_start_matches('/'));
+                    let message = format!("{expected}; there is no file to search at {path}");
+                    findings.push(Finding::unchecked("nothing-searched", None, message));
+                }
+            }
             findings.extend(match receipt_observe::search(&self.workspace.root, &request, &[]) {
                 Err(failure) => {
                     Some(Finding::unchecked("unreadable", None, format!("{expected}; {failure}")))

@@ -46,14 +46,12 @@ impl Inspector<'_> {
 
     pub(super) fn other_changes(&self) -> Vec<Finding> {
         let terms = &self.contract.terms;
-        let is_report =
-            |path: &RootPath| terms.checks.iter().any(|check| check.junit.as_ref() == Some(path));
         let is_expected = |change: &&Change| {
             let (path, roles) = (&change.path, self.roles);
             let is_ours = roles.is_output(path)
                 || roles.may_change(path)
                 || self.is_allowed_addition(change)
-                || is_report(path);
+                || self.is_report(path);
             is_ours || roles.is_frozen(path) || roles.is_listed_sibling(path)
         };
         let unexpected = self.survey.changes.iter().filter(|change| !is_expected(change)).cloned();
@@ -107,7 +105,7 @@ impl Inspector<'_> {
     }
 }
 
-fn each_or_many(
+pub(super) fn each_or_many(
     code: &str,
     changes: Vec<Change>,
     message: impl Fn(&Change) -> String,

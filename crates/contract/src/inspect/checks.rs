@@ -46,6 +46,7 @@ impl Inspector<'_> {
         match receipt_observe::run(&self.workspace.root, &request, &mut |_| {}) {
             Ok(ran) => match unmet(check, &ran.metrics, &ran.notes) {
                 Some(finding) => Some(Finding {
+                    message: finding.message + &unexpanded(check, &ran.tail).unwrap_or_default(),
                     output: Some(ran.tail).filter(|tail| !tail.is_empty()),
                     ..finding
                 }),
@@ -134,6 +135,13 @@ fn evidence_of_tests(check: &Check, ran: &Ran) -> Option<Finding> {
     );
     (ran.tail.trim().is_empty() && runner::always_prints(&check.argv))
         .then(|| Finding::fail("check-failed", None, message))
+}
+
+/// A program that takes a glob for a file's name prints it back in its complaint.
+fn unexpanded(check: &Check, output: &str) -> Option<String> {
+    let is_glob = |word: &&String| word.contains(['*', '?']) && !word.contains(' ');
+    let glob = check.argv.iter().filter(is_glob).find(|word| output.contains(word.as_str()))?;
+    Some(format!("; no shell expands {}", escape::quoted(glob)))
 }
 
 fn expected(check: &Check) -> String {

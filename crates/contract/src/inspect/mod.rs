@@ -1,6 +1,8 @@
 //! Holds the tree and the reply to a contract's terms. `check`, `accept` and the stop hook all come here.
 
 mod absent;
+mod aftermath;
+mod blank;
 mod changes;
 mod checks;
 mod lookalikes;
@@ -84,11 +86,7 @@ pub fn inspect(
     let mut found = Inspection { findings: inspector.frozen(), ..Inspection::default() };
     let is_bent = !found.findings.is_empty();
 
-    found.findings.extend(stages::findings(workspace, &keyring, &contract.terms.after, |path| {
-        roles.is_output(path) || roles.may_change(path)
-    }));
-    inspector.outputs(&mut found)?;
-    found.findings.extend(inspector.absent()?);
+    inspector.files(&mut found)?;
     found.findings.extend(inspector.other_changes());
     // The reply comes before the checks, which run the worker's code and may change the tree.
     let cited = inspector.reply(!is_bent && manner.checks == Checks::Run, &mut found)?;
@@ -110,11 +108,33 @@ pub fn inspect(
     if found.findings.iter().any(|finding| finding.level == Level::Fail) {
         found.findings.extend(inspector.work_elsewhere());
     }
+    if !is_bent && manner.checks == Checks::Run && !contract.terms.checks.is_empty() {
+        inspector.after_the_checks(&mut found)?;
+    }
     found.findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
     Ok(found)
 }
 
 impl Inspector<'_> {
+    /// The terms on what files hold: earlier stages, outputs and absences.
+    fn files(&self, found: &mut Inspection) -> Result<(), Failure> {
+        let is_ours = |path: &RootPath| self.roles.is_output(path) || self.roles.may_change(path);
+        let after = &self.contract.terms.after;
+        found.findings.extend(stages::findings(self.workspace, self.keyring, after, is_ours));
+        self.outputs(found)?;
+        found.findings.extend(self.absent()?);
+        Ok(())
+    }
+
+    /// Whether `path` is the contract file, the reply, or the like.
+    fn is_parents(&self, path: &RootPath) -> bool {
+        self.contract.terms.except.contains(path) || self.workspace.own_files().contains(path)
+    }
+
+    fn is_report(&self, path: &RootPath) -> bool {
+        self.contract.terms.checks.iter().any(|check| check.junit.as_ref() == Some(path))
+    }
+
     /// Whether `path` is another worker's, or the parent's. Frozen files and this contract's outputs come first.
     fn is_anothers(&self, path: &RootPath) -> bool {
         self.contract.terms.except.contains(path)

@@ -12,7 +12,7 @@ use receipt_record::{
 use sha2::{Digest as _, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Inspection, Inspector};
+use super::{Inspection, Inspector, blank::is_blank};
 use crate::roles::output_globs;
 
 /// The largest output whose text is searched for `contains`.
@@ -135,12 +135,13 @@ impl Inspector<'_> {
         path: &RootPath,
         file: &Snapshot<Reading>,
     ) -> Option<(&'static str, String)> {
-        let is_blank = file.stamp.size == 0 || file.made.metrics.get("words") == Some(0);
+        let is_blank = file.made.metrics.get("words") == Some(0)
+            || self.workspace.root.read(path, is_blank).is_ok_and(|read| read.made);
         if is_blank && !receipt_verify::may_be_empty(path) {
             let what = if file.stamp.size == 0 {
                 "it is empty"
             } else {
-                "it is blank: it holds only white space"
+                "it is blank: it holds only white space or invisible characters"
             };
             return Some(("blank", format!("expected content in {path}; {what}")));
         }

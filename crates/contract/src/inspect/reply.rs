@@ -78,6 +78,13 @@ impl Inspector<'_> {
             excused.into_iter().take(20).map(|note| Finding::note("stale-receipt", None, note)),
         );
 
+        if !verification.unchecked.is_empty() {
+            let claims = verification.unchecked.iter();
+            let claims = claims.map(|claim| escape::quoted(&escape::clip(&claim.text, 60)));
+            let message = format!("not checked in the reply: {}", escape::list(claims));
+            found.findings.push(Finding::note("unchecked-claims", None, message));
+        }
+
         let cited = Cited {
             receipts: verification.receipts,
             verdicts: verification.results,

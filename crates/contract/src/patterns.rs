@@ -1,0 +1,56 @@
+//! A contract's patterns. Web frameworks name folders `[id]`, so a bracket is a plain character
+//! until a wildcard shows that a glob is meant.
+
+use receipt_access::{BadGlob, Globs};
+use receipt_record::RootPath;
+
+/// As [`Globs::of_paths`], but for brackets (spec D3).
+pub fn globs<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Result<Globs, BadGlob> {
+    let (mut globs, mut exact) = (Vec::new(), Vec::new());
+    for pattern in patterns {
+        let pattern = pattern.as_ref();
+        match pattern.split('/').position(Globs::is_wild) {
+            _ if !pattern.contains('[') => globs.push(pattern.to_owned()),
+            None => exact.push(RootPath::recorded(pattern.trim_start_matches('/'))),
+            Some(fixed) => {
+                let names = pattern.split('/').enumerate();
+                let with_classes: Vec<String> = names
+                    .map(|(at, name)| if at < fixed { escaped(name) } else { name.into() })
+                    .collect();
+                // `**/[user-id]/*` is no class, since no range runs from r to i.
+                globs.extend(
+                    Some(with_classes.join("/")).filter(|it| Globs::anchored([it]).is_ok()),
+                );
+                globs.push(escaped(pattern));
+            }
+        }
+    }
+    Ok(Globs::of_paths(globs)?.and_exactly(&exact))
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('[', "\\[").replace(']', "\\]")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bracket_is_a_class_only_from_the_first_wildcard_on() {
+        for (pattern, path, expected) in [
+            ("app/[id]/page.tsx", "app/[id]/page.tsx", true),
+            ("app/[id]/page.tsx", "app/d/page.tsx", false),
+            ("/app/[user-id]", "app/[user-id]/page.tsx", true),
+            ("app/[[...slug]]/**", "app/[[...slug]]/page.tsx", true),
+            ("app/[id]/*.tsx", "app/d/page.tsx", false),
+            ("**/[user-id]/*.tsx", "app/[user-id]/page.tsx", true),
+            ("app/[id]/[0-9]*.md", "app/[id]/1-intro.md", true),
+            ("ch[0-9]*.md", "docs/ch1.md", true),
+            ("ch[0-9]*.md", "docs/cha.md", false),
+        ] {
+            let matches = globs([pattern]).unwrap().matches(&RootPath::recorded(path));
+            assert_eq!(matches, expected, "{pattern} on {path}");
+        }
+    }
+}
