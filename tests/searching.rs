@@ -204,3 +204,56 @@ fn a_search_for_a_word_that_the_reader_knows_changes_no_other_sentence() {
         assert_eq!(world.verify_reply(&reply).0, 0, "{reply}");
     }
 }
+
+#[test]
+fn a_search_narrowed_by_a_glob_leaves_a_wider_claim_unchecked() {
+    let world = World::with(&[
+        ("src/a.py", "x\n"),
+        ("src/b.md", "x\n"),
+        ("src/old/c.js", "TODO\n"),
+        ("docs/d.md", "x\n"),
+    ]);
+    for (scope, said, is_wider) in [
+        ("src --glob '*.md'", "No TODO in src/", true),
+        ("--glob '*.md'", "No TODO in the whole repo", true),
+        ("--glob '*.md'", "No hits for `TODO`", true),
+        ("src --glob '*.md'", "No TODO in the Python files under src/", true),
+        ("src --glob '*.py'", "I read the Python files. No TODO in src/", true),
+        ("src --glob '!old'", "No TODO in src/", true),
+        ("src --glob '*.py'", "No TODO in the Python files under src/", false),
+        ("src --glob '*.py'", "No TODO in the .py files under src/", false),
+        ("src --glob '*.py'", "No TODO in src/a.py", false),
+        ("--glob '*.md'", "No TODO in docs/", false),
+        ("docs --glob '*.md'", "No hits for `TODO`", false),
+    ] {
+        let reply = format!("{said} ({}).", world.issue(&format!("search TODO {scope}")));
+        let json = world.pipe("--json verify --reply -", &reply).expect(0).json();
+        let reason = json["unchecked"][0]["reason"].as_str();
+        assert_eq!(reason.is_some_and(|it| it.contains("--glob")), is_wider, "{scope}: {json}");
+        let strictly = world.pipe("verify --strict --reply -", &reply);
+        assert_eq!(strictly.code, if is_wider { 2 } else { 0 }, "{scope}: {strictly:?}");
+    }
+}
+
+#[test]
+fn a_zero_that_its_own_note_belies_is_no_silent_pass() {
+    let world = World::with(&[("a.txt", "Ripe\nplum eval(x) ^fig\n")]);
+    world.write("b.txt", &utf16("kiwi\n")[2..]);
+    for (pattern, code) in [
+        ("eval(x)", 2),
+        ("kiwi", 2),
+        (r"lime\|plum", 2),
+        ("PLUM", 0),
+        ("Ripe plum", 0),
+        ("^fig", 0),
+    ] {
+        let id = world.issue(&format!("search '{pattern}'"));
+        let reply = format!("No hits for `{pattern}` ({id}).");
+        let ended = world.pipe("verify --reply -", &reply).expect(code);
+        ended.says("note: the pattern occurs").says("unchecked");
+        world.pipe("verify --strict --reply -", &reply).expect(2);
+        assert_eq!(world.verify(&format!("{id} --claim matches=0")), ends(0, "verified"));
+    }
+    let reply = format!("No hits for `melon` ({}).", world.issue("search melon"));
+    world.pipe("verify --strict --reply -", reply).expect(0);
+}

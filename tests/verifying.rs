@@ -354,3 +354,43 @@ fn a_total_names_its_receipt_and_keeps_its_claim_when_a_part_fails() {
     assert_eq!(added["request"]["paths"], json!(["docs"]));
     assert_eq!((&total["id"], &total["claims"][0]["claimed"]), (&json!(id), &json!(4)));
 }
+
+#[test]
+fn an_unknown_key_says_where_it_was_looked_for_and_how_to_trust_it() {
+    let (theirs, ours) = (world(), world());
+    theirs.receipt("key new --ed25519").expect(0);
+    ours.write("r.json", theirs.envelope(&theirs.issue("measure docs/a.txt")).to_string());
+    ours.receipt("verify r.json")
+        .expect(2)
+        .says(&format!("the keys of the home {} were tried", ours.home.display()))
+        .says("`receipt key export`")
+        .says("`receipt key trust FILE`");
+    ours.receipt("key new -o ../other.key").expect(0);
+    ours.receipt("verify r.json --key ../other.key").expect(2).says("other.key was tried");
+    ours.write("theirs.pem", theirs.receipt("key export").stdout);
+    ours.receipt("key trust theirs.pem").expect(0);
+    assert_eq!(ours.verify("r.json"), ends(0, "verified"));
+}
+
+#[test]
+fn strict_fails_on_what_a_reply_leaves_unchecked_and_on_no_other_words() {
+    let world = world();
+    let id = world.issue("measure docs/a.txt");
+    for (more, unchecked) in [
+        ("passed=1", vec!["passed=1"]),
+        ("The template is 60 lines.", vec!["The template is 60 lines"]),
+        ("docs/b.txt has 7 rows.", vec!["docs/b.txt has 7 rows"]),
+        ("It cites 14 sources.", vec!["It cites 14 sources"]),
+        ("See issue #42, step 3 and line 12.", vec![]),
+        ("It uses Python 3.12, and I made two attempts.", vec![]),
+        ("Command: `make lint`. It says \"hello there\". All green.", vec![]),
+    ] {
+        let reply = format!("docs/a.txt has 3 lines ({id}).\n\n{more}");
+        let json = world.pipe("--json verify --reply -", &reply).expect(0).json();
+        let listed: Vec<_> =
+            json["unchecked"].as_array().unwrap().iter().map(|it| &it["text"]).collect();
+        assert_eq!(json!(listed), json!(unchecked), "{more}");
+        let strictly = world.pipe("verify --strict --reply -", &reply);
+        assert_eq!(strictly.code, if unchecked.is_empty() { 0 } else { 2 }, "{more}");
+    }
+}

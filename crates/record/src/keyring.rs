@@ -66,7 +66,8 @@ impl Explain for Refusal {
                 "give it exactly as it was written; if a later version of receipt wrote it, upgrade"
             }
             Self::UnknownKey(_) => {
-                "name the signer's key with --key FILE, or keep it with `receipt key trust FILE`"
+                "if you trust the signer, get their public key (`receipt key export` prints it) and \
+                 run `receipt key trust FILE` or pass --key FILE; if it is your own, pass its --home"
             }
             Self::BadSignature | Self::RevokedKey(_) => "do not rely on it; have it issued again",
         }

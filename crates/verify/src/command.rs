@@ -1,5 +1,9 @@
 //! Commands as people write them, held against the arguments that a run was signed with.
 
+mod omission;
+
+pub(crate) use self::omission::{evades_tests, telling_omission};
+
 /// Programs and words that only start another program.
 const LAUNCHERS: [&str; 22] = [
     "env", "sh", "bash", "zsh", "python", "py", "npx", "pnpm", "yarn", "bunx", "uv", "uvx",
@@ -58,23 +62,44 @@ fn lead_in(words: &[String]) -> usize {
 
 /// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
 pub fn is_shortening(said: &str, argv: &[String]) -> bool {
-    let said = said.trim().trim_start_matches("$ ");
-    let inner = said.strip_prefix("receipt run").and_then(|rest| rest.split_once(" -- "));
-    // `receipt run` usually only wraps the command, but can be the command too.
-    inner.is_some_and(|(_, command)| shortens(command, argv)) || shortens(said, argv)
+    !Shortening::all(said, argv).is_empty()
 }
 
-fn shortens(said: &str, argv: &[String]) -> bool {
-    if said == argv.join(" ") {
-        return true;
+/// One way to read a name as a command with words left out.
+struct Shortening {
+    ran: Vec<String>,
+    /// The places in `ran` of the name's words, in order. Never empty.
+    kept: Vec<usize>,
+}
+
+impl Shortening {
+    fn all(said: &str, argv: &[String]) -> Vec<Self> {
+        let said = said.trim().trim_start_matches("$ ");
+        let inner = said.strip_prefix("receipt run").and_then(|rest| rest.split_once(" -- "));
+        // `receipt run` usually only wraps the command, but can be the command too.
+        let names = inner.map(|(_, command)| command).into_iter().chain([said]);
+        names.flat_map(|name| Self::of(name, argv)).collect()
     }
-    let Some(said) = shlex::split(said).map(|words| opened(&words)) else { return false };
-    let (ran, Some((first, rest))) = (opened(argv), said.split_first()) else { return false };
-    let may_start = |at: usize| at <= lead_in(&ran) || ran[at - 1] == "&&";
-    (0..ran.len()).filter(|&at| program(&ran[at]) == program(first) && may_start(at)).any(|at| {
-        let mut later = ran[at + 1..].iter();
-        rest.iter().all(|word| later.any(|other| other == word))
-    })
+
+    fn of(said: &str, argv: &[String]) -> Vec<Self> {
+        let ran = opened(argv);
+        if said == argv.join(" ") && !ran.is_empty() {
+            return vec![Self { kept: (0..ran.len()).collect(), ran }];
+        }
+        let said = shlex::split(said).map(|words| opened(&words)).unwrap_or_default();
+        let Some((first, rest)) = said.split_first() else { return Vec::new() };
+        let may_start = |at: usize| at <= lead_in(&ran) || ran[at - 1] == "&&";
+        let from = |start: usize| {
+            let mut later = start + 1..ran.len();
+            let rest = rest.iter().map(|word| later.find(|at| ran[*at] == *word));
+            let kept = [Some(start)].into_iter().chain(rest).collect::<Option<_>>()?;
+            Some(Self { ran: ran.clone(), kept })
+        };
+        (0..ran.len())
+            .filter(|&at| program(&ran[at]) == program(first) && may_start(at))
+            .filter_map(from)
+            .collect()
+    }
 }
 
 /// Whether a command that reported no tests still looks like a test suite, as `make test` does.

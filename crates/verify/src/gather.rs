@@ -1,6 +1,6 @@
 //! From what was given (ids, envelope files, a bundle) to the receipts that may be examined.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
 use receipt_procedures::{PROCEDURES, Procedure};
 use receipt_record::{
@@ -110,6 +110,10 @@ impl Gatherer<'_> {
     fn take_envelope(&mut self, envelope: &Envelope, id: Id) {
         let is_new = self.seen.insert(id);
         match self.keyring.open::<Receipt>(envelope, Some(id)) {
+            Err(refusal @ Refusal::UnknownKey(_)) => {
+                let detail = format!("{refusal}; {}; {}", self.keys_tried(), refusal.hint());
+                self.refuse(id, Status::UnknownKey, detail);
+            }
             Err(refusal) => self.refuse(id, Status::from(&refusal), refusal),
             Ok(_) if !is_new && self.gathered.receipts.iter().any(|receipt| receipt.id() == id) => {
             }
@@ -120,6 +124,14 @@ impl Gatherer<'_> {
                     Some((status, detail)) => self.refuse_each_result(&receipt, status, &detail),
                 }
             }
+        }
+    }
+
+    fn keys_tried(&self) -> String {
+        let name = |path: &Path| escape::name(&path.to_string_lossy()).into_owned();
+        match self.home.named_key_file() {
+            Some(file) => format!("only the key {} was tried", name(file)),
+            None => format!("the keys of the home {} were tried", name(self.home.path())),
         }
     }
 

@@ -5,7 +5,7 @@ use receipt_record::{Metrics, Reading, Request, RootPath, SearchRequest, escape}
 use serde_json::{Value, json};
 
 use crate::{
-    Judged,
+    Judged, caveat,
     claim::{Exhibit, Says},
     command, convention,
     typed::figure,
@@ -73,10 +73,16 @@ impl Says {
             (Self::ExactCommand(argv), Request::Run(run)) => {
                 self.answered(run.command(), *argv == run.argv)
             }
-            (Self::Pattern(said), Request::Search(search)) => self.answered(
-                search.pattern.as_str(),
-                was_searched_for(said, search, figure(exhibit, "matches")),
-            ),
+            (Self::Pattern(said), Request::Search(search)) => {
+                let fits = was_searched_for(said, search, figure(exhibit, "matches"));
+                match caveat::belying_note(search, exhibit.reading).filter(|_| fits) {
+                    Some(note) => Judged {
+                        explanation: Some(format!("its zero does not show absence: {note}")),
+                        ..self.unanswered()
+                    },
+                    None => self.answered(search.pattern.as_str(), fits),
+                }
+            }
             (Self::ExactPattern(said), Request::Search(search)) => {
                 self.answered(search.pattern.as_str(), *said == search.pattern)
             }

@@ -7,6 +7,7 @@ pub mod command;
 pub mod recount;
 pub mod reply;
 
+mod caveat;
 mod convention;
 mod examine;
 mod export;
@@ -103,8 +104,9 @@ pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failu
     let mut unchecked = Vec::new();
     if let Some(text) = ask.reply {
         let statements = reply::read(text, &exhibits, &files::RootFiles::new(&workspace.root));
-        claims.extend(statements.claims);
         unchecked = statements.unchecked;
+        unchecked.extend(caveat::unchecked(text, &statements.claims, &exhibits, &workspace.root));
+        claims.extend(statements.claims);
     }
 
     let typed = ask

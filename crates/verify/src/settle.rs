@@ -120,12 +120,15 @@ impl Case<'_> {
             };
         let mut judged: Vec<Judged> = claims.iter().map(against).collect();
         let metrics = Some(exhibit.reading.metrics.clone());
-        if exhibit.superseded && judged.iter().all(|claim| claim.ok) {
-            return Verdict {
-                metrics,
-                claims: judged,
-                ..Verdict::new(Status::Superseded, format!("{} answers it again", latest.id))
-            };
+        // Its files are expected to have changed, so only its claims can count against it.
+        if exhibit.superseded {
+            let again = format!("{} answers it again", latest.id);
+            let verdict = Verdict { metrics, ..Verdict::new(Status::Superseded, &again) };
+            let mut verdict = with_claims(verdict, judged);
+            if !verdict.status.holds() {
+                verdict.detail = format!("{}; {again}", verdict.detail);
+            }
+            return verdict;
         }
 
         let verdict = examine();
@@ -151,7 +154,8 @@ impl Case<'_> {
         };
         match hollow {
             Some(why) => {
-                Verdict { status: Status::UnsupportedClaim, detail: why.into(), ..verdict }
+                let detail = format!("it counted no tests, and {why}");
+                Verdict { status: Status::UnsupportedClaim, detail, ..verdict }
             }
             None => verdict,
         }
@@ -163,19 +167,29 @@ impl Case<'_> {
         exhibit: &Exhibit,
         run: &RunRequest,
         claims: &[&Says],
-    ) -> Option<&'static str> {
+    ) -> Option<String> {
         let metrics = &exhibit.reading.metrics;
         if metrics.get("passed") != Some(1)
             || metrics.get("tests_run").is_some()
             || self.examiner.commands.contains(&run.argv)
         {
-            None
-        } else if !claims.iter().any(|says| matches!(says, Says::Command(_))) {
-            Some("it counted no tests, and nobody named its command")
+            return None;
+        }
+        let names: Vec<&str> = claims
+            .iter()
+            .filter_map(|says| if let Says::Command(name) = says { Some(&**name) } else { None })
+            .collect();
+        let of_tests = claims.contains(&&Says::TestsPass);
+        if names.is_empty() {
+            Some("nobody named its command".into())
         } else if receipt_observe::hides_status(&run.argv) {
-            Some("it counted no tests, and a pipe hides its status")
-        } else if claims.contains(&&Says::TestsPass) && !command::may_be_tests(&run.argv) {
-            Some("it counted no tests, and its command is no test suite")
+            Some("a pipe hides its status".into())
+        } else if of_tests && !command::may_be_tests(&run.argv) {
+            Some("its command is no test suite".into())
+        } else if let Some(word) = command::telling_omission(&names, &run.argv, of_tests) {
+            Some(format!("the reply leaves {} out of its command", escape::quoted(&word)))
+        } else if of_tests && command::evades_tests(&run.argv) {
+            Some("its command exits 0 whether or not they pass".into())
         } else {
             None
         }
