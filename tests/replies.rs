@@ -48,6 +48,8 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("extra/east/twin.txt", &"east\n".repeat(4)),
         ("extra/west/twin.txt", &"west\n".repeat(6)),
         ("extra/ledger.txt", &"entry\n".repeat(40)),
+        ("notes/field diary.txt", &"day\n".repeat(7)),
+        ("notes/loose ends.txt", &"end\n".repeat(9)),
     ]);
     let first_ledger = world.issue("measure extra/ledger.txt");
     world.write("extra/ledger.txt", "entry\n".repeat(55));
@@ -71,6 +73,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{R4}", world.issue("run -- python3 -m unittest")),
         ("{RELAPSE}", broken()),
         ("{TRUE}", world.issue("run -- true")),
+        ("{TRUE2}", world.issue("run -- true")),
         ("{LINT}", world.issue("run -- python3 src/app.py")),
         (
             "{Q}",
@@ -85,6 +88,16 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{ANYCASE}", world.issue("search -i ENTRY extra")),
         ("{Q2}", world.issue("quote docs/spec.md 'Tokens expire after 30 minutes'")),
         ("{WEB}", world.issue(&format!("quote {page} 'Keys are rotated every ninety days'"))),
+        ("{DIARY}", world.issue("measure 'notes/field diary.txt'")),
+        ("{MAKE}", world.issue("measure Makefile")),
+        // Patterns that mean something else in a sentence.
+        ("{S_NO}", world.issue("search no docs/verdict.txt")),
+        ("{S_LINES}", world.issue("search lines docs/verdict.txt")),
+        ("{S_3}", world.issue("search 3 docs/verdict.txt")),
+        ("{S_FAILED}", world.issue("search failed docs/verdict.txt")),
+        ("{S_GONE}", world.issue("search gone docs/verdict.txt")),
+        ("{S_PATH}", world.issue("search -F docs/report.md src")),
+        ("{S_NAME}", world.issue("search -F report.md src")),
         ("{SITE}", server.origin),
         ("{FAKE}", "r-0123456789abcdef0123".into()),
     ];

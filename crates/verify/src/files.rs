@@ -49,7 +49,7 @@ impl Files for RootFiles<'_> {
         let ends_so = |path: &&RootPath| {
             path.as_str()
                 .strip_suffix(name)
-                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', ' ']))
         };
         let wanted = key(&RootPath::recorded(name));
         let alike = &by_name[by_name.partition_point(|(key, _)| *key < wanted)..];
@@ -58,6 +58,7 @@ impl Files for RootFiles<'_> {
     }
 }
 
+/// Of the name's last word, since running text does not show where a name with spaces starts.
 fn key(path: &RootPath) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(path.file_name())
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(path.file_name().rsplit(' ').next())
 }

@@ -180,10 +180,12 @@ fn was_searched_for(said: &str, request: &SearchRequest, matches: Option<u64>) -
     }
     // Within a line, so that `^TODO$` does not pass for `TODO`.
     let finds = |search: receipt_procedures::Search| {
-        search
-            .scanner()
-            .scan(&mut format!("x {said} x").as_bytes(), 0)
-            .is_ok_and(|scan| scan.matches > 0)
+        let hits = |words: &str| {
+            let scan = search.scanner().scan(&mut format!("x {words} x").as_bytes(), 0);
+            scan.is_ok_and(|scan| scan.matches > 0)
+        };
+        // `TODO|FIXME` names two things, and `a || b` one.
+        if said.contains(' ') { hits(said) } else { said.split('|').all(hits) }
     };
     // No hit for a wider pattern is no hit for the words. Three hits for it are not three for them.
     let is_spelled =

@@ -71,7 +71,7 @@ impl<'a> Evidence<'a> {
                     let name = file_name(&exhibit.reading.path);
                     let stem = name.split('.').next().unwrap_or(name);
                     evidence.by_path.add(&exhibit.reading.path, place);
-                    evidence.by_file_name.add(name, place);
+                    evidence.by_file_name.add(last_word(name), place);
                     evidence.by_stem.add(&stem.to_lowercase(), place);
                 }
                 Request::Search(search) => {
@@ -99,16 +99,17 @@ impl<'a> Evidence<'a> {
         self.by_path.get(path)
     }
 
-    /// The measured files whose path ends in the parts of `suffix`.
+    /// The measured files whose path ends in the parts of `suffix`. A name with a space in it is read
+    /// from that space on.
     pub fn ending_in(&self, suffix: &str) -> Vec<usize> {
         let ends_so = |place: &usize| {
             self.exhibits[*place]
                 .reading
                 .path
                 .strip_suffix(suffix)
-                .is_some_and(|rest| rest.ends_with('/'))
+                .is_some_and(|rest| rest.ends_with(['/', ' ']))
         };
-        self.by_file_name.get(file_name(suffix)).iter().copied().filter(ends_so).collect()
+        self.by_file_name.get(last_word(suffix)).iter().copied().filter(ends_so).collect()
     }
 
     /// The measured files that `word` names, as "report" names `docs/report.md`.
@@ -129,6 +130,10 @@ impl<'a> Evidence<'a> {
     /// Adds what the evidence tells of a word: that it names a measured file, or was searched for.
     pub fn recognise<'t>(&self, mut token: Token<'t>) -> Token<'t> {
         let text = token.text;
+        // `Makefile`, or a name with a space in it.
+        if (token.is_unknown() || token.kind == Kind::Code) && !self.at_path(text).is_empty() {
+            token.kind = Kind::Path { placed: false };
+        }
         if token.is_unknown() && !self.named(text).is_empty() {
             token.classes |= WHOLE;
         }
@@ -184,4 +189,8 @@ impl<'a> Evidence<'a> {
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+fn last_word(path: &str) -> &str {
+    path.rsplit(['/', ' ']).next().unwrap_or(path)
 }

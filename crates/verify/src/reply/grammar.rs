@@ -107,6 +107,10 @@ impl<'a> Parser<'a> {
         if is_opening && !self.has_opened || frame.phrase & CONDITION != 0 {
             self.opening = frame.own_mood & !NEGATION;
         }
+        // "It does not have 40 lines and 300 words" denies both.
+        if !(self.counted.is_some() && token.spells("and")) {
+            frame.mood &= !NEGATION;
+        }
         if let Some(object) = self.counted.take().filter(|_| !token.marks("(")) {
             frame.object = object;
         } else if token.spells("and") && frame.verb.is_some_and(|verb| verb & HAS != 0) {
@@ -119,7 +123,6 @@ impl<'a> Parser<'a> {
         if self.has_verb {
             self.candidate = None;
         }
-        frame.mood &= !NEGATION;
         (frame.own_mood, frame.phrase, frame.link) = (self.opening, 0, None);
         frame.apart = frame.apart.filter(|apart| *apart == "(").or(Some(token.text));
         (self.has_verb, self.has_opened) = (false, true);

@@ -11,11 +11,22 @@ pub fn cited(text: &str) -> Vec<String> {
     let mut seen = HashSet::new();
     memchr::memchr_iter(b'-', bytes)
         .filter_map(|dash| dash.checked_sub(1))
-        .filter(|&start| start == 0 || !bytes[start - 1].is_ascii_alphanumeric())
+        .filter(|&start| !ends_in_a_word(&bytes[..start]))
         .filter_map(|start| leading(text.get(start..)?))
         .map(str::to_ascii_lowercase)
         .filter(|id| seen.insert(id.clone()))
         .collect()
+}
+
+/// The last letter of an escape, such as `\n` or a colour code, is no part of a word.
+fn ends_in_a_word(before: &[u8]) -> bool {
+    match before {
+        [.., b'\\', b'n' | b'r' | b't'] => false,
+        [code @ .., b'm' | b'K'] => {
+            code.iter().rev().take(20).find(|byte| !b"0123456789;".contains(byte)) != Some(&b'[')
+        }
+        _ => before.last().is_some_and(u8::is_ascii_alphanumeric),
+    }
 }
 
 /// The id that `text` starts with.

@@ -240,5 +240,14 @@ fn wraps(line: &str, next: &str, voice: Voice) -> bool {
     let runs_on = next.starts_with(char::is_lowercase)
         && !line.contains('=')
         && !next.split(' ').next().is_some_and(is_name);
-    !is_field && (voice == Voice::Quoted || line.len() >= WRAPPED && (unfinished || runs_on))
+    // "Target line count", and "2000 lines" below it.
+    let is_brief = |text: &str| text.split_whitespace().nth(3).is_none();
+    let is_its_value = is_brief(line)
+        && line.chars().all(|c| c.is_alphabetic() || " :*".contains(c))
+        && is_brief(next)
+        && next.starts_with(|first: char| first.is_ascii_digit());
+    !is_field
+        && (voice == Voice::Quoted
+            || is_its_value
+            || line.len() >= WRAPPED && (unfinished || runs_on))
 }

@@ -209,6 +209,13 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let is_a_sum = before.marks("=")
         && !before.glued
         && sentence.tokens[..at].iter().any(|token| token.marks("+"));
+    // "Run 2 passed"
+    let is_numbered_run = before.spells("attempt job round run shard stage try")
+        && after.is(PASS | FAIL)
+        && sentence
+            .lead(at)
+            .iter()
+            .all(|token| token.start == before.start || token.is(CONJUNCTION) || token.is_mark());
     if is_bound {
         Force::Hedged(AN_ESTIMATE)
     } else if is_signed
@@ -224,6 +231,7 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         Force::Hedged(EARLIER)
     } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
         || before.marks("#$€£")
+        || is_numbered_run
         || before.spells("first last top other remaining next every each no not")
     {
         Force::Hedged(A_PART)

@@ -14,7 +14,13 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
     let after =
         sentence.get(sentence.skip(at + 1, |token| token.marks(",([") || token.spells("receipt")));
     let mut say = |what, force| out.push(Statement { at, what, force });
-    if token.kind == Kind::Quoted {
+    // "The spec says `…`". A tool that "says" something is quoting no source.
+    let is_set_as_code = token.kind == Kind::Code
+        && token.text.split_whitespace().nth(3).is_some()
+        && before.spells("says reads states")
+        && !sentence.has(PROGRAM | RAN | PASS | FAIL | ERROR)
+        && sentence.has_id();
+    if token.kind == Kind::Quoted || is_set_as_code {
         let is_unsaid = |token: &Token| {
             token.is(UNREAL | CHANGE | EDIT | WRITE)
                 && !token.spells("spec brief requirements read")

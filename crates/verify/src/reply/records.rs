@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{
     outline::{Line, Voice},
     token::Tokens,
+    words::is_among,
 };
 
 /// A label is repeated for every value below it, so a longer one is dropped.
@@ -49,7 +50,11 @@ impl<'a> Table<'a> {
                 column => column,
             };
             let row = named_at.filter(|&name| name < at).map_or("", |name| cells[name]);
-            text.extend([label(row), " ", label(column), ": ", cell, " | "]);
+            let is_bare_quotation = is_among(column, "quote quotation")
+                && cell.split_whitespace().nth(3).is_some()
+                && cell.chars().all(|c| c.is_alphanumeric() || " ,.'".contains(c));
+            let (open, close) = if is_bare_quotation { ("“", "”") } else { ("", "") };
+            text.extend([label(row), " ", label(column), ": ", open, cell, close, " | "]);
         }
         sink(Line { text: text.into(), depth: self.depth, voice: Voice::Own });
     }

@@ -47,6 +47,28 @@ fn mood(sentence: &Sentence, at: usize, is_failure: bool) -> Force {
     if is_over { Force::IfSo } else { Force::Firm }
 }
 
+/// Whether the failure at `at` is said to be over: "fixed the failing test", "the failures are gone",
+/// "the previously failing test".
+fn is_mended(sentence: &Sentence, at: usize) -> bool {
+    let before = sentence.skip_back(at, |token| {
+        token.is(DETERMINER | EVERY | TESTS) || token.is_numeric() || token.spells("remaining")
+    });
+    let is_object = sentence.get(before).is(MENDED)
+        && sentence.get(before).text.ends_with("ed")
+        && !sentence.get(at).spells("fail fails failed");
+    let is_subject = sentence.get(at + 1).spells("are is have were")
+        && sentence.tokens[at..].iter().take(4).any(|next| next.spells("fixed resolved gone"));
+    let is_former = sentence.back(at, 1).spells("previously formerly")
+        && sentence.get(at).spells("failing broken")
+        && sentence.clause_has(at, PASS);
+    // "The failure recorded in ID" says what the receipt shows.
+    let is_shown = sentence.tokens[at..]
+        .windows(2)
+        .any(|pair| pair[0].spells("in from by of") && pair[1].kind == Kind::Id);
+    is_subject && !sentence.clause_has(at, NEGATION)
+        || (is_object || is_former) && !sentence.clause_has(at, NEGATION | UNREAL) && !is_shown
+}
+
 /// Words that own up to a failure, if there was one.
 fn admission(at: usize) -> Statement {
     Statement { at, what: What::Run { metric: "passed", value: 0 }, force: Force::IfSo }
@@ -60,8 +82,16 @@ pub(super) fn command(sentence: &Sentence, at: usize) -> Statement {
     let is_command = look_up(program).classes & PROGRAM != 0
         || program.starts_with("./")
         || text.starts_with("receipt run ");
+    let clause = &sentence.tokens[sentence.clause(at)];
     let is_other = sentence.clause_has(at, NEGATION | UNREAL | HEARSAY)
+        || sentence.get(0).spells("to")
+        || clause.iter().any(|token| token.spells("too uses"))
         || sentence.lead(at).iter().any(|token| token.spells("after before to also"));
-    let force = if is_labelled || is_command && !is_other { Force::Firm } else { Force::IfSo };
+    // A command with no word of running it is the run's only beside its id.
+    let is_run = sentence.has(RAN | PASS | FAIL | TESTS | EXIT)
+        || sentence.has_id()
+        || !sentence.tokens.iter().any(|token| token.is_unknown() || token.is(SEVERAL));
+    let is_firm = is_labelled || is_command && is_run && !is_other;
+    let force = if is_firm { Force::Firm } else { Force::IfSo };
     Statement { at, what: What::Command(text.into()), force }
 }

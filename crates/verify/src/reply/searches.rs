@@ -73,9 +73,12 @@ fn is_of_another_search(sentence: &Sentence, at: usize, value: u64) -> bool {
         || clause.iter().any(|token| token.spells("first other outside except else elsewhere new"))
 }
 
-/// "2 hits in PATH", "2 hits in the intro", "2 of 3 hits"
+/// "2 hits in PATH", "2 hits in the intro", "2 hits in the report", "2 of 3 hits"
 fn is_of_a_part(sentence: &Sentence, at: usize) -> bool {
     sentence.tokens[sentence.clause(at)].iter().any(Token::is_path)
         || sentence.clause_has(at, PART)
+        || sentence.tokens[at..sentence.clause(at).end]
+            .windows(3)
+            .any(|words| words[0].spells("in") && words[2].is(WHOLE) && !words[2].is(SEVERAL))
         || sentence.get(at + 1).spells("of")
 }

@@ -9,7 +9,7 @@ use super::{
     evidence::Evidence,
     grammar::{self, Frame},
     token::{Kind, Token, Tokens},
-    words::{CONJUNCTION, Classes, UNREAL, WRITE},
+    words::{CONJUNCTION, Classes, DETERMINER, UNDO, UNREAL, WRITE},
 };
 
 /// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
@@ -87,10 +87,11 @@ fn take_one<'a>(
 
 impl<'a> Sentence<'a> {
     fn new(line: &'a str, mut tokens: Vec<Token<'a>>) -> Self {
-        // "The finished report" tells of no writing.
+        // "The finished report" tells of no writing, and "the cleaned data" of no undoing.
         for at in 1..tokens.len() {
             if tokens[at - 1].spells("the my") {
-                tokens[at].classes &= !WRITE;
+                let undoing = if tokens[at].is(DETERMINER) { UNDO } else { 0 };
+                tokens[at].classes &= !(WRITE | undoing);
             }
         }
         let (mut clauses, mut start, mut brackets) = (Vec::new(), 0, 0usize);
@@ -184,7 +185,13 @@ impl<'a> Sentence<'a> {
         let mut words = near.iter().filter(|token| !token.is_mark());
         let Some(first) = words.next() else { return "" };
         let last = words.next_back().unwrap_or(first);
-        let text = &self.line[first.start..last.start + last.text.len()];
+        let (start, end) = (first.start, last.start + last.text.len());
+        let start = self.line[..start].strip_suffix(['`', '"', '“']).map_or(start, str::len);
+        let mut rest = self.line[end..].strip_prefix(['`', '"', '”']).unwrap_or(&self.line[end..]);
+        if self.line[start..end].rfind('(') > self.line[start..end].rfind(')') {
+            rest = rest.strip_prefix(')').unwrap_or(rest);
+        }
+        let text = &self.line[start..self.line.len() - rest.len()];
         &text[..text.floor_char_boundary(200)]
     }
 }

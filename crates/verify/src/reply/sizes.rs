@@ -151,7 +151,10 @@ impl Count<'_> {
         let (sentence, quantity) = (self.sentence, self.quantity);
         let mut force = self.definite(after).unwrap_or(before.weakest(after.force));
         force = quantity.force.weakest(force).weakest(self.adjectives());
-        if quantity.out_of.is_some() {
+        let is_a_width =
+            sentence.lead(quantity.at).iter().any(|word| word.spells("wrap wraps wrapped"))
+                && unit.spells("characters chars columns");
+        if quantity.out_of.is_some() || is_a_width {
             force = Force::Hedged(A_PART);
         }
         // "The price is missing for 12 rows"
@@ -188,8 +191,19 @@ impl Count<'_> {
             let lead = self.sentence.lead(self.quantity.at);
             unit.spells("line row column col heading")
                 && !lead.iter().any(|word| word.spells("count counts total number"))
+        } else if self.quantity.value == 1 {
+            // "PATH has 1 line."
+            !(self.frame.verb.is_some_and(|verb| verb & HAS != 0)
+                && matches!(self.frame.subject, Some(Noun::Path(_)))
+                && self.sentence.get(self.quantity.at).text == "1")
+        } else if unit.spells("files") {
+            // "Measured 25 files (ID)"
+            let is_plain = |token: &Token| {
+                token.kind != Kind::Word || token.is(FILLER) || token.spells("files")
+            };
+            !(self.sentence.has_id() && self.sentence.tokens.iter().all(is_plain))
         } else {
-            unit.spells("item items entries headers file files") || self.quantity.value == 1
+            unit.spells("item items entries headers file")
         }
     }
 
@@ -198,24 +212,25 @@ impl Count<'_> {
     fn definite(&self, after: &After) -> Option<Force> {
         let (sentence, quantity, frame) = (self.sentence, self.quantity, self.frame);
         let (at, end) = (quantity.at, quantity.span.end);
+        if sentence.is_equation(at) {
+            let force = self.setting.inherited.for_outcomes();
+            return (sentence.has_id() && !self.is_hedged_equation()).then_some(force);
+        }
         if frame.own_mood & !NEGATION != 0 || sentence.clause_has(at, CHANGE | MENDED | EDIT) {
             return None;
         }
         let (before, next) = (sentence.back(at, 1), sentence.get(end));
         let of_a_path = next.spells("of in")
             && sentence.get(end + 1).kind == (Kind::Path { placed: false })
-            && !sentence.get(end + 2).spells("that which with without where whose");
+            && !sentence.get(end + 2).spells("that which with without where whose")
+            && !sentence.get(end + 2).text.ends_with("ing");
         let is_all =
             before.spells("all") || before.spells("the") && sentence.back(at, 2).spells("of");
         let is_owned = before.spells("its")
             || frame.phrase & OWNED != 0
                 && before.is(WHOLE)
                 && frame.last.is_some_and(Noun::is_file);
-        let force = if sentence.is_equation(at) {
-            let cites = sentence.has_id();
-            let is_plain = !sentence.back(quantity.span.start, 1).is_unknown();
-            (cites && is_plain && !sentence.has(PART | PAST | UNREAL)).then_some(Force::Firm)?
-        } else if self.is_adjective()
+        let force = if self.is_adjective()
             && after.force == Force::Firm
             && (matches!(after.owner, Some(Subject::Path(_)))
                 || before.spells("the") && sentence.tokens.iter().any(Token::is_path))
@@ -230,6 +245,28 @@ impl Count<'_> {
             quantity.is_denominator.then_some(Force::Loose)?
         };
         Some(force.weakest(self.setting.inherited.for_outcomes()))
+    }
+
+    /// `lines=40` is the tool's own wording, so only a word that bears on it directly makes it another's:
+    /// "was lines=40", "the old PATH lines=40", "Before: PATH lines=40".
+    fn is_hedged_equation(&self) -> bool {
+        let (sentence, start) = (self.sentence, self.quantity.span.start);
+        let stop = sentence.skip_back(start, |token| !token.is_path() && !token.is_unknown());
+        let (owner, since) = (sentence.get(stop), if stop < start { stop + 1 } else { 0 });
+        let moods = PAST | UNREAL | HEARSAY | GUESS;
+        let mut opening = sentence
+            .tokens
+            .iter()
+            .take(3)
+            .take_while(|word| !word.is(WRITE | EDIT) && !word.is_unknown());
+        let is_framed = sentence.frame(start.wrapping_sub(1)).own_mood & moods != 0
+            && opening.any(|word| word.is(moods))
+            && !sentence.get(0).is(PRONOUN);
+        let bears_on_it = |word: &Token| word.is(moods | PART | CHANGE | MENDED | EDIT);
+        is_framed
+            || sentence.tokens[since..start].iter().any(bears_on_it)
+            || owner.is_unknown() && since == start
+            || owner.is_path() && sentence.back(stop, 1).is(moods)
     }
 }
 

@@ -294,6 +294,12 @@ fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
         let has_unit = !sentence.get(at + 1).metrics.is_empty();
         let why = match token.kind {
             Kind::Figure if has_unit => AN_ESTIMATE,
+            // `lines=2k`
+            Kind::Figure | Kind::Word
+                if sentence.is_equation(at) && !sentence.back(at, 2).metrics.is_empty() =>
+            {
+                AN_ESTIMATE
+            }
             Kind::Number(_)
                 if token.text.starts_with(|c: char| c.is_ascii_digit())
                     && !quantity::is_locator(sentence, at) =>

@@ -83,6 +83,9 @@ fn a_figure_that_is_no_total_is_listed_with_the_reason() {
     for (reply, reason) in [
         ("Added 12 lines to a.md", "a change, not a total"),
         ("a.md is about 900 lines", "an estimate or a bound"),
+        ("a.md is 1.2k lines", "an estimate or a bound"),
+        ("a.md lines=2k", "an estimate or a bound"),
+        ("a.md lines=huge", "an estimate or a bound"),
         ("The introduction of a.md is 9 lines", "a part, not a total"),
         ("a.md should be 80 lines", "a plan or a requirement"),
         ("a.md was 640 lines", "an earlier value"),
@@ -91,6 +94,20 @@ fn a_figure_that_is_no_total_is_listed_with_the_reason() {
         let read = read(reply, &[], &Anything);
         assert_eq!(read.claims, [], "{reply}");
         assert_eq!(read.unchecked.iter().map(|it| it.reason).collect::<Vec<_>>(), [reason]);
+    }
+}
+
+#[test]
+fn a_version_or_a_setting_is_not_listed() {
+    for reply in ["We shipped 1.2 today", "Built with mode=fast"] {
+        assert!(read(reply, &[], &Anything).unchecked.is_empty(), "{reply}");
+    }
+}
+
+#[test]
+fn what_is_listed_keeps_its_closing_marks() {
+    for reply in ["`a.md` (was 640 lines)", "Added 12 lines to `a.md`"] {
+        assert_eq!(read(reply, &[], &Anything).unchecked[0].text, reply);
     }
 }
 

@@ -13,6 +13,9 @@ use super::{
 const LONGEST_LITERAL: usize = 2000;
 const TAGS: &str = "a b blockquote br code dd details div dl dt em h1 h2 h3 h4 i kbd li ol p pre \
     span strong sub summary sup table tbody td th thead tr tt ul";
+/// YAML keys whose quoted value is the worker's own words.
+const MESSAGES: &str =
+    "claim description details message outcome reply report result status summary";
 /// Names of software that look like names of files.
 const PRODUCTS: [&str; 6] = ["node.js", "next.js", "vue.js", "react.js", "d3.js", "chart.js"];
 
@@ -204,13 +207,20 @@ impl<'a> Tokens<'a> {
         let is_key = kind == Kind::Quoted
             && after.starts_with(':')
             && self.line[..self.at].trim_end().chars().next_back().is_none_or(|c| "{,".contains(c));
-        if is_key || holds_a_report(inside, kind) {
+        let is_message = after.trim_end_matches(',').is_empty()
+            && (self.line[..self.at].trim_end().strip_suffix(':'))
+                .is_some_and(|key| words::is_among(key, MESSAGES));
+        if is_key || is_message || holds_a_report(inside, kind) {
             self.closer = Some(self.at + from + length);
             return Some(self.pass_over(from));
         }
         self.push(kind, from, from + length);
-        self.ended += close.len_utf8();
-        Some(from + length + close.len_utf8())
+        // "No `print`s remain"
+        let is_plural =
+            after.strip_prefix('s').is_some_and(|it| !it.starts_with(char::is_alphanumeric));
+        let closing = close.len_utf8() + usize::from(is_plural);
+        self.ended += closing;
+        Some(from + length + closing)
     }
 
     /// The value of `pattern=`, which is as literal without quotation marks as with them.
@@ -241,6 +251,10 @@ impl<'a> Tokens<'a> {
         }
         let tag = window.strip_prefix('<')?.trim_start_matches('/');
         let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        // `<rows>250</rows>` is a field.
+        if tag[name.len()..].starts_with('>') && !TAGS.split(' ').any(|known| known == name) {
+            return self.field(window, name);
+        }
         if !tag[name.len()..].starts_with([' ', '>', '/'])
             || !TAGS.split(' ').any(|known| known == name)
         {
@@ -251,6 +265,17 @@ impl<'a> Tokens<'a> {
             self.push(Kind::Mark('|'), 0, length);
         }
         Some(length)
+    }
+
+    /// The XML tag `name` that `window` starts with, if its element closes there.
+    fn field(&mut self, window: &str, name: &str) -> Option<usize> {
+        let length = window.find('>')? + 1;
+        if window.starts_with("</") {
+            return Some(self.push(Kind::Mark('|'), 0, length));
+        }
+        window.find(&format!("</{name}>"))?;
+        self.push(Kind::Word, 1, length - 1);
+        Some(self.push(Kind::Mark(':'), length - 1, length))
     }
 
     fn path(&mut self, rest: &'a str) -> Option<usize> {
@@ -267,13 +292,15 @@ impl<'a> Tokens<'a> {
         }
         let run = rest.split(|c: char| !in_path(c)).next()?;
         let name = run.trim_end_matches(['.', '-', '_']);
-        // A closing underscore shows the opening one to be emphasis.
-        if !is_path(name) || name.starts_with('_') && run[name.len()..].contains('_') {
-            self.pathless =
-                if name.starts_with('_') && is_path(name) { 0 } else { self.at + run.len() };
+        let after = &rest[name.len()..];
+        if !is_path(name) && !leads_figures(name, after) {
+            self.pathless = self.at + run.len();
             return None;
         }
-        let after = &rest[name.len()..];
+        // A closing underscore shows the opening one to be emphasis.
+        if name.starts_with('_') && run[name.len()..].contains('_') {
+            return None;
+        }
         let place = match after.as_bytes() {
             [b':', b'0'..=b'9' | b'L', ..] => {
                 after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next()
@@ -350,11 +377,21 @@ pub(super) fn is_path(text: &str) -> bool {
             && !extension.contains('/');
         could_be_one && (stem.contains('/') || !stem.is_empty() && is_known())
     });
-    let is_folder = text.len() > 1 && text.ends_with('/') && text.contains(char::is_alphabetic);
+    let is_folder = text.ends_with('/') && text.contains(char::is_alphabetic);
     text.len() <= 1024
         && (has_extension || is_folder)
         && !text.starts_with('-')
         && !PRODUCTS.iter().any(|product| product.eq_ignore_ascii_case(text))
+}
+
+/// Whether `name` is a file of an unusual name, as the figures `after` it show: `Makefile lines=3`.
+fn leads_figures(name: &str, after: &str) -> bool {
+    let is_odd =
+        name.ends_with("file") && name.starts_with(char::is_uppercase) && name != "Profile"
+            || name.contains(['.', '/']) && name.ends_with(char::is_alphabetic)
+            || ["LICENSE", "README"].contains(&name);
+    let rest = after.trim_start_matches([':', '`', ' ']);
+    is_odd && ["lines=", "words=", "bytes="].iter().any(|metric| rest.starts_with(metric))
 }
 
 /// Whether a literal is only a path, a URL, an id, a number or a tool's figures, set off from the prose.

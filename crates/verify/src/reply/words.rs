@@ -36,7 +36,7 @@ classes! {
         true turned update updated value values verdict verification verified via we we've well \
         went what whole work yes you're";
     DETERMINER = "a all an both cleaned completed current entire exported final finished full \
-        generated its markdown my new our resulting revised saved that the this updated whole your";
+        generated its markdown my new our requested resulting revised saved that the this updated whole your";
     INDEFINITE = "a an";
     SPEAKER =  "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
     /// Reports a fact, and leaves it one.
@@ -107,7 +107,7 @@ classes! {
     /// What is wanted, planned or supposed.
     UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
         calls can cap capped caps ceiling consider considered considering could could've criteria \
-        demanded ensure expect expected expecting expects floor follow-up follow-ups future goal \
+        demanded dry dry-run ensure expect expected expecting expects floor follow-up follow-ups future goal \
         hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let limit \
         limits max maximum may meant might min minimum must need needed needs next once option \
         otherwise plan planned planning plans propose proposed quota recommend recommended \
@@ -115,7 +115,7 @@ classes! {
         should've spec specified suggest suppose supposed sure target targeted targets tempted \
         that'd that'll threshold to-do tolerates unless until want wanted wants we'd we'll \
         whether will wished would would've you'll";
-    PAST = "ago april assumed august baseline before beforehand began december earlier february \
+    PAST = "ago april assumed august baseline before beforehand began briefly december earlier february \
         formerly friday had history inherited initial initially input inputs january july june \
         legacy march monday morning morning's november october old older original originally \
         outdated peak peaked previous previously prior september source sources stale started \
@@ -137,7 +137,7 @@ classes! {
     TESTS = "jest nextest pytest spec specs suite suites test testcases tests testsuite unittest \
         unittests vitest";
     /// Leaves "tests" meaning all of them.
-    EVERY = "all automated case cases entire every full python unit whole";
+    EVERY = "all automated case cases entire every full python single unit whole";
     PASS = "green ok pass passed passes passing succeed succeeded succeeds success successful ✅ ✓ \
         ✔";
     FAIL = "fail failed failing fails failure failures red ✗ ✘ ❌";

@@ -32,7 +32,13 @@ pub(super) fn written(sentence: &Sentence, at: usize, is_listed: bool) -> Option
             token.is(UNREAL | NEGATION | PAST) && !token.spells("was were requested")
                 || token.spells("you when is are gets") && sentence.has(UNREAL)
         });
-    let is_habit = sentence.back(verb, 1).spells("gets get")
+    // "Logs are written to PATH" says what a program does, and "the report is saved to PATH" what was done.
+    let copula = sentence.skip_back(verb, |token| token.spells("now"));
+    let is_routine = is_active
+        && sentence.get(copula).spells("is are")
+        && sentence.back(copula, 1).spells("errors log logs messages output outputs");
+    let is_habit = is_routine
+        || sentence.back(verb, 1).spells("gets get")
         || sentence.tokens[sentence.clause(at).start..].iter().any(|token| {
             token.is(UNDO)
                 && !token.is(DETERMINER)
@@ -54,8 +60,9 @@ fn delivery(sentence: &Sentence, at: usize) -> Option<usize> {
         let is_object = |token: &Token| {
             token.kind == Kind::Word
                 && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
-                && !token
-                    .spells("put that which link links path pointer redirect reference references")
+                && !token.spells(
+                    "its put that which link links path pointer redirect reference references",
+                )
         };
         let verb = sentence.skip_back(at - 1, is_object);
         let verbs = if before.spells("in") { "put saved" } else { "exported saved written wrote" };

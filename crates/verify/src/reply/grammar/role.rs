@@ -62,9 +62,11 @@ impl<'a> Role<'a> {
     /// `previous` is the role of the last token that was no filler.
     pub fn of(before: &Token, token: &Token<'a>, next: &Token, previous: Self) -> Self {
         match token.kind {
-            // "Rows 30 to 45"
+            // "Rows 30 to 45", "section 3 has"
             Kind::Number(_) | Kind::Figure
-                if before.is(LOCATOR) && !before.metrics.is_empty() && previous != Self::Number =>
+                if before.is(LOCATOR)
+                    && (!before.metrics.is_empty() || next.is(HAS))
+                    && previous != Self::Number =>
             {
                 Self::Noun(Noun::Part)
             }
@@ -104,7 +106,7 @@ impl<'a> Role<'a> {
         } else if word.is(PREPOSITION) {
             Self::Preposition
         } else if word.spells("add adds") && next.spells("up") {
-            Self::Verb(HAS | TOTAL)
+            Self::Verb(HAS)
         } else if opens_a_deed(word, previous, next)
             || word.is(VERB) && !is_in_a_name && (follows_a_speaker || !word.is(WHOLE))
         {

@@ -1,10 +1,10 @@
 //! The figures of a run: how many tests passed, failed or were skipped, and the exit code.
 
-use super::{NEUTRAL, admission, is_narrowing, mood};
+use super::{NEUTRAL, admission, is_mended, is_narrowing, mood};
 use crate::reply::{
     quantity::Quantity,
     sentence::Sentence,
-    statement::{A_CHANGE, Force, Statement, What},
+    statement::{A_CHANGE, EARLIER, Force, Statement, What},
     token::{Kind, Token},
     words::*,
 };
@@ -17,9 +17,11 @@ pub(in crate::reply) fn count(
 ) -> bool {
     let Some(count) = Count::read(sentence, quantity) else { return false };
     let (at, value, metric) = (quantity.at, quantity.value, count.metric());
-    out.push(Statement { at, what: What::Run { metric, value }, force: count.force(metric) });
-    let falls_short = metric == "tests_passed" && quantity.out_of.is_some_and(|all| all > value);
-    if falls_short || metric == "tests_failed" && value > 0 {
+    let is_over = metric == "tests_failed" && is_mended(sentence, quantity.span.end - 1);
+    let force = if is_over { Force::Hedged(EARLIER) } else { count.force(metric) };
+    out.push(Statement { at, what: What::Run { metric, value }, force });
+    let falls_short = metric == "tests_passed" && count.out_of().is_some_and(|all| all > value);
+    if falls_short || metric == "tests_failed" && value > 0 && !is_over {
         out.push(admission(at));
     }
     true
@@ -85,6 +87,13 @@ impl<'s> Count<'s> {
         } else {
             "tests_run"
         }
+    }
+
+    /// The 14 of "12 of 14 pass" or "12 pass out of 14".
+    fn out_of(&self) -> Option<u64> {
+        let after = self.sentence.skip(self.quantity.span.end, |token| token.is(PASS));
+        let all = self.sentence.skip(after, |token| token.spells("out of the"));
+        self.quantity.out_of.or(self.sentence.get(all).number().filter(|_| all > after))
     }
 
     /// `passed=1`
@@ -165,8 +174,7 @@ impl<'s> Count<'s> {
     fn may_be_a_few(&self) -> bool {
         let (lead, verb) = (self.lead, self.sentence.get(self.verb));
         lead.kind == Kind::Word && !lead.is(NEUTRAL | PREPOSITION | YIELDS)
-            || verb.kind == Kind::Word
-                && !verb.is(PASS | FAIL | RAN | PREPOSITION | CONJUNCTION | NEGATION)
+            || verb.kind == Kind::Word && !verb.is(RAN | PREPOSITION | CONJUNCTION | NEGATION)
             || self.quantity.value == 1
     }
 
@@ -202,11 +210,12 @@ impl<'s> Count<'s> {
             || self.quantity.is_labelled() && !self.is(TESTS | PASS | FAIL | SKIP | EXIT)
     }
 
-    /// "one of the 14 passing tests"
+    /// Either number of "one of the 14 passing tests".
     fn is_one_of_them(&self) -> bool {
-        self.quantity.out_of.is_some()
-            && matches!(self.words, [.., outcome, tests] if outcome.is(PASS | FAIL) && tests.is(TESTS))
-            && self.sentence.get(self.quantity.at + 2).spells("the")
+        let (sentence, at) = (self.sentence, self.quantity.at);
+        matches!(self.words, [.., outcome, tests] if outcome.is(PASS | FAIL) && tests.is(TESTS))
+            && (self.quantity.out_of.is_some() && sentence.get(at + 2).spells("the")
+                || self.quantity.is_denominator && sentence.back(at, 1).spells("the"))
     }
 
     /// "total: 14", with no word of tests

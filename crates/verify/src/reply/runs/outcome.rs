@@ -1,6 +1,6 @@
 //! How a run is said to have gone: "the tests pass", "all green", "it timed out".
 
-use super::{NEUTRAL, admission, is_narrowing, mood};
+use super::{NEUTRAL, admission, is_mended, is_narrowing, mood};
 use crate::reply::{
     quantity::Quantity,
     sentence::Sentence,
@@ -17,10 +17,7 @@ pub(in crate::reply) fn outcome(
     out: &mut Vec<Statement>,
 ) {
     let word = Outcome { sentence, at, token: sentence.get(at), counted };
-    if word.admits_trouble() || word.denies_passing() {
-        out.push(admission(at));
-    }
-    if word.ends_in_denial() {
+    if word.admits_trouble() || word.token.is(PASS) && word.falls_short() {
         out.push(admission(at));
     }
     if !word.token.is(PASS | FAIL) || word.is_bullet() || word.is_only_a_count() {
@@ -54,7 +51,9 @@ impl Outcome<'_> {
 
     /// "did not pass", "no failures", `passed: false`
     fn is_denied(&self) -> bool {
-        self.near().take_while(|token| !token.is_mark()).any(|token| token.is(NEGATION))
+        // "Not fixed the failure" denies the fixing.
+        let mut near = self.near().take_while(|token| !token.is_mark() && !token.is(MENDED));
+        near.any(|token| token.is(NEGATION))
             || self.value().is_some_and(|value| value.spells("false no none"))
     }
 
@@ -65,7 +64,7 @@ impl Outcome<'_> {
             && !self.is_denied()
             && !is_zero
             && !self.is_setting()
-            && !self.is_mended()
+            && !is_mended(self.sentence, self.at)
     }
 
     /// `timeout=30`, "a timeout of 30 seconds"
@@ -74,29 +73,33 @@ impl Outcome<'_> {
             && (self.value().is_some() || self.sentence.get(self.at + 1).spells("of"))
     }
 
-    /// "the failures are fixed"
-    fn is_mended(&self) -> bool {
-        let (sentence, at) = (self.sentence, self.at);
-        sentence.get(at + 1).spells("are is have were")
-            && sentence.tokens[at..].iter().take(4).any(|next| next.spells("fixed resolved gone"))
-            && !sentence.clause_has(at, NEGATION)
+    /// Whether a word of passing is denied, or holds of only some tests.
+    fn falls_short(&self) -> bool {
+        // "I could not get the last of the tests to pass"
+        let is_denied = self.sentence.lead(self.at).iter().any(|token| token.is(NEGATION));
+        is_denied || self.is_denied() || self.ends_in_denial() || self.is_of_some()
     }
 
-    /// "I could not get the last of the tests to pass"
-    fn denies_passing(&self) -> bool {
-        self.token.is(PASS)
-            && (self.is_denied()
-                || self.sentence.lead(self.at).iter().any(|token| token.is(NEGATION)))
-    }
-
-    /// "12 tests pass and 2 do not"
+    /// "12 tests pass and 2 do not", "I wish it were green, but it isn't"
     fn ends_in_denial(&self) -> bool {
         let sentence = self.sentence;
-        self.token.is(PASS)
-            && (self.at..sentence.len()).any(|at| {
-                sentence.get(at).spells("not don't doesn't didn't")
-                    && sentence.get(at + 1).kind != Kind::Word
-            })
+        (self.at..sentence.len()).any(|at| {
+            sentence.get(at).spells("not don't doesn't didn't isn't aren't wasn't weren't")
+                && sentence.get(at + 1).kind != Kind::Word
+        })
+    }
+
+    /// "most of the tests pass", "all but two pass", "only 12 pass", "they pass apart from two"
+    fn is_of_some(&self) -> bool {
+        let sentence = self.sentence;
+        let at = sentence.skip_back(self.at, |token| {
+            token.is(TESTS | NOW) || token.is_numeric() || token.spells("of the are is all")
+        });
+        let limit = sentence.get(at);
+        limit.spells("most some almost nearly mostly short")
+            || limit.spells("only") && sentence.get(at + 1).is_numeric()
+            || limit.spells("but") && sentence.back(at, 1).spells("all")
+            || sentence.get(self.at + 1).spells("apart aside besides")
     }
 
     /// The tick of "✅ 2 tests fail", whose words give the outcome themselves.
@@ -186,7 +189,7 @@ impl Outcome<'_> {
                 .skip_back(subject.min(at), |token| token.is(EVERY | TESTS) || token.is_numeric()),
         );
         (self.is_resumed(subject) || self.between(subject).iter().all(is_plain))
-            && (is_plain(before) || before.is(NOW) || before.spells("that with re-ran reran"))
+            && (is_plain(before) || before.spells("that with re-ran reran"))
             && !before.spells("these those this both")
             && !is_narrowing(sentence, at + 1)
             && !sentence.tokens[sentence.clause(at).start..]

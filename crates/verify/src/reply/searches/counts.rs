@@ -18,7 +18,8 @@ pub(in crate::reply) fn count(sentence: &Sentence, quantity: &Quantity) -> Optio
         Some("files") if count.is_of_files_searched() => ("files_searched", false),
         Some("files") if count.is_of_files_in_a_search() => {
             // "3 hits in 2 files" may count those read or those that have a hit.
-            let metric = if count.finds_nothing() { "files_searched" } else { "files" };
+            let is_all_read = count.finds_nothing() && quantity.value > 0;
+            let metric = if is_all_read { "files_searched" } else { "files" };
             (metric, count.may_be_other_files())
         }
         Some("lines") if count.is_of_matching_lines() => ("matches", false),
@@ -118,7 +119,8 @@ impl<'s> Count<'s> {
         let (sentence, next) = (self.sentence, self.next);
         let clause = &sentence.tokens[sentence.clause(self.quantity.at)];
         let is_in_search = clause.iter().any(|token| self.is_searching(token))
-            || next.is(HAS) && sentence.get(self.quantity.span.end + 1).is(SOUGHT);
+            || next.is(HAS) && sentence.get(self.quantity.span.end + 1).is(SOUGHT)
+            || sentence.back(self.quantity.at, 2).is(SOUGHT);
         let holds_hits = self.lead.spells("on in found matched matches")
             || self.verb.is(OCCURS)
             || next.is(HAS)

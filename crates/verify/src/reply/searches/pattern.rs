@@ -116,7 +116,14 @@ impl<'s> Term<'s> {
     fn is_unsearched(&self) -> bool {
         let denies = |token: &Token| token.is(NEGATION) && !token.spells("no zero");
         let program = self.sentence.get(self.at).text.split_once(' ').map(|(program, _)| program);
-        self.sentence.is_unreal(self.at)
+        // "Searched `src` for TODO"
+        let is_place = self.before.is(SEARCH)
+            && self.before.text.ends_with("ed")
+            && self.sentence.tokens[self.at..]
+                .windows(2)
+                .any(|pair| pair[0].spells("for") && is_term(&pair[1]));
+        is_place
+            || self.sentence.is_unreal(self.at)
             || self.sentence.clause_has(self.at, SEARCH)
                 && self.sentence.lead(self.at).iter().any(denies)
             || matches!(program, Some("grep" | "rg" | "git"))

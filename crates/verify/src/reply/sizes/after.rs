@@ -164,12 +164,21 @@ impl<'s> Rest<'s> {
         says("blank blanks empty") && says("excluded excluding ignoring without")
     }
 
+    /// "251 rows (1 header + 250 data)"
+    fn adds_the_header(&self) -> bool {
+        let mut inside = self.tokens().iter().take_while(|token| !token.marks(")"));
+        self.ahead(0).marks("(")
+            && self.ahead(1).is_numeric()
+            && inside.any(|token| token.spells("header"))
+    }
+
     /// What is counted in "803 lines, excluding blanks" or "251 rows with the header".
     fn other_unit(&self) -> Option<(Metrics, Force)> {
         let mut around = self.aside();
         around.extend(self.quantity.words(self.sentence));
         let says = |words| around.iter().any(|token| token.spells(words));
-        let less = says("excluding excl without ignoring not minus excluded");
+        let less = says("excluding excl without ignoring not minus excluded")
+            || says("dropping dropped removing removed skipping skipped stripping stripped");
         let more = says("including incl counting included with");
         match self.metrics[0] {
             "lines" if self.opens_without_blanks() => Some((NOT_BLANK, Force::Firm)),
@@ -179,7 +188,9 @@ impl<'s> Rest<'s> {
                 Some((&["lines", "rows"], Force::Firm))
             }
             "lines" if says("wc") => Some((&["lines", "newlines"], Force::Firm)),
-            "rows" if says("header") && more && !less => Some((&["records", "rows"], Force::Firm)),
+            "rows" if says("header") && more && !less || self.adds_the_header() => {
+                Some((&["records", "rows"], Force::Firm))
+            }
             _ => None,
         }
     }
@@ -261,6 +272,9 @@ impl<'s> Rest<'s> {
                 || next.spells("across") && then.is_path()
                 || next.spells("of") && self.ahead(2).spells("data")
                 || then.kind == Kind::Id
+        } else if next.spells("plus") {
+            // "3 columns plus the key" leaves one out, but a header is no row.
+            self.metrics != ["columns"] || then.is_numeric() || then.spells("header")
         } else if next.spells("from") {
             then.spells("start top end beginning")
         } else if next.spells("per") {

@@ -29,7 +29,13 @@ impl<'s> Count<'s> {
             (Some(_), _) => self.set_apart(),
         };
         // "It is summed up in two words"
-        let force = if self.is_linked_by("in") { force.weakest(Force::Likely) } else { force };
+        // "The report covers PATH in 900 words"
+        let in_so_many = if frame.object.is_some() && frame.subject.is_some_and(Noun::is_file) {
+            Force::IfSo
+        } else {
+            Force::Likely
+        };
+        let force = if self.is_linked_by("in") { force.weakest(in_so_many) } else { force };
         let (subject, certainty) = self.identify(noun);
         let tense = if frame.phrase & NOW == 0 { 0 } else { PAST };
         let mood = Force::hedged_by(frame.mood & !tense).unwrap_or(Force::Firm);
@@ -46,7 +52,7 @@ impl<'s> Count<'s> {
 
     /// "now 40 lines", "for a total of 40 lines"
     fn is_insisted(&self) -> bool {
-        self.frame.phrase & (NOW | TOTAL) != 0 && !self.verb_is(CHANGE) || self.is_moved_on()
+        self.frame.phrase & (NOW | TOTAL) != 0 && !self.verb_is(CHANGE)
     }
 
     fn is_moved_on(&self) -> bool {
@@ -99,11 +105,19 @@ impl<'s> Count<'s> {
             Force::Firm
         } else if self.verb_is(RESIZE) {
             self.resized()
+        } else if self.is_linked_by("with") && self.is_of_a_new_file() {
+            Force::Firm
         } else if self.verb_is(CHANGE | EDIT) && !self.is_linked_by("to") {
             Force::AtMost
         } else {
             Force::Likely
         }
+    }
+
+    /// "Added PATH with 40 lines"
+    fn is_of_a_new_file(&self) -> bool {
+        let at = self.quantity.span.start;
+        self.sentence.back(at, 2).is_path() && self.sentence.back(at, 3).spells("added")
     }
 
     /// A count in a phrase of its own: "PATH: 40 lines", "wrote my notes to PATH (40 lines)".
@@ -132,7 +146,7 @@ impl<'s> Count<'s> {
                 let is_beside = last == file || file.is_some() && apart != Some("(");
                 (file, if is_beside || self.is_cited() { Force::Likely } else { Force::IfSo })
             }
-            _ if last == file && file.is_some() => (file, Force::AtMost),
+            _ if last == file => (file, Force::AtMost),
             noun => (noun, Force::Firm),
         }
     }
