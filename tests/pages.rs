@@ -131,3 +131,15 @@ fn a_reply_may_not_give_another_url_for_the_page_that_was_quoted() {
         assert_eq!(world.pipe("verify --reply -", &reply).code, code, "{reply}");
     }
 }
+
+#[test]
+fn words_are_not_signed_as_absent_from_a_page_that_is_not_in_its_character_set() {
+    let (world, server) = (World::new(), Server::start());
+    let serve = |body: &[u8]| server.serve("/page", 200, "Content-Type: text/html", body);
+    let page = serve(b"<p>caf\xe9 au lait");
+    world.receipt(&format!("quote {page} 'café au lait'")).expect(2).says("page is UTF-8");
+    assert_eq!(outcome(&world, &page, "au lait"), ends(0, "verified"));
+    for readable in [&b"<!-- caf\xe9 -->tea"[..], "tea \u{fffd}".as_bytes()] {
+        assert_eq!(outcome(&world, &serve(readable), "café au lait"), ends(1, "absent"));
+    }
+}

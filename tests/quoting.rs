@@ -40,7 +40,7 @@ fn a_faithful_quotation_is_verified_however_it_is_typed() {
         .receipt("quote s.md 'Uploads stop at 2,500 files ... each day'")
         .says("whatever their size");
     world.write("s.md", utf16(&SOURCE.replace('\n', "\r\n")));
-    assert_eq!(outcome(&world, "s.md:3", "retry after 15 attempts"), ends(0, "verified"));
+    assert_eq!(outcome(&world, "s.md:3", "not retry after 15 attempts"), ends(0, "verified"));
 }
 
 #[test]
@@ -164,5 +164,19 @@ fn a_quotation_cannot_be_credited_to_another_file() {
     for (file, code) in [("s.md", 0), ("t.md", 1)] {
         let reply = format!("{file} says \"Uploads stop at\" ({id}).");
         assert_eq!(world.verify_reply(&reply).0, code, "{file}");
+    }
+}
+
+#[test]
+fn a_negation_just_before_the_words_may_be_dropped_neither_from_a_source_nor_from_a_receipt() {
+    let world = World::with(&[("s.md", "You must not delete the backups.\n")]);
+    world.receipt("quote s.md 'delete the backups'").expect(1).says("partial").says("negation");
+    let id = world.issue("quote s.md 'You must not delete the backups'");
+    for (words, code) in [("must not delete the backups", 0), ("delete the backups", 1)] {
+        assert_eq!(
+            world.verify_reply(&format!("s.md says \"{words}\" ({id}).")).0,
+            code,
+            "{words}"
+        );
     }
 }

@@ -65,7 +65,7 @@ pub fn quote(root: &Root, request: &QuoteRequest, allow_private: bool) -> Result
         Source::File(path) => file_text(root, path)?,
         Source::Url(url) => page_text(url, allow_private)?,
     };
-    let (digest, text) = match source {
+    let Text { digest, text, damage } = match source {
         Ok(read) => read,
         Err(unread) => return Ok(unread),
     };
@@ -76,26 +76,29 @@ pub fn quote(root: &Root, request: &QuoteRequest, allow_private: bool) -> Result
     };
     let found = quotation.find(&text, &place);
 
-    let outcome = match found.outcome {
-        quote::Outcome::Verified => Outcome::Verified,
+    let outcome = match (found.outcome, damage) {
+        (quote::Outcome::Verified, _) => Outcome::Verified,
         // The words may well be there, in a character set that is not read.
-        _ if matches!(request.source, Source::File(_))
-            && text.contains(char::REPLACEMENT_CHARACTER) =>
-        {
-            return Ok(Quoted::unread(
-                Outcome::Unconfirmable,
-                "the words were not found, but not all of the file is UTF-8; save it as that",
-            ));
+        (_, Some(damage)) => {
+            let why = format!("the words were not found, but {damage}");
+            return Ok(Quoted::unread(Outcome::Unconfirmable, why));
         }
-        quote::Outcome::Partial => Outcome::Partial,
-        quote::Outcome::Absent => Outcome::Absent,
+        (quote::Outcome::Partial, None) => Outcome::Partial,
+        (quote::Outcome::Absent, None) => Outcome::Absent,
     };
     let line = found.line.filter(|_| matches!(request.source, Source::File(_)));
     Ok(Quoted { outcome, digest: Some(digest), line, notes: found.notes })
 }
 
-/// A source's digest and text, or the outcome that stands in their place.
-type SourceText = Result<(Digest, String), Quoted>;
+struct Text {
+    digest: Digest,
+    text: String,
+    /// Why some of the source could not be decoded.
+    damage: Option<String>,
+}
+
+/// A source's text, or the outcome that stands in its place.
+type SourceText = Result<Text, Quoted>;
 
 fn file_text(root: &Root, path: &RootPath) -> Result<SourceText, DoorError> {
     let read = match root.read_whole(path, MAX_FILE_MIB) {
@@ -114,13 +117,21 @@ fn file_text(root: &Root, path: &RootPath) -> Result<SourceText, DoorError> {
     if text.bytes().take(8000).any(|byte| byte == 0) || text.starts_with("%PDF-") {
         return Ok(Err(Quoted::unread(Outcome::Unconfirmable, format!("{path} is not text"))));
     }
-    Ok(Ok((read.digest, text.into_owned())))
+    let damage = text
+        .contains(char::REPLACEMENT_CHARACTER)
+        .then(|| "not all of the file is UTF-8; save it as that".into());
+    Ok(Ok(Text { digest: read.digest, text: text.into_owned(), damage }))
 }
 
 fn page_text(url: &str, allow_private: bool) -> Result<SourceText, QuoteError> {
     Ok(match fetch(url, allow_private) {
-        Ok(page) => match page::visible_text(&page.body, page.content_type.as_deref()) {
-            Some(text) => Ok((Digest::of(&page.body), text)),
+        Ok(page) => match page::read(&page.body, page.content_type.as_deref()) {
+            Some(page::Page { text, invalid_in }) => {
+                let damage = invalid_in.map(|name| {
+                    format!("not all of the page is {name}, and it declares no other character set")
+                });
+                Ok(Text { digest: Digest::of(&page.body), text, damage })
+            }
             None => Err(Quoted::unread(Outcome::Unconfirmable, "the page is not text")),
         },
         Err(error @ FetchError::InvalidUrl { .. }) => {

@@ -2,6 +2,7 @@
 //! (`spec/procedures/quote.md`).
 
 mod folded;
+mod lead;
 mod likeness;
 mod markup;
 mod matching;
@@ -111,25 +112,35 @@ impl Quotation {
         let links_agree = markup.admits(&self.link_targets);
         let is_edge = |at| links_agree && plain.is_edge(at);
         let matches = Matches::of(&self.parts, &plain, is_edge, |gap| fault(gap).is_none());
-        if let Some(spans) = matches.first_within(ranges) {
+        let negation_before = |at| lead::negation_before(&plain, at);
+        if let Some(spans) = matches.first_within(ranges, |at| negation_before(at).is_none()) {
             return report(Outcome::Verified, &plain, &spans);
         }
 
         let literal = Folded::new(source, &Markup::default());
+        let in_plain = |at| plain.position(literal.origin(at));
         // Markup inside a word makes no edge: "safe" is not in "un**safe**".
-        let is_literal_edge =
-            |at| literal.is_edge(at) && plain.is_edge(plain.position(literal.origin(at)));
+        let is_literal_edge = |at| literal.is_edge(at) && plain.is_edge(in_plain(at));
         let whole = std::slice::from_ref(&self.literal);
         let copies = Matches::of(whole, &literal, is_literal_edge, |_| true);
-        if let Some(spans) = copies.first_within(ranges) {
+        let is_whole = |at| negation_before(in_plain(at)).is_none();
+        if let Some(spans) = copies.first_within(ranges, is_whole) {
             return report(Outcome::Verified, &literal, &spans);
         }
 
         for (matches, folded) in [(matches, &plain), (copies, &literal)] {
-            if let Some(spans) = matches.first() {
+            if let Some(spans) = matches.first_within(ranges, |_| true).or_else(|| matches.first())
+            {
                 let mut found = report(Outcome::Partial, folded, &spans);
-                let line = folded.line(spans[0].start);
-                found.notes.insert(0, format!("the text is real, but is at line {line}"));
+                let (origin, line) = (folded.origin(spans[0].start), folded.line(spans[0].start));
+                let note = match negation_before(plain.position(origin)) {
+                    Some(words) => format!(
+                        "it leaves out a negation; just before it the source has: {}",
+                        plain.excerpt(&words).replace(['*', '_', '`'], "")
+                    ),
+                    None => format!("the text is real, but is at line {line}"),
+                };
+                found.notes.insert(0, note);
                 return found;
             }
         }
@@ -161,15 +172,9 @@ fn gaps(spans: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
 /// `spans` says where each part matched, and is never empty.
 fn report(outcome: Outcome, source: &Folded<'_>, spans: &[Range<usize>]) -> Found {
     let start = spans[0].start;
-    let negation = negation::just_before(source.text(), start)
-        .map(|word| format!("just before it the source has: {}", source.excerpt(&word)));
     let left_out = gaps(spans)
         .map(|gap| source.excerpt(&gap))
         .filter(|text| !text.is_empty())
         .map(|text| format!("... leaves out: {text}"));
-    Found {
-        outcome,
-        line: Some(source.line(start)),
-        notes: negation.into_iter().chain(left_out).collect(),
-    }
+    Found { outcome, line: Some(source.line(start)), notes: left_out.collect() }
 }

@@ -52,6 +52,7 @@ enum Parting {
     Nothing,
     Superscript,
     Space,
+    Cell,
     Line,
     Paragraph,
 }
@@ -130,7 +131,8 @@ impl Reader {
             _ if self.hidden_from.is_some() => return,
             "br" if self.parting == Parting::Line => Parting::Paragraph,
             "br" => Parting::Line,
-            "td" | "th" | "button" | "option" | "text" => Parting::Space,
+            "td" | "th" => Parting::Cell,
+            "button" | "option" | "text" => Parting::Space,
             "sup" => Parting::Superscript,
             _ if is_block(name) => Parting::Paragraph,
             _ => return,
@@ -155,6 +157,7 @@ impl Reader {
                 }
                 Parting::Nothing | Parting::Superscript => "",
                 Parting::Space => " ",
+                Parting::Cell => "\t",
                 Parting::Line => "\n",
                 Parting::Paragraph => "\n\n",
             };

@@ -6,7 +6,7 @@ fn html_reads_as_a_browser_shows_it() {
         ("<p>un<b>safe</b>  to\n\n use</p><p>next", "unsafe to use\n\nnext"),
         ("<title>T</title><h1>A &amp; B&#8217;s</h1>", "T\n\nA & B’s"),
         ("a<br>b<br><br>c", "a\nb\n\nc"),
-        ("<table><tr><td>1<td>5<tr><td>2</table>", "1 5\n\n2"),
+        ("<table><tr><td>1<td>5<tr><td>2</table>", "1\t5\n\n2"),
         ("<pre>a\n\n  b</pre>c", "a\n\n  b\n\nc"),
         ("10<sup>2</sup> on the 1<sup>st</sup>", "10^2 on the 1st"),
         ("a<script>if (1<2) '<p>x'</script><style>p{}</style><!-- x -->b", "ab"),

@@ -194,6 +194,11 @@ impl<'a> Folded<'a> {
         self.text.ceil_char_boundary(limit.min(folded + (origin - source)))
     }
 
+    /// The source before what is at `at`, and from there on.
+    pub(super) fn split_at(&self, at: usize) -> (&'a str, &'a str) {
+        self.source.split_at(self.origin(at))
+    }
+
     pub(super) fn line(&self, at: usize) -> u64 {
         let before = &self.source.as_bytes()[..self.origin(at)];
         memchr::memchr_iter(b'\n', before).count() as u64 + 1

@@ -137,14 +137,17 @@ impl<'a> Matches<'a> {
         self.spans_from(0)
     }
 
-    /// The same for the first match that starts in one of `ranges`, which are of the unfolded source.
-    pub(super) fn first_within(&self, ranges: &[Range<usize>]) -> Option<Vec<Range<usize>>> {
+    /// The same for the first match that starts in one of `ranges`, which are of the unfolded
+    /// source, at an offset that `allows_start`.
+    pub(super) fn first_within(
+        &self,
+        ranges: &[Range<usize>],
+        allows_start: impl Fn(usize) -> bool,
+    ) -> Option<Vec<Range<usize>>> {
         let starts = self.starts.first()?;
         let start = ranges.iter().find_map(|range| {
-            next_start(
-                &starts[..self.source.position(range.end)],
-                self.source.position(range.start),
-            )
+            (self.source.position(range.start)..self.source.position(range.end))
+                .find(|&at| starts[at] && allows_start(at))
         })?;
         self.spans_from(start)
     }

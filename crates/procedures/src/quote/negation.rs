@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::folded::Folded;
-use super::script::is_word;
 
 /// With any word that ends in `n't` or starts with `n'`. Decomposed, as folded text is.
 const NEGATIONS: &str = "not no never none nor neither nothing nobody nowhere cannot without \
@@ -74,15 +73,7 @@ impl Negations {
     }
 }
 
-/// The word before `at`, if it is a negation and only a space comes between.
-pub(super) fn just_before(text: &str, at: usize) -> Option<Range<usize>> {
-    let before = text[..at].trim_end_matches(' ');
-    let start = before.trim_end_matches(|c| is_word(c) || c == '\'').len();
-    let word = start.min(before.char_indices().next_back()?.0)..before.len();
-    is_negation(&text[word.clone()]).then_some(word)
-}
-
-fn is_negation(word: &str) -> bool {
+pub(super) fn is_negation(word: &str) -> bool {
     static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| NEGATIONS.split(' ').collect());
     let word = word.to_lowercase();
     LISTED.contains(word.as_str()) || word.ends_with("n't") || word.starts_with("n'")

@@ -197,10 +197,61 @@ fn gap_may_not_drop_a_negation_from_what_it_leaves() {
 }
 
 #[test]
-fn negation_just_before_a_match_is_noted() {
-    let found = find("Don’t delete the file", "delete the file");
-    assert_eq!(found.outcome, Verified);
-    assert_eq!(found.notes, ["just before it the source has: Don’t"]);
+fn match_just_after_a_negation_is_partial_and_shows_it() {
+    for (source, negation) in [
+        ("You must not delete the file", "not"),
+        ("Don’t delete the file", "Don’t"),
+        ("**NEVER** delete the file", "NEVER"),
+        ("it says 'never delete the file'", "never"),
+        ("do not “delete the file”", "not"),
+        ("> do not\r\n> delete the file", "not"),
+        ("# do not\n# delete the file", "not"),
+        ("/* do not\n * delete the file", "not"),
+        ("- do not\n\tdelete the file", "not"),
+        ("Do not:\n\n- delete the file", "not"),
+        ("try not to delete the file", "not to"),
+        ("we no longer delete the file", "no longer"),
+        ("Never, ever delete the file", "Never, ever"),
+        ("do not [...] delete the file", "not"),
+    ] {
+        for quotation in ["delete the file", "... Delete ... file."] {
+            let found = find(source, quotation);
+            assert_eq!(found.outcome, Partial, "{source}");
+            assert!(found.notes[0].ends_with(&format!("source has: {negation}")), "{found:?}");
+        }
+    }
+    assert_verified(false, &[("不要删除备份", "删除备份"), ("not **so** safe", "**so** safe")]);
+}
+
+#[test]
+fn negation_of_something_else_leaves_a_match_verified() {
+    for lead in [
+        "It is not. ",
+        "If not, ",
+        "Do not wait; ",
+        "Do not wait and ",
+        "No: ",
+        "Say \"no\" ",
+        "Maybe not... ",
+        "Why not\n\n",
+        "## Why not\n",
+        "- if it is not\n- ",
+        "Ready or not:\n- ",
+        "cache: no\n",
+        "return None\n    ",
+        "No\t",
+        "| No | ",
+        "Tie a knot ",
+        "Never Delete the file by hand. ",
+    ] {
+        assert_verified(true, &[(&format!("{lead}Delete the file"), "delete the file")]);
+    }
+}
+
+#[test]
+fn negated_match_is_not_saved_by_one_in_another_place() {
+    let at = |line| find_at("never stop\nthen stop", "stop", Place::Lines(line, line));
+    assert_eq!((at(1).outcome, at(1).line, at(2).outcome), (Partial, Some(1), Verified));
 }
 
 #[test]
@@ -280,6 +331,14 @@ fn quotation_backs_itself_and_its_faithful_parts_only() {
 }
 
 #[test]
+fn quotation_backs_no_part_that_drops_its_negation() {
+    for text in ["You must not delete the backups", "Never ... delete the backups"] {
+        assert!(!Quotation::new(text).unwrap().backs("delete the backups"), "{text}");
+    }
+    assert!(Quotation::new("If not, delete the backups").unwrap().backs("delete the backups"));
+}
+
+#[test]
 fn key_tells_apart_only_what_makes_a_difference() {
     let key = |text| Quotation::new(text).unwrap().key();
     assert_eq!(key("“It’s *fast*—very\n fast… yes.”"), key("it's fast - very fast [...] Yes"));
@@ -291,6 +350,7 @@ fn key_tells_apart_only_what_makes_a_difference() {
 fn repetitive_input_is_got_through() {
     let long = format!("{}b", "a ".repeat(20_000));
     assert_eq!(find(&"a ".repeat(100_000), &long).outcome, Partial);
+    assert_eq!(find(&"not a ".repeat(100_000), "a").outcome, Partial);
     for unit in ["a not ", "[", "[a](", "*a ", "> ", ". ", "-", "\u{301}", "(,"] {
         assert_eq!(find(&unit.repeat(50_000), "a ... z").outcome, Absent, "{unit}");
     }
@@ -321,13 +381,17 @@ proptest! {
         (from, length) in (any::<Index>(), 1..5_usize),
         change in prop::option::of((any::<Index>(), select(WORDS))),
     ) {
-        let (words, text): (Vec<&str>, String) = source.into_iter().unzip();
+        let (words, text): (Vec<&str>, String) = source.iter().cloned().unzip();
         let mut quoted: Vec<&str> =
             words.iter().copied().skip(from.index(words.len())).take(length).collect();
         if let Some((at, word)) = change {
             *at.get_mut(&mut quoted) = word;
         }
-        let is_there = words.windows(quoted.len()).any(|window| window == quoted);
+        // Whether a negation reaches into the next line depends on the markers, which have a table above.
+        let starts = || (0..words.len()).filter(|&at| words[at..].starts_with(&quoted));
+        let is_negated = |at: usize| at > 0 && ["not", "can't"].contains(&words[at - 1]);
+        let is_there = starts().any(|at| !is_negated(at));
+        prop_assume!(is_there || starts().all(|at| source[at - 1].1.ends_with(' ') && !source[at - 1].1.contains('\n')));
         prop_assert_eq!(find(&text, &quoted.join(" ")).outcome == Verified, is_there);
     }
 
