@@ -346,3 +346,31 @@ fn a_claim_that_misfits_a_superseded_run_has_its_own_status() {
         .pipe("verify --reply -", reply)
         .says(&format!("claimed passed=1, measured 0; {green} answers it again"));
 }
+
+#[test]
+fn a_green_report_does_not_outrank_a_failing_summary() {
+    let world = World::with(&[("green", GREEN)]);
+    let run = |summary| format!("--junit r.xml -- sh -c 'cp green r.xml; echo {summary} in 0.10s'");
+    assert_eq!(ran(&world, &run("2 failed, 1 passed")), (1, json!([0, 3, 2, 0, 0])));
+    world.receipt(&format!("run {}", run("2 failed"))).says("r.xml shows none");
+    assert_eq!(ran(&world, &run("3 passed")), (0, json!([0, 1, 0, 0, 1])));
+}
+
+#[test]
+fn a_report_past_the_limit_gets_no_receipt() {
+    let grow = "dd if=/dev/null of=r.xml bs=1048576 seek=257";
+    let ended = World::new().receipt(&format!("run --junit r.xml -- {grow}"));
+    assert_eq!(ended.expect(2).says("256 MiB").stdout, "");
+}
+
+#[test]
+fn a_script_that_drops_a_status_does_not_back_that_the_tests_pass() {
+    let world = World::with(&[("test.sh", "")]);
+    for (script, code) in
+        [("sh test.sh || true", 2), ("sh test.sh; true", 2), ("cd .; sh test.sh", 0)]
+    {
+        let id = world.issue(&format!("run -- sh -c '{script}'"));
+        let reply = format!("The tests pass ({id}). Command: `sh -c '{script}'`");
+        assert_eq!(world.verify_reply(&reply).0, code, "{script}");
+    }
+}

@@ -6,9 +6,11 @@
 mod file;
 mod quote;
 mod run;
+mod script;
 mod search;
 
 pub use file::{Counted, TextCounter, format_of, read_file};
 pub use quote::{Quoted, quotation, quote};
-pub use run::{Ran, hides_status, passed, run};
+pub use run::{Ran, passed, run};
+pub use script::hides_status;
 pub use search::{Hit, Searched, pattern, search, search_again};

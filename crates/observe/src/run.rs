@@ -3,8 +3,10 @@
 use std::{fs, path::PathBuf, time::Duration};
 
 use receipt_access::{DoorError, Ending, Fault, Program, Root, Stream, Tail};
-use receipt_procedures::{Summaries, Tally, junit};
+use receipt_procedures::{BadJunit, Summaries, Tally, junit};
 use receipt_record::{Failure, Metrics, RootPath, RunRequest};
+
+use crate::hides_status;
 
 pub struct Ran {
     pub metrics: Metrics,
@@ -18,16 +20,6 @@ pub fn passed(metrics: &Metrics) -> bool {
     metrics.get("exit_code") == Some(0)
         && metrics.get("tests_run") != Some(0)
         && metrics.get("tests_failed").unwrap_or(0) == 0
-}
-
-/// Whether the command is a shell script with a pipe, whose status is that of its last stage alone.
-pub fn hides_status(argv: &[String]) -> bool {
-    let is_shell = |word: &String| {
-        matches!(word.rsplit('/').next(), Some("sh" | "bash" | "dash" | "zsh" | "ksh"))
-    };
-    let arguments: Vec<&String> = argv.iter().skip_while(|word| !is_shell(word)).collect();
-    arguments.iter().any(|word| word.replace("||", "").contains('|'))
-        && !arguments.iter().any(|word| word.contains("pipefail"))
 }
 
 pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Result<Ran, Failure> {
@@ -53,13 +45,10 @@ pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Re
     })?;
 
     let mut notes = Vec::new();
-    let tally = match request.junit.as_ref().map(|path| read_report(root, path)) {
-        None => out.merge(err).finish(),
-        Some(Ok(tally)) => Some(tally),
-        Some(Err(why)) => {
-            notes.push(why);
-            Some(Tally::default())
-        }
+    let printed = out.merge(err).finish();
+    let tally = match &request.junit {
+        None => printed,
+        Some(path) => Some(reported(root, path, printed.unwrap_or_default(), &mut notes)?),
     };
     let mut figures = Vec::new();
     match ending {
@@ -78,7 +67,7 @@ pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Re
         notes.extend(disagreement(tally, ending).map(String::from));
     }
     if hides_status(&request.argv) {
-        notes.push("exit_code is that of a pipeline's last stage, and proves nothing about the stages before it".into());
+        notes.push("exit_code is that of the last command of a pipeline or list, and proves nothing about those before it".into());
     }
     let verdict = passed(&figures.iter().copied().collect());
     figures.push(("passed", verdict.into()));
@@ -96,14 +85,34 @@ fn disagreement(tally: Tally, ending: Ending) -> Option<&'static str> {
     }
 }
 
-fn read_report(root: &Root, path: &RootPath) -> Result<Tally, String> {
-    match root.read(path, |bytes| Ok(junit(bytes))) {
-        Ok(read) => read.made.map_err(|error| format!("{path} is no JUnit report: {error}")),
+/// The figures of the report at `path`, unless it hides failures that the run `printed`.
+fn reported(
+    root: &Root,
+    path: &RootPath,
+    printed: Tally,
+    notes: &mut Vec<String>,
+) -> Result<Tally, BadJunit> {
+    let (tally, note) = match read_report(root, path) {
+        // The report may be of only one of the suites that ran.
+        Ok(Ok(report)) if report.failed == 0 && printed.failed > 0 => (
+            Tally { run: report.run.max(printed.run), failed: printed.failed, ..report },
+            format!("the output reports failed tests, though {path} shows none"),
+        ),
+        Ok(Ok(report)) => return Ok(report),
+        // Its tests may all have passed, so `passed=0` would be as unfounded as 1.
+        Ok(Err(error @ BadJunit::TooLarge)) => return Err(error),
+        Ok(Err(error)) => (Tally::default(), format!("{path} is no JUnit report: {error}")),
         Err(DoorError { fault: Fault::Missing, .. }) => {
-            Err(format!("this run did not write {path}"))
+            (Tally::default(), format!("this run did not write {path}"))
         }
-        Err(error) => Err(error.to_string()),
-    }
+        Err(error) => (Tally::default(), error.to_string()),
+    };
+    notes.push(note);
+    Ok(tally)
+}
+
+fn read_report(root: &Root, path: &RootPath) -> Result<Result<Tally, BadJunit>, DoorError> {
+    root.read(path, |bytes| Ok(junit(bytes))).map(|read| read.made)
 }
 
 /// An earlier run's report, kept out of the way. Neither a new mtime nor the same bytes could tell
@@ -112,7 +121,7 @@ struct SetAside(Option<(PathBuf, PathBuf)>);
 
 impl SetAside {
     fn new(root: &Root, path: &RootPath) -> Result<Self, DoorError> {
-        if read_report(root, path).is_err() {
+        if !matches!(read_report(root, path), Ok(Ok(_))) {
             return Ok(Self(None));
         }
         let place = root.absolute(path);

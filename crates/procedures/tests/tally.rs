@@ -178,6 +178,24 @@ fn header_figures_add_no_test() {
 }
 
 #[test]
+fn failures_that_only_a_header_shows_are_counted() {
+    let cases = r#"<testcase name="a"/><testcase name="b"/><testcase name="c"/>"#;
+    assert_eq!(report(&format!(r#"<testsuite failures="2">{cases}</testsuite>"#)), (3, 2, 0));
+    let suites = r#"<testsuite errors="1"/><testsuite failures="1"/>"#;
+    for root in ["", r#"failures="1" errors="1""#] {
+        assert_eq!(report(&format!("<testsuites {root}>{suites}</testsuites>")), (2, 2, 0));
+    }
+    for (inside, expected) in
+        [("<flakyFailure/>", (1, 0, 0)), (r#"<skipped type="todo"/><failure/>"#, (0, 0, 1))]
+    {
+        let xml = format!(
+            r#"<testsuite failures="1"><testcase name="a">{inside}</testcase></testsuite>"#
+        );
+        assert_eq!(report(&xml), expected, "{inside}");
+    }
+}
+
+#[test]
 fn case_is_judged_by_its_status_and_its_worst_child() {
     for (inside, expected) in [
         (r#"<testcase name="a" status="notrun"/>"#, (0, 0, 1)),

@@ -1,15 +1,16 @@
-//! Counts the cases in a JUnit XML report (spec X16 to X19).
+//! Counts the cases in a JUnit XML report (spec X16 to X20).
 //!
-//! Dialects disagree on what the figures in its headers mean, so those never add a test. Node writes
+//! Dialects disagree on what the figures in its headers mean, so those never add a pass. Node writes
 //! an empty suite as a passing case, and jest-junit a test to do, so their own totals cap the passes.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use receipt_record::Explain;
 
-use super::{Tally, node, number};
+use super::{MAX_COUNT, Tally, node, number};
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -29,12 +30,15 @@ pub enum BadJunit {
 
 impl Explain for BadJunit {
     fn code(&self) -> &'static str {
-        "bad-junit"
+        if matches!(self, Self::TooLarge) { "too-large" } else { "bad-junit" }
     }
 
     fn hint(&self) -> String {
-        "name the JUnit XML file that the command writes, or leave --junit out to count from its output"
-            .into()
+        let remedy = match self {
+            Self::TooLarge => "keep the tests' output out of the report",
+            _ => "name the JUnit XML file that the command writes",
+        };
+        format!("{remedy}, or leave --junit out to count from the command's output")
     }
 }
 
@@ -86,6 +90,10 @@ struct Report {
     idle_files: u64,
     node_passes: Option<u64>,
     jest_total: Option<u64>,
+    /// The failures and errors in the headers at each depth. A suite's include those of its parts.
+    declared: BTreeMap<usize, u64>,
+    /// Failures that a header may count though their case did not fail: it is to do, or was retried.
+    shown: u64,
 }
 
 impl Report {
@@ -93,7 +101,17 @@ impl Report {
         self.depth += 1;
         let attribute = |name| element.try_get_attribute(name).ok().flatten().map(|it| it.value);
         let is = |name, value: &str| attribute(name).as_deref() == Some(value);
-        match element.local_name().into_inner() {
+        let name = element.local_name().into_inner();
+        match name {
+            "testsuites" | "testsuite" => {
+                let counts = ["failures", "errors"].map(|name| number(&attribute(name)?));
+                *self.declared.entry(self.depth).or_default() +=
+                    counts.iter().flatten().sum::<u64>();
+            }
+            "failure" | "error" | "flakyFailure" | "flakyError" => self.shown += 1,
+            _ => {}
+        }
+        match name {
             "testsuites" | "testsuite" if !self.has_root => {
                 self.has_root = true;
                 if is("name", "jest tests") {
@@ -152,7 +170,7 @@ impl Report {
         if self.depth > 0 {
             return Err(BadJunit::Truncated);
         }
-        let Self { mut passed, failed, mut skipped, .. } = self;
+        let Self { mut passed, mut failed, mut skipped, .. } = self;
         if let Some(passes) = self.node_passes {
             passed = passed.min(passes.saturating_sub(self.idle_files));
         }
@@ -160,6 +178,11 @@ impl Report {
             let to_do = (passed + failed + skipped).saturating_sub(total).min(passed);
             passed -= to_do;
             skipped += to_do;
+        }
+        if failed == 0 {
+            let declared = self.declared.into_values().max().unwrap_or(0);
+            failed = declared.saturating_sub(self.shown).min(MAX_COUNT);
+            passed = passed.saturating_sub(failed);
         }
         Ok(Tally::of(passed, failed, skipped))
     }
