@@ -3,6 +3,7 @@
 //!
 //! Broken quoting gives no figures, because the text that it swallows may be lost records.
 
+mod comments;
 mod layout;
 mod records;
 
@@ -56,11 +57,12 @@ impl Counter {
             Some(delimiter) => Layout::with(delimiter, text),
             None => Layout::detect(text, self.named_as_tsv),
         };
+        let (comments, text) = text.split_at(layout.comments);
         let mut reading = Reading {
             layout,
-            splitter: Splitter::new(layout.delimiter),
+            splitter: Splitter::below(comments, layout.delimiter),
             table: Table { titles_left: layout.titles, ..Table::default() },
-            fault: None,
+            fault: layout.fence.map(Fault::Fenced),
         };
         reading.feed(text);
         reading
@@ -84,6 +86,13 @@ impl Reading {
     fn finish(self) -> Result<Figures, Fault> {
         let Self { layout, splitter, mut table, fault } = self;
         table.add(fault.map_or_else(|| splitter.finish(), Err)?);
+        let mut notes = Vec::from_iter(splitter.swallowing_quote().map(|line| {
+            format!(
+                "the quote opened on line {line} takes in tabs and line breaks; \
+                 if it is plain text, such as an inch or ditto mark, the counts are off"
+            )
+        }));
+        notes.extend(table.notes(layout));
         Ok(Figures {
             metrics: vec![
                 ("records", table.records),
@@ -92,7 +101,7 @@ impl Reading {
             ],
             outline: None,
             delimiter: Some(char::from(layout.delimiter)),
-            notes: table.notes(layout),
+            notes,
         })
     }
 }
@@ -141,14 +150,26 @@ impl Table {
             notes.push(format!("split at {used:?}, though {rival:?} fits as well"));
         }
         if layout.titles > 0 {
-            notes.push(format!("the header is on line {line}; the title above it is not counted"));
+            let mut note =
+                format!("the header is on line {line}; the title above it is not counted");
+            if layout.title_may_be_header {
+                note += "; if that is a header with unnamed columns, the counts are off";
+            }
+            notes.push(note);
+        } else if layout.starts_with_hash {
+            notes.push(format!(
+                "line {line} is taken as the header; if it is a comment, the counts are off"
+            ));
+        }
+        if layout.comments > 0 {
+            notes.push(format!("the # comments above line {line} are not counted"));
         }
         if let Some(first) = self.first_ragged {
             let mut note = format!(
                 "ragged rows: {}; line {} has {} fields where the header has {fields}",
                 self.ragged, first.line, first.fields
             );
-            if self.ragged == self.records - 1 && first.fields > fields {
+            if self.ragged == self.records - 1 {
                 note += &format!("; if line {line} is a title, the counts are off");
             }
             notes.push(note);
@@ -158,6 +179,12 @@ impl Table {
         }
         if self.columns() < fields {
             notes.push(format!("blank last columns, not counted: {}", fields - self.columns()));
+        }
+        // Shape alone cannot tell such a header from a title.
+        if self.header.filled == 1 && self.records > 1 && self.ragged < self.records - 1 {
+            notes.push(format!(
+                "the header on line {line} names one column; if it is a title, the counts are off"
+            ));
         }
         notes
     }

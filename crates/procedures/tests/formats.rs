@@ -203,6 +203,62 @@ fn header_is_not_mistaken_for_a_title() {
 }
 
 #[test]
+fn one_column_is_noted_since_a_title_cannot_be_told_from_its_header() {
+    for (text, rows) in [("Staff\nname\nAda\n", 2), ("Staff\n\nname\nAda\n", 2), ("name\nAda\n", 1)]
+    {
+        assert!(assert_table(text, rows, 1).notes[0].contains("if it is a title"), "{text:?}");
+    }
+    assert!(assert_table("Staff, May\nname\nAda\n", 2, 2).notes[0].contains("line 1 is a title"));
+}
+
+#[test]
+fn header_with_unnamed_columns_is_no_title_above_numbered_rows() {
+    assert_table("id,,\n1,a,b\n2,c,d\n3,e,f\n", 3, 3);
+    assert_table("id,,\r\n1,,\r\n2,c,d\r\n3,e,f\r\n", 3, 3);
+    assert_table("Sales,,\n,,\n2023,2024,2025\n1,2,3\n", 1, 3);
+    assert!(assert_table("id,,\nx,a,b\ny,c,d\n", 1, 3).notes[0].contains("unnamed columns"));
+}
+
+#[test]
+fn leading_comments_are_not_counted() {
+    let many = "#c\n".repeat(30);
+    for comments in ["# Stock\n", "# by A, in May\n#\n\n", "#a;b;c\n#,\"open\n## x\r\n", &many] {
+        for (table, columns) in
+            [("a,b\n1,2\n3,4\n", 2), ("a;b\n1,5;2\n3;4\n", 2), ("#,b\n1,2\n3,4", 2)]
+        {
+            let notes = assert_table(&format!("{comments}{table}"), 2, columns).notes;
+            assert!(notes.len() == 1 && notes[0].contains("# comments"), "{comments}{notes:?}");
+        }
+    }
+    assert_table("# by A, in May\nname\nAda\n", 1, 1);
+    assert!(assert_table("# c\n# d\na,b\n1\n2,3\n", 2, 2).notes[1].contains("line 4 has 1"));
+}
+
+#[test]
+fn header_or_row_that_starts_with_a_hash_is_no_comment() {
+    assert!(assert_table("#,name\n#1,Ada\n2,Bo\n", 2, 2).notes.is_empty());
+    assert!(assert_table("##v4\n#id\tpos\n1\t2\n", 1, 2).notes[0].contains("if it is a comment"));
+    assert_table("#tag\n#rust\nnone\n", 2, 1);
+    assert_table("#id;name\n#1;Ada\n", 1, 2);
+}
+
+#[test]
+fn table_in_a_code_fence_is_unreadable() {
+    assert_unreadable("t.csv", "```csv\na,b\n1,2\n```\n", "line 1 is a Markdown code fence");
+    assert_unreadable("t.csv", "Sure, here:\r\n\r\n~~~\r\na;b\r\n~~~", "line 3 is a Markdown");
+    assert_table("a,b\n1,\"see\n```\nx\n```\n\"\n", 1, 2);
+}
+
+#[test]
+fn inch_marks_among_tabs_are_text_or_are_named() {
+    assert!(assert_table("a\tb\npipe\t12\"\nrod\t3\" x 4\"\n", 2, 2).notes.is_empty());
+    for rows in ["pipe\t\"12\nrod\t6\"\n", "pipe\t\"\nrod\t\"\n", "\"Big\t1\n6\"\t2\n"] {
+        let note = &assert_table(&format!("a\tb\n{rows}"), 1, 2).notes[0];
+        assert!(note.contains("line 2") && note.contains("inch"), "{note}");
+    }
+}
+
+#[test]
 fn ragged_rows_are_counted_and_named() {
     let notes = assert_table("a,b,c\r\n1,2,3\r\n1,2\r\n1,2,3,4\r\n", 3, 3).notes;
     assert_eq!(notes, ["ragged rows: 2; line 3 has 2 fields where the header has 3"]);
@@ -299,7 +355,9 @@ proptest! {
         for row in &rows {
             text += &(row.each_ref().map(write).join(delimiter) + "\n");
         }
-        prop_assert!(assert_table(&text, rows.len() as u64, 3).notes.is_empty());
+        let may_be_records = |field: &String| field.contains('\t') && field.contains(['\r', '\n']);
+        let is_doubtful = delimiter == "\t" && rows.iter().flatten().any(may_be_records);
+        prop_assert_eq!(assert_table(&text, rows.len() as u64, 3).notes.len(), usize::from(is_doubtful));
     }
 
     #[test]

@@ -18,6 +18,8 @@ pub(super) enum Fault {
     Unclosed(u64),
     #[error("the quote opened on line {0} runs on to a later line, and closes in mid-field")]
     Runaway(u64),
+    #[error("line {0} is a Markdown code fence; save the table without it")]
+    Fenced(u64),
     #[error("it holds a NUL, as a binary file or UTF-16 without a BOM does")]
     Nul,
 }
@@ -41,6 +43,8 @@ pub(super) struct Splitter {
     line: u64,
     quote_line: u64,
     quote_spans_lines: bool,
+    quote_holds_tab: bool,
+    swallowing_quote: Option<u64>,
 }
 
 impl Splitter {
@@ -52,6 +56,18 @@ impl Splitter {
             line: 1,
             quote_line: 1,
             quote_spans_lines: false,
+            quote_holds_tab: false,
+            swallowing_quote: None,
+        }
+    }
+
+    /// One that counts its lines on from those of `skipped`.
+    pub fn below(skipped: &[u8], delimiter: u8) -> Self {
+        let line = 1 + memchr::memchr_iter(b'\n', skipped).count() as u64;
+        Self {
+            line,
+            record: Record { line, fields: 1, ..Record::default() },
+            ..Self::new(delimiter)
         }
     }
 
@@ -66,6 +82,7 @@ impl Splitter {
                 State::Unquoted => {
                     text.iter().position(|&b| b == delimiter || matches!(b, b'"' | b'\n' | b'\r'))
                 }
+                State::Quoted if delimiter == b'\t' => self.quoted_among_tabs(text),
                 State::Quoted => memchr::memchr3(b'"', b'\n', b'\r', text),
                 _ => Some(0),
             };
@@ -77,12 +94,28 @@ impl Splitter {
         }
     }
 
+    /// Where the plain text of a quoted field ends. Many writers of tabs never quote, so a field
+    /// that holds both a tab and a line break may be records between two marks that are only text.
+    fn quoted_among_tabs(&mut self, text: &[u8]) -> Option<usize> {
+        let end = memchr::memchr3(b'"', b'\n', b'\r', text);
+        self.quote_holds_tab |= text[..end.unwrap_or(text.len())].contains(&b'\t');
+        if self.quote_holds_tab && self.quote_spans_lines {
+            self.swallowing_quote.get_or_insert(self.quote_line);
+        }
+        end
+    }
+
+    /// The line of the first such field.
+    pub fn swallowing_quote(&self) -> Option<u64> {
+        self.swallowing_quote
+    }
+
     /// The record that no line break has ended yet.
     pub fn pending(&self) -> Record {
         self.record
     }
 
-    pub fn finish(self) -> Result<Record, Fault> {
+    pub fn finish(&self) -> Result<Record, Fault> {
         match self.state {
             State::Quoted => Err(Fault::Unclosed(self.quote_line)),
             _ => Ok(self.record),
@@ -115,7 +148,7 @@ impl Splitter {
             (State::Blank | State::AfterCr, b'"') => {
                 self.record.filled = self.record.fields;
                 self.quote_line = self.line;
-                self.quote_spans_lines = false;
+                (self.quote_spans_lines, self.quote_holds_tab) = (false, false);
                 State::Quoted
             }
             (State::Blank | State::AfterCr, _) => {
