@@ -257,3 +257,22 @@ fn a_zero_that_its_own_note_belies_is_no_silent_pass() {
     let reply = format!("No hits for `melon` ({}).", world.issue("search melon"));
     world.pipe("verify --strict --reply -", reply).expect(0);
 }
+
+#[test]
+fn a_compressed_file_is_named_as_not_looked_into() {
+    let world = World::with(&[("a.log", "kiwi kiwi kiwi\n"), ("b.txt", "BZh plum\n")]);
+    world.sh("gzip a.log");
+    for pattern in ["kiwi", "plum"] {
+        let statement = world.statement(&world.issue(&format!("search {pattern}")));
+        let note = statement["predicate"]["results"][0]["notes"][0].as_str().unwrap();
+        assert!(note.starts_with("compressed") && note.ends_with(": a.log.gz"), "{note}");
+    }
+}
+
+#[test]
+fn what_is_past_a_limit_gets_a_hint_about_its_size() {
+    let world = World::with(&[(".gitignore", &"#\n".repeat(600_000))]);
+    world.receipt("search kiwi --gitignore").expect(2).says("1 MiB").says("shorten it");
+    world.sh("dd if=/dev/null of=line bs=1048576 seek=257");
+    world.receipt("search kiwi line").expect(2).says("256 MiB").says("split it");
+}

@@ -84,6 +84,13 @@ impl Explain for DoorError {
             }
             Fault::Folder | Fault::Special => "name a regular file",
             Fault::Changing => "wait until it is written, or leave it out",
+            Fault::Unreadable(ref error) if error.kind() == ErrorKind::FileTooLarge => {
+                match self.path.file_name() {
+                    // Its rules are read even when a glob leaves the file itself out.
+                    ".gitignore" => "shorten it: one pattern can stand for many names",
+                    _ => "split it into smaller parts, or leave it out with --glob '!NAME'",
+                }
+            }
             Fault::Unreadable(_) => "check its permissions, or leave it out",
         }
         .into()

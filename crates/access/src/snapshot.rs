@@ -58,7 +58,12 @@ impl Root {
 
     /// The whole file, if it is no larger than `mib`.
     pub fn read_whole(&self, path: &RootPath, mib: u64) -> Result<Snapshot<Vec<u8>>, DoorError> {
-        let too_large = || io::Error::other(format!("it is over the limit of {mib} MiB"));
+        let too_large = || {
+            io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                format!("it is over the limit of {mib} MiB"),
+            )
+        };
         if self.stamp(path).is_some_and(|stamp| stamp.size > mib << 20) {
             return Err(Fault::Unreadable(too_large()).at(path));
         }

@@ -67,12 +67,14 @@ fn search_with(
     let (mut matches, mut files_matched, mut files_searched) = (0, 0, 0);
     let (mut contents, mut hits, mut near_misses) =
         (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut compressed = Vec::new();
     for (Entry { path, .. }, scanned) in tree.entries.into_iter().zip(scans) {
         let (content, scan): (_, Option<Scan>) = scanned?;
         if let Some(scan) = scan {
             matches += scan.matches;
             files_matched += u64::from(scan.matches > 0);
             files_searched += 1;
+            compressed.extend(scan.is_compressed.then(|| path.clone()));
             let listed = scan.hits.into_iter().take(LISTED - hits.len());
             hits.extend(listed.map(|hit| Hit {
                 path: path.clone(),
@@ -91,6 +93,10 @@ fn search_with(
                 .iter()
                 .map(|(miss, paths)| format!("{}: {}", miss.note(), escape::list(paths))),
         );
+    }
+    if !compressed.is_empty() {
+        let paths = escape::list(compressed);
+        notes.push(format!("compressed, so the contents were not looked into: {paths}"));
     }
     let metrics = [
         ("matches", matches),

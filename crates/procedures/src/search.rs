@@ -136,6 +136,8 @@ pub struct Scan {
     pub hits: Vec<Hit>,
     /// In order, each once. Empty if anything matched.
     pub near_misses: Vec<NearMiss>,
+    /// Its bytes were searched, and not what they unpack to.
+    pub is_compressed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -157,6 +159,7 @@ impl Scanner<'_> {
         let mut first_line = 1;
         self.blocks.read(reader, |block| {
             let lines = &block.text[block.start..];
+            scan.is_compressed |= block.start == 0 && near::is_compressed(lines);
             let is_close = scan.matches > 0 || self.matcher.is_close(&block);
             if is_close {
                 self.matcher.count(lines, first_line, keep, &mut scan);

@@ -63,7 +63,7 @@ impl Blocks {
                 text.drain(..end - start);
             } else if text.len() - start > MAX_LINE {
                 let limit = format!("a line is over {} MiB, too long to search", MAX_LINE >> 20);
-                return Err(io::Error::new(io::ErrorKind::InvalidData, limit));
+                return Err(io::Error::new(io::ErrorKind::FileTooLarge, limit));
             }
             fresh = text.len();
             ended = append_step(reader, if decoding.is_some() { utf16 } else { text })?;

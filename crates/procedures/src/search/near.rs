@@ -37,6 +37,22 @@ impl NearMiss {
     }
 }
 
+/// By the signatures of gzip, compress, zip (so also docx and jar), xz, zstd, lz4, 7z, rar and bzip2.
+pub(super) fn is_compressed(start: &[u8]) -> bool {
+    const SIGNATURES: [&[u8]; 8] = [
+        b"\x1f\x8b",
+        b"\x1f\x9d",
+        b"PK\x03\x04",
+        b"\xfd7zXZ\0",
+        b"\x28\xb5\x2f\xfd",
+        b"\x04\x22\x4d\x18",
+        b"7z\xbc\xaf\x27\x1c",
+        b"Rar!\x1a\x07",
+    ];
+    SIGNATURES.iter().any(|signature| start.starts_with(signature))
+        || start.starts_with(b"BZh") && start.get(4..10) == Some(b"1AY&SY")
+}
+
 /// One other reading. Most searches never get near it, so it is compiled when first needed.
 pub(super) struct Reading {
     pub kind: NearMiss,
