@@ -231,3 +231,13 @@ fn a_public_key_is_refused_before_the_command_runs() {
     assert_eq!(world.error("--key ../k.pub run touch ran"), ends(2, "wrong-kind-of-key"));
     assert!(!world.root.join("ran").exists());
 }
+
+#[test]
+fn a_pem_block_on_one_line_is_named_as_that() {
+    let world = world();
+    world.sh("receipt key new --ed25519 -o ../pem");
+    for line_break in [" ", "", r"\n"] {
+        world.write("../flat", world.read("../pem").replace('\n', line_break));
+        world.receipt("--key ../flat measure a.txt").expect(2).says("on one line");
+    }
+}

@@ -14,10 +14,13 @@ pub fn line(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len() + 8);
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
-            // What follows a NUL in a recorded name is a byte in hex; see `RootPath`.
-            '\0' => shown.push_str("\\x"),
+            // What follows a NUL in a recorded name is a byte past ASCII, in hex; see `RootPath`.
+            '\0' => shown.push_str(match text.as_bytes()[at + 1..] {
+                [b'8' | b'9' | b'a'..=b'f', b'0'..=b'9' | b'a'..=b'f', ..] => "\\x",
+                _ => "\\x00",
+            }),
             c if is_unsafe(c) => shown.extend(c.escape_default()),
             c => shown.push(c),
         }
@@ -82,5 +85,11 @@ mod tests {
         assert_eq!(name("a\nverified  b"), r#""a\nverified  b""#);
         assert_eq!(name("receipt r-1"), r#""receipt r-1""#);
         assert_eq!(line("\u{1b}[2J\u{202e}"), r"\u{1b}[2J\u{202e}");
+    }
+
+    #[test]
+    fn a_nul_is_spelled_out_unless_it_marks_a_byte_of_a_name() {
+        assert_eq!(line("a\0plum\0"), r"a\x00plum\x00");
+        assert_eq!(line("caf\0e9.txt"), r"caf\xe9.txt");
     }
 }

@@ -216,6 +216,9 @@ fn parse_hmac(encoded: &str) -> Result<Material, &'static str> {
 }
 
 fn parse_pem(lines: &[&str]) -> Result<Material, &'static str> {
+    if lines[0].contains("-----END ") {
+        return Err("its PEM block is all on one line; put its line breaks back");
+    }
     let end = lines
         .iter()
         .position(|line| line.starts_with("-----END "))
