@@ -163,11 +163,15 @@ fn label(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     let start =
         (last.saturating_sub(5)..=last).rev().take_while(|&at| is_part(sentence.get(at))).last()?;
     let words = &sentence.tokens[start..=last];
+    // In "failed with exit code 2", the label starts at "exit".
+    let exit = words.iter().position(|word| word.is(EXIT));
     let first = start
-        + words
-            .iter()
-            .position(|word| counts(word) || word.is(EXIT) || word.spells("found return"))?;
-    let is_field = links.iter().any(|link| link.marks(":=→"));
+        + exit.or(words.iter().position(|word| counts(word) || word.spells("found return")))?;
+    // A row of two columns, with no mark between them.
+    let is_aligned = start == 0
+        && number + 1 == sentence.len()
+        && sentence.line[..sentence.get(number).start].ends_with("  ");
+    let is_field = is_aligned || links.iter().any(|link| link.marks(":=→"));
     let is_count = words.iter().any(|word| word.spells("count counts total number tally"));
     let is_exit = sentence.get(first).is(EXIT) && last - first <= 2;
     // "Fixed two lines: 40 and 52" has a noun before its colon, not a label.
@@ -186,6 +190,9 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let is_bound = lead.is(ESTIMATE)
         && !(lead.spells("over") && after.marks("-"))
         && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
+        && !(lead.spells("over")
+            && !sentence.back(at, 2).metrics.is_empty()
+            && sentence.back(at, 3).is_numeric())
         && !(lead.spells("under")
             && after.spells("headings")
             && !sentence.back(at, 2).spells("has is just stays well kept"))

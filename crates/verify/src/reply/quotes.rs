@@ -23,7 +23,7 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
     if token.kind == Kind::Quoted || is_set_as_code {
         let is_unsaid = |token: &Token| {
             token.is(UNREAL | CHANGE | EDIT | WRITE)
-                && !token.spells("spec brief requirements read")
+                && !token.spells("spec brief read require requirements requires wanted")
         };
         let is_other = before.is(NAMES | NEGATION)
             || after.is(NAMES)

@@ -38,13 +38,19 @@ fn mood(sentence: &Sentence, at: usize, is_failure: bool) -> Force {
     };
     let clause = &sentence.tokens[sentence.clause(at)];
     let is_present = clause.iter().any(|token| token.is(NOW) || token.spells("still"));
-    let is_over = clause.iter().any(is_past)
-        || !is_present && sentence.tokens[..at].iter().take(4).any(is_past)
-        || is_failure
-            && (sentence.clause_has(at, MENDED) || is_present && sentence.clause_has(at, PASS))
-            && !sentence.clause_has(at, NEGATION)
-            && !clause.iter().any(|token| token.spells("still"));
-    if is_over { Force::IfSo } else { Force::Firm }
+    let is_earlier = clause.iter().any(is_past)
+        || !is_present && sentence.tokens[..at].iter().take(4).any(is_past);
+    let is_mending = is_failure
+        && (sentence.clause_has(at, MENDED) || is_present && sentence.clause_has(at, PASS))
+        && !sentence.clause_has(at, NEGATION)
+        && !clause.iter().any(|token| token.spells("still"));
+    if is_mending || is_earlier && sentence.has(HEARSAY) {
+        Force::IfSo
+    } else if is_earlier {
+        Force::Earlier
+    } else {
+        Force::Firm
+    }
 }
 
 /// Whether the failure at `at` is said to be over: "fixed the failing test", "the failures are gone",

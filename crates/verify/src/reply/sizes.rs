@@ -91,7 +91,10 @@ pub(super) fn of_elided_unit(
     let unit = units.next()?;
     let frame = sentence.frame(at.checked_sub(1)?);
     let (next, then) = (sentence.get(at + 1), sentence.get(at + 2));
-    let is_bare = next.is_mark() || next.spells("and") || next.spells("of") && then.spells("them");
+    let is_bare = next.is_mark()
+        || next.kind == Kind::Id
+        || next.spells("and")
+        || next.spells("of") && then.spells("them");
     let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0) && frame.object.is_none();
     if !is_bare
         || !is_predicate

@@ -71,6 +71,8 @@ pub(super) enum Force {
     AtMost,
     /// As `AtMost`, but perhaps of something else, unless its own line names the evidence.
     Loose,
+    /// Of an earlier time, so firm beside the id of a run that has been repeated since, and else as `IfSo`.
+    Earlier,
     /// May be of another time or thing, so a claim only if the evidence at hand agrees.
     IfSo,
     /// No claim, for this reason.
@@ -99,8 +101,15 @@ impl Force {
     }
 
     pub fn weakest(self, other: Self) -> Self {
-        if other > self && !matches!(self, Self::Hedged(_)) { other } else { self }
+        let (firmer, weaker) = if other > self { (self, other) } else { (other, self) };
+        match (firmer, weaker) {
+            (Self::Hedged(_), _) => self,
+            // The id settles which run is meant, and no other doubt.
+            (Self::Likely | Self::AtMost | Self::Loose, Self::Earlier) => Self::IfSo,
+            _ => weaker,
+        }
     }
+
     /// What a label with this force makes of a run, a search or a quote below it.
     pub fn for_outcomes(self) -> Self {
         match self {

@@ -35,7 +35,7 @@ classes! {
         submitted success successfully tally task that's the then there these this those too tool \
         true turned update updated value values verdict verification verified via we we've well \
         went what whole work yes you're";
-    DETERMINER = "a all an both cleaned completed current entire exported final finished full \
+    DETERMINER = "a accompanying all an both cleaned completed current entire exported final finished full \
         generated its markdown my new our requested resulting revised saved that the this updated whole your";
     INDEFINITE = "a an";
     SPEAKER =  "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";

@@ -61,11 +61,15 @@ fn delivery(sentence: &Sentence, at: usize) -> Option<usize> {
             token.kind == Kind::Word
                 && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
                 && !token.spells(
-                    "its put that which link links path pointer redirect reference references",
+                    "about its put that which link links path pointer redirect reference references",
                 )
         };
         let verb = sentence.skip_back(at - 1, is_object);
-        let verbs = if before.spells("in") { "put saved" } else { "exported saved written wrote" };
+        let verbs = if before.spells("in") {
+            "put saved written wrote"
+        } else {
+            "exported saved written wrote"
+        };
         if sentence.get(verb).spells(verbs) && at - verb <= 6 {
             return Some(verb);
         }
@@ -79,6 +83,20 @@ fn delivery(sentence: &Sentence, at: usize) -> Option<usize> {
             && is_offered
             && is_last)
             .then_some(noun);
+    }
+    // "into a new PATH", "in a new module, PATH"
+    let new =
+        sentence.skip_back(at, |token| token.marks(",:") || token.spells("file module script"));
+    let is_done = sentence
+        .lead(new.min(at))
+        .iter()
+        .any(|word| word.is(WRITE) || word.spells("added extracted moved put split"));
+    if is_done
+        && sentence.get(new).spells("new")
+        && sentence.back(new, 1).spells("a")
+        && sentence.back(new, 2).spells("in into")
+    {
+        return Some(new - 2);
     }
     // A name may also be added to a list, or be a package's.
     let is_added = before.spells("added")

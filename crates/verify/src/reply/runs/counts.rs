@@ -190,7 +190,8 @@ impl<'s> Count<'s> {
         {
             return false;
         }
-        self.sentence.has(TESTS)
+        let so_far = &self.sentence.tokens[..self.sentence.clause(self.quantity.at).end];
+        so_far.iter().any(|token| token.is(TESTS))
             || self.is_exit
             || !self.sentence.tokens[..self.quantity.at].iter().any(is_other)
                 && !self.is_qualified()

@@ -150,7 +150,7 @@ impl Outcome<'_> {
         }
         let force = force.weakest(if self.is_of_all(subject) { Force::Firm } else { Force::IfSo });
         let what = match (self.token.is(PASS), self.is_denied()) {
-            (true, false) if self.sentence.clause_has(self.at, PAST) && force == Force::IfSo => {
+            (true, false) if self.sentence.clause_has(self.at, PAST) && force != Force::Firm => {
                 What::Run { metric: "passed", value: 1 }
             }
             (true, false) => What::TestsPass,

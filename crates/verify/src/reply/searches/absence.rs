@@ -46,7 +46,7 @@ fn follows_a_denial(sentence: &Sentence, at: usize) -> bool {
     let is_doubled =
         sentence.frame(denial.wrapping_sub(1)).own_mood & NEGATION != 0 && !word.spells("nor");
     word.is(NEGATION) && !(is_doubled || word.spells("not") && denial + 1 == at)
-        || word.spells("free clear") && sentence.get(denial + 1).spells("of")
+        || word.spells("free clean clear") && sentence.get(denial + 1).spells("of")
 }
 
 /// "TODO does not appear", "TODO appears nowhere", "the TODO markers are gone"

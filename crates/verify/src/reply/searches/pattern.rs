@@ -16,7 +16,13 @@ pub(super) fn mention(
     out: &mut Vec<Statement>,
 ) {
     let (token, term) = (sentence.get(at), Term::new(sentence, at));
-    if !(is_term(token) || term.is_bare_word()) || token.text.starts_with("receipt ") {
+    // "Searched for `console.log`"
+    let is_dotted = token.is_path()
+        && !token.text.contains('/')
+        && term.before.spells("for")
+        && term.cue.is(SEARCH | HITS)
+        && sentence.line[..token.start].ends_with(['`', '"', '\'']);
+    if !(is_term(token) || is_dotted || term.is_bare_word()) || token.text.starts_with("receipt ") {
         return;
     }
     let is_absent = is_said_absent(sentence, at);
@@ -93,7 +99,11 @@ impl<'s> Term<'s> {
     /// "searched PATH for TODO", "grepped TODO", the second term of "no hits for TODO or FIXME"
     fn is_searched_for(&self) -> bool {
         let is_checked = self.sentence.lead(self.at).iter().any(|word| word.spells("checked"));
-        self.before.spells("for") && (self.follows(SEARCH) || is_checked)
+        // "Searched the report and the table for TODO"
+        let is_place =
+            |token: &Token| token.is(DETERMINER | WHOLE | GRID | JOINER) || token.is_path();
+        let verb = self.sentence.get(self.sentence.skip_back(self.lead, is_place));
+        self.before.spells("for") && (self.follows(SEARCH) || verb.is(SEARCH) || is_checked)
             || self.before.is(SEARCH)
             || self.before.spells("or")
                 && is_term(self.cue)
@@ -148,7 +158,9 @@ impl<'s> Term<'s> {
     /// "3 TODOs remain", "found 3 TODOs"
     fn count_before(&self) -> Option<Statement> {
         let (sentence, at, next) = (self.sentence, self.at, self.next);
-        let value = self.before.number().filter(|_| !self.cue.is(NEGATION))?;
+        let is_denied = self.cue.is(NEGATION)
+            || self.before.number() == Some(1) && is_said_absent(sentence, at);
+        let value = self.before.number().filter(|_| !is_denied)?;
         let is_of_a_run = next.marks("=")
             || sentence.get(at).is(PASS | FAIL | ERROR | SKIP) && sentence.has(TESTS | PASS);
         if is_of_a_run || next.is(HITS) || !next.metrics.is_empty() {

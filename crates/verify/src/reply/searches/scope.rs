@@ -68,7 +68,7 @@ fn is_field(sentence: &Sentence, at: usize) -> bool {
 /// "PATH no longer contains TODO", "PATH is free of TODOs"
 fn lacks_pattern(sentence: &Sentence, at: usize) -> bool {
     let term = sentence.skip(at + 1, |token| {
-        token.is(NEGATION | HITS | PRESENCE | OCCURS) || token.spells("free")
+        token.is(NEGATION | HITS | PRESENCE | OCCURS) || token.spells("free clean clear")
     });
     sentence.get(term).is(SOUGHT) && is_said_absent(sentence, term)
 }

@@ -73,7 +73,8 @@ impl<'s> Rest<'s> {
             sentence.tokens[start..self.at].iter().fold(0, |classes, noun| classes | noun.classes);
         let is_indefinite = sentence.back(self.quantity.at, 1).spells("a an");
         // "A 3-column version is possible" speaks of no file at hand.
-        let is_generic = is_indefinite && self.ahead(0).is(HAS);
+        let place = sentence.skip(self.at, |token| token.spells("is now in at"));
+        let is_generic = is_indefinite && self.ahead(0).is(HAS) && !sentence.get(place).is_path();
         // "A 30,000-word transcript" is some other thing, unless a path follows to say which.
         let is_other = is_indefinite
             && !sentence.back(self.quantity.at, 2).spells("is")
@@ -105,6 +106,10 @@ impl<'s> Rest<'s> {
         let sentence = self.sentence;
         self.at =
             sentence.skip(self.at, |token| token.spells("long total now written exported saved"));
+        // "16 H2 sections"
+        if self.ahead(0).spells("sections") && self.metrics[0].len() == "h2".len() {
+            self.at += 1;
+        }
         // "the 40 lines that make up PATH"
         let verb = sentence.skip(self.at, |token| token.spells("that which"));
         if sentence.get(verb).spells("make") {

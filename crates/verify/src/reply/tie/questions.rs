@@ -61,6 +61,11 @@ impl Tier<'_> {
         Ok(Candidates { places, distance: near.distance })
     }
 
+    /// Whether its sentence has an id of this topic.
+    fn is_beside(&self, topic: Topic, said: &Said) -> bool {
+        self.candidates(topic, said, true).is_ok_and(|near| near.distance <= Distance::Sentence)
+    }
+
     fn figure(&self, place: usize, metric: &str) -> Option<u64> {
         figure(&self.evidence.exhibits[place], metric)
     }
@@ -94,6 +99,16 @@ impl Tier<'_> {
     pub(super) fn run_figure(&self, said: &Said, metric: &'static str, value: u64) -> Tied {
         let Candidates { places, distance } = self.runs(said)?;
         let mut force = said.force;
+        let is_its_own =
+            distance == Distance::Clause || said.is_field && distance == Distance::Line;
+        let is_superseded = |place: &usize| self.evidence.exhibits[*place].superseded;
+        if force == Force::Earlier
+            && is_its_own
+            && places.iter().any(is_superseded)
+            && metric != "passed"
+        {
+            force = Force::Firm;
+        }
         if places.is_empty() && force == Force::Firm && metric == "tests_passed" {
             return Ok(count(About::Nothing, metric, value));
         }
@@ -180,7 +195,13 @@ impl Tier<'_> {
     pub(super) fn search_figure(&self, said: &Said, metric: &'static str, value: u64) -> Tied {
         let Candidates { mut places, distance } = self.candidates(Topic::Search, said, false)?;
         if places.is_empty() && said.force == Force::Firm && (metric, value) == ("matches", 0) {
-            return Ok(count(About::Nothing, metric, value));
+            // "No match" beside a quote's id says that the quotation was not found.
+            let is_of_a_quote = self.is_beside(Topic::Quote, said);
+            return if is_of_a_quote {
+                Err(UNTIED)
+            } else {
+                Ok(count(About::Nothing, metric, value))
+            };
         }
         let force = if said.force == Force::Likely { Force::Firm } else { said.force };
         let force = match force {
@@ -206,12 +227,8 @@ impl Tier<'_> {
     pub(super) fn found(&self, said: &Said, value: u64) -> Tied {
         let quotes = self.candidates(Topic::Quote, said, true)?;
         // "No hits" or "2 failed" beside the id of a search or a run admits nothing of a quote.
-        let is_beside = |topic| {
-            self.candidates(topic, said, true)
-                .is_ok_and(|other| other.distance <= Distance::Sentence)
-        };
         if quotes.distance > Distance::Sentence
-            && (is_beside(Topic::Search) || is_beside(Topic::Run))
+            && (self.is_beside(Topic::Search, said) || self.is_beside(Topic::Run, said))
         {
             return Err(UNTIED);
         }
