@@ -183,7 +183,7 @@ impl Case<'_> {
         if names.is_empty() {
             Some("nobody named its command".into())
         } else if receipt_observe::hides_status(&run.argv) {
-            Some("a pipe hides its status".into())
+            Some("its script hides its status".into())
         } else if of_tests && !command::may_be_tests(&run.argv) {
             Some("its command is no test suite".into())
         } else if let Some(word) = command::telling_omission(&names, &run.argv, of_tests) {

@@ -107,12 +107,11 @@ pub fn telling_omission(said: &[&str], argv: &[String], of_tests: bool) -> Optio
     telling
 }
 
-/// Whether the command, even when named in full, exits 0 whatever the tests would do.
+/// Whether the command, even when named in full, tells its runner not to run the tests.
 pub fn evades_tests(argv: &[String]) -> bool {
     let words = opened(argv);
     let is_idle = |command: &[String]| command.iter().any(|word| is_idle(word, command));
-    words.iter().any(|word| word.contains("||"))
-        || words.split(|word| word == "&&").filter(|command| may_be_tests(command)).all(is_idle)
+    words.split(|word| word == "&&").filter(|command| may_be_tests(command)).all(is_idle)
 }
 
 #[cfg(test)]
@@ -162,7 +161,7 @@ mod tests {
         for (ran, expected) in [
             ("pytest --version", true),
             ("make -n test", true),
-            ("sh -c 'pytest || true'", true),
+            ("sh -c 'pytest || exit 1'", false),
             ("go test -v -tags slow ./...", false),
             ("sh -c 'go version && go test'", false),
         ] {

@@ -26,6 +26,7 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
                 && !token.spells("spec brief read require requirements requires wanted")
         };
         let is_other = before.is(NAMES | NEGATION)
+            || sentence.back(at, 2).is(NEGATION) && before.spells("to ever longer")
             || after.is(NAMES)
             || before.spells("than of")
             || sentence.lead(at).iter().any(is_unsaid);
