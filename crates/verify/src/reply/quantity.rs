@@ -42,14 +42,14 @@ impl Quantity {
         Some(Self { at, value, name, span, force, out_of, is_denominator })
     }
 
-    /// The number at `at`, as a count of the unit that stands elsewhere in its sentence.
-    pub fn bare(sentence: &Sentence, at: usize, unit: usize) -> Option<Self> {
+    /// The number at `at`, as a count of a unit that stands elsewhere.
+    pub fn bare(sentence: &Sentence, at: usize) -> Option<Self> {
         let (value, force) = (sentence.get(at).number()?, touch(sentence, at, at + 1));
         let end = sentence.skip(at + 1, |token| token.spells("of them"));
         Some(Self {
             at,
             value,
-            name: unit..unit + 1,
+            name: at..at,
             span: at..end,
             force,
             out_of: None,
@@ -189,7 +189,8 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     let lead = sentence.get(sentence.skip_back(at, |token| token.spells("a an the of")));
     let is_bound = lead.is(ESTIMATE)
         && !(lead.spells("over") && after.marks("-"))
-        && !(lead.spells("over") && sentence.back(at, 2).is(RAN | SEARCH))
+        && !(lead.spells("over")
+            && sentence.lead(at).iter().rev().take(4).any(|word| word.is(RAN | SEARCH)))
         && !(lead.spells("over")
             && !sentence.back(at, 2).metrics.is_empty()
             && sentence.back(at, 3).is_numeric())

@@ -17,11 +17,13 @@ use super::{
 };
 
 /// What is known around a sentence.
-pub(super) struct Setting {
+pub(super) struct Setting<'a> {
     /// What the heading or lead-in above makes of a bare figure.
     pub inherited: Force,
     /// What the sentence before it on its line named.
     pub earlier: Named,
+    /// What that sentence counted.
+    pub unit: Option<Token<'a>>,
 }
 
 /// The kinds of thing that some words name, any of which "it" may mean.
@@ -52,7 +54,7 @@ impl Named {
 struct Count<'s> {
     sentence: &'s Sentence<'s>,
     quantity: &'s Quantity,
-    setting: &'s Setting,
+    setting: &'s Setting<'s>,
     /// What has been said up to it.
     frame: Frame<'s>,
     metrics: Metrics,
@@ -68,43 +70,56 @@ pub(super) fn size(
     // "Non-blank" is used loosely, but the metric's own name is not.
     let is_exact = sentence.line[unit.start..].starts_with("nonblank_lines");
     let metrics = if is_exact { &unit.metrics[..1] } else { unit.metrics };
-    let frame = sentence.frame(quantity.span.start.wrapping_sub(1));
-    let count = Count { sentence, quantity, setting, frame, metrics };
+    Some(size_in(&Token { metrics, ..*unit }, sentence, quantity, setting))
+}
 
+fn size_in(unit: &Token, sentence: &Sentence, quantity: &Quantity, setting: &Setting) -> Statement {
+    let frame = sentence.frame(quantity.span.start.wrapping_sub(1));
+    let count = Count { sentence, quantity, setting, frame, metrics: unit.metrics };
     let (subject, before) = count.subject();
     let after = count.after();
     let force = count.force(unit, before, &after);
     let of = count.owner(after.owner, subject);
     let is_labelled = quantity.is_labelled();
     let what = What::Size(Size { metrics: after.metrics, value: quantity.value, of, is_labelled });
-    Some(Statement { at: quantity.at, what, force })
+    Statement { at: quantity.at, what, force }
 }
 
-/// The size that a bare number gives, if its sentence has but one unit: "You asked for 10 headings, and
-/// PATH has 16."
+/// The size that a bare number gives, if its sentence, or else the one before, has but one unit: "You
+/// asked for 10 headings, and PATH has 16."
 pub(super) fn of_elided_unit(
     sentence: &Sentence,
     at: usize,
     setting: &Setting,
 ) -> Option<Statement> {
-    let mut units = (0..sentence.len()).filter(|&at| !sentence.get(at).metrics.is_empty());
-    let unit = units.next()?;
+    let has_units = sentence.tokens.iter().any(|token| !token.metrics.is_empty());
+    let unit = if has_units { sole_unit(sentence) } else { setting.unit }?;
     let frame = sentence.frame(at.checked_sub(1)?);
     let (next, then) = (sentence.get(at + 1), sentence.get(at + 2));
     let is_bare = next.is_mark()
         || next.kind == Kind::Id
         || next.spells("and")
         || next.spells("of") && then.spells("them");
-    let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0) && frame.object.is_none();
-    if !is_bare
-        || !is_predicate
-        || !matches!(frame.subject, Some(Noun::Path(_)))
-        || units.any(|other| sentence.get(other).metrics != sentence.get(unit).metrics)
-    {
+    let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0)
+        && frame.object.is_none()
+        && frame.link.is_none();
+    // "bringing it to 280", "from 900 words to 700"
+    let is_result = sentence.back(at, 1).spells("to")
+        && (frame.verb.is_some_and(|verb| verb & RESIZE != 0)
+            || sentence.back(at, 4).spells("from"));
+    let owner = if is_result { frame.object.or(frame.subject) } else { frame.subject };
+    if !is_bare || !(is_predicate || is_result) || !owner.is_some_and(Noun::is_file) {
         return None;
     }
-    let size = size(sentence, &Quantity::bare(sentence, at, unit)?, setting)?;
+    let size = size_in(&unit, sentence, &Quantity::bare(sentence, at)?, setting);
     Some(Statement { force: size.force.weakest(Force::Likely), ..size })
+}
+
+/// The unit of all the counts in a sentence, if they have the same.
+pub(super) fn sole_unit<'a>(sentence: &Sentence<'a>) -> Option<Token<'a>> {
+    let mut units = sentence.tokens.iter().filter(|token| !token.metrics.is_empty());
+    let unit = units.next()?;
+    units.all(|other| other.metrics == unit.metrics).then_some(*unit)
 }
 
 /// The most specific unit among the words: "non-empty lines", "H2 headings", "file lines".
@@ -165,7 +180,13 @@ impl Count<'_> {
             force = force.weakest(Force::AtMost);
         }
         let is_unanchored = force == Force::Loose && !is_anchored(sentence);
-        if is_unanchored || self.is_everyday(unit) || sentence.last().marks("?") {
+        // More may be taken out of a file than is left in it.
+        let is_removal = sentence.back(quantity.at, 1).marks("(")
+            && sentence.back(quantity.at, 3).spells("from")
+            && sentence.tokens[..quantity.at]
+                .iter()
+                .any(|word| word.spells("cut deleted dropped removed stripped"));
+        if is_unanchored || is_removal || self.is_everyday(unit) || sentence.last().marks("?") {
             force = force.weakest(Force::IfSo);
         }
         force
@@ -219,7 +240,12 @@ impl Count<'_> {
             let force = self.setting.inherited.for_outcomes();
             return (sentence.has_id() && !self.is_hedged_equation()).then_some(force);
         }
-        if frame.own_mood & !NEGATION != 0 || sentence.clause_has(at, CHANGE | MENDED | EDIT) {
+        let alters = |word: &Token| {
+            word.is(CHANGE | MENDED | EDIT) && !word.spells("read reviewed spot-checked")
+        };
+        if frame.own_mood & !NEGATION != 0
+            || sentence.tokens[sentence.clause(at)].iter().any(alters)
+        {
             return None;
         }
         let (before, next) = (sentence.back(at, 1), sentence.get(end));

@@ -101,7 +101,7 @@ impl<'a> Survey<'a> {
 
     /// Reads the sentences of a line, and gives the label for the lines below.
     fn sentences(&mut self, text: &str, voice: Voice, above: Label, is_silent: bool) -> Label {
-        let mut setting = Setting { inherited: above.force, earlier: Named::default() };
+        let mut setting = Setting { inherited: above.force, earlier: Named::default(), unit: None };
         let (first_said, mut is_strange_record, mut label) = (self.said.len(), false, above);
         for sentence in sentences(text, self.evidence) {
             let start = self.map.advance(sentence.len());
@@ -114,6 +114,7 @@ impl<'a> Survey<'a> {
             let is_cell = sentence.last().marks("|");
             setting.earlier =
                 Named::default().and(&sentence, if is_cell { 0 } else { sentence.len() });
+            setting.unit = sizes::sole_unit(&sentence).filter(|_| !is_cell);
             is_strange_record |= is_strange_field(&sentence);
             label = above.and(&sentence, voice, start == 0);
         }

@@ -35,14 +35,6 @@ struct Tier<'a> {
 }
 
 pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> Statements {
-    let passes = |said: &&Said| {
-        matches!(
-            said.what,
-            What::TestsPass
-                | What::Run { metric: "tests_passed", .. }
-                | What::Run { metric: "passed", value: 1 }
-        )
-    };
     let mut tier = Tier {
         evidence,
         files,
@@ -52,7 +44,7 @@ pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> St
         allowance: 1 << 22,
         asked: HashSet::new(),
         linked: HashSet::new(),
-        last_pass: survey.said.iter().filter(passes).map(|said| said.place.at).max().unwrap_or(0),
+        last_pass: last_pass(&survey.said),
     };
     tier.asked = survey.said.iter().filter_map(|said| tier.fitting_question(said)).collect();
     tier.linked = survey.said.iter().flat_map(|said| tier.fitting_pages(said)).collect();
@@ -72,6 +64,21 @@ pub(super) fn tie(survey: &Survey, evidence: &Evidence, files: &dyn Files) -> St
         }
     }
     statements
+}
+
+/// "12 passed and 2 failed" does not say that tests pass.
+fn last_pass(said: &[Said]) -> usize {
+    let mut failing_line = None;
+    let passes = |said: &&Said| match said.what {
+        What::TestsPass | What::Run { metric: "passed", value: 1 } => true,
+        What::Run { metric: "tests_passed", .. } => failing_line != Some(said.place.line),
+        What::Run { metric: "tests_failed", value: 1.. } => {
+            failing_line = Some(said.place.line);
+            false
+        }
+        _ => false,
+    };
+    said.iter().rev().filter(passes).map(|said| said.place.at).max().unwrap_or(0)
 }
 
 /// A word or a literal that might have been part of a claim, and was not, is just prose.

@@ -24,15 +24,15 @@ classes! {
     /// Says nothing of what a number is.
     FILLER = "a actual actually again all already also altogether an anyway are as attached \
         attribute be been both check checked clean cleaned complete completed confirmed confirms \
-        count counted counts current data delivered details did done end ended entry event \
+        count counted counts current data delivered details did dimensions done dr end ended entry event \
         everything evidence exact exactly fact figures final finalised finalized finally find \
         finished fresh full fully getting good grand had has have here here's i i've id ids \
         indeed is it's its itself just latest length location long markdown md measure measured \
         measurement measurements measures mere merely metric metrics my n name note num number \
         numbers observed ok only our outcome path per please polished precisely proof property \
         raw re-measured ready really receipt receipts remeasured reports result results revised \
-        said says see show showed shows signed size so stat statistic stats status still \
-        submitted success successfully tally task that's the then there these this those too tool \
+        said says see shape show showed shows signed size so stat statistic stats status still structure \
+        submitted success successfully tally task that's the then there these this those tl too tool \
         true turned update updated value values verdict verification verified via we we've well \
         went what whole work yes you're";
     DETERMINER = "a accompanying all an both cleaned completed current entire exported final finished full \
@@ -41,7 +41,7 @@ classes! {
     SPEAKER =  "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
     /// Reports a fact, and leaves it one.
     TELLS = "confirm confirmed confirms count counted find found get hear indicates know mean \
-        means note notice offers printed prints report reports say says see show showed shows \
+        means note notice offers printed prints report reports saw say says see show showed shows \
         tell verified";
     /// Joins a search or a run to its result.
     YIELDS = "back cover covered covers gave get gets give gives got leaves lists located logged \
@@ -163,7 +163,7 @@ classes! {
     /// May stand between a denial and the thing that it says is not there.
     PRESENCE = "a all an any are be both comments contain contains did do does either file files \
         find for further had has have here in is leftover literal longer marker markers more \
-        notes now of or reference references see sign signs still stray string the to trace \
+        notes now of or reference references see sign signs still stray string text the to trace \
         traces was were word";
     /// What is said of a thing that a search does not find.
     REMAINS = "anywhere left remain remained remaining remains";

@@ -52,58 +52,93 @@ pub(super) fn written(sentence: &Sentence, at: usize, is_listed: bool) -> Option
     })
 }
 
-/// The word that hands a file over in "saved my analysis as PATH", "the report is at PATH",
-/// "Added PATH" or "New file: PATH".
+/// The word that hands over the file at `at`.
 fn delivery(sentence: &Sentence, at: usize) -> Option<usize> {
+    destination(sentence, at)
+        .or_else(|| offer(sentence, at))
+        .or_else(|| is_new(sentence, at).then_some(at))
+}
+
+/// The verb of "saved my analysis as PATH", "wrote the text to PATH and the tables to PATH", or
+/// "wrote a script, PATH".
+fn destination(sentence: &Sentence, at: usize) -> Option<usize> {
     let before = sentence.back(at, 1);
-    if before.spells("to as into in") {
-        let is_object = |token: &Token| {
-            token.kind == Kind::Word
-                && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
-                && !token.spells(
-                    "about its put that which link links path pointer redirect reference references",
-                )
-        };
-        let verb = sentence.skip_back(at - 1, is_object);
-        let verbs = if before.spells("in") {
-            "put saved written wrote"
-        } else {
-            "exported saved written wrote"
-        };
-        if sentence.get(verb).spells(verbs) && at - verb <= 6 {
-            return Some(verb);
+    let verbs = if before.spells("to as into") {
+        "exported saved written wrote"
+    } else if before.spells("in at") {
+        "generated put regenerated saved written wrote"
+    } else {
+        (before.marks(",") && sentence.back(at, 2).spells("file module script"))
+            .then_some("added created written wrote")?
+    };
+    let mut is_inside_brackets = false;
+    for place in (at.saturating_sub(24)..at - 1).rev() {
+        let (token, next) = (sentence.get(place), sentence.get(place + 1));
+        if token.spells(verbs) {
+            return Some(place);
         }
+        is_inside_brackets |= token.marks(")");
+        // The first of two destinations.
+        let is_earlier = token.spells("to") && next.is_path()
+            || token.is_path() && sentence.back(place, 1).spells("to")
+            || token.spells("and")
+                && next.is(DETERMINER)
+                && sentence.tokens[..place].iter().any(Token::is_path);
+        if !(is_inside_brackets || is_earlier || is_what_was_written(token)) {
+            return None;
+        }
+        is_inside_brackets &= !token.marks("(");
     }
-    if before.spells("in at") {
-        let noun = sentence.skip_back(at - 1, |token| token.spells("is now available"));
-        let verb = sentence.skip_back(noun, |token| token.is(DETERMINER));
-        let is_offered = noun + 2 < at || sentence.get(verb).spells("find");
-        let is_last = sentence.get(at + 1).marks(".(|");
-        return (sentence.get(noun).spells("report summary write-up writeup")
-            && is_offered
-            && is_last)
-            .then_some(noun);
-    }
-    // "into a new PATH", "in a new module, PATH"
-    let new =
-        sentence.skip_back(at, |token| token.marks(",:") || token.spells("file module script"));
-    let is_done = sentence
-        .lead(new.min(at))
-        .iter()
-        .any(|word| word.is(WRITE) || word.spells("added extracted moved put split"));
-    if is_done
-        && sentence.get(new).spells("new")
-        && sentence.back(new, 1).spells("a")
-        && sentence.back(new, 2).spells("in into")
-    {
-        return Some(new - 2);
-    }
+    None
+}
+
+/// Whether it may be a word of "my analysis", and does not make the path something else's.
+fn is_what_was_written(token: &Token) -> bool {
+    token.is_numeric()
+        || token.spells("up out")
+        || token.kind == Kind::Word
+            && token.metrics.is_empty()
+            && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
+            && !token.spells(
+                "about its that which link links path pointer redirect reference references",
+            )
+}
+
+/// The noun of "the report is at PATH".
+fn offer(sentence: &Sentence, at: usize) -> Option<usize> {
+    let noun = sentence.skip_back(at.checked_sub(1)?, |token| token.spells("is now available"));
+    let verb = sentence.skip_back(noun, |token| token.is(DETERMINER));
+    let is_offered = noun + 2 < at || sentence.get(verb).spells("find");
+    (sentence.back(at, 1).spells("in at")
+        && sentence.get(noun).spells("report summary write-up writeup")
+        && is_offered
+        && sentence.get(at + 1).marks(".(|"))
+    .then_some(noun)
+}
+
+/// "Added PATH", "New file: PATH", "PATH: new file", "moved it into a new module, PATH", "PATH, which I wrote"
+fn is_new(sentence: &Sentence, at: usize) -> bool {
+    let (before, after) = (sentence.back(at, 1), sentence.get(at + 1));
     // A name may also be added to a list, or be a package's.
     let is_added = before.spells("added")
         && sentence.get(at).text.contains('/')
         && !sentence.tokens[at..].iter().any(|token| token.spells("to as in under"));
-    let is_new = before.marks(":")
-        && (sentence.back(at, 2).spells("deliverable")
-            || sentence.back(at, 2).spells("file files") && sentence.back(at, 3).spells("new"));
-    (is_added || is_new).then(|| at - 1)
+    let is_new_file =
+        |at| sentence.get(at).spells("new") && sentence.get(at + 1).spells("file files");
+    let is_labelled = before.marks(":")
+        && (sentence.back(at, 2).spells("deliverable") || is_new_file(at.wrapping_sub(3)))
+        || after.marks(":(—") && is_new_file(at + 2);
+    let new =
+        sentence.skip_back(at, |token| token.marks(",:") || token.spells("file module script"));
+    let is_filled = sentence.get(new).spells("new")
+        && sentence.back(new, 2).spells("in into")
+        && sentence
+            .lead(new)
+            .iter()
+            .any(|word| word.is(WRITE) || word.spells("added extracted moved pulled put split"));
+    let verb = sentence.skip(at + 4, |token| token.spells("have just also"));
+    let is_mine = sentence.get(at + 2).spells("which")
+        && sentence.get(at + 3).spells("i i've")
+        && sentence.get(verb).spells("created written wrote");
+    is_added || is_labelled || is_filled && !sentence.is_unreal(new) || is_mine
 }

@@ -18,6 +18,7 @@ pub(super) fn of(before: &Token, word: &Token, after: &Token) -> Classes {
             || after.number() == Some(0));
     let is_idiom = word.spells("rather") && !after.spells("than")
         || word.spells("claims") && before.is_mark()
+        || word.spells("once") && before.spells("at")
         || word.spells("told") && before.spells("all");
     if before.spells("last")
         && word.spells("month month's night quarter sprint time week week's year year's")

@@ -184,6 +184,7 @@ impl<'s> Count<'s> {
         // "3 passes", "one green run"
         let next = self.sentence.get(self.quantity.span.end);
         if !self.is(TESTS)
+            && !self.sentence.has(FAIL)
             && !self.quantity.is_labelled()
             && self.words.iter().any(|word| word.spells("passes"))
             || self.is(PASS | FAIL) && !self.is(TESTS) && next.spells("run runs build builds")

@@ -119,13 +119,16 @@ impl<'s> Count<'s> {
         let (sentence, next) = (self.sentence, self.next);
         let clause = &sentence.tokens[sentence.clause(self.quantity.at)];
         let is_in_search = clause.iter().any(|token| self.is_searching(token))
-            || next.is(HAS) && sentence.get(self.quantity.span.end + 1).is(SOUGHT)
-            || sentence.back(self.quantity.at, 2).is(SOUGHT);
+            || next.is(HAS) && sentence.get(self.quantity.span.end + 1).is(SOUGHT);
         let holds_hits = self.lead.spells("on in found matched matches")
             || self.verb.is(OCCURS)
             || next.is(HAS)
             || next.spells("with that");
-        self.is_named(OCCURS) || is_in_search && holds_hits
+        let is_labelled = sentence.back(self.quantity.name.start, 1).spells("matching matched");
+        // "A search of A and B finds 3 lines", "alpha is still on 3 lines"
+        let is_found = self.lead.spells("finds returned returns") && sentence.has(SEARCH)
+            || self.lead.spells("on") && clause.iter().any(|token| token.is(SOUGHT));
+        self.is_named(OCCURS) || is_labelled || is_found || is_in_search && holds_hits
     }
 
     /// "3 hits", "alpha appears 3 times"

@@ -82,6 +82,7 @@ impl<'s> Term<'s> {
             || self.before.spells("pattern term")
             || self.before.marks(":=")
                 && (self.cue.spells("pattern query regex term")
+                    || self.cue.spells("search") && self.sentence.get(self.at).is_literal()
                     || self.cue.spells("for") && self.follows(SEARCH))
     }
 

@@ -104,8 +104,8 @@ impl<'s> Rest<'s> {
     /// Reads "written to PATH" or "in the report".
     fn pass_owner(&mut self) -> Option<Subject> {
         let sentence = self.sentence;
-        self.at =
-            sentence.skip(self.at, |token| token.spells("long total now written exported saved"));
+        self.at = sentence
+            .skip(self.at, |token| token.spells("long total now remain written exported saved"));
         // "16 H2 sections"
         if self.ahead(0).spells("sections") && self.metrics[0].len() == "h2".len() {
             self.at += 1;
@@ -166,7 +166,7 @@ impl<'s> Rest<'s> {
     fn opens_without_blanks(&self) -> bool {
         let opening = &self.sentence.tokens[..self.sentence.clause(self.quantity.at).start.min(6)];
         let says = |words| opening.iter().any(|token| token.spells(words));
-        says("blank blanks empty") && says("excluded excluding ignoring without")
+        says("blank blanks empty") && says("excluded excluding ignoring not without")
     }
 
     /// "251 rows (1 header + 250 data)"
@@ -263,6 +263,10 @@ impl<'s> Rest<'s> {
                 || then.spells("length full")
                 || self.ahead(1).spells("full")
                 || self.ahead(1).spells("all")
+        } else if next.spells("below beneath under") && then.spells("header")
+            || next.spells("with") && self.ahead(1).spells("its")
+        {
+            true
         } else if next.spells("under over") {
             // "250 rows over 4 columns" is a total, and "20 lines over the 80-line limit" is not.
             self.sentence
