@@ -89,7 +89,7 @@ fn admits(sentence: &Sentence, at: usize) -> bool {
             || token.spells("find confirm confirmed verify verified contain exist")
             || token.spells("in there reach locate such")
     };
-    token.is(UNFOUND)
+    token.is(UNFOUND | GONE)
         || token.is(FAIL) && (sentence.has(SAYS) || !sentence.has(TESTS | PASS))
         || token.is(NEGATION) && sentence.tokens[at..].iter().take(5).any(is_finding)
 }

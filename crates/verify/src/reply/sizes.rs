@@ -98,7 +98,7 @@ pub(super) fn of_elided_unit(
     let (next, then) = (sentence.get(at + 1), sentence.get(at + 2));
     let is_bare = next.is_mark()
         || next.kind == Kind::Id
-        || next.spells("and")
+        || next.spells("and now")
         || next.spells("of") && then.spells("them");
     let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0)
         && frame.object.is_none()
@@ -108,11 +108,15 @@ pub(super) fn of_elided_unit(
         && (frame.verb.is_some_and(|verb| verb & RESIZE != 0)
             || sentence.back(at, 4).spells("from"));
     let owner = if is_result { frame.object.or(frame.subject) } else { frame.subject };
-    if !is_bare || !(is_predicate || is_result) || !owner.is_some_and(Noun::is_file) {
+    let is_sure = (is_predicate || is_result) && owner.is_some_and(Noun::is_file);
+    if !is_bare || !is_sure && unit.metrics == ["files"] {
         return None;
     }
     let size = size_in(&unit, sentence, &Quantity::bare(sentence, at)?, setting);
-    Some(Statement { force: size.force.weakest(Force::Likely), ..size })
+    Some(Statement {
+        force: size.force.weakest(if is_sure { Force::Likely } else { Force::IfSo }),
+        ..size
+    })
 }
 
 /// The unit of all the counts in a sentence, if they have the same.

@@ -71,6 +71,8 @@ pub(super) enum Force {
     AtMost,
     /// As `AtMost`, but perhaps of something else, unless its own line names the evidence.
     Loose,
+    /// Perhaps of something else, but set right before an id, so false if it is near the whole.
+    Backed,
     /// Of an earlier time, so firm beside the id of a run that has been repeated since, and else as `IfSo`.
     Earlier,
     /// May be of another time or thing, so a claim only if the evidence at hand agrees.

@@ -246,6 +246,11 @@ impl<'a> Survey<'a> {
             if !matches!(what, What::Size(_)) {
                 force = force.weakest(setting.inherited.for_outcomes());
             }
+            let is_in_doubt =
+                force == Force::IfSo || force == Force::Loose && matches!(what, What::Size(_));
+            if is_in_doubt && is_backed(sentence, at, &what) {
+                force = Force::Backed;
+            }
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
             let (excerpt, is_equation) = (sentence.excerpt(at).into(), sentence.is_equation(at));
@@ -284,6 +289,22 @@ impl<'a> Survey<'a> {
 fn is_strange_field(sentence: &Sentence) -> bool {
     sentence.last().marks("|")
         && sentence.tokens.iter().any(|token| token.is_unknown() && !token.spells("field key"))
+}
+
+/// Whether it is a figure that an id follows, with only figures between: "40 lines and 300 words (ID)".
+fn is_backed(sentence: &Sentence, at: usize, what: &What) -> bool {
+    let is_of_a_figure = |token: &Token| {
+        token.is_numeric()
+            || !token.metrics.is_empty()
+            || token.marks("(/")
+            || token.is(TESTS | PASS | FAIL | HITS | TOTAL | EXIT)
+            || token.spells("and code data exactly long matching now of out searched")
+    };
+    let is_figure = match what {
+        What::Run { metric, .. } => *metric != "passed",
+        _ => matches!(what, What::Size(_) | What::Search { .. }),
+    };
+    is_figure && sentence.get(sentence.skip(at, is_of_a_figure)).kind == Kind::Id
 }
 
 /// The numbers of a sentence that no statement stands on.

@@ -124,6 +124,8 @@ struct Reading {
 /// Where the words leave several readings open, a figure is false only if it fits none.
 fn choose(mut readings: Vec<Reading>, value: u64, force: Force) -> Tied {
     let fitting = readings.iter().position(|reading| reading.signed == value);
+    let is_near =
+        |reading: &Reading| value == 0 || reading.signed / 2 < value && value / 2 < reading.signed;
     let at = match (fitting, force) {
         (Some(at), _) => at,
         (None, _) if readings.is_empty() => return Err(UNTIED),
@@ -134,6 +136,7 @@ fn choose(mut readings: Vec<Reading>, value: u64, force: Force) -> Tied {
         {
             0
         }
+        (None, Force::Backed) => readings.iter().position(is_near).ok_or(UNTIED)?,
         (None, Force::Likely | Force::AtMost) => return Err(A_PART),
         (None, _) => return Err(UNTIED),
     };

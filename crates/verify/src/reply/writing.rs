@@ -65,8 +65,10 @@ fn destination(sentence: &Sentence, at: usize) -> Option<usize> {
     let before = sentence.back(at, 1);
     let verbs = if before.spells("to as into") {
         "exported saved written wrote"
-    } else if before.spells("in at") {
-        "generated put regenerated saved written wrote"
+    } else if before.spells("in") {
+        "put saved written wrote"
+    } else if before.spells("at") {
+        "added created generated made put regenerated saved"
     } else {
         (before.marks(",") && sentence.back(at, 2).spells("file module script"))
             .then_some("added created written wrote")?
@@ -97,7 +99,7 @@ fn is_what_was_written(token: &Token) -> bool {
     token.is_numeric()
         || token.spells("up out")
         || token.kind == Kind::Word
-            && token.metrics.is_empty()
+            && !token.spells("lines words")
             && !token.is(WRITE | PREPOSITION | CONJUNCTION | NEGATION)
             && !token.spells(
                 "about its that which link links path pointer redirect reference references",

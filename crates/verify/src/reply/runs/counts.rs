@@ -53,6 +53,8 @@ impl<'s> Count<'s> {
         }
         let verb = sentence.skip(quantity.span.end, |token| {
             token.is(EVERY | NOW)
+                || token.is_numeric() && sentence.get(quantity.span.end).spells("out of")
+                || token.spells("out of")
                 || token.spells("are were is was have has still did do not don't didn't")
         });
         let lead =

@@ -22,7 +22,9 @@ pub(in crate::reply) fn count(sentence: &Sentence, quantity: &Quantity) -> Optio
             let metric = if is_all_read { "files_searched" } else { "files" };
             (metric, count.may_be_other_files())
         }
-        Some("lines") if count.is_of_matching_lines() => ("matches", false),
+        Some("lines") if count.is_of_matching_lines() || count.is_where_it_stands() => {
+            ("matches", false)
+        }
         None if count.is_of_hits() => ("matches", count.may_be_several_a_line()),
         _ => return None,
     };
@@ -30,7 +32,7 @@ pub(in crate::reply) fn count(sentence: &Sentence, quantity: &Quantity) -> Optio
     if is_unsure || quantity.is_in_doubt(sentence) {
         force = force.weakest(Force::IfSo);
     }
-    if count.is_qualified() {
+    if count.is_qualified() || count.is_where_it_stands() && !count.is_of_matching_lines() {
         force = force.weakest(Force::AtMost);
     }
     Some(figure(sentence, quantity.at, metric, quantity.value, force))
@@ -125,10 +127,14 @@ impl<'s> Count<'s> {
             || next.is(HAS)
             || next.spells("with that");
         let is_labelled = sentence.back(self.quantity.name.start, 1).spells("matching matched");
-        // "A search of A and B finds 3 lines", "alpha is still on 3 lines"
-        let is_found = self.lead.spells("finds returned returns") && sentence.has(SEARCH)
-            || self.lead.spells("on") && clause.iter().any(|token| token.is(SOUGHT));
+        // "A search of A and B finds 3 lines"
+        let is_found = self.lead.spells("finds returned returns up") && sentence.has(SEARCH);
         self.is_named(OCCURS) || is_labelled || is_found || is_in_search && holds_hits
+    }
+
+    /// "It still has alpha on 3 lines", which may be of one file among those searched.
+    fn is_where_it_stands(&self) -> bool {
+        self.lead.spells("on") && self.sentence.clause_has(self.quantity.at, SOUGHT)
     }
 
     /// "3 hits", "alpha appears 3 times"

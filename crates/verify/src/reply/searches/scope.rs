@@ -38,6 +38,7 @@ fn tells_of_search(sentence: &Sentence, opener: usize) -> bool {
     let (word, before) = (sentence.get(opener), sentence.back(opener, 1));
     let is_place = word.spells("in across under within throughout over of")
         || word.spells("from") && before.is(GONE)
+        || word.spells("covered covers") && before.is(SEARCH)
         || word.is(SEARCH) && !before.is(NEGATION);
     let has = |classes| sentence.clause_has(opener, classes);
     is_place
