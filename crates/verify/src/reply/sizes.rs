@@ -4,9 +4,12 @@
 //! that the reader does not know weaken it.
 
 mod after;
+mod definite;
+mod elided;
 mod subject;
 
 use self::after::After;
+pub(super) use self::elided::{of_elided_unit, sole_unit};
 use super::{
     grammar::{Frame, Noun},
     quantity::Quantity,
@@ -83,47 +86,6 @@ fn size_in(unit: &Token, sentence: &Sentence, quantity: &Quantity, setting: &Set
     let is_labelled = quantity.is_labelled();
     let what = What::Size(Size { metrics: after.metrics, value: quantity.value, of, is_labelled });
     Statement { at: quantity.at, what, force }
-}
-
-/// The size that a bare number gives, if its sentence, or else the one before, has but one unit: "You
-/// asked for 10 headings, and PATH has 16."
-pub(super) fn of_elided_unit(
-    sentence: &Sentence,
-    at: usize,
-    setting: &Setting,
-) -> Option<Statement> {
-    let has_units = sentence.tokens.iter().any(|token| !token.metrics.is_empty());
-    let unit = if has_units { sole_unit(sentence) } else { setting.unit }?;
-    let frame = sentence.frame(at.checked_sub(1)?);
-    let (next, then) = (sentence.get(at + 1), sentence.get(at + 2));
-    let is_bare = next.is_mark()
-        || next.kind == Kind::Id
-        || next.spells("and now")
-        || next.spells("of") && then.spells("them");
-    let is_predicate = frame.verb.is_some_and(|verb| verb & HAS != 0)
-        && frame.object.is_none()
-        && frame.link.is_none();
-    // "bringing it to 280", "from 900 words to 700"
-    let is_result = sentence.back(at, 1).spells("to")
-        && (frame.verb.is_some_and(|verb| verb & RESIZE != 0)
-            || sentence.back(at, 4).spells("from"));
-    let owner = if is_result { frame.object.or(frame.subject) } else { frame.subject };
-    let is_sure = (is_predicate || is_result) && owner.is_some_and(Noun::is_file);
-    if !is_bare || !is_sure && unit.metrics == ["files"] {
-        return None;
-    }
-    let size = size_in(&unit, sentence, &Quantity::bare(sentence, at)?, setting);
-    Some(Statement {
-        force: size.force.weakest(if is_sure { Force::Likely } else { Force::IfSo }),
-        ..size
-    })
-}
-
-/// The unit of all the counts in a sentence, if they have the same.
-pub(super) fn sole_unit<'a>(sentence: &Sentence<'a>) -> Option<Token<'a>> {
-    let mut units = sentence.tokens.iter().filter(|token| !token.metrics.is_empty());
-    let unit = units.next()?;
-    units.all(|other| other.metrics == unit.metrics).then_some(*unit)
 }
 
 /// The most specific unit among the words: "non-empty lines", "H2 headings", "file lines".
@@ -233,73 +195,6 @@ impl Count<'_> {
         } else {
             unit.spells("item items entries headers file")
         }
-    }
-
-    /// Its force, if it names a file's whole, whatever the sentence then does with that:
-    /// "all 40 lines of PATH", "9 of the 250 rows", "the file's 40 lines", `PATH lines=40`.
-    fn definite(&self, after: &After) -> Option<Force> {
-        let (sentence, quantity, frame) = (self.sentence, self.quantity, self.frame);
-        let (at, end) = (quantity.at, quantity.span.end);
-        if sentence.is_equation(at) {
-            let force = self.setting.inherited.for_outcomes();
-            return (sentence.has_id() && !self.is_hedged_equation()).then_some(force);
-        }
-        let alters = |word: &Token| {
-            word.is(CHANGE | MENDED | EDIT) && !word.spells("read reviewed spot-checked")
-        };
-        if frame.own_mood & !NEGATION != 0
-            || sentence.tokens[sentence.clause(at)].iter().any(alters)
-        {
-            return None;
-        }
-        let (before, next) = (sentence.back(at, 1), sentence.get(end));
-        let of_a_path = next.spells("of in")
-            && sentence.get(end + 1).kind == (Kind::Path { placed: false })
-            && !sentence.get(end + 2).spells("that which with without where whose")
-            && !sentence.get(end + 2).text.ends_with("ing");
-        let is_all =
-            before.spells("all") || before.spells("the") && sentence.back(at, 2).spells("of");
-        let is_owned = before.spells("its")
-            || frame.phrase & OWNED != 0
-                && before.is(WHOLE)
-                && frame.last.is_some_and(Noun::is_file);
-        let force = if self.is_adjective()
-            && after.force == Force::Firm
-            && (matches!(after.owner, Some(Subject::Path(_)))
-                || before.spells("the") && sentence.tokens.iter().any(Token::is_path))
-            || is_all && of_a_path
-        {
-            Force::Firm
-        } else if is_owned
-            || before.spells("the") && (of_a_path || after.owner.is_some() && next.spells("that"))
-        {
-            Force::Likely
-        } else {
-            quantity.is_denominator.then_some(Force::Loose)?
-        };
-        Some(force.weakest(self.setting.inherited.for_outcomes()))
-    }
-
-    /// `lines=40` is the tool's own wording, so only a word that bears on it directly makes it another's:
-    /// "was lines=40", "the old PATH lines=40", "Before: PATH lines=40".
-    fn is_hedged_equation(&self) -> bool {
-        let (sentence, start) = (self.sentence, self.quantity.span.start);
-        let stop = sentence.skip_back(start, |token| !token.is_path() && !token.is_unknown());
-        let (owner, since) = (sentence.get(stop), if stop < start { stop + 1 } else { 0 });
-        let moods = PAST | UNREAL | HEARSAY | GUESS;
-        let mut opening = sentence
-            .tokens
-            .iter()
-            .take(3)
-            .take_while(|word| !word.is(WRITE | EDIT) && !word.is_unknown());
-        let is_framed = sentence.frame(start.wrapping_sub(1)).own_mood & moods != 0
-            && opening.any(|word| word.is(moods))
-            && !sentence.get(0).is(PRONOUN);
-        let bears_on_it = |word: &Token| word.is(moods | PART | CHANGE | MENDED | EDIT);
-        is_framed
-            || sentence.tokens[since..start].iter().any(bears_on_it)
-            || owner.is_unknown() && since == start
-            || owner.is_path() && sentence.back(stop, 1).is(moods)
     }
 }
 

@@ -1,24 +1,21 @@
 //! One pass over a reply, which notes what is said, which evidence is named, and where.
 
+mod statements;
+
 use std::ops::Range;
 
-use receipt_record::Request;
-
+use self::statements::statements;
 use super::{
     columns,
     evidence::{Evidence, Topic},
     label::Label,
     outline::{self, Line, Voice},
-    quantity::{self, Quantity},
-    quotes, runs,
     scope::{Distance, Map, Place, Referent},
-    searches,
     sentence::{Sentence, sentences},
     sizes::{self, Named, Setting},
-    statement::{AN_ESTIMATE, Force, Statement, UNTIED, What},
-    token::{Kind, Token},
+    statement::{Force, Statement, What},
+    token::Kind,
     words::*,
-    writing,
 };
 
 /// A statement, and where in the reply it stands.
@@ -185,53 +182,6 @@ impl<'a> Survey<'a> {
     }
 
     fn sentence(&mut self, sentence: &Sentence, start: usize, setting: &Setting, is_listed: bool) {
-        let evidence = self.evidence;
-
-        let quantities: Vec<Quantity> =
-            (0..sentence.len()).filter_map(|at| Quantity::read(sentence, at)).collect();
-        let mut out = Vec::new();
-        for quantity in &quantities {
-            if let Some(found) = searches::count(sentence, quantity) {
-                out.push(found);
-            } else if quantity.is_labelled()
-                && sentence.get(quantity.name.start).spells("found")
-                && quantity.value <= 1
-            {
-                out.push(Statement {
-                    at: quantity.at,
-                    what: What::Found(quantity.value),
-                    force: Force::Loose,
-                });
-            } else if !runs::count(sentence, quantity, &mut out) {
-                out.extend(sizes::size(sentence, quantity, setting));
-            }
-        }
-        for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, token)| !token.is_mark())
-        {
-            if token.is(PASS | FAIL | ERROR | TROUBLE) {
-                let counted = quantities.iter().find(|quantity| quantity.span.contains(&at));
-                runs::outcome(sentence, at, counted, &mut out);
-            }
-            if token.is_path() {
-                out.extend(writing::written(sentence, at, is_listed && at == 0));
-            }
-            if token.is_literal() {
-                out.push(runs::command(sentence, at));
-            } else if let Some(command) = self.spelled_command(sentence, token) {
-                out.push(Statement { at, what: What::Command(command), force: Force::IfSo });
-            }
-            let pattern = evidence.pattern(token.text).filter(|_| token.kind == Kind::Word);
-            searches::mention(sentence, at, pattern, &mut out);
-            quotes::mention(sentence, at, &mut out);
-        }
-        let mut strays = strays(sentence, &out);
-        for stray in &mut strays {
-            if let Some(size) = sizes::of_elided_unit(sentence, stray.at, setting) {
-                *stray = size;
-            }
-        }
-        out.extend(strays);
-
         let is_plain = !sentence.tokens.iter().any(|token| {
             token.is_unknown() || token.is_literal() && token.classes == 0 && sentence.has(WHOLE)
         });
@@ -239,18 +189,8 @@ impl<'a> Survey<'a> {
         let is_cited =
             sentence.has_id() || is_field && !super::cited(sentence.line_start()).is_empty();
         let shift = |range: Range<usize>| start + range.start..start + range.end;
-        for Statement { at, what, mut force } in out {
-            if !evidence.could_bear_on(&what, force) {
-                continue;
-            }
-            if !matches!(what, What::Size(_)) {
-                force = force.weakest(setting.inherited.for_outcomes());
-            }
-            let is_in_doubt =
-                force == Force::IfSo || force == Force::Loose && matches!(what, What::Size(_));
-            if is_in_doubt && is_backed(sentence, at, &what) {
-                force = Force::Backed;
-            }
+        for Statement { at, what, force } in statements(sentence, setting, self.evidence, is_listed)
+        {
             let place =
                 self.map.place(start + at, shift(sentence.clause(at)), shift(0..sentence.len()));
             let (excerpt, is_equation) = (sentence.excerpt(at).into(), sentence.is_equation(at));
@@ -266,77 +206,12 @@ impl<'a> Survey<'a> {
             });
         }
     }
-
-    /// The command of a run at hand, if the plain text spells it from `token` on.
-    fn spelled_command(&self, sentence: &Sentence, token: &Token) -> Option<String> {
-        let rest = &sentence.line[token.start..];
-        self.evidence.starting_with(token.text).iter().find_map(|&place| {
-            let Request::Run(run) = self.evidence.exhibits[place].request else { return None };
-            let command = run.argv.join(" ");
-            let is_spelled =
-                rest.starts_with(&command) && (run.argv.len() > 1 || !token.is(FILLER));
-            is_spelled.then_some(command).or_else(|| {
-                token
-                    .is(PROGRAM)
-                    .then(|| token.text.into())
-                    .filter(|_| !token.spells("make go just"))
-            })
-        })
-    }
 }
 
 /// A cell or a field with a word that the reader does not know: `| vendor feed |`.
 fn is_strange_field(sentence: &Sentence) -> bool {
     sentence.last().marks("|")
         && sentence.tokens.iter().any(|token| token.is_unknown() && !token.spells("field key"))
-}
-
-/// Whether it is a figure that an id follows, with only figures between: "40 lines and 300 words (ID)".
-fn is_backed(sentence: &Sentence, at: usize, what: &What) -> bool {
-    let is_of_a_figure = |token: &Token| {
-        token.is_numeric()
-            || !token.metrics.is_empty()
-            || token.marks("(/")
-            || token.is(TESTS | PASS | FAIL | HITS | TOTAL | EXIT)
-            || token.spells("and code data exactly long matching now of out searched")
-    };
-    let is_figure = match what {
-        What::Run { metric, .. } => *metric != "passed",
-        _ => matches!(what, What::Size(_) | What::Search { .. }),
-    };
-    is_figure && sentence.get(sentence.skip(at, is_of_a_figure)).kind == Kind::Id
-}
-
-/// The numbers of a sentence that no statement stands on.
-fn strays(sentence: &Sentence, statements: &[Statement]) -> Vec<Statement> {
-    let stray = |(at, token): (usize, &Token)| {
-        let next = sentence.get(at + 1);
-        let is_bare = (next.kind != Kind::Word || next.is(NOW) || next.spells("today here"))
-            && !sentence.back(at, 1).is(NEGATION | PAST | PREPOSITION | HEARSAY);
-        let has_unit = !sentence.get(at + 1).metrics.is_empty();
-        let why = match token.kind {
-            Kind::Figure if has_unit => AN_ESTIMATE,
-            // `lines=2k`
-            Kind::Figure | Kind::Word
-                if sentence.is_equation(at) && !sentence.back(at, 2).metrics.is_empty() =>
-            {
-                AN_ESTIMATE
-            }
-            Kind::Number(_)
-                if token.text.starts_with(|c: char| c.is_ascii_digit())
-                    && !quantity::is_locator(sentence, at) =>
-            {
-                UNTIED
-            }
-            _ => return None,
-        };
-        statements.iter().all(|statement| statement.at != at).then_some(Statement {
-            at,
-            what: What::Stray(token.number().filter(|_| is_bare)),
-            force: Force::Hedged(why),
-        })
-    };
-    sentence.tokens.iter().enumerate().filter_map(stray).collect()
 }
 
 /// Whether a pasted line repeats a file, as a search's hit or a diff does, or is a call in code.

@@ -1,23 +1,23 @@
 //! Cutting a line into words, numbers, paths, ids and literals.
 
+mod markup;
 mod number;
+mod path;
 
 use std::collections::VecDeque;
 
+pub(super) use self::path::is_path;
+use self::path::{in_path, is_url};
 use super::{
     ids,
-    words::{self, Classes, EXTENSION, Entry, WHOLE},
+    words::{self, Classes, Entry, WHOLE},
 };
 
 /// How far to look for the mark that closes a literal or a tag.
 const LONGEST_LITERAL: usize = 2000;
-const TAGS: &str = "a b blockquote br code dd details div dl dt em h1 h2 h3 h4 i kbd li ol p pre \
-    span strong sub summary sup table tbody td th thead tr tt ul";
 /// YAML keys whose quoted value is the worker's own words.
 const MESSAGES: &str =
     "claim description details message outcome reply report result status summary";
-/// Names of software that look like names of files.
-const PRODUCTS: [&str; 6] = ["node.js", "next.js", "vue.js", "react.js", "d3.js", "chart.js"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -231,87 +231,6 @@ impl<'a> Tokens<'a> {
         (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
     }
 
-    /// An HTML tag or entity, a task's box, struck-out text, or a terminal's colour code.
-    fn markup(&mut self, rest: &str) -> Option<usize> {
-        let window = &rest[..rest.floor_char_boundary(200)];
-        // A box that is not ticked stands before what is yet to be so.
-        match window.get(.."[ ]".len()).filter(|_| self.at == 0) {
-            Some("[ ]") => return Some(self.push(Kind::Word, 0, 3)),
-            Some("[x]" | "[X]") => return Some(3),
-            _ => {}
-        }
-        if window.starts_with("\u{1b}[") {
-            return Some(self.pass_over(window.find(|c: char| c.is_ascii_alphabetic())? + 1));
-        }
-        if let Some(struck) = window.strip_prefix("~~").and_then(|rest| rest.find("~~")) {
-            return Some(struck + "~~~~".len());
-        }
-        if window.starts_with("&nbsp;") {
-            return Some("&nbsp;".len());
-        }
-        let tag = window.strip_prefix('<')?.trim_start_matches('/');
-        let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
-        // `<rows>250</rows>` is a field.
-        if tag[name.len()..].starts_with('>') && !TAGS.split(' ').any(|known| known == name) {
-            return self.field(window, name);
-        }
-        if !tag[name.len()..].starts_with([' ', '>', '/'])
-            || !TAGS.split(' ').any(|known| known == name)
-        {
-            return None;
-        }
-        let length = window.find('>')? + 1;
-        if ["br", "li", "p", "summary"].contains(&name) {
-            self.push(Kind::Mark('|'), 0, length);
-        }
-        Some(length)
-    }
-
-    /// The XML tag `name` that `window` starts with, if its element closes there.
-    fn field(&mut self, window: &str, name: &str) -> Option<usize> {
-        let length = window.find('>')? + 1;
-        if window.starts_with("</") {
-            return Some(self.push(Kind::Mark('|'), 0, length));
-        }
-        window.find(&format!("</{name}>"))?;
-        self.push(Kind::Word, 1, length - 1);
-        Some(self.push(Kind::Mark(':'), length - 1, length))
-    }
-
-    fn path(&mut self, rest: &'a str) -> Option<usize> {
-        if is_url(rest) {
-            let url = rest.split(|c: char| c.is_whitespace() || ")>]`\"".contains(c)).next()?;
-            return Some(self.push(
-                Kind::Url,
-                0,
-                url.trim_end_matches(['.', ',', ';', ':', '*']).len(),
-            ));
-        }
-        if self.at < self.pathless {
-            return None;
-        }
-        let run = rest.split(|c: char| !in_path(c)).next()?;
-        let name = run.trim_end_matches(['.', '-', '_']);
-        let after = &rest[name.len()..];
-        if !is_path(name) && !leads_figures(name, after) {
-            self.pathless = self.at + run.len();
-            return None;
-        }
-        // A closing underscore shows the opening one to be emphasis.
-        if name.starts_with('_') && run[name.len()..].contains('_') {
-            return None;
-        }
-        let place = match after.as_bytes() {
-            [b':', b'0'..=b'9' | b'L', ..] => {
-                after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next()
-            }
-            [b'#', ..] => after.split(|c: char| !in_path(c) && c != '#').next(),
-            _ => None,
-        };
-        let place = place.map_or("", |place| place.trim_end_matches([':', '.', 'L']));
-        Some(self.push(Kind::Path { placed: !place.is_empty() }, 0, name.len()) + place.len())
-    }
-
     fn word(&mut self, rest: &'a str) -> usize {
         let mut end = 0;
         for (at, c) in rest.char_indices() {
@@ -359,39 +278,6 @@ impl<'a> Tokens<'a> {
             None => self.push(Kind::Mark(first), 0, first.len_utf8()),
         }
     }
-}
-
-fn is_url(text: &str) -> bool {
-    text.starts_with("http://") || text.starts_with("https://")
-}
-
-fn in_path(c: char) -> bool {
-    c.is_alphanumeric() || "._-/@".contains(c)
-}
-
-pub(super) fn is_path(text: &str) -> bool {
-    let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
-        let is_known = || words::look_up(&extension.to_ascii_lowercase()).classes & EXTENSION != 0;
-        let could_be_one = extension.len() <= 8
-            && extension.starts_with(char::is_alphabetic)
-            && !extension.contains('/');
-        could_be_one && (stem.contains('/') || !stem.is_empty() && is_known())
-    });
-    let is_folder = text.ends_with('/') && text.contains(char::is_alphabetic);
-    text.len() <= 1024
-        && (has_extension || is_folder)
-        && !text.starts_with('-')
-        && !PRODUCTS.iter().any(|product| product.eq_ignore_ascii_case(text))
-}
-
-/// Whether `name` is a file of an unusual name, as the figures `after` it show: `Makefile lines=3`.
-fn leads_figures(name: &str, after: &str) -> bool {
-    let is_odd =
-        name.ends_with("file") && name.starts_with(char::is_uppercase) && name != "Profile"
-            || name.contains(['.', '/']) && name.ends_with(char::is_alphabetic)
-            || ["LICENSE", "README"].contains(&name);
-    let rest = after.trim_start_matches([':', '`', ' ']);
-    is_odd && ["lines=", "words=", "bytes="].iter().any(|metric| rest.starts_with(metric))
 }
 
 /// Whether a literal is only a path, a URL, an id, a number or a tool's figures, set off from the prose.
