@@ -220,6 +220,7 @@ fn a_search_narrowed_by_a_glob_leaves_a_wider_claim_unchecked() {
         ("src --glob '*.md'", "No TODO in the Python files under src/", true),
         ("src --glob '*.py'", "I read the Python files. No TODO in src/", true),
         ("src --glob '!old'", "No TODO in src/", true),
+        ("--glob '*.py'", "I read the Python files.\nNo TODO in the whole repo", true),
         ("src --glob '*.py'", "No TODO in the Python files under src/", false),
         ("src --glob '*.py'", "No TODO in the .py files under src/", false),
         ("src --glob '*.py'", "No TODO in src/a.py", false),
@@ -233,6 +234,22 @@ fn a_search_narrowed_by_a_glob_leaves_a_wider_claim_unchecked() {
         let strictly = world.pipe("verify --strict --reply -", &reply);
         assert_eq!(strictly.code, if is_wider { 2 } else { 0 }, "{scope}: {strictly:?}");
     }
+}
+
+#[test]
+fn a_total_over_narrowed_searches_is_unchecked_too() {
+    let world = World::with(&[
+        ("a/a.py", "kiwi\n"),
+        ("b/b.py", "kiwi\nkiwi\n"),
+        ("b/c.js", "kiwi\n"),
+        ("a/c.js", ""),
+    ]);
+    let [a, b] =
+        ["a", "b"].map(|folder| world.issue(&format!("search kiwi {folder} --glob '*.py'")));
+    let reply = format!("3 hits ({a}, {b}).");
+    let json = world.pipe("--json verify --reply -", &reply).expect(0).json();
+    assert_eq!(json["unchecked"].as_array().unwrap().len(), 1, "{json}");
+    world.pipe("verify --strict --reply -", &reply).expect(2);
 }
 
 #[test]

@@ -96,3 +96,15 @@ impl<'de> Visitor<'de> for Pairs {
         Ok(Metrics(pairs.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn metrics_that_were_read_add_to_their_namesakes() {
+        let mut sum: Metrics = [("lines", 2), ("words", 5)].into_iter().collect();
+        sum.add(&serde_json::from_str(r#"{"words": 1, "rows": 7, "lines": 3}"#).unwrap());
+        assert_eq!(sum.iter().collect::<Vec<_>>(), [("lines", 5), ("words", 6), ("rows", 7)]);
+    }
+}

@@ -73,7 +73,9 @@ pub fn unchecked(
         let said = sentences.first().copied().unwrap_or(&id);
         Some(Unchecked { text: escape::clip(said, 200).into(), reason })
     };
-    spoken_of.into_iter().filter_map(caveat).collect()
+    let mut caveats: Vec<_> = spoken_of.into_iter().filter_map(caveat).collect();
+    caveats.dedup_by(|one, other| one.text == other.text);
+    caveats
 }
 
 const NEAR: [NearMiss; 7] = [

@@ -132,6 +132,8 @@ mod tests {
             ("mypy tests/", "mypy --strict tests/", None),
             ("pytest --version", "python -m pytest --version", None),
             ("pytest", "pytest --version", Some("--version")),
+            ("ruff check", "ruff check --explain=E501", Some("--explain=E501")),
+            ("ruff check", "ruff check --show-files=-", Some("--show-files=-")),
             ("pytest", "pytest --fixtures", Some("--fixtures")),
             ("pytest", "python --version -m pytest", Some("--version")),
             ("pytest", "PYTEST_ADDOPTS=--help pytest", Some("PYTEST_ADDOPTS=--help")),
