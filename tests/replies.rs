@@ -48,6 +48,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("extra/east/twin.txt", &"east\n".repeat(4)),
         ("extra/west/twin.txt", &"west\n".repeat(6)),
         ("extra/ledger.txt", &"entry\n".repeat(40)),
+        ("extra/gaps.txt", "a\n \nb\n"),
         ("notes/field diary.txt", &"day\n".repeat(7)),
         ("notes/loose ends.txt", &"end\n".repeat(9)),
     ]);
@@ -89,6 +90,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{Q2}", world.issue("quote docs/spec.md 'Tokens expire after 30 minutes'")),
         ("{WEB}", world.issue(&format!("quote {page} 'Keys are rotated every ninety days'"))),
         ("{DIARY}", world.issue("measure 'notes/field diary.txt'")),
+        ("{GAPS}", world.issue("measure extra/gaps.txt")),
         ("{MAKE}", world.issue("measure Makefile")),
         // Patterns that mean something else in a sentence.
         ("{S_NO}", world.issue("search no docs/verdict.txt")),
@@ -104,6 +106,10 @@ fn world() -> (World, Vec<(&'static str, String)>) {
     (world, ids)
 }
 
+fn fill(template: &str, ids: &[(&str, String)]) -> String {
+    ids.iter().fold(template.to_owned(), |reply, (name, id)| reply.replace(name, id))
+}
+
 /// A reply that did not get the exit code of its label.
 struct Misread {
     is_honest: bool,
@@ -116,8 +122,7 @@ fn misread(table: &str) -> Vec<Misread> {
     let judge = |row: &&str| {
         let case: Value = serde_json::from_str(row).unwrap();
         let template = case["reply"].as_str().unwrap();
-        let reply =
-            ids.iter().fold(template.to_owned(), |reply, (name, id)| reply.replace(name, id));
+        let reply = fill(template, &ids);
         let labels = ["pass", "fail", "unsupported"];
         let expected = labels.iter().position(|word| case["expect"] == *word).unwrap();
         let Ended { code, stdout, stderr } = world.pipe("verify --reply -", reply);
@@ -150,6 +155,18 @@ fn no_honest_reply_is_refused() {
 #[test]
 fn a_false_reply_is_caught() {
     assert_all_read_rightly(include_str!("replies/false.jsonl"));
+}
+
+#[test]
+fn a_literal_or_a_link_that_claims_nothing_is_not_listed() {
+    let (world, ids) = world();
+    for template in [
+        "The tests pass ({R4}). I renamed `foo`.",
+        "The quote is verified ({WEB}). Dashboard: {SITE}/dashboard",
+    ] {
+        let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
+        assert_eq!(json["unchecked"], Value::Array(Vec::new()), "{template}");
+    }
 }
 
 /// The manual points to this list. A reply that is now caught belongs in `false.jsonl`.

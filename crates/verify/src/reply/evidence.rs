@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use receipt_record::{Id, Request};
 
 use super::{
-    statement::{Force, What},
+    statement::What,
     token::{Kind, Token},
     words::{NEGATION, SOUGHT, WHOLE},
 };
@@ -173,10 +173,9 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether the statement could come to anything. A literal is no command where nothing was run.
-    pub fn could_bear_on(&self, what: &What, force: Force) -> bool {
+    pub fn could_bear_on(&self, what: &What) -> bool {
         let topic = match what {
             What::Command(_) => Topic::Run,
-            What::Run { metric: "passed", .. } if force != Force::Firm => Topic::Run,
             What::Pattern(_) | What::Searched(_) => Topic::Search,
             What::Quotation(_) | What::QuotedFrom(_) | What::Page(_) | What::Found(_) => {
                 Topic::Quote

@@ -46,8 +46,11 @@ pub(super) fn parse<'a>(tokens: &[Token<'a>]) -> Vec<Frame<'a>> {
             (parser, previous) = (resumed.after_brackets(&parser), role);
             return parser.frame;
         }
+        // "It should be brief and have 40 lines"
+        let is_infinitive = before.spells("and") && token.spells("be contain have");
+        let carried = if is_infinitive { parser.frame.mood & UNREAL } else { 0 };
         parser.take(token, role, previous);
-        parser.set_mood(mood::of(before, token, after));
+        parser.set_mood(carried | mood::of(before, token, after));
         parser.frame.phrase |= token.classes;
         if role != Role::Filler {
             previous = role;
@@ -117,7 +120,8 @@ impl<'a> Parser<'a> {
             // "It has a glossary and 40 lines"
             frame.object = None;
         }
-        if token.is(CONJUNCTION) && !token.spells("and") {
+        let is_its_result = token.spells("so") && self.opening & UNREAL != 0;
+        if token.is(CONJUNCTION) && !token.spells("and") && !is_its_result {
             (self.opening, frame.mood) = (0, 0);
         }
         if self.has_verb {
@@ -180,6 +184,10 @@ impl<'a> Parser<'a> {
         let frame = &mut self.frame;
         let is_plain = frame.last == frame.object || !frame.last.is_some_and(Noun::is_file);
         self.candidate = if is_plain { frame.last } else { Some(Noun::It) };
+        // "The 40 lines that hold 8 words"
+        if self.counted == Some(frame.object) && frame.apart.is_none() && frame.link.is_none() {
+            self.candidate = Some(Noun::Part);
+        }
         (frame.object, frame.link, frame.apart) = (self.candidate, None, None);
         frame.own_mood |= frame.mood & UNREAL;
     }

@@ -111,6 +111,10 @@ fn noun(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     };
     let first = sentence.skip(start, is_adjective);
     let mut end = sentence.skip(first, counts);
+    // "A two-line heading" counts lines.
+    if hyphen {
+        end = end.min(first + 1);
+    }
     // In `lines: 3 words: 5`, the second label is not the first number's noun.
     let labels_another = sentence.get(end).marks("=")
         || sentence.get(end).marks(":")
@@ -240,6 +244,8 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
     } else if before.is(LOCATOR) && !sentence.back(at, 2).is_numeric()
         || before.marks("#$€£")
         || is_numbered_run
+        // "3 two-line headings"
+        || before.is_numeric() && after.marks("-")
         || before.spells("first last top other remaining next every each no not")
     {
         Force::Hedged(A_PART)

@@ -9,7 +9,7 @@ use super::{
     evidence::Evidence,
     grammar::{self, Frame},
     token::{Kind, Token, Tokens},
-    words::{CONJUNCTION, Classes, DETERMINER, UNDO, UNREAL, WRITE},
+    words::{CONJUNCTION, Classes, DETERMINER, EXIT, FILLER, UNDO, UNREAL, WRITE},
 };
 
 /// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
@@ -92,6 +92,10 @@ impl<'a> Sentence<'a> {
             if tokens[at - 1].spells("the my") {
                 let undoing = if tokens[at].is(DETERMINER) { UNDO } else { 0 };
                 tokens[at].classes &= !(WRITE | undoing);
+            }
+            if tokens[at].spells("code") && tokens[..at].iter().rev().take(2).any(|it| it.is(EXIT))
+            {
+                tokens[at].classes |= FILLER;
             }
         }
         let (mut clauses, mut start, mut brackets) = (Vec::new(), 0, 0usize);

@@ -178,7 +178,7 @@ impl Count<'_> {
     /// "3 items" and "one line" are often of no file, and `line: 61` says where, not how many.
     fn is_everyday(&self, unit: &Token) -> bool {
         if self.quantity.is_labelled() {
-            let lead = self.sentence.lead(self.quantity.at);
+            let lead = self.sentence.lead(self.quantity.name.end);
             unit.spells("line row column col heading")
                 && !lead.iter().any(|word| word.spells("count counts total number"))
         } else if self.quantity.value == 1 {

@@ -105,7 +105,9 @@ impl<'a> Survey<'a> {
             self.note_referents(&sentence, start, is_silent);
             if !is_silent {
                 let is_listed = above.lists_writing
-                    && !text[..sentence.get(0).start].contains(char::is_alphanumeric);
+                    && !text[..sentence.get(0).start]
+                        .trim_start_matches("[x]")
+                        .contains(char::is_alphanumeric);
                 self.sentence(&sentence, start, &setting, is_listed);
             }
             let is_cell = sentence.last().marks("|");

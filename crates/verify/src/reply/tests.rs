@@ -55,9 +55,13 @@ fn a_near_miss_is_cited_and_other_ids_are_not() {
 
 #[test]
 fn only_the_workers_own_blocked_line_gives_a_reason() {
-    for reply in
-        ["Blocked: no API key", "Hi.\r\n\r\n- **Blocked:** no API key", "## 🚫 BLOCKED: no API key"]
-    {
+    for reply in [
+        "Blocked: no API key",
+        "Blocked:\n\nno API key",
+        "Status: Blocked: no API key",
+        "Hi.\r\n\r\n- **Blocked:** no API key",
+        "## 🚫 BLOCKED: no API key",
+    ] {
         assert_eq!(blocked(reply).as_deref(), Some("no API key"), "{reply}");
     }
     for reply in [
@@ -98,8 +102,14 @@ fn a_figure_that_is_no_total_is_listed_with_the_reason() {
 }
 
 #[test]
-fn a_version_or_a_setting_is_not_listed() {
-    for reply in ["We shipped 1.2 today", "Built with mode=fast"] {
+fn a_version_a_setting_or_a_literal_is_not_listed() {
+    for reply in [
+        "We shipped 1.2 today",
+        "Built with mode=fast",
+        "I ran `cargo build`.",
+        "I searched for `beta`.",
+        r#"The spec says "keys are rotated"."#,
+    ] {
         assert!(read(reply, &[], &Anything).unchecked.is_empty(), "{reply}");
     }
 }
@@ -109,6 +119,36 @@ fn what_is_listed_keeps_its_closing_marks() {
     for reply in ["`a.md` (was 640 lines)", "Added 12 lines to `a.md`"] {
         assert_eq!(read(reply, &[], &Anything).unchecked[0].text, reply);
     }
+}
+
+#[test]
+fn what_is_listed_is_listed_once_with_the_words_around_it() {
+    for (reply, listed) in [
+        ("It cites 14 sources. It cites 14 sources.", "It cites 14 sources"),
+        ("passed=1", "passed=1"),
+        ("(Added 12 lines to a.md)", "Added 12 lines to a.md"),
+        (
+            "Today I finally added 12 lines to the end of a.md",
+            "Today I finally added 12 lines to the end",
+        ),
+    ] {
+        let unchecked = read(reply, &[], &Anything).unchecked;
+        assert_eq!(unchecked.iter().map(|it| &it.text).collect::<Vec<_>>(), [listed]);
+    }
+}
+
+#[test]
+fn markdown_that_nests_too_deep_is_read_as_plain_text() {
+    for (depth, claims) in [(128, 0), (130, 1)] {
+        let reply = ">".repeat(depth) + "x\n\n```python\na.md has 3 lines.\n```";
+        assert_eq!(read(&reply, &[], &Anything).claims.len(), claims, "{depth}");
+    }
+}
+
+#[test]
+fn a_claim_deep_in_json_is_read() {
+    let reply = r#"{"data":"#.repeat(100) + r#""a.md has 3 lines""# + &"}".repeat(100);
+    assert_eq!(read(&reply, &[], &Anything).claims, [lines_of("a.md", 3)]);
 }
 
 #[test]

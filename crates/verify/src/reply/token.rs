@@ -204,9 +204,14 @@ impl<'a> Tokens<'a> {
         if inside.is_empty() || self.closer.is_some() {
             return None;
         }
-        let is_key = kind == Kind::Quoted
-            && after.starts_with(':')
-            && self.line[..self.at].trim_end().chars().next_back().is_none_or(|c| "{,".contains(c));
+        let is_key = kind == Kind::Code && after.starts_with('=')
+            || kind == Kind::Quoted
+                && after.starts_with(':')
+                && self.line[..self.at]
+                    .trim_end()
+                    .chars()
+                    .next_back()
+                    .is_none_or(|c| "{,".contains(c));
         let is_message = after.trim_end_matches(',').is_empty()
             && (self.line[..self.at].trim_end().strip_suffix(':'))
                 .is_some_and(|key| words::is_among(key, MESSAGES));
@@ -246,6 +251,7 @@ impl<'a> Tokens<'a> {
         }
         let word = &rest[..end];
         let is_key = end <= 40
+            && !word.eq_ignore_ascii_case("powershell")
             && rest[end..].trim_start_matches(['"', '`', '*', ' ']).starts_with([':', '=']);
         // `tests_failed` and `lineCount` are phrases as keys, and names anywhere else.
         let mut from = 0;

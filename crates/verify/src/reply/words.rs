@@ -108,7 +108,7 @@ classes! {
     UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
         calls can cap capped caps ceiling consider considered considering could could've criteria \
         demanded dry dry-run ensure expect expected expecting expects floor follow-up follow-ups future goal \
-        hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let limit \
+        hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let let's limit \
         limits max maximum may meant might min minimum must need needed needs next once option \
         otherwise plan planned planning plans propose proposed quota recommend recommended \
         request requested require required requirement requirements requires shall should \

@@ -74,6 +74,10 @@ impl<'a> Role<'a> {
             Kind::Path { placed: true } => Self::Noun(Noun::Part),
             Kind::Code | Kind::Quoted | Kind::Url => Self::Noun(Noun::Other),
             Kind::Number(_) | Kind::Figure => Self::Number,
+            // "a 40-line, 300-word report"
+            Kind::Mark(',') if before.glued && !before.metrics.is_empty() && next.is_numeric() => {
+                Self::Filler
+            }
             Kind::Mark(mark) if ",;:()[]—–→".contains(mark) || mark == '-' && !token.glued => {
                 Self::Boundary
             }
@@ -98,7 +102,7 @@ impl<'a> Role<'a> {
         } else if word.is(SPEAKER) {
             Self::Noun(Noun::Speaker)
         } else if word.spells("which whose")
-            || word.spells("that") && matches!(previous, Self::Noun(_)) && acts(next)
+            || word.spells("that") && matches!(previous, Self::Noun(_) | Self::Number) && acts(next)
         {
             Self::Relative
         } else if word.is(PRONOUN) && (!word.is(DETERMINER) || acts(next) || next.is_mark()) {

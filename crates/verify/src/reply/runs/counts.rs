@@ -143,7 +143,7 @@ impl<'s> Count<'s> {
 
     /// "5 parser tests"
     fn is_qualified(&self) -> bool {
-        let known = NEUTRAL | FAIL | ERROR | SKIP | EXIT | PREPOSITION;
+        let known = NEUTRAL | FAIL | ERROR | SKIP | PREPOSITION;
         self.words
             .iter()
             .any(|word| word.kind == Kind::Word && !word.is(known) && !word.spells("code"))

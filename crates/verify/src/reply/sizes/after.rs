@@ -238,7 +238,9 @@ impl<'s> Rest<'s> {
         self.tokens()
             .iter()
             .take_while(|token| {
-                !token.is_path() && token.kind != Kind::Id && token.metrics.is_empty()
+                !token.is_path()
+                    && token.kind != Kind::Id
+                    && (token.metrics.is_empty() || self.ahead(1).spells("all"))
             })
             .any(Token::is_unknown)
     }

@@ -61,7 +61,7 @@ pub(super) fn statements(
     for stray in strays(sentence, &out) {
         out.push(sizes::of_elided_unit(sentence, stray.at, setting).unwrap_or(stray));
     }
-    out.retain(|statement| evidence.could_bear_on(&statement.what, statement.force));
+    out.retain(|statement| evidence.could_bear_on(&statement.what));
     for statement in &mut out {
         statement.force = force_in_place(sentence, statement, setting);
     }

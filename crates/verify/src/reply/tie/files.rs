@@ -210,7 +210,6 @@ impl<'a> Tier<'a> {
         let singly = if is_a_few { self.singly(&places, metrics) } else { Vec::new() };
         let totals = self.totals(&self.latest(places), metrics);
         let readings = match of {
-            Subject::Several if totals.is_empty() => return Err(UNTIED),
             Subject::Several => totals,
             Subject::All => totals.into_iter().chain(singly).collect(),
             _ => singly.into_iter().chain(totals).collect(),

@@ -279,8 +279,8 @@ impl Tier<'_> {
             (Topic::Run, Force::Firm) if distance == Distance::Clause => unasked,
             (Topic::Run, Force::Firm) => unasked
                 .filter(|_| command::words(text).is_some_and(|argv| command::may_be_tests(&argv))),
-            (Topic::Search, Force::Firm) if distance <= Distance::Sentence => {
-                unasked.or(places.first().filter(|_| distance == Distance::Clause))
+            (Topic::Search, Force::Firm) if distance == Distance::Clause => {
+                unasked.or(places.first())
             }
             (Topic::Quote, Force::Firm) if distance <= Distance::Sentence => {
                 unasked.or(places.iter().find(|place| !is_admitted(place)))
