@@ -86,8 +86,11 @@ fn counts(token: &Token) -> bool {
 
 fn denominator(sentence: &Sentence, at: usize) -> Option<usize> {
     sentence.get(at).number()?;
-    let end = sentence
-        .skip(at + 1, |token| token.marks("/") || token.spells("out of the its my our their"));
+    let end = sentence.skip(at + 1, |token| {
+        token.marks("/")
+            || token.spells("out of the its my our their")
+            || token.is(WHOLE) && token.text.ends_with("'s")
+    });
     let joined =
         (at + 1..end).any(|at| sentence.get(at).marks("/") || sentence.get(at).spells("of"));
     (joined && sentence.get(end).number().is_some()).then_some(end)
@@ -245,7 +248,7 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || before.marks("#$€£")
         || is_numbered_run
         // "3 two-line headings"
-        || before.is_numeric() && after.marks("-")
+        || before.is_numeric() && !before.text.eq_ignore_ascii_case("one") && after.marks("-") && sentence.get(at + 2).spells("line word")
         || before.spells("first last top other remaining next every each no not")
     {
         Force::Hedged(A_PART)

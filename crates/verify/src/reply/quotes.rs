@@ -91,5 +91,8 @@ fn admits(sentence: &Sentence, at: usize) -> bool {
     };
     token.is(UNFOUND | GONE)
         || token.is(FAIL) && (sentence.has(SAYS) || !sentence.has(TESTS | PASS))
+        || token.spells("not isn't wasn't")
+            && sentence.get(at + 1).kind != Kind::Word
+            && !sentence.get(at + 1).is_literal()
         || token.is(NEGATION) && sentence.tokens[at..].iter().take(5).any(is_finding)
 }

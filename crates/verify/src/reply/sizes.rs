@@ -138,7 +138,8 @@ impl Count<'_> {
         let is_a_width =
             sentence.lead(quantity.at).iter().any(|word| word.spells("wrap wraps wrapped"))
                 && unit.spells("characters chars columns");
-        if quantity.out_of.is_some() || is_a_width {
+        // "803 of 1,204 lines are non-empty" is a total of its own.
+        if quantity.out_of.is_some() && after.metrics == self.metrics || is_a_width {
             force = Force::Hedged(A_PART);
         }
         // "The price is missing for 12 rows"

@@ -24,25 +24,26 @@ classes! {
     /// Says nothing of what a number is.
     FILLER = "a actual actually again all already also altogether an anyway are as attached \
         attribute be been both check checked clean cleaned complete completed confirmed confirms \
-        count counted counts current data delivered details did dimensions done dr end ended entry event \
-        everything evidence exact exactly fact figures final finalised finalized finally find \
-        finished fresh full fully getting good grand had has have here here's i i've id ids \
+        count counted counts current data delivered details did dimensions done dr end ended entry \
+        event everything evidence exact exactly fact figures final finalised finalized finally \
+        find finished fresh full fully getting good grand had has have here here's i i've id ids \
         indeed is it's its itself just latest length location long markdown md measure measured \
         measurement measurements measures mere merely metric metrics my n name note num number \
-        numbers observed ok only our outcome path per please polished precisely proof property \
-        raw re-measured ready really receipt receipts remeasured reports result results revised \
-        said says see shape show showed shows signed size so stat statistic stats status still structure \
-        submitted success successfully tally task that's the then there these this those tl too tool \
-        true turned update updated value values verdict verification verified via we we've well \
-        went what whole work yes you're";
-    DETERMINER = "a accompanying all an both cleaned completed current entire exported final finished full \
-        generated its markdown my new our requested resulting revised saved that the this updated whole your";
+        numbers observed ok only our outcome path per please polished precisely proof property raw \
+        re-measured ready really receipt receipts remeasured reports result results revised said \
+        says see shape show showed shows signed size so stat statistic stats status still \
+        structure submitted success successfully tally task that's the then there these this those \
+        tl too tool true turned update updated value values verdict verification verified via we \
+        we've well went what whole work yes you're";
+    DETERMINER = "a accompanying all an both cleaned completed current entire exported final \
+        finished full generated its markdown my new our requested resulting revised saved that the \
+        this updated whole your";
     INDEFINITE = "a an";
-    SPEAKER =  "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
+    SPEAKER = "i i'd i'll i'm i've there there's we we'll we're we've you you'll you're you've";
     /// Reports a fact, and leaves it one.
-    TELLS = "confirm confirmed confirms count counted find found get hear indicates know mean \
-        means note notice offers printed prints report reports saw say says see show showed shows \
-        tell verified";
+    TELLS = "confirm confirmed confirms count counted find finds found get hear indicates know \
+        mean means note notice offers printed prints report reports saw say says see show showed \
+        shows tell verified";
     /// Joins a search or a run to its result.
     YIELDS = "back cover covered covers gave get gets give gives got leaves lists located logged \
         produced produces record recorded records return returned returns revealed spotted \
@@ -67,15 +68,15 @@ classes! {
     /// More than one file.
     SEVERAL = "both combined deliverables documents files outputs they together";
     /// A file as a whole.
-    WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document \
-        documents draft export file files former guide latter manuscript output outputs paper \
-        piece report sheet spreadsheet thing version write-up writeup";
+    WHOLE = "artefact article artifact csv dataset deliverable deliverables doc document documents \
+        draft export file files former guide latter manuscript output outputs paper piece report \
+        sheet spreadsheet thing version write-up writeup";
     PRONOUN = "it it's that they this which";
     /// A file as a whole, if what is counted is rows or columns.
     GRID = "catalog catalogue inventory layout list table";
     /// Less than a file.
-    PART = "abstract addition additions appendices appendix average background batch batches \
-        block body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
+    PART = "abstract addition additions appendices appendix average background batch batches block \
+        body bullet caption changelog chapter chunk class commit conclusion diff duplicate \
         duplicates each every example excerpt faq first footer footnote function glossary half \
         intro introduction last longest max maximum mean median method methodology methods min \
         other overview paragraph paragraphs part parts patch portion preamble preface preview \
@@ -98,26 +99,26 @@ classes! {
     /// Undoes a writing.
     UNDO = "cleaned deleted discarded moved removed renamed reverted scratch temp temporarily \
         temporary throwaway";
-    ESTIMATE = "about above almost approx approximately around below between beyond ca circa \
-        close estimate estimated exceeding exceeds guess guessed hundred least maybe most near \
-        nearly or over past perhaps roughly short shy some than under upwards within";
+    ESTIMATE = "about above almost approx approximately around below between beyond ca circa close \
+        estimate estimated exceeding exceeds guess guessed hundred least maybe most near nearly or \
+        over past perhaps roughly short shy some than under upwards within";
     /// Makes an estimate of every figure in its clause.
     GUESS = "approx approximate ballpark estimate estimated estimates guess guessed hunch nearest \
         rough rounded";
     /// What is wanted, planned or supposed.
     UNREAL = "aim aimed aiming allow allowed allows ask asked asks assuming brief budget called \
         calls can cap capped caps ceiling consider considered considering could could've criteria \
-        demanded dry dry-run ensure expect expected expecting expects floor follow-up follow-ups future goal \
-        hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let let's limit \
-        limits max maximum may meant might min minimum must need needed needs next once option \
-        otherwise plan planned planning plans propose proposed quota recommend recommended \
-        request requested require required requirement requirements requires shall should \
-        should've spec specified suggest suppose supposed sure target targeted targets tempted \
-        that'd that'll threshold to-do tolerates unless until want wanted wants we'd we'll \
+        demanded dry dry-run ensure expect expected expecting expects floor follow-up follow-ups \
+        future goal hope hoped hopefully hoping i'd i'll if imagine intend intended it'd it'll let \
+        let's limit limits max maximum may meant might min minimum must need needed needs next \
+        once option otherwise plan planned planning plans propose proposed quota recommend \
+        recommended request requested require required requirement requirements requires shall \
+        should should've spec specified suggest suppose supposed sure target targeted targets \
+        tempted that'd that'll threshold to-do tolerates unless until want wanted wants we'd we'll \
         whether will wished would would've you'll";
-    PAST = "ago april assumed august baseline before beforehand began briefly december earlier february \
-        formerly friday had history inherited initial initially input inputs january july june \
-        legacy march monday morning morning's november october old older original originally \
+    PAST = "ago april assumed august baseline before beforehand began briefly december earlier \
+        february formerly friday had history inherited initial initially input inputs january july \
+        june legacy march monday morning morning's november october old older original originally \
         outdated peak peaked previous previously prior september source sources stale started \
         stood thursday tuesday upstream used was wednesday were yesterday yesterday's";
     /// Somebody else's figure, or one that is taken back.
@@ -161,10 +162,10 @@ classes! {
     OCCURS = "appear appeared appears exist exists found match matched matches matching mention \
         mentioned occur occurred occurs present shows survive survives turned turns used";
     /// May stand between a denial and the thing that it says is not there.
-    PRESENCE = "a all an any are be both comments contain contains did do does either file files \
-        find for further had has have here in is leftover literal longer marker markers more \
-        notes now of or reference references see sign signs still stray string text the to trace \
-        traces was were word";
+    PRESENCE = "a all an any are be both comments contain containing contains did do does either \
+        file files find for further had has have here in is leftover lines literal longer marker \
+        markers mentioning more notes now of or reference references see sign signs still stray \
+        string text the to trace traces was were word";
     /// What is said of a thing that a search does not find.
     REMAINS = "anywhere left remain remained remaining remains";
     GONE = "absent gone nowhere";

@@ -80,9 +80,9 @@ impl<'s> Count<'s> {
         self.sentence.tokens.iter().any(|token| self.is_searching(token) || token.is(SOUGHT))
     }
 
-    /// "2 matching files", "2 files matched"
+    /// "2 matching files", "2 files matched", but not "a search of 2 files found nothing"
     fn is_of_files_matched(&self) -> bool {
-        self.is_named(OCCURS | HITS) || self.verb.is(OCCURS)
+        self.is_named(OCCURS | HITS) || self.verb.is(OCCURS) && !self.lead.is(PREPOSITION)
     }
 
     /// "2 files were searched", "scanned 2 files"

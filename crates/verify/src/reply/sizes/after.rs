@@ -188,7 +188,9 @@ impl<'s> Rest<'s> {
         match self.metrics[0] {
             "lines" if self.opens_without_blanks() => Some((NOT_BLANK, Force::Firm)),
             "lines" if says("blank blanks empty") && less => Some((NOT_BLANK, Force::AtMost)),
-            "lines" if says("non-empty non-blank") && !more => Some((NOT_BLANK, Force::AtMost)),
+            "lines" if says("non-empty non-blank") && !more && !self.quantity.is_denominator => {
+                Some((NOT_BLANK, Force::AtMost))
+            }
             "lines" if says("header") && !more || says("data") => {
                 Some((&["lines", "rows"], Force::Firm))
             }
@@ -279,7 +281,7 @@ impl<'s> Rest<'s> {
         } else if next.spells("with across of by") {
             then.is_numeric()
                 || then.is(SEVERAL)
-                || then.spells("receipt data header wc")
+                || then.spells("receipt data header markdown wc")
                 || next.spells("across") && then.is_path()
                 || next.spells("of") && self.ahead(2).spells("data")
                 || then.kind == Kind::Id
