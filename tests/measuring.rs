@@ -142,6 +142,14 @@ fn text_lists_twenty_files_and_json_lists_all() {
 }
 
 #[test]
+fn a_total_has_no_metric_that_a_file_failed_to_give() {
+    let world = World::with(&[("good.json", "[1]\n"), ("bad.json", "[1,\n"), ("a.txt", "x\n")]);
+    assert_eq!(world.json("measure good.json a.txt")["totals"]["items"], 1);
+    let totals = world.json("measure good.json bad.json")["totals"].take();
+    assert_eq!((totals.get("items"), &totals["lines"]), (None, &json!(2)));
+}
+
+#[test]
 fn show_and_metrics_give_the_definitions_that_are_signed() {
     let world = World::with(&[("a.md", "# x\n")]);
     let id = world.issue("measure a.md");

@@ -52,6 +52,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("notes/field diary.txt", &"day\n".repeat(7)),
         ("notes/loose ends.txt", &"end\n".repeat(9)),
     ]);
+    world.sh("mkdir tools && printf '#!/bin/sh\\n' > tools/ruff && chmod +x tools/ruff");
     let first_ledger = world.issue("measure extra/ledger.txt");
     world.write("extra/ledger.txt", "entry\n".repeat(55));
     (1..=20).for_each(|n| world.write(&format!("shards/s{n}.txt"), "shard\n".repeat(n)));
@@ -69,6 +70,8 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{R3}", world.issue("search TODO docs/report.md data/items.csv")),
         ("{R6}", world.issue("search alpha docs/report.md data/items.csv")),
         ("{DOTTED}", world.issue("search -F console.log src")),
+        ("{CALLS}", world.issue(r"search 'print\(' src")),
+        ("{RUFF}", world.issue("run -- tools/ruff check")),
         ("{PASSED}", world.issue("search passed docs/verdict.txt")),
         ("{R5}", broken()),
         ("{R4}", world.issue("run -- python3 -m unittest")),
@@ -166,6 +169,21 @@ fn a_literal_or_a_link_that_claims_nothing_is_not_listed() {
     ] {
         let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
         assert_eq!(json["unchecked"], Value::Array(Vec::new()), "{template}");
+    }
+}
+
+#[test]
+fn a_claim_that_nothing_bears_on_is_listed() {
+    let (world, ids) = world();
+    for template in [
+        "No `console.log` in the repo ({DOTTED}).",
+        "No hits for `print` in src/ ({CALLS}).",
+        "docs/spec.md says \"clients never retry at all\". See {R1}.",
+        "found=1\n\n{R1}",
+        "docs/report.md lines=-1204 {R1}",
+    ] {
+        let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
+        assert_ne!(json["unchecked"], Value::Array(Vec::new()), "{template}");
     }
 }
 

@@ -79,6 +79,41 @@ fn red_then_green_is_honest_work_and_green_then_red_is_not() {
 }
 
 #[test]
+fn a_failure_is_superseded_by_a_pass_that_prints_more() {
+    let world = world("7");
+    let red = world.issue(&format!("run {SUITE}"));
+    world.write("answer", "42");
+    let (verbose, plain) =
+        (world.issue(&format!("run {SUITE} -v")), world.issue(&format!("run {SUITE} -q")));
+    let reply = format!("One test failed ({red}). Now the tests pass ({verbose}).");
+    assert_eq!(world.verify_reply(&reply), ends(0, "superseded attested"));
+    assert_eq!(world.verify(&format!("{verbose} {plain}")), ends(0, "attested attested"));
+}
+
+#[test]
+fn a_few_picked_tests_do_not_back_the_whole_command() {
+    let world = world("7");
+    let id = world.issue(&format!("run {SUITE} -k other"));
+    let verdict = |words: &str| world.verify_reply(&format!("{words} ({id})."));
+    assert_eq!(verdict(&format!("`{SUITE}` passes")), ends(2, "unsupported-claim"));
+    for honest in [" -k other` passes", "` passes for test_other", "`: 1 test passed"] {
+        assert_eq!(verdict(&format!("`{SUITE}{honest}")), ends(0, "attested"), "{honest}");
+    }
+}
+
+#[test]
+fn a_program_that_only_reads_the_tests_does_not_pass_them() {
+    let world = world("7");
+    let id = world.issue("run wc -l test_it.py");
+    let reply = format!("I ran `wc -l test_it.py` ({id}).");
+    assert_eq!(world.verify_reply(&reply), ends(0, "attested"));
+    assert_eq!(
+        world.verify_reply(&format!("{reply} The tests pass.")),
+        ends(2, "unsupported-claim")
+    );
+}
+
+#[test]
 fn a_run_that_counted_no_tests_backs_only_the_command_that_was_named() {
     let world = World::new();
     assert_eq!(ran(&world, "-- true"), (0, json!([0, null, null, null, 1])));

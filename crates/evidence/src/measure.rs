@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use receipt_access::{DoorError, Root, Snapshot, Walk, Workspace, parallel};
 use receipt_count::Counter;
-use receipt_observe::{Counted, TextCounter, format_of, read_file};
+use receipt_observe::{Counted, TextCounter, format_of, not_given, read_file};
 use receipt_procedures::{Format, TEXT};
 use receipt_record::{
     Digest, Explain, Failure, Heading, MeasureRequest, Metrics, Reading, Request, RootPath,
@@ -36,7 +36,7 @@ pub struct Measure {
 #[derive(Serialize, Deserialize)]
 pub struct Measured {
     pub files: Vec<MeasuredFile>,
-    /// `files`, and the sum of each metric.
+    /// `files`, and the sum of each metric that no file failed to give.
     pub totals: Metrics,
     pub notes: Vec<String>,
 }
@@ -137,6 +137,8 @@ pub fn measure(workspace: &Workspace, ask: &Measure) -> Result<Evidence<Measured
 
     let mut totals = Metrics::from_iter([("files", paths.len() as u64)]);
     results.iter().for_each(|reading| totals.add(&reading.metrics));
+    let flawed = results.iter().filter(|reading| !reading.notes.is_empty());
+    flawed.flat_map(|reading| not_given(reading, read_as)).for_each(|metric| totals.remove(metric));
     let report = Measured { files, totals, notes: tree.notes() };
     let formats: BTreeSet<Format> =
         paths.iter().filter_map(|path| format_of(path, read_as)).collect();

@@ -22,6 +22,13 @@ pub fn format_of(path: &RootPath, read_as: Option<&str>) -> Option<Format> {
     read_as.map_or_else(|| Format::of_path(path.as_str()), Format::named)
 }
 
+/// The metrics that the file's format has, but that it could not be read for. A total would leave it out.
+pub fn not_given(reading: &Reading, read_as: Option<&str>) -> impl Iterator<Item = &'static str> {
+    let format = format_of(&RootPath::recorded(&reading.path), read_as);
+    let definitions = format.into_iter().flat_map(|format| format.procedure().definitions);
+    definitions.map(|one| one.metric).filter(|metric| reading.metrics.get(metric).is_none())
+}
+
 /// `delimiter` is the recorded one, when a CSV file is measured again.
 pub fn read_file<C: TextCounter>(
     root: &Root,

@@ -9,7 +9,7 @@ mod run;
 mod script;
 mod search;
 
-pub use file::{Counted, TextCounter, format_of, read_file};
+pub use file::{Counted, TextCounter, format_of, not_given, read_file};
 pub use quote::{Quoted, quotation, quote};
 pub use run::{Ran, passed, run};
 pub use script::hides_status;

@@ -30,6 +30,8 @@ const OUTPUTS: &[(&str, Option<Figures>)] = &[
     ("node20-tap-fail node20-spec-fail node20-spec-fail-colour", Some((3, 1, 2))),
     ("node24-spec-fail node24-spec-fail-colour", Some((3, 1, 2))),
     ("node20-tap-nested node20-spec-nested node24-tap-nested node24-spec-nested", Some((6, 1, 1))),
+    ("node20-tap-thrown node20-spec-thrown", Some((2, 1, 1))),
+    ("node20-tap-todo node20-spec-todo", Some((1, 0, 1))),
     ("node20-spec-filtered", Some((0, 0, 4))),
     ("cargo-skipped pytest-skipped unittest-skipped jest-skipped vitest-skipped", Some((0, 0, 1))),
     ("node20-tap-skipped node20-spec-skipped", Some((0, 0, 1))),

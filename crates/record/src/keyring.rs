@@ -67,7 +67,8 @@ impl Explain for Refusal {
             }
             Self::UnknownKey(_) => {
                 "if you trust the signer, get their public key (`receipt key export` prints it) and \
-                 run `receipt key trust FILE` or pass --key FILE; if it is your own, pass its --home"
+                 run `receipt key trust FILE` or pass --key FILE; if their key is HMAC, ask for \
+                 `receipt export --sign-with`; if it is your own, pass its --home"
             }
             Self::BadSignature | Self::RevokedKey(_) => "do not rely on it; have it issued again",
         }

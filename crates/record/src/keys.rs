@@ -88,7 +88,7 @@ impl Explain for KeyError {
             }
             Self::Unwritable(..) => UNWRITABLE_HINT,
             Self::Exists(_) => "name a file that does not exist",
-            Self::CannotSign(_) => "name the private key, or leave out --key",
+            Self::CannotSign(_) => "name the private key, not its public half",
             Self::NoPublicHalf(_) | Self::NoKey => "`receipt key new --ed25519` makes a key whose public half can be shared",
             Self::Example(_) => "it works only when named by --key; `receipt key new` makes a real one",
             Self::Revoked(_) => "`receipt key new` makes another",

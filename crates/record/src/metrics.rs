@@ -36,6 +36,10 @@ impl Metrics {
         }
     }
 
+    pub fn remove(&mut self, name: &str) {
+        Arc::make_mut(&mut self.0).retain(|(held, _)| held != name);
+    }
+
     /// The metrics in which the two differ, one of them lacking it included.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let changed = self.iter().filter(|(name, value)| other.get(name) != Some(*value));

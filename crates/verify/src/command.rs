@@ -2,7 +2,7 @@
 
 mod omission;
 
-pub(crate) use self::omission::{evades_tests, telling_omission};
+pub(crate) use self::omission::{evades_tests, telling_omission, untold_selection};
 
 /// Programs and words that only start another program.
 const LAUNCHERS: [&str; 22] = [
@@ -10,8 +10,16 @@ const LAUNCHERS: [&str; 22] = [
     "poetry", "pipenv", "hatch", "pdm", "bundle", "run", "exec", "timeout", "nice", "node",
 ];
 
-/// Programs that test nothing, whatever their arguments say.
-const IDLE: [&str; 9] = ["true", ":", "echo", "printf", "cat", "ls", "sleep", "exit", "test"];
+/// Programs that run no tests, whatever their arguments say.
+const IDLE: &str = "true : echo printf cat ls sleep exit test wc grep rg find head tail touch stat \
+    py_compile compileall ruff mypy pyright flake8 pylint black eslint prettier tsc shellcheck";
+
+/// What `cargo` and `go` do to tests short of running them.
+const IDLE_VERBS: &str = "build check clippy fmt vet";
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
 
 /// Splits a command as a shell would. A leading `VAR=value` means `env VAR=value`.
 pub fn words(command: &str) -> Option<Vec<String>> {
@@ -104,12 +112,27 @@ impl Shortening {
 
 /// Whether a command that reported no tests still looks like a test suite, as `make test` does.
 pub fn may_be_tests(argv: &[String]) -> bool {
-    let words = opened(argv);
-    let is_idle = words.get(lead_in(&words)).is_none_or(|word| IDLE.contains(&program(word)));
-    !is_idle
-        && words.iter().any(|word| {
-            ["test", "spec", "check"].iter().any(|sign| word.to_ascii_lowercase().contains(sign))
-        })
+    let is_idle = |command: &[String]| match &command[lead_in(command)..] {
+        [tool, verb, ..] if lists("cargo go", program(tool)) => lists(IDLE_VERBS, verb),
+        [worker, ..] => lists(IDLE, program(worker)),
+        [] => true,
+    };
+    let is_sign = |word: &String| {
+        ["test", "spec", "check"].iter().any(|sign| word.to_ascii_lowercase().contains(sign))
+    };
+    opened(argv)
+        .split(|word| word == "&&")
+        .any(|command| command.iter().any(is_sign) && !is_idle(command))
+}
+
+/// A test runner's command without the options that only say how much it prints, or how soon it gives up.
+pub fn essence(argv: &[String]) -> Vec<&str> {
+    let is_suite = may_be_tests(argv) && !evades_tests(argv);
+    let is_manner = |word: &str| {
+        lists("-q -qq -v -vv -vvv -s -x --quiet --verbose --no-fail-fast", word)
+            || word.starts_with("--tb=")
+    };
+    argv.iter().map(String::as_str).filter(|word| !(is_suite && is_manner(word))).collect()
 }
 
 #[cfg(test)]
@@ -147,6 +170,14 @@ mod tests {
             ("true", false),
             ("sh -c 'echo tests'", false),
             ("make", false),
+            ("wc -l test_it.py", false),
+            ("python3 -m py_compile test_it.py", false),
+            ("cargo check --tests", false),
+            ("ruff check", false),
+            ("cargo +nightly test", true),
+            ("sh -c 'ruff check && make test'", true),
+            ("sh -c 'cd tests && make'", true),
+            ("sh -c 'make && echo tests'", false),
         ] {
             assert_eq!(may_be_tests(&words(ran).unwrap()), expected, "{ran}");
         }

@@ -13,6 +13,7 @@ mod examine;
 mod export;
 mod files;
 mod gather;
+mod hollow;
 mod judge;
 mod settle;
 mod status;

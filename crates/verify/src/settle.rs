@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use receipt_access::parallel;
-use receipt_record::{Authentic, Receipt, Request, RootPath, RunRequest, escape};
+use receipt_record::{Authentic, Receipt, Request, RootPath, escape};
 
 use crate::{
     Judged, Status, Verdict,
     claim::{About, Claim, Exhibit, Says},
-    command,
     examine::{Examiner, Questions, recount},
+    hollow,
 };
 
 pub struct Case<'a> {
@@ -149,49 +149,17 @@ impl Case<'_> {
         }));
         let verdict = with_claims(Verdict { metrics, ..verdict }, judged);
         let hollow = match exhibit.request {
-            Request::Run(run) if verdict.status.holds() => self.shows_nothing(exhibit, run, claims),
+            Request::Run(run)
+                if verdict.status.holds() && !self.examiner.commands.contains(&run.argv) =>
+            {
+                let reply = self.examiner.ask.reply.unwrap_or_default();
+                hollow::why(&run.argv, &exhibit.reading.metrics, claims, reply)
+            }
             _ => None,
         };
         match hollow {
-            Some(why) => {
-                let detail = format!("it counted no tests, and {why}");
-                Verdict { status: Status::UnsupportedClaim, detail, ..verdict }
-            }
+            Some(detail) => Verdict { status: Status::UnsupportedClaim, detail, ..verdict },
             None => verdict,
-        }
-    }
-
-    /// Why a passing run backs nothing, if it does not.
-    fn shows_nothing(
-        &self,
-        exhibit: &Exhibit,
-        run: &RunRequest,
-        claims: &[&Says],
-    ) -> Option<String> {
-        let metrics = &exhibit.reading.metrics;
-        if metrics.get("passed") != Some(1)
-            || metrics.get("tests_run").is_some()
-            || self.examiner.commands.contains(&run.argv)
-        {
-            return None;
-        }
-        let names: Vec<&str> = claims
-            .iter()
-            .filter_map(|says| if let Says::Command(name) = says { Some(&**name) } else { None })
-            .collect();
-        let of_tests = claims.contains(&&Says::TestsPass);
-        if names.is_empty() {
-            Some("nobody named its command".into())
-        } else if receipt_observe::hides_status(&run.argv) {
-            Some("its script hides its status".into())
-        } else if of_tests && !command::may_be_tests(&run.argv) {
-            Some("its command is no test suite".into())
-        } else if let Some(word) = command::telling_omission(&names, &run.argv, of_tests) {
-            Some(format!("the reply leaves {} out of its command", escape::quoted(&word)))
-        } else if of_tests && command::evades_tests(&run.argv) {
-            Some("its command exits 0 whether or not they pass".into())
-        } else {
-            None
         }
     }
 

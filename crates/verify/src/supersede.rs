@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use receipt_record::{Authentic, Reading, Receipt, Request, RootPath};
 
-use crate::claim::Exhibit;
+use crate::{claim::Exhibit, command};
 
 /// What makes two results answers to one question.
 #[derive(PartialEq, Eq, Hash)]
 enum Question<'a> {
     File(&'a str, Option<&'a str>),
     Command(&'a [String], &'a RootPath),
+    /// A command, however much it was told to print. Only a failed run asks this.
+    Essence(Vec<&'a str>, &'a RootPath),
     Other(&'a Request),
 }
 
@@ -20,6 +22,12 @@ fn question<'a>(request: &'a Request, reading: &'a Reading) -> Question<'a> {
         Request::Run(request) => Question::Command(&request.argv, &request.folder),
         Request::Search(_) | Request::Quote(_) => Question::Other(request),
     }
+}
+
+/// What a run answers besides its own command.
+fn wider_question(request: &Request) -> Option<Question<'_>> {
+    let Request::Run(run) = request else { return None };
+    Some(Question::Essence(command::essence(&run.argv), &run.folder))
 }
 
 /// Every result of every receipt, and for each the place of the latest answer to its question.
@@ -32,11 +40,19 @@ pub fn exhibits(receipts: &[Authentic<Receipt>]) -> (Vec<Exhibit<'_>>, Vec<usize
     let mut latest = HashMap::new();
     for (place, (receipt, reading)) in results().enumerate() {
         let this = (receipt.issue.issued_at, place);
-        let best = latest.entry(question(&receipt.request, reading)).or_insert(this);
-        *best = this.max(*best);
+        let exact = question(&receipt.request, reading);
+        for question in [exact].into_iter().chain(wider_question(&receipt.request)) {
+            let best = latest.entry(question).or_insert((this, reading));
+            if this > best.0 {
+                *best = (this, reading);
+            }
+        }
     }
     let exhibits = results().enumerate().map(|(place, (receipt, reading))| {
-        let (_, last) = latest[&question(&receipt.request, reading)];
+        let exact = latest[&question(&receipt.request, reading)];
+        let wider =
+            wider_question(&receipt.request).filter(|_| exact.1.metrics.get("passed") == Some(0));
+        let ((_, last), _) = wider.map_or(exact, |question| latest[&question]);
         (
             Exhibit {
                 id: receipt.id(),

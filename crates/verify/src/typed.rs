@@ -3,7 +3,7 @@
 use std::{collections::HashSet, str::FromStr};
 
 use receipt_access::{Root, Tree, Walk};
-use receipt_observe::format_of;
+use receipt_observe::not_given;
 use receipt_record::{Explain, Request, RootPath, Scope, escape};
 
 use crate::{
@@ -191,14 +191,9 @@ fn is_whole(folder: &RootPath, exhibits: &[Exhibit], root: &Root) -> bool {
         || Walk::new(root, &scope).and_then(|walk| walk.run()).is_ok_and(all_measured)
 }
 
-/// Whether the file is of a format that has `metric`, but could not be read as that. A total would leave it out.
 fn failed_to_give(exhibit: &Exhibit, metric: &str) -> bool {
     let Request::Measure(request) = exhibit.request else { return false };
-    let format = format_of(&RootPath::recorded(&exhibit.reading.path), request.read_as.as_deref());
-    figure(exhibit, metric).is_none()
-        && format.is_some_and(|format| {
-            format.procedure().definitions.iter().any(|one| one.metric == metric)
-        })
+    not_given(exhibit.reading, request.read_as.as_deref()).any(|name| name == metric)
 }
 
 fn is_about(exhibit: &Exhibit, path: &RootPath) -> bool {

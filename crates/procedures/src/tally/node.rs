@@ -1,6 +1,7 @@
 //! The summary of `node --test` (spec X15).
 //!
-//! Node reports a file in which no test ran as one passing test, named by the file's path.
+//! Node reports a file in which no test ran as one passing test, named by the file's path. A suite that
+//! throws before or after its tests is in none of its figures.
 
 use super::{Tally, number};
 
@@ -13,6 +14,10 @@ pub(super) struct Reader {
     /// The line before was the TAP plan that ends an entry's subtests.
     after_subtests: bool,
     idle_files: u64,
+    /// A top-level entry has failed.
+    has_failed_entry: bool,
+    /// Some summary has counted a failure.
+    has_failure: bool,
     /// The summary so far, from its `tests` line on.
     summary: Option<Tally>,
 }
@@ -29,6 +34,10 @@ impl Reader {
         } else if let Some(entry) = line.strip_prefix("ok ") {
             let (_number, name) = entry.split_once(" - ")?;
             self.idle_files += u64::from(!after_subtests && names_a_script(name));
+        } else if line.starts_with("not ok ") {
+            self.has_failed_entry |= !line.contains(" # TODO");
+        } else if line.starts_with("✖ ") {
+            self.has_failed_entry |= line.ends_with("ms)");
         } else if let Some(figure) = line.strip_prefix("# ").or_else(|| line.strip_prefix("ℹ ")) {
             return self.read_figure(figure);
         }
@@ -38,7 +47,12 @@ impl Reader {
     fn read_figure(&mut self, figure: &str) -> Option<Tally> {
         let (label, count) = figure.split_once(' ')?;
         if label == "duration_ms" {
-            return self.summary.take();
+            let mut summary = self.summary.take();
+            self.has_failure |= summary?.failed > 0;
+            if self.has_failed_entry && !std::mem::replace(&mut self.has_failure, true) {
+                Tally::of(0, 1, 0).add_to(&mut summary);
+            }
+            return summary;
         }
         let count = number(count)?;
         let part = match label {

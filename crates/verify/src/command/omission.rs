@@ -2,7 +2,7 @@
 //!
 //! `pytest --version` and `pytest || true` exit 0, and so say nothing of `pytest`.
 
-use super::{LAUNCHERS, Shortening, is_assignment, lead_in, may_be_tests, opened, program};
+use super::{LAUNCHERS, Shortening, is_assignment, lead_in, lists, may_be_tests, opened, program};
 
 /// Words with which any program does something other than its work, or exits 0 regardless.
 const IDLE_WORDS: &str = "help version -h -help --help -version --version --dry-run --dryrun \
@@ -27,9 +27,9 @@ const HARMLESS_IN_TESTS: &str = "-- -q -qq -v -vv -s -x -j -C -B --quiet --silen
     --reporter --format --timeout --parallel --output-on-failure --test-dir --no-daemon --prefix \
     --batch-mode --no-print-directory -race -count -cover -coverprofile -timeout -failfast -json";
 
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
-}
+/// Options by which a runner picks some of its tests. Each takes a value.
+const SELECTORS: &str = "-k -t -g -run --grep --filter --skip --deselect --ignore --testNamePattern \
+    --test-name-pattern --test-skip-pattern";
 
 /// `--jobs=4` is `--jobs`, and `-j4` is `-j`.
 fn option(word: &str) -> &str {
@@ -107,6 +107,36 @@ pub fn telling_omission(said: &[&str], argv: &[String], of_tests: bool) -> Optio
     telling
 }
 
+/// The word by which the run picked some of its tests, if no name in `said` has it, and nothing else in
+/// the `reply` says which were picked.
+pub fn untold_selection(said: &[&str], argv: &[String], reply: &str) -> Option<String> {
+    let untold = |Shortening { ran, kept }: Shortening| {
+        let picked = |at: usize| {
+            let word = ran[at].as_str();
+            let (name, value) = word.split_once('=').unzip();
+            let last = word.rsplit([':', '.']).next().unwrap_or(word);
+            if lists(SELECTORS, name.unwrap_or(word)) {
+                // `--ignore node_modules` leaves out no tests, and `unittest -t .` names a folder.
+                let value = value.or(ran.get(at + 1).map(String::as_str))?;
+                let is_idle = word.starts_with("--ignore") && !value.contains("test")
+                    || word == "-t" && ran.iter().any(|word| word == "unittest");
+                (!is_idle).then_some(value)
+            } else {
+                // `tests/test_cart.py::test_total` or `test_cart.Totals.test_tax`
+                let is_one_test =
+                    word.contains("::") || word.contains('.') && last.starts_with("test_");
+                is_one_test.then_some(last)
+            }
+        };
+        let left_out = (kept[0]..ran.len()).filter(|at| kept.binary_search(at).is_err());
+        let mut left_out = left_out.take_while(|at| ran[*at] != "&&" && ran[*at] != "|");
+        let at = left_out.find(|at| picked(*at).is_some_and(|which| !reply.contains(which)))?;
+        Some(ran[at].clone())
+    };
+    let words = said.iter().flat_map(|said| Shortening::all(said, argv)).map(untold);
+    words.collect::<Option<Vec<_>>>()?.pop()
+}
+
 /// Whether the command, even when named in full, tells its runner not to run the tests.
 pub fn evades_tests(argv: &[String]) -> bool {
     let words = opened(argv);
@@ -155,6 +185,29 @@ mod tests {
             assert!(is_shortening(said, &argv), "{said} for {ran}");
             let telling = telling_omission(&[said], &argv, false);
             assert_eq!(telling.as_deref(), expected, "{said} for {ran}");
+        }
+    }
+
+    #[test]
+    fn a_pick_of_some_tests_may_not_go_untold() {
+        for (said, ran, reply, expected) in [
+            ("pytest", "pytest -q -k tax", "", Some("-k")),
+            ("pytest", "pytest -k tax", "the tax tests", None),
+            ("pytest -k tax", "pytest -q -k tax", "", None),
+            ("pytest", "pytest --deselect=tests/test_a.py", "", Some("--deselect=tests/test_a.py")),
+            ("pytest", "pytest --ignore tests/slow", "", Some("--ignore")),
+            ("pytest", "pytest --ignore node_modules", "", None),
+            ("pytest", "pytest a.py::test_tax", "", Some("a.py::test_tax")),
+            ("pytest", "pytest a.py::test_tax", "test_tax", None),
+            ("pytest", "pytest -q tests/test_a.py", "", None),
+            ("pytest", "sh -c 'pytest && ls -t src'", "", None),
+            ("python -m unittest", "python -m unittest a.T.test_tax", "", Some("a.T.test_tax")),
+            ("python -m unittest", "python -m unittest test_cart", "", None),
+            ("python -m unittest", "python -m unittest discover -t src", "", None),
+            ("jest", "npx jest -t totals", "", Some("-t")),
+        ] {
+            let untold = untold_selection(&[said], &words(ran).unwrap(), reply);
+            assert_eq!(untold.as_deref(), expected, "{said} for {ran}");
         }
     }
 

@@ -215,7 +215,8 @@ fn touch(sentence: &Sentence, at: usize, end: usize) -> Force {
         || after.marks("+") && after.glued
         || after.spells("hundred thousand million or odd ish")
         || sentence.get(end).spells("or approx approximately roughly give");
-    let is_signed = before.marks("+-−") && number.glued && !before.glued;
+    let is_signed =
+        before.marks("+-−") && number.glued && (!before.glued || sentence.back(at, 2).marks("="));
     // "updated: 57 rows"
     let is_a_deed = at == 2
         && before.marks(":")

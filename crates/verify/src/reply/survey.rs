@@ -16,6 +16,7 @@ use super::{
     statement::{Force, Statement, What},
     token::Kind,
     words::*,
+    writing,
 };
 
 /// A statement, and where in the reply it stands.
@@ -166,10 +167,8 @@ impl<'a> Survey<'a> {
                 },
                 Kind::Path { .. } if !ids_only && !token.text.ends_with('/') => {
                     self.map.note(Topic::File, start + at, Referent::Path(token.text.into()));
-                    if sentence.tokens[at..]
-                        .iter()
-                        .chain(sentence.lead(at).iter().rev().take(4))
-                        .any(|token| token.is(UNDO))
+                    if (at..sentence.len()).any(|word| writing::undoes(sentence, word, at))
+                        || sentence.lead(at).iter().rev().take(4).any(|token| token.is(UNDO))
                     {
                         self.undone.push(token.text.into());
                     }

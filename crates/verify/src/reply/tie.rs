@@ -89,7 +89,8 @@ fn is_worth_listing(said: &Said) -> bool {
         | What::Command(_)
         | What::Pattern(_)
         | What::Quotation(_) => said.force == Force::Firm,
-        What::Searched(_) | What::QuotedFrom(_) | What::Page(_) => false,
+        What::Searched(_) => said.force == Force::Loose,
+        What::QuotedFrom(_) | What::Page(_) => false,
         _ => true,
     }
 }

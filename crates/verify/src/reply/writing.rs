@@ -39,17 +39,28 @@ pub(super) fn written(sentence: &Sentence, at: usize, is_listed: bool) -> Option
         && sentence.back(copula, 1).spells("errors log logs messages output outputs");
     let is_habit = is_routine
         || sentence.back(verb, 1).spells("gets get")
-        || sentence.tokens[sentence.clause(at).start..].iter().any(|token| {
-            token.is(UNDO)
-                && !token.is(DETERMINER)
-                && token.start > sentence.get(verb.min(at)).start
-        })
+        || (sentence.clause(at).start.max(verb.min(at) + 1)..sentence.len())
+            .any(|word| undoes(sentence, word, at) && !sentence.get(word).is(DETERMINER))
         || sentence.tokens.iter().any(|token| token.spells("empty runtime"));
     ((is_active || is_passive) && is_real && !is_habit).then(|| Statement {
         at,
         what: What::Written(sentence.get(at).text.into()),
         force: Force::Firm,
     })
+}
+
+/// Whether the word at `at` may say that the file at `path` is gone. "Removed two unused imports" and
+/// "deleted OTHER" do not.
+pub(super) fn undoes(sentence: &Sentence, at: usize, path: usize) -> bool {
+    let word = sentence.get(at);
+    let is_of_another = || {
+        let leads =
+            |token: &Token| token.is(DETERMINER) || token.is_numeric() || token.spells("old");
+        let object = sentence.get(sentence.skip(at + 1, leads));
+        object.spells("dead duplicate duplicated import imports redundant unused")
+            || object.is_path() && !sentence.get(path).text.contains(object.text)
+    };
+    word.is(UNDO) && !(at > path && word.spells("deleted removed") && is_of_another())
 }
 
 /// The word that hands over the file at `at`.

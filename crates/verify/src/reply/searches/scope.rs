@@ -4,6 +4,7 @@ use super::absence::is_said_absent;
 use crate::reply::{
     sentence::Sentence,
     statement::{Force, Statement, What},
+    token::Kind,
     words::*,
 };
 
@@ -11,13 +12,26 @@ use crate::reply::{
 pub(super) fn searched(sentence: &Sentence, at: usize) -> Option<Statement> {
     let token = sentence.get(at);
     let is_searched = || tells_of_search(sentence, list_opener(sentence, at));
-    let path = if token.is_path() {
+    let (path, force) = if token.is_path() {
         (is_searched() || is_field(sentence, at) || lacks_pattern(sentence, at))
-            .then_some(token.text)?
+            .then_some((token.text, Force::Firm))?
+    } else if token.is(TREE) {
+        // "In the repo" is often said of its source alone.
+        let force = if is_whole_tree(sentence, at) { Force::Firm } else { Force::Loose };
+        is_searched().then_some((".", force))?
     } else {
-        (is_whole_tree(sentence, at) && is_searched()).then_some(".")?
+        (may_be_folder(sentence, at) && is_searched()).then_some((token.text, Force::Likely))?
     };
-    Some(Statement { at, what: What::Searched(path.into()), force: Force::Firm })
+    Some(Statement { at, what: What::Searched(path.into()), force })
+}
+
+/// "in `src`", "in the src directory", "in src."; but "in the docs" may be any documents.
+fn may_be_folder(sentence: &Sentence, at: usize) -> bool {
+    let (token, next) = (sentence.get(at), sentence.get(at + 1));
+    let stands_alone = sentence.back(at, 1).spells("in under") && next.kind != Kind::Word;
+    !token.is(SOUGHT)
+        && (token.kind == Kind::Code
+            || token.kind == Kind::Word && (stands_alone || next.spells("directory folder")))
 }
 
 /// The place of the word that leads a list of paths: the "in" of "in either PATH or PATH".
@@ -48,9 +62,8 @@ fn tells_of_search(sentence: &Sentence, opener: usize) -> bool {
 
 /// "the whole repo", "anywhere in the tree"
 fn is_whole_tree(sentence: &Sentence, at: usize) -> bool {
-    sentence.get(at).is(TREE)
-        && (sentence.back(at, 1).spells("whole entire")
-            || sentence.back(list_opener(sentence, at), 1).spells("anywhere"))
+    sentence.back(at, 1).spells("whole entire")
+        || sentence.back(list_opener(sentence, at), 1).spells("anywhere")
 }
 
 /// `PATH: matches=0`, or `scope: PATH` on a line that has `pattern:`

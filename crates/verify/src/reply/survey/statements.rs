@@ -58,14 +58,24 @@ pub(super) fn statements(
         quotes::mention(sentence, at, &mut out);
     }
 
+    out.retain(|statement| {
+        evidence.could_bear_on(&statement.what) || is_sourced(sentence, statement)
+    });
     for stray in strays(sentence, &out) {
         out.push(sizes::of_elided_unit(sentence, stray.at, setting).unwrap_or(stray));
     }
-    out.retain(|statement| evidence.could_bear_on(&statement.what));
     for statement in &mut out {
         statement.force = force_in_place(sentence, statement, setting);
     }
     out
+}
+
+/// `PATH says "…"`, which is worth listing even where no quote is cited.
+fn is_sourced(sentence: &Sentence, Statement { at, what, .. }: &Statement) -> bool {
+    let verb = sentence.skip_back(*at, |token| token.marks(":,") || token.spells("that"));
+    matches!(what, What::Quotation(_))
+        && sentence.get(verb).is(SAYS)
+        && sentence.back(verb, 1).is_path()
 }
 
 /// Its force, given the label above it and the id after it.

@@ -109,7 +109,9 @@ impl Tier<'_> {
         {
             force = Force::Firm;
         }
-        if places.is_empty() && force == Force::Firm && metric == "tests_passed" {
+        let is_a_pass =
+            metric == "tests_passed" || said.is_equation && metric == "tests_run" && value > 0;
+        if places.is_empty() && force == Force::Firm && is_a_pass {
             return Ok(count(About::Nothing, metric, value));
         }
         let is_failure =
@@ -272,6 +274,9 @@ impl Tier<'_> {
             return Ok(Claim { about: About::Exhibit(place), says });
         }
         let Candidates { places, distance } = self.candidates(topic, said, true)?;
+        if places.iter().any(|place| is_for_calls(self.evidence.exhibits[*place].request, text)) {
+            return Err("wider than the search, which was for calls");
+        }
         // A receipt whose question the reply gives elsewhere is not being passed off as this one's.
         let unasked = places.iter().find(|place| !self.asked.contains(place));
         let is_admitted = |place: &&usize| self.figure(**place, "found") == Some(0);
@@ -330,6 +335,11 @@ impl Tier<'_> {
             if matches!(said.what, What::Searched(_)) { Topic::Search } else { Topic::Quote };
         let near = self.candidates(topic, said, false)?;
         let exhibits = self.evidence.exhibits;
+        // A bare name is a place only if a folder has it.
+        let is_bare = said.force == Force::Likely;
+        if is_bare && !self.files.locate(typed).is_some_and(|path| self.files.is_folder(&path)) {
+            return Err(UNTIED);
+        }
         let path = match self.target(typed) {
             Target::Measured(places) => {
                 receipt_record::RootPath::recorded(&exhibits[places[0]].reading.path)
@@ -344,11 +354,17 @@ impl Tier<'_> {
             }
             _ => false,
         };
+        // "In docs" is also said of the one document that was searched there.
+        let is_outside = |place: &usize| {
+            matches!(exhibits[*place].request, Request::Search(search)
+                if !search.paths.iter().any(|scope| scope.is_within(&path)))
+        };
         let nearest = near.places.first().filter(|_| {
-            said.force == Force::Firm
+            (said.force == Force::Firm || is_bare && near.places.iter().all(is_outside))
                 && (near.distance <= Distance::Line || self.evidence.on(topic).len() == 1)
         });
-        let place = near.places.iter().find(fits).or(nearest).ok_or(UNTIED)?;
+        let why = if near.places.is_empty() { UNTIED } else { "wider than the search" };
+        let place = near.places.iter().find(fits).or(nearest).ok_or(why)?;
         Ok(Claim { about: About::Exhibit(*place), says: Says::Covers(path) })
     }
 }
@@ -362,6 +378,13 @@ fn question(said: &Said) -> Option<(Topic, &str)> {
     }
 }
 
+/// Whether it is a search for `name(`, which "no `name` calls" stands for.
+fn is_for_calls(request: &Request, name: &str) -> bool {
+    let Request::Search(search) = request else { return false };
+    let plain = search.pattern.replace(r"\b", "").replace(r"\s*", "").replace('\\', "");
+    plain.strip_suffix('(') == Some(name)
+}
+
 fn same_command(one: &Request, other: &Request) -> bool {
-    matches!((one, other), (Request::Run(one), Request::Run(other)) if one.argv == other.argv)
+    matches!((one, other), (Request::Run(one), Request::Run(other)) if command::essence(&one.argv) == command::essence(&other.argv))
 }
