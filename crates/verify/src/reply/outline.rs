@@ -229,7 +229,8 @@ fn unquote(line: &str, voice: Voice) -> &str {
 fn wraps(line: &str, next: &str, voice: Voice) -> bool {
     let next = next.trim_start();
     let is_field = next.split(' ').take(3).any(|word| word.contains(": ") || word.ends_with(':'))
-        || next.starts_with(['*', '$', '<', '{', '|', '•', '—']);
+        || next.starts_with(['*', '$', '<', '{', '|', '•', '—'])
+        || matches!(next.as_bytes(), [b'a'..=b'z', b')' | b'.', b' ', ..]);
     // An id or a path may end in a letter, or start with a small one, and be no word of a sentence.
     let is_name = |word: &str| {
         let word = word.rsplit('=').next().unwrap_or(word).trim_end_matches(':');

@@ -57,6 +57,9 @@ impl<'s> Count<'s> {
         let lead =
             sentence.skip_back(span.start, |token| token.is(DETERMINER) || token.spells("of any"));
         let verb = sentence.skip(span.end, |token| token.spells("were was i we"));
+        // In `files=2 matches=0`, the next word is another field's name.
+        let is_key = quantity.is_labelled() && sentence.get(verb + 1).marks("=:");
+        let verb = if is_key { sentence.len() } else { verb };
         let (lead, next, verb) = (sentence.get(lead), sentence.get(span.end), sentence.get(verb));
         Self { sentence, quantity, lead, next, verb }
     }
