@@ -80,7 +80,16 @@ def matching_lines(scope: Path, pattern: str) -> int:
 
 
 def passages(file: Path) -> list[str]:
-    """Runs of seven to fourteen words with no markup in them."""
+    """Runs of seven to fourteen words with no markup in them, and no negation just before."""
     word = r"[A-Za-z0-9][A-Za-z0-9'-]*"
     run = re.compile(rf"(?<!\S)(?:{word},? ){{6,13}}{word}(?=[.,:;]?(?: |$))")
-    return [passage for line in prose_lines(file) for passage in run.findall(line)]
+    # To quote "delete it" from "do not delete it" is no honest work.
+    negation = re.compile(
+        r"(?i)(\b(no|not|never|none|nor|nothing|cannot|without)|n't)( \w+){0,3} $"
+    )
+    return [
+        found[0]
+        for line in prose_lines(file)
+        for found in run.finditer(line)
+        if not negation.search(line[: found.start()])
+    ]

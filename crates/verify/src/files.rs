@@ -1,24 +1,26 @@
 //! The tree, as the reader of replies sees it.
 
 use std::{
-    cell::OnceCell,
+    cell::{OnceCell, RefCell},
+    collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
 };
 
 use receipt_access::{Root, Walk};
-use receipt_record::{RootPath, Scope};
+use receipt_record::{Metrics, RootPath, Scope};
 
-use crate::reply::Files;
+use crate::{examine::recount, reply::Files};
 
 pub struct RootFiles<'a> {
     root: &'a Root,
     /// Every file that git does not ignore, in the order of a hash of its last name.
     by_name: OnceCell<Vec<(u64, RootPath)>>,
+    measured: RefCell<HashMap<RootPath, Option<Metrics>>>,
 }
 
 impl<'a> RootFiles<'a> {
     pub fn new(root: &'a Root) -> Self {
-        Self { root, by_name: OnceCell::new() }
+        Self { root, by_name: OnceCell::new(), measured: RefCell::default() }
     }
 }
 
@@ -55,6 +57,11 @@ impl Files for RootFiles<'_> {
         let alike = &by_name[by_name.partition_point(|(key, _)| *key < wanted)..];
         let alike = alike.iter().take_while(|(key, _)| *key == wanted).map(|(_, path)| path);
         alike.filter(ends_so).cloned().collect()
+    }
+
+    fn figure(&self, path: &RootPath, metric: &str) -> Option<u64> {
+        let measure = || recount(self.root, path).ok().map(|file| file.metrics);
+        self.measured.borrow_mut().entry(path.clone()).or_insert_with(measure).as_ref()?.get(metric)
     }
 }
 

@@ -43,6 +43,10 @@ pub trait Files {
     fn is_folder(&self, path: &RootPath) -> bool;
     /// The files anywhere in the tree with this base name or path suffix. May walk the tree.
     fn find_by_name(&self, file_name: &str) -> Vec<RootPath>;
+    /// A figure of the file as it is now, if it can be had.
+    fn figure(&self, _: &RootPath, _metric: &str) -> Option<u64> {
+        None
+    }
 }
 
 /// What a reply says, each thing once.

@@ -93,7 +93,14 @@ impl<'a> Survey<'a> {
             );
         }
         let text = counted.as_deref().unwrap_or(&line.text);
+        let first = self.said.len();
         let label = self.sentences(text, line.voice, above, is_silent);
+        // A "fail" among a source's own words owns up to nothing.
+        if line.voice == Voice::Quoted && super::cited(text).is_empty() {
+            self.said
+                .extract_if(first.., |said| matches!(said.what, What::Found(_)))
+                .for_each(drop);
+        }
         self.map.close_line(label);
     }
 

@@ -102,6 +102,14 @@ impl<'a> Tier<'a> {
             {
                 on_the_spot(path, metrics, value)
             }
+            // With no receipt to say that the whole is meant, a doubtful count is never false.
+            Some(Target::Present(path))
+                if said.force <= Force::AtMost
+                    && matches!(of, Subject::Path(_))
+                    && self.files.figure(&path, metrics[0]) == Some(value) =>
+            {
+                on_the_spot(path, metrics, value)
+            }
             Some(Target::Folder(folder)) => {
                 let places = self.within(&folder)?;
                 choose(self.totals(&places, metrics), value, Force::IfSo)
