@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufRead, ErrorKind, Read},
+    ops::Range,
     sync::{
         LazyLock,
         atomic::{AtomicU64, Ordering},
@@ -18,6 +19,8 @@ use crate::{DoorError, Fault, Root, Stamp};
 
 /// Small enough to stay in a core's cache between the read and the count.
 const CHUNK: usize = 256 << 10;
+
+const CACHE_LINE: usize = 64;
 
 /// How far the reader may run ahead of the hasher.
 const CHUNKS_IN_FLIGHT: usize = 12;
@@ -80,11 +83,11 @@ impl Root {
         make: &mut impl FnMut(&mut dyn BufRead) -> io::Result<T>,
     ) -> Result<Snapshot<T>, Fault> {
         let (file, stamp) = self.open_file(path)?;
-        let mut pass = |hash: &mut dyn FnMut(Vec<u8>) -> Vec<u8>| {
+        let mut pass = |hash: &mut dyn FnMut(Chunk) -> Chunk| {
             let mut reader = Chunks {
                 file: &file,
                 left: stamp.size,
-                chunk: Vec::new(),
+                chunk: Chunk::default(),
                 at: 0,
                 hash,
                 total: &self.bytes_read,
@@ -121,12 +124,12 @@ pub fn for_each_chunk(reader: &mut dyn BufRead, mut take: impl FnMut(&[u8])) -> 
 }
 
 /// Reads a file through, trading each used chunk for a buffer to fill next.
-type Pass<'a, T> = &'a mut dyn FnMut(&mut dyn FnMut(Vec<u8>) -> Vec<u8>) -> io::Result<T>;
+type Pass<'a, T> = &'a mut dyn FnMut(&mut dyn FnMut(Chunk) -> Chunk) -> io::Result<T>;
 
 fn hash_inline<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
     let mut hasher = Sha256::new();
     let made = pass(&mut |chunk| {
-        hasher.update(&chunk);
+        hasher.update(chunk.bytes());
         chunk
     })?;
     Ok((made, hasher.into()))
@@ -136,7 +139,7 @@ fn hash_inline<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
 fn hash_beside<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
     let (to_hasher, used) = mpsc::channel();
     let (to_reader, hashed) = mpsc::channel();
-    let mut spare = vec![Vec::new(); CHUNKS_IN_FLIGHT - 1];
+    let mut spare = vec![Chunk::default(); CHUNKS_IN_FLIGHT - 1];
     thread::scope(|scope| {
         let hasher = thread::Builder::new().spawn_scoped(scope, || hash_all(used, to_reader))?;
         let made = pass(&mut |chunk| {
@@ -151,10 +154,10 @@ fn hash_beside<T>(pass: Pass<T>) -> io::Result<(T, Digest)> {
     })
 }
 
-fn hash_all(used: Receiver<Vec<u8>>, to_reader: Sender<Vec<Vec<u8>>>) -> Digest {
+fn hash_all(used: Receiver<Chunk>, to_reader: Sender<Vec<Chunk>>) -> Digest {
     let (mut hasher, mut hashed) = (Sha256::new(), Vec::new());
     for chunk in used {
-        hasher.update(&chunk);
+        hasher.update(chunk.bytes());
         hashed.push(chunk);
         if hashed.len() == RETURNED_TOGETHER {
             let _ = to_reader.send(std::mem::take(&mut hashed));
@@ -163,30 +166,51 @@ fn hash_all(used: Receiver<Vec<u8>>, to_reader: Sender<Vec<Vec<u8>>>) -> Digest 
     hasher.into()
 }
 
+/// Bytes that start on a cache line. A large `Vec` starts 16 bytes into a page, and on AMD's Zen 3 the
+/// kernel takes over twice as long to copy a file there.
+#[derive(Clone, Default)]
+struct Chunk {
+    buffer: Vec<u8>,
+    span: Range<usize>,
+}
+
+impl Chunk {
+    fn bytes(&self) -> &[u8] {
+        &self.buffer[self.span.clone()]
+    }
+
+    /// What it held is lost.
+    fn resize(&mut self, length: usize) -> &mut [u8] {
+        self.buffer.resize(length + CACHE_LINE, 0);
+        let start = self.buffer.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        self.span = start..start + length;
+        &mut self.buffer[self.span.clone()]
+    }
+}
+
 /// Reads the length that the file had when it was opened, so one that grows for ever still ends.
 struct Chunks<'a> {
     file: &'a File,
     left: u64,
-    chunk: Vec<u8>,
+    chunk: Chunk,
     at: usize,
-    hash: &'a mut dyn FnMut(Vec<u8>) -> Vec<u8>,
+    hash: &'a mut dyn FnMut(Chunk) -> Chunk,
     total: &'a AtomicU64,
 }
 
 impl BufRead for Chunks<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.at == self.chunk.len() {
-            if !self.chunk.is_empty() {
+        if self.at == self.chunk.bytes().len() {
+            if !self.chunk.bytes().is_empty() {
                 self.chunk = (self.hash)(std::mem::take(&mut self.chunk));
             }
             let length = self.left.min(CHUNK as u64);
-            self.chunk.resize(length as usize, 0);
             self.at = 0;
-            self.file.read_exact(&mut self.chunk)?;
+            self.file.read_exact(self.chunk.resize(length as usize))?;
             self.left -= length;
             self.total.fetch_add(length, Ordering::Relaxed);
         }
-        Ok(&self.chunk[self.at..])
+        Ok(&self.chunk.bytes()[self.at..])
     }
 
     fn consume(&mut self, amount: usize) {
