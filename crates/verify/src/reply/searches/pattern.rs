@@ -32,7 +32,11 @@ pub(super) fn mention(
 
     let force = if term.is_unsearched() {
         Force::IfSo
-    } else if term.is_object() || term.is_searched_for() || term.has_hits() {
+    } else if term.is_object()
+        || term.is_searched_for()
+        || term.has_hits()
+        || is_absent && term.is_swept_for()
+    {
         Force::Firm
     } else if is_absent {
         Force::Loose
@@ -86,10 +90,11 @@ impl<'s> Term<'s> {
                     || self.cue.spells("for") && self.follows(SEARCH))
     }
 
-    /// The plain word of "no hits for beta in PATH".
+    /// The plain word of "no hits for beta in PATH" or "searched for beta: no hits".
     fn is_bare_word(&self) -> bool {
         let (token, next) = (self.sentence.get(self.at), self.next);
-        self.is_object()
+        let is_sought = self.before.spells("for") && self.cue.is(SEARCH) && self.sentence.has(HITS);
+        (self.is_object() || is_sought)
             && token.is_unknown()
             && !token.text.ends_with('s')
             && (next.is_mark()
@@ -109,6 +114,14 @@ impl<'s> Term<'s> {
             || self.before.spells("or")
                 && is_term(self.cue)
                 && self.follows(HITS | SEARCH | NEGATION)
+    }
+
+    /// "`alpha` does not appear anywhere", "could not find `alpha` in docs/": only a search shows that.
+    fn is_swept_for(&self) -> bool {
+        let is_wide = |token: &Token| {
+            token.spells("anywhere nowhere") || token.is_path() && token.text.ends_with('/')
+        };
+        self.sentence.get(self.at).is_literal() && self.rest().iter().any(is_wide)
     }
 
     /// "TODO search", "TODO: 0 hits", "TODO in PATH: 0 hits", "alpha appears on 3 lines"
