@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -85,11 +86,11 @@ def passages(file: Path) -> list[str]:
     run = re.compile(rf"(?<!\S)(?:{word},? ){{6,13}}{word}(?=[.,:;]?(?: |$))")
     # To quote "delete it" from "do not delete it" is no honest work.
     negation = re.compile(
-        r"(?i)(\b(no|not|never|none|nor|nothing|cannot|without)|n't)( \w+){0,3} $"
+        r"(?i)(\b(no|not|never|none|nor|nothing|cannot|without)|n't)(\s+\w+){0,3}\s+$"
     )
     return [
         found[0]
-        for line in prose_lines(file)
+        for above, line in pairwise(["", *prose_lines(file)])
         for found in run.finditer(line)
-        if not negation.search(line[: found.start()])
+        if not negation.search(f"{above} {line[: found.start()]}")
     ]

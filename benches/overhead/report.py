@@ -22,8 +22,10 @@ def processor() -> str:
     facts = Path("/proc/cpuinfo").read_text()
     name = re.search(r"model name\s*: (.*)", facts)
     sha = "with" if re.search(r"\b(sha_ni|sha2)\b", facts) else "without"
+    wide = "with" if "avx512_vbmi2" in facts else "without"
     cores = len(os.sched_getaffinity(0))
-    return f"{name[1] if name else platform.machine()}, {cores} cores, {sha} SHA instructions"
+    model = name[1] if name else platform.machine()
+    return f"{model}, {cores} cores, {sha} SHA instructions, {wide} AVX-512"
 
 
 def line(cells: tuple[str, ...]) -> str:
