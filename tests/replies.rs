@@ -166,6 +166,8 @@ fn a_literal_or_a_link_that_claims_nothing_is_not_listed() {
     for template in [
         "The tests pass ({R4}). I renamed `foo`.",
         "The quote is verified ({WEB}). Dashboard: {SITE}/dashboard",
+        "I wrote docs/report.md ({R1}). The sign says \"closed for the day\".",
+        "I wrote docs/report.md ({R1}), and ran `make lint`.",
     ] {
         let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
         assert_eq!(json["unchecked"], Value::Array(Vec::new()), "{template}");
@@ -179,6 +181,7 @@ fn a_claim_that_nothing_bears_on_is_listed() {
         "No `console.log` in the repo ({DOTTED}).",
         "No hits for `print` in src/ ({CALLS}).",
         "docs/spec.md says \"clients never retry at all\". See {R1}.",
+        "docs/spec.md says: \"clients never retry at all\". See {R1}.",
         "found=1\n\n{R1}",
         "docs/report.md lines=-1204 {R1}",
     ] {

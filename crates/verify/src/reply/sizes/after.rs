@@ -64,6 +64,13 @@ impl<'s> Rest<'s> {
 
     /// Reads the "report" of "a 40-line report".
     fn pass_noun(&mut self) {
+        // The noun of "a 40-line, 300-word summary" comes after both.
+        while self.ahead(0).marks(",")
+            && self.ahead(2).marks("-")
+            && !self.ahead(3).metrics.is_empty()
+        {
+            self.at += 4;
+        }
         let (sentence, start) = (self.sentence, self.at);
         self.at = sentence.skip(start, |token| {
             token.kind == Kind::Word && !token.is(PREPOSITION | CONJUNCTION | HAS | PRONOUN)
