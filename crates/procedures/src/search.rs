@@ -222,6 +222,16 @@ impl Matcher<'_> {
     }
 
     fn note_near_misses(&self, block: &Block, is_close: bool, noted: &mut Vec<NearMiss>) {
+        if self.search.sieve.is_some()
+            && !noted.contains(&NearMiss::Utf8InUtf16)
+            && self
+                .search
+                .exact
+                .find(block.undecoded)
+                .is_some_and(|found| is_text(&block.undecoded[found.range()]))
+        {
+            noted.push(NearMiss::Utf8InUtf16);
+        }
         let has_nul = memchr(0, block.text).is_some();
         // The first byte of the context only shows whether a line or a word starts after it.
         let input = Input::new(block.text).range(block.start.min(1)..);
@@ -233,6 +243,11 @@ impl Matcher<'_> {
             }
         }
     }
+}
+
+/// Whether these bytes of a UTF-16 file are more likely text that another program appended than chance.
+fn is_text(bytes: &[u8]) -> bool {
+    bytes.len() >= 3 && !bytes.iter().any(u8::is_ascii_control)
 }
 
 fn count_lf(text: &[u8]) -> u64 {

@@ -80,7 +80,7 @@ fn pattern_that_could_never_match_a_line_is_refused() {
 
 #[test]
 fn zero_names_the_reading_that_would_have_a_hit() {
-    let cases: [(&str, &[u8], NearMiss); 9] = [
+    let cases: [(&str, &[u8], NearMiss); 10] = [
         ("todo", b"TODO: x\n", NearMiss::LetterCase),
         ("lorem ipsum", b"a lorem \r\n  ipsum\n", NearMiss::LineWrap),
         (r"\blorem\s+ipsum", b"// lorem\n// ipsum\n", NearMiss::LineWrap),
@@ -90,6 +90,7 @@ fn zero_names_the_reading_that_would_have_a_hit() {
         ("caf\u{e9}", "cafe\u{301}".as_bytes(), NearMiss::NormalForm),
         ("cafe\u{301}", "caf\u{e9}".as_bytes(), NearMiss::NormalForm),
         ("café", b"caf\xe9\n", NearMiss::Latin1),
+        ("ERROR", b"\xff\xfex\0\n\0ERROR disk full\n", NearMiss::Utf8InUtf16),
     ];
     for (pattern, bytes, near_miss) in cases {
         let expected = Scan { near_misses: vec![near_miss], ..Scan::default() };

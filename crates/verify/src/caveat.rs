@@ -78,7 +78,7 @@ pub fn unchecked(
     caveats
 }
 
-const NEAR: [NearMiss; 7] = [
+const NEAR: [NearMiss; 8] = [
     NearMiss::LetterCase,
     NearMiss::LineWrap,
     NearMiss::PlainText,
@@ -86,6 +86,7 @@ const NEAR: [NearMiss; 7] = [
     NearMiss::Utf16WithoutBom,
     NearMiss::NormalForm,
     NearMiss::Latin1,
+    NearMiss::Utf8InUtf16,
 ];
 
 /// The signed note by which "no hits" for the pattern is false to anyone who opens the file.
@@ -99,6 +100,7 @@ pub fn belying_note<'a>(search: &SearchRequest, reading: &'a Reading) -> Option<
         NearMiss::GrepAlternation
         | NearMiss::Utf16WithoutBom
         | NearMiss::NormalForm
+        | NearMiss::Utf8InUtf16
         | NearMiss::Latin1 => true,
     };
     notes_any(reading, &NEAR.into_iter().filter(belies).collect::<Vec<_>>())

@@ -18,6 +18,8 @@ pub(super) struct Block<'a> {
     /// Where this block's lines start in `text`.
     pub start: usize,
     pub is_last: bool,
+    /// In a UTF-16 file, the bytes read since the block before.
+    pub undecoded: &'a [u8],
 }
 
 /// Buffers that serve one file after another.
@@ -36,6 +38,7 @@ impl Blocks {
     ) -> io::Result<()> {
         let Self { text, utf16 } = self;
         text.clear();
+        utf16.clear();
         let mut ended = append_step(reader, text)?;
         let mut decoding = None;
         match Encoding::for_bom(text) {
@@ -47,31 +50,31 @@ impl Blocks {
             }
             None => {}
         }
-        let (mut start, mut fresh) = (0, 0);
+        let (mut start, mut fresh, mut fed) = (0, 0, 0);
         loop {
             if let Some(decoding) = &mut decoding {
-                decoding.feed(utf16, |piece| text.extend_from_slice(piece.as_bytes()));
-                utf16.clear();
+                decoding.feed(&utf16[fed..], |piece| text.extend_from_slice(piece.as_bytes()));
             }
             if ended {
                 break;
             }
             if let Some(last_lf) = memchr::memrchr(b'\n', &text[fresh..]) {
                 let end = fresh + last_lf + 1;
-                each(Block { text: &text[..end], start, is_last: false });
+                each(Block { text: &text[..end], start, is_last: false, undecoded: utf16 });
+                utf16.clear();
                 start = end.min(CONTEXT);
                 text.drain(..end - start);
             } else if text.len() - start > MAX_LINE {
                 let limit = format!("a line is over {} MiB, too long to search", MAX_LINE >> 20);
                 return Err(io::Error::new(io::ErrorKind::FileTooLarge, limit));
             }
-            fresh = text.len();
+            (fresh, fed) = (text.len(), utf16.len());
             ended = append_step(reader, if decoding.is_some() { utf16 } else { text })?;
         }
         if let Some(decoding) = decoding {
             decoding.finish(|piece| text.extend_from_slice(piece.as_bytes()));
         }
-        each(Block { text, start, is_last: true });
+        each(Block { text, start, is_last: true, undecoded: utf16 });
         Ok(())
     }
 }

@@ -19,6 +19,7 @@ pub enum NearMiss {
     NormalForm,
     Latin1,
     PlainText,
+    Utf8InUtf16,
 }
 
 impl NearMiss {
@@ -32,6 +33,7 @@ impl NearMiss {
             }
             Self::NormalForm => "the pattern occurs in another Unicode normal form",
             Self::PlainText => "the pattern occurs as plain text; -F finds it",
+            Self::Utf8InUtf16 => "the pattern occurs as UTF-8 in a file that starts as UTF-16",
             Self::Latin1 => "the pattern occurs in Latin-1 or Windows-1252",
         }
     }
@@ -100,7 +102,10 @@ pub(super) fn readings(exact: &Hir, pattern: &str, fixed: bool, ignore_case: boo
 pub(super) fn sieve(exact: &Hir, readings: &[Reading]) -> Hir {
     let mut ways = vec![rewrite::loosely(exact)];
     ways.extend(readings.iter().filter_map(|reading| match reading.kind {
-        NearMiss::LetterCase | NearMiss::LineWrap | NearMiss::Utf16WithoutBom => None,
+        NearMiss::LetterCase
+        | NearMiss::LineWrap
+        | NearMiss::Utf16WithoutBom
+        | NearMiss::Utf8InUtf16 => None,
         NearMiss::GrepAlternation | NearMiss::NormalForm | NearMiss::PlainText => {
             Some(rewrite::over_raw_bytes(&reading.hir))
         }
