@@ -117,6 +117,9 @@ fn a_slip_of_the_hand_loses_nothing() {
     for slip in [
         "measure a.txt -o ./a.txt",
         "search x a.txt -o a.txt",
+        "search x . -o a.txt",
+        "search x -o a.txt",
+        "measure . -o a.txt",
         "quote a.txt text -o a.txt",
         "quote a.txt:1 text -o a.txt",
         "run --input a.txt -o a.txt -- true",
@@ -127,6 +130,9 @@ fn a_slip_of_the_hand_loses_nothing() {
         "prune --older-than 30",
     ] {
         world.receipt(slip).expect(2);
+    }
+    for _ in 0..2 {
+        world.receipt("measure . -o own.json").expect(0);
     }
     assert_eq!(world.verify(&id).0, 0);
 }

@@ -7,7 +7,7 @@ use receipt_evidence::{
     self as evidence, Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search,
     Searched,
 };
-use receipt_record::{Digest, Explain, Failure, Id};
+use receipt_record::{Digest, Envelope, Explain, Failure, Id, input};
 use serde::Serialize;
 
 use crate::signer::{Client, SignerError};
@@ -43,7 +43,8 @@ impl Issuer<'_> {
     }
 
     pub fn search(&self, ask: &Search) -> Result<Receipted<Searched>, Failure> {
-        refuse_to_overwrite(self.output, &ask.paths)?;
+        let here = ask.paths.is_empty().then_some(Path::new("."));
+        refuse_to_overwrite(self.output, ask.paths.iter().map(PathBuf::as_path).chain(here))?;
         match self.client() {
             Some(client) => self.keep(client.search(ask)?),
             None => self.issue(|| evidence::search(self.workspace, ask)),
@@ -112,13 +113,22 @@ impl Explain for Overwrite {
     }
 }
 
-/// Refuses an `output` that is one of the files named for reading, however either is spelled.
+/// Refuses an `output` that is one of the files named for reading, however either is spelled, or is a
+/// file in such a folder. An earlier envelope there may be replaced.
 pub fn refuse_to_overwrite(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item: AsRef<Path>>,
 ) -> Result<(), Overwrite> {
     let Some(output) = output else { return Ok(()) };
     let real = resolve(output);
-    let is_read = inputs.into_iter().any(|input| resolve(input.as_ref()) == real);
+    let is_read = inputs.into_iter().map(|input| resolve(input.as_ref())).any(|input| {
+        input == real || real.starts_with(input) && real.is_file() && !is_replaceable(&real)
+    });
     if is_read { Err(Overwrite(output.into())) } else { Ok(()) }
+}
+
+/// Empty, as `mktemp` leaves it, or an envelope.
+fn is_replaceable(file: &Path) -> bool {
+    input::read(file, input::ENVELOPE)
+        .is_ok_and(|bytes| bytes.is_empty() || Envelope::parse(&input::text(&bytes)).is_ok())
 }
