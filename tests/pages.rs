@@ -39,6 +39,7 @@ fn a_page_that_is_oversized_cut_short_or_no_text_is_unconfirmable() {
     let (world, server) = (World::new(), Server::start());
     let oversized = format!("{WORDS}{}", " ".repeat(16 << 20));
     for (header, body, why) in [
+        ("Content-Type: text/html", "<div id=app></div><script>render()</script>", "no text"),
         ("Content-Type: text/plain", &*oversized, "16 MiB"),
         ("Content-Length: 99999999", WORDS, "16 MiB"),
         ("Content-Length: 999", WORDS, "could not be read"),

@@ -126,6 +126,10 @@ fn file_text(root: &Root, path: &RootPath) -> Result<SourceText, DoorError> {
 fn page_text(url: &str, allow_private: bool) -> Result<SourceText, QuoteError> {
     Ok(match fetch(url, allow_private) {
         Ok(page) => match page::read(&page.body, page.content_type.as_deref()) {
+            Some(page) if page.text.trim().is_empty() => Err(Quoted::unread(
+                Outcome::Unconfirmable,
+                "the page has no text; it may need its scripts, which are not run",
+            )),
             Some(page::Page { text, invalid_in }) => {
                 let damage = invalid_in.map(|name| {
                     format!("not all of the page is {name}, and it declares no other character set")
