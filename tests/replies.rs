@@ -49,6 +49,14 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("extra/west/twin.txt", &"west\n".repeat(6)),
         ("extra/ledger.txt", &"entry\n".repeat(40)),
         ("extra/gaps.txt", "a\n \nb\n"),
+        ("index.md", "one\n"),
+        ("odd/index.md", &"x\n".repeat(5)),
+        ("odd/Q&A.md", &"x\n".repeat(9)),
+        ("odd/+page.svelte", &"x\n".repeat(8)),
+        ("odd/[id]/page.tsx", &"x\n".repeat(7)),
+        ("odd/My Docs/plan v2.md", &"x\n".repeat(6)),
+        ("odd/year=2024.csv", &"x\n".repeat(3)),
+        ("odd/report (1).txt", &"x\n".repeat(2)),
         ("notes/field diary.txt", &"day\n".repeat(7)),
         ("notes/loose ends.txt", &"end\n".repeat(9)),
     ]);
@@ -94,6 +102,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{WEB}", world.issue(&format!("quote {page} 'Keys are rotated every ninety days'"))),
         ("{DIARY}", world.issue("measure 'notes/field diary.txt'")),
         ("{GAPS}", world.issue("measure extra/gaps.txt")),
+        ("{ODD}", world.issue("measure odd")),
         ("{MAKE}", world.issue("measure Makefile")),
         // Patterns that mean something else in a sentence.
         ("{S_NO}", world.issue("search no docs/verdict.txt")),
@@ -194,7 +203,13 @@ fn a_claim_that_nothing_bears_on_is_listed() {
 #[test]
 fn the_list_of_known_misses_is_current() {
     let table = include_str!("replies/missed.jsonl");
-    assert_eq!(misread(table).len(), table.lines().count());
+    let missed = misread(table);
+    let is_missed = |row: &&str| {
+        let case: Value = serde_json::from_str(row).unwrap();
+        missed.iter().any(|miss| miss.report.contains(case["reply"].as_str().unwrap()))
+    };
+    let caught: Vec<_> = table.lines().filter(|row| !is_missed(row)).collect();
+    assert_eq!(missed.len(), table.lines().count(), "now caught: {caught:#?}");
 }
 
 #[test]

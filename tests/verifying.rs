@@ -377,7 +377,7 @@ fn strict_fails_on_what_a_reply_leaves_unchecked_and_on_no_other_words() {
     let world = world();
     let id = world.issue("measure docs/a.txt");
     for (more, unchecked) in [
-        ("passed=1", vec!["passed=1"]),
+        ("passed=0", vec!["passed=0"]),
         ("The template is 60 lines.", vec!["The template is 60 lines"]),
         ("docs/b.txt has 7 rows.", vec!["docs/b.txt has 7 rows"]),
         ("It cites 14 sources.", vec!["It cites 14 sources"]),

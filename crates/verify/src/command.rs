@@ -163,6 +163,16 @@ mod tests {
     }
 
     #[test]
+    fn only_a_test_runner_is_the_same_command_without_its_manner() {
+        for (ran, expected) in [
+            ("pytest -q -x --tb=short unit", "pytest unit"),
+            ("grep -v TODO a.txt", "grep -v TODO a.txt"),
+        ] {
+            assert_eq!(essence(&words(ran).unwrap()).join(" "), expected);
+        }
+    }
+
+    #[test]
     fn an_idle_program_is_no_test_suite() {
         for (ran, expected) in [
             ("make test", true),

@@ -25,9 +25,14 @@ impl<'a> RootFiles<'a> {
 }
 
 impl Files for RootFiles<'_> {
-    /// A worker writes paths from the root, wherever the parent stands when it reads them.
+    /// A worker writes paths from the root, wherever the parent stands when it reads them, and some
+    /// write them as Windows does.
     fn locate(&self, typed: &str) -> Option<RootPath> {
-        self.root.locate_from_root(typed.as_ref())
+        let as_typed = self.root.locate_from_root(typed.as_ref());
+        if !typed.contains('\\') || as_typed.as_ref().is_some_and(|path| self.is_file(path)) {
+            return as_typed;
+        }
+        self.root.locate_from_root(typed.replace('\\', "/").as_ref())
     }
 
     fn is_file(&self, path: &RootPath) -> bool {

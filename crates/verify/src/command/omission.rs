@@ -172,6 +172,8 @@ mod tests {
             ("go test", "go test -run Nothing ./...", Some("-run")),
             ("npm test", "npm test -v", Some("-v")),
             ("make lint", "make -n lint", Some("-n")),
+            ("make lint", "sh -c 'cd web && make -n lint'", Some("-n")),
+            ("make lint", "sh -c 'node --version && make lint'", None),
             ("make test", "sh -c 'make && echo test'", Some("&&")),
             ("ruff check", "ruff check --exit-zero", Some("--exit-zero")),
             ("pytest", "sh -c 'pytest || true'", Some("||")),

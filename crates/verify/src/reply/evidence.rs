@@ -5,6 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use receipt_record::{Id, Request};
 
 use super::{
+    Files,
     statement::What,
     token::{Kind, Token},
     words::{NEGATION, SOUGHT, WHOLE},
@@ -51,6 +52,7 @@ impl Index {
 #[derive(Default)]
 pub(super) struct Evidence<'a> {
     pub exhibits: &'a [Exhibit<'a>],
+    files: Option<&'a dyn Files>,
     by_id: HashMap<Id, Range<usize>>,
     by_topic: [Vec<usize>; Topic::ALL.len()],
     by_path: Index,
@@ -61,8 +63,8 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(exhibits: &'a [Exhibit<'a>]) -> Self {
-        let mut evidence = Self { exhibits, ..Self::default() };
+    pub fn new(exhibits: &'a [Exhibit<'a>], files: &'a dyn Files) -> Self {
+        let mut evidence = Self { exhibits, files: Some(files), ..Self::default() };
         for (place, exhibit) in exhibits.iter().enumerate() {
             evidence.by_id.entry(exhibit.id).or_insert(place..place).end = place + 1;
             evidence.by_topic[Topic::of(exhibit.request) as usize].push(place);
@@ -110,6 +112,19 @@ impl<'a> Evidence<'a> {
                 .is_some_and(|rest| rest.ends_with(['/', ' ']))
         };
         self.by_file_name.get(last_word(suffix)).iter().copied().filter(ends_so).collect()
+    }
+
+    /// Whether `name` is that of a measured file or, if it is one word, of anything in the tree.
+    pub fn knows(&self, name: &str) -> bool {
+        let is_there = |files: &dyn Files| {
+            files.locate(name).is_some_and(|path| files.is_file(&path) || files.is_folder(&path))
+        };
+        let plain = name.trim_start_matches("./");
+        !self.at_path(plain).is_empty()
+            || !self.ending_in(plain).is_empty()
+            || !name.contains(' ')
+                && self.searches_for(name).is_empty()
+                && self.files.is_some_and(is_there)
     }
 
     /// The measured files that `word` names, as "report" names `docs/report.md`.

@@ -58,6 +58,6 @@ pub struct Statements {
 
 /// Reads `text`, given the results of the authentic receipts that came with it.
 pub fn read(text: &str, exhibits: &[Exhibit], files: &dyn Files) -> Statements {
-    let evidence = evidence::Evidence::new(exhibits);
+    let evidence = evidence::Evidence::new(exhibits, files);
     tie::tie(&survey::Survey::of(text, &evidence), &evidence, files)
 }

@@ -43,7 +43,7 @@ pub(super) fn mention(sentence: &Sentence, at: usize, out: &mut Vec<Statement>) 
         say(What::Quotation(token.text.into()), force);
     } else if token.kind == Kind::Url {
         if !sentence.clause_has(at, NEGATION | UNFOUND | UNREAL) {
-            let force = if sentence.tokens.iter().any(is_passage) {
+            let force = if sentence.tokens.iter().any(is_passage) || leads_found(sentence, at) {
                 Force::Firm
             } else if before.spells("from") || is_source(sentence, at, before, after) {
                 Force::Loose
@@ -78,7 +78,13 @@ fn is_source(sentence: &Sentence, at: usize, before: &Token, after: &Token) -> b
         || sentence.back(at, 2).spells("according")
         || is_quoted(sentence.get(sentence.skip_back(at, |token| token.is_mark())))
         || is_quoted(sentence.get(at + 1)) && sentence.get(at + 2).spells("found");
-    is_quoting && is_attribution
+    is_quoting && is_attribution || leads_found(sentence, at)
+}
+
+/// `PATH found=1`
+fn leads_found(sentence: &Sentence, at: usize) -> bool {
+    let key = sentence.skip(at + 1, |token| token.marks(":"));
+    sentence.get(key).spells("found") && sentence.is_equation(key + 2)
 }
 
 /// Whether the word at `at` may own up to a quotation that was not found.

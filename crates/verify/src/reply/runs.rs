@@ -84,7 +84,8 @@ fn admission(at: usize) -> Statement {
 pub(super) fn command(sentence: &Sentence, at: usize) -> Statement {
     let text = sentence.get(at).text.trim().trim_start_matches("$ ");
     let program = text.split(' ').next().unwrap_or_default();
-    let is_labelled = sentence.back(at, 1).marks(":") && sentence.back(at, 2).spells("command cmd");
+    let is_labelled =
+        sentence.back(at, 1).marks(":=") && sentence.back(at, 2).spells("command cmd");
     let is_command = look_up(program).classes & PROGRAM != 0
         || program.starts_with("./")
         || text.starts_with("receipt run ");

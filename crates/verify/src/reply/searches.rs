@@ -61,7 +61,17 @@ fn figure(
     if sentence.tokens.iter().any(Token::is_unknown) && !sentence.tokens.iter().any(is_term) {
         force = force.weakest(Force::Likely);
     }
-    Statement { at, what: What::Search { metric, value }, force }
+    let within =
+        sentence.field_owner(at).or_else(|| sole_place(sentence, at).filter(|_| value == 0));
+    Statement { at, what: What::Search { metric, value, within: within.map(String::from) }, force }
+}
+
+/// The PATH of "no TODO in PATH", if the sentence has no other.
+fn sole_place<'a>(sentence: &Sentence<'a>, at: usize) -> Option<&'a str> {
+    let mut paths = (0..sentence.len()).filter(|at| sentence.get(*at).is_path());
+    let path = paths.next().filter(|path| sentence.clause(at).contains(path))?;
+    scope::searched(sentence, path)?;
+    paths.next().is_none().then(|| sentence.get(path).text)
 }
 
 /// "there were 3 hits", "no hits elsewhere"

@@ -8,8 +8,8 @@ use std::{
 use super::{
     evidence::Evidence,
     grammar::{self, Frame},
-    token::{Kind, Token, Tokens},
-    words::{CONJUNCTION, Classes, DETERMINER, EXIT, FILLER, UNDO, UNREAL, WRITE},
+    token::{Kind, Token, Tokens, names},
+    words::{CONJUNCTION, Classes, DETERMINER, EXIT, FILLER, JOINER, UNDO, UNREAL, WRITE},
 };
 
 /// A longer run of tokens is cut, so that looking around within a sentence takes bounded time.
@@ -29,7 +29,9 @@ pub(super) fn sentences<'a>(
     line: &'a str,
     evidence: &Evidence,
 ) -> impl Iterator<Item = Sentence<'a>> {
-    let mut tokens = Tokens::new(line).map(|token| evidence.recognise(token)).peekable();
+    let names = names::find(line, |name| evidence.knows(name));
+    let mut tokens =
+        Tokens::with_names(line, names).map(|token| evidence.recognise(token)).peekable();
     let mut held = Vec::new();
     iter::from_fn(move || {
         let sentence = take_one(&mut tokens, &mut held);
@@ -144,6 +146,22 @@ impl<'a> Sentence<'a> {
     /// Whether the token at `at` is the value of `name=value`.
     pub fn is_equation(&self, at: usize) -> bool {
         self.get(at).glued && self.back(at, 1).marks("=") && self.back(at, 1).glued
+    }
+
+    /// The one path that leads the fields among which the value at `at` stands: `PATH files=2 lines=40`.
+    pub fn field_owner(&self, mut at: usize) -> Option<&'a str> {
+        while self.back(at, 1).marks("=") {
+            let key = self.skip_back(at - 1, |word| self.line[..word.start].ends_with('_'));
+            at = self.skip_back(key, |token| token.marks(":,"));
+            if self.get(at).is_path() {
+                let other = self.skip_back(at, |token| token.marks(",+&") || token.is(JOINER));
+                return (!self.get(other).is_path()).then(|| self.get(at).text);
+            }
+            if at >= key {
+                break;
+            }
+        }
+        None
     }
 
     pub fn has_id(&self) -> bool {

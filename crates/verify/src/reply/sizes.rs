@@ -82,7 +82,10 @@ fn size_in(unit: &Token, sentence: &Sentence, quantity: &Quantity, setting: &Set
     let (subject, before) = count.subject();
     let after = count.after();
     let force = count.force(unit, before, &after);
-    let of = count.owner(after.owner, subject);
+    let of = match sentence.field_owner(quantity.at) {
+        Some(path) => Subject::Path(path.into()),
+        None => count.owner(after.owner, subject),
+    };
     let is_labelled = quantity.is_labelled();
     let what = What::Size(Size { metrics: after.metrics, value: quantity.value, of, is_labelled });
     Statement { at: quantity.at, what, force }

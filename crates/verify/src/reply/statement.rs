@@ -22,10 +22,11 @@ pub(super) enum What {
     },
     TestsPass,
     Command(String),
-    /// A figure of a search.
+    /// A figure of a search, or of its part `within` a path.
     Search {
         metric: &'static str,
         value: u64,
+        within: Option<String>,
     },
     Pattern(String),
     Searched(String),

@@ -125,7 +125,7 @@ fn what_is_listed_keeps_its_closing_marks() {
 fn what_is_listed_is_listed_once_with_the_words_around_it() {
     for (reply, listed) in [
         ("It cites 14 sources. It cites 14 sources.", "It cites 14 sources"),
-        ("passed=1", "passed=1"),
+        ("passed=0", "passed=0"),
         ("(Added 12 lines to a.md)", "Added 12 lines to a.md"),
         (
             "Today I finally added 12 lines to the end of a.md",

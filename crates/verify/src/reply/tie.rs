@@ -105,7 +105,9 @@ impl Tier<'_> {
             What::Written(path) => self.written(said, path),
             What::Run { metric, value } => self.run_figure(said, metric, *value),
             What::TestsPass => self.tests_pass(said),
-            What::Search { metric, value } => self.search_figure(said, metric, *value),
+            What::Search { metric, value, within } => {
+                self.search_figure(said, metric, *value, within.as_deref())
+            }
             What::Found(value) => self.found(said, *value),
             What::Command(_) | What::Pattern(_) | What::Quotation(_) => self.question(said),
             What::Searched(path) | What::QuotedFrom(path) => self.covers(said, path),

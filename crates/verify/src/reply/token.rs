@@ -1,10 +1,11 @@
 //! Cutting a line into words, numbers, paths, ids and literals.
 
 mod markup;
+pub(super) mod names;
 mod number;
 mod path;
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
 pub(super) use self::path::is_path;
 use self::path::{in_path, is_url};
@@ -102,6 +103,8 @@ pub(super) struct Tokens<'a> {
     pathless: usize,
     /// The mark that closes a literal which is being read as ordinary text.
     closer: Option<usize>,
+    /// What is known to be a path, whatever it looks like.
+    names: VecDeque<Range<usize>>,
     ready: VecDeque<Token<'a>>,
 }
 
@@ -119,13 +122,22 @@ impl<'a> Iterator for Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(line: &'a str) -> Self {
-        Self { line, at: 0, ended: usize::MAX, pathless: 0, closer: None, ready: VecDeque::new() }
+        Self::with_names(line, VecDeque::new())
+    }
+
+    pub fn with_names(line: &'a str, names: VecDeque<Range<usize>>) -> Self {
+        let ready = VecDeque::new();
+        Self { line, at: 0, ended: usize::MAX, pathless: 0, closer: None, names, ready }
     }
 
     /// Reads what `rest` starts with, and gives its length.
     fn scan(&mut self, rest: &'a str, first: char) -> usize {
         if first.is_whitespace() {
             return first.len_utf8();
+        }
+        while self.names.pop_front_if(|name| name.start < self.at).is_some() {}
+        if let Some(name) = self.names.pop_front_if(|name| name.start == self.at) {
+            return self.named(rest, name.len());
         }
         if self.closer.take_if(|closer| *closer <= self.at).is_some()
             || "*\\\u{fe0f}".contains(first)
@@ -136,7 +148,7 @@ impl<'a> Tokens<'a> {
             return self.push(Kind::Id, 0, id.len());
         }
         self.literal(rest, first)
-            .or_else(|| self.bare_pattern(rest))
+            .or_else(|| self.bare_value(rest))
             .or_else(|| self.markup(rest))
             .or_else(|| self.path(rest))
             .or_else(|| number::in_words(rest).map(|(kind, length)| self.push(kind, 0, length)))
@@ -215,7 +227,8 @@ impl<'a> Tokens<'a> {
         let is_message = after.trim_end_matches(',').is_empty()
             && (self.line[..self.at].trim_end().strip_suffix(':'))
                 .is_some_and(|key| words::is_among(key, MESSAGES));
-        if is_key || is_message || holds_a_report(inside, kind) {
+        let is_named = self.names.front().is_some_and(|name| name.start == self.at + from);
+        if is_key || is_message || is_named || holds_a_report(inside, kind) {
             self.closer = Some(self.at + from + length);
             return Some(self.pass_over(from));
         }
@@ -228,10 +241,22 @@ impl<'a> Tokens<'a> {
         Some(from + length + closing)
     }
 
-    /// The value of `pattern=`, which is as literal without quotation marks as with them.
-    fn bare_pattern(&mut self, rest: &'a str) -> Option<usize> {
-        self.line[..self.at].strip_suffix("pattern=")?;
-        let value = rest.split(|c: char| c.is_whitespace() || c == '`').next()?;
+    /// The value of `pattern=` or `command=`, which is as literal without quotation marks as with them,
+    /// or the `false` of `passed=false`.
+    fn bare_value(&mut self, rest: &'a str) -> Option<usize> {
+        let key = self.line[..self.at].strip_suffix('=')?;
+        let is_of = |keys: [&str; 2]| keys.iter().any(|name| key.ends_with(name));
+        if is_of(["passed", "found"]) {
+            let flag = ["false", "true"].into_iter().zip(0..).find(|(it, _)| rest.starts_with(it));
+            return flag.map(|(word, value)| self.push(Kind::Number(value), 0, word.len()));
+        }
+        if !is_of(["pattern", "command"]) {
+            return None;
+        }
+        let mut value = rest.split(|c: char| c.is_whitespace() || c == '`').next()?;
+        if key.ends_with("command") {
+            value = &rest[..value.len() + arguments(&rest[value.len()..])];
+        }
         let value = value.trim_end_matches([',', ';', '.']);
         (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
     }
@@ -284,6 +309,16 @@ impl<'a> Tokens<'a> {
             None => self.push(Kind::Mark(first), 0, first.len_utf8()),
         }
     }
+}
+
+/// The length of the words that lead from a bare command to the next field. With no such field,
+/// nothing shows where the command ends, and it is 0.
+fn arguments(rest: &str) -> usize {
+    let words = rest[..rest.floor_char_boundary(200)].split_inclusive(' ');
+    let is_field = |word: &str| word.contains('=') && word.starts_with(char::is_lowercase);
+    let Some(field) = words.clone().position(is_field) else { return 0 };
+    let is_argument = |word: &&str| !word.contains(['`', '(']) && super::cited(word).is_empty();
+    rest[..words.take(field).take_while(is_argument).map(str::len).sum()].trim_end().len()
 }
 
 /// Whether a literal is only a path, a URL, an id, a number or a tool's figures, set off from the prose.

@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
             _ if said.force == Force::Hedged(A_CHANGE) => {}
             What::Size(Size { metrics: &[metric, ..], value, .. })
             | What::Run { metric, value }
-            | What::Search { metric, value } => {
+            | What::Search { metric, value, .. } => {
                 let (sum, times) = self.figures.entry(metric).or_default();
                 *sum += u128::from(value);
                 *times.entry(value).or_default() += 1;

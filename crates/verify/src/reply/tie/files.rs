@@ -1,6 +1,6 @@
 //! Which file a size, or "I wrote it", is about.
 
-use receipt_record::RootPath;
+use receipt_record::{Request, RootPath};
 
 use super::{Reading, Tied, Tier, choose, count};
 use crate::{
@@ -94,9 +94,12 @@ impl<'a> Tier<'a> {
 
         match self.subject(said, of, near.as_ref(), is_its_own)? {
             None => self.unnamed(said, metrics, value, of),
-            Some(Target::Measured(places)) => {
-                choose(self.singly(&self.as_cited(said, places), metrics), value, said.force)
-            }
+            Some(Target::Measured(places)) => match self.namesake(said, size) {
+                Some(path) => on_the_spot(path, metrics, value),
+                None => {
+                    choose(self.singly(&self.as_cited(said, places), metrics), value, said.force)
+                }
+            },
             Some(Target::Present(path) | Target::Missing(path))
                 if said.force == Force::Firm && (matches!(of, Subject::Path(_)) || is_its_own) =>
             {
@@ -112,10 +115,36 @@ impl<'a> Tier<'a> {
             }
             Some(Target::Folder(folder)) => {
                 let places = self.within(&folder)?;
-                choose(self.totals(&places, metrics), value, Force::IfSo)
+                let is_firm = said.is_equation && self.took_in(&places, &folder);
+                let force = if is_firm { said.force } else { Force::IfSo };
+                let sum = if places.len() == 1 { Self::singly } else { Self::totals };
+                choose(sum(self, &places, metrics), value, force)
             }
             Some(_) => Err(UNTIED),
         }
+    }
+
+    /// The root's `README.md`, where that is meant though only `docs/README.md` was measured. Prose may
+    /// shorten a path, so it means the root's only if the figure is that file's.
+    fn namesake(&self, said: &Said, size: &Size) -> Option<RootPath> {
+        let Subject::Path(typed) = &size.of else { return None };
+        let is_unmeasured = |path: &str| self.evidence.at_path(path).is_empty();
+        let path = is_unmeasured(typed).then(|| self.files.locate(typed))??;
+        let is_exact = said.force == Force::Firm && (said.is_equation || typed.starts_with("./"));
+        let is_meant = is_unmeasured(path.as_str())
+            && self.files.is_file(&path)
+            && (is_exact || self.files.figure(&path, size.metrics[0]) == Some(size.value));
+        is_meant.then_some(path)
+    }
+
+    /// Whether one of these measurements was of all of `folder`.
+    fn took_in(&self, places: &[usize], folder: &RootPath) -> bool {
+        let mut ids = std::collections::HashSet::new();
+        let exhibits = places.iter().map(|place| &self.evidence.exhibits[*place]);
+        exhibits.filter(|exhibit| ids.insert(exhibit.id)).any(|exhibit| {
+            matches!(exhibit.request, Request::Measure(asked)
+                if asked.globs.is_empty() && asked.paths.iter().any(|path| folder.is_within(path)))
+        })
     }
 
     /// The one file that a size is of, if its sentence or the paths `near` it say which.
@@ -219,6 +248,7 @@ impl<'a> Tier<'a> {
         let totals = self.totals(&self.latest(places), metrics);
         let readings = match of {
             Subject::Several => totals,
+            Subject::All if said.is_equation && !totals.is_empty() => totals,
             Subject::All => totals.into_iter().chain(singly).collect(),
             _ => singly.into_iter().chain(totals).collect(),
         };
@@ -233,7 +263,7 @@ impl<'a> Tier<'a> {
         )
     }
 
-    fn spend(&mut self, exhibits: usize) -> Result<(), &'static str> {
+    pub(super) fn spend(&mut self, exhibits: usize) -> Result<(), &'static str> {
         self.allowance = self
             .allowance
             .checked_sub(exhibits.saturating_sub(1))

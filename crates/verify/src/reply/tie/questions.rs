@@ -1,6 +1,6 @@
 //! Which run, search or quote a statement is about.
 
-use receipt_record::{Request, Source};
+use receipt_record::{Request, RootPath, Source};
 
 use super::{Tied, Tier, choose, count, files::Target};
 use crate::{
@@ -18,6 +18,9 @@ use crate::{
 
 /// How many exhibits that the reply does not name a statement is held against.
 const UNNAMED: usize = 16;
+
+/// What searching a part again takes from a reply's allowance, which so covers 256 of them.
+const A_SEARCH: usize = 1 << 14;
 
 /// The exhibits that a statement may be about, the nearest first.
 struct Candidates {
@@ -109,8 +112,9 @@ impl Tier<'_> {
         {
             force = Force::Firm;
         }
-        let is_a_pass =
+        let is_a_count =
             metric == "tests_passed" || said.is_equation && metric == "tests_run" && value > 0;
+        let is_a_pass = is_a_count || said.is_equation && (metric, value) == ("passed", 1);
         if places.is_empty() && force == Force::Firm && is_a_pass {
             return Ok(count(About::Nothing, metric, value));
         }
@@ -152,7 +156,7 @@ impl Tier<'_> {
             Some(place)
                 if readings.is_empty()
                     && force == Force::Firm
-                    && metric == "tests_passed"
+                    && is_a_count
                     && !self.asked.contains(place) =>
             {
                 Ok(count(About::Exhibit(*place), metric, value))
@@ -194,7 +198,13 @@ impl Tier<'_> {
         Ok(Claim { about, says: Says::TestsPass })
     }
 
-    pub(super) fn search_figure(&self, said: &Said, metric: &'static str, value: u64) -> Tied {
+    pub(super) fn search_figure(
+        &mut self,
+        said: &Said,
+        metric: &'static str,
+        value: u64,
+        within: Option<&str>,
+    ) -> Tied {
         let Candidates { mut places, distance } = self.candidates(Topic::Search, said, false)?;
         if places.is_empty() && said.force == Force::Firm && (metric, value) == ("matches", 0) {
             // "No match" beside a quote's id says that the quotation was not found.
@@ -219,11 +229,37 @@ impl Tier<'_> {
         };
         places.sort_unstable();
         places.dedup();
+        if let ([place], Some(typed), "matches") = (&places[..], within, metric)
+            && force <= Force::AtMost
+            && let Some(path) = self.part_of_search(*place, typed)
+        {
+            self.spend(A_SEARCH)?;
+            return Ok(Claim { about: About::Exhibit(*place), says: Says::MatchesIn(path, value) });
+        }
         let metrics =
             if metric == "files" { &["files_matched", "files_searched"] } else { &[metric][..] };
         let mut readings = self.singly(&places, metrics);
         readings.extend(self.totals(&places, metrics).into_iter().filter(|_| metric == "matches"));
         choose(readings, value, force)
+    }
+
+    /// The path, if a search that had hits looked there and elsewhere too.
+    fn part_of_search(&mut self, place: usize, typed: &str) -> Option<RootPath> {
+        let Request::Search(search) = self.evidence.exhibits[place].request else { return None };
+        let path = self.path_of(typed)?;
+        let is_a_part = search.paths.iter().any(|scope| path.is_within(scope))
+            && !search.paths.iter().all(|scope| scope.is_within(&path));
+        (is_a_part && self.figure(place, "matches") != Some(0)).then_some(path)
+    }
+
+    fn path_of(&mut self, typed: &str) -> Option<RootPath> {
+        match self.target(typed) {
+            Target::Measured(places) => {
+                Some(RootPath::recorded(&self.evidence.exhibits[places[0]].reading.path))
+            }
+            Target::Present(path) | Target::Missing(path) | Target::Folder(path) => Some(path),
+            Target::Unclear => None,
+        }
     }
 
     pub(super) fn found(&self, said: &Said, value: u64) -> Tied {
@@ -340,13 +376,7 @@ impl Tier<'_> {
         if is_bare && !self.files.locate(typed).is_some_and(|path| self.files.is_folder(&path)) {
             return Err(UNTIED);
         }
-        let path = match self.target(typed) {
-            Target::Measured(places) => {
-                receipt_record::RootPath::recorded(&exhibits[places[0]].reading.path)
-            }
-            Target::Present(path) | Target::Missing(path) | Target::Folder(path) => path,
-            Target::Unclear => return Err(UNTIED),
-        };
+        let path = self.path_of(typed).ok_or(UNTIED)?;
         let fits = |place: &&usize| match exhibits[**place].request {
             Request::Search(search) => search.paths.iter().any(|scope| path.is_within(scope)),
             Request::Quote(quote) => {

@@ -30,6 +30,12 @@ impl<'a> Tokens<'a> {
         if name.starts_with('_') && run[name.len()..].contains('_') {
             return None;
         }
+        Some(self.named(rest, name.len()))
+    }
+
+    /// The path of this length that `rest` starts with, and the line or heading after it.
+    pub(super) fn named(&mut self, rest: &'a str, length: usize) -> usize {
+        let after = &rest[length..];
         let place = match after.as_bytes() {
             [b':', b'0'..=b'9' | b'L', ..] => {
                 after.split(|c: char| !c.is_ascii_digit() && !":-–L".contains(c)).next()
@@ -38,7 +44,7 @@ impl<'a> Tokens<'a> {
             _ => None,
         };
         let place = place.map_or("", |place| place.trim_end_matches([':', '.', 'L']));
-        Some(self.push(Kind::Path { placed: !place.is_empty() }, 0, name.len()) + place.len())
+        self.push(Kind::Path { placed: !place.is_empty() }, 0, length) + place.len()
     }
 }
 
