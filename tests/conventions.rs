@@ -124,6 +124,7 @@ fn a_slip_of_the_hand_loses_nothing() {
         "quote a.txt:1 text -o a.txt",
         "run --input a.txt -o a.txt -- true",
         "run --junit a.txt -o a.txt -- true",
+        "run -o a.txt -- cat a.txt",
         &format!("export {id} --reply a.txt -o a.txt"),
         "measure a.txt -o -",
         "run --output a.txt -- true",

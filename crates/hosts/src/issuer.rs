@@ -64,6 +64,7 @@ impl Issuer<'_> {
 
     pub fn run(&self, ask: &Run, echo: &mut dyn FnMut(&[u8])) -> Result<Receipted<Ran>, Failure> {
         refuse_to_overwrite(self.output, ask.inputs.iter().chain(&ask.junit))?;
+        refuse_to_overwrite(self.output, &ask.argv)?;
         if self.signer.is_some() {
             return Err(SignerError::WillNot("runs no command").into());
         }
