@@ -103,6 +103,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("{DIARY}", world.issue("measure 'notes/field diary.txt'")),
         ("{GAPS}", world.issue("measure extra/gaps.txt")),
         ("{ODD}", world.issue("measure odd")),
+        ("{EXES}", world.issue("search x odd")),
         ("{MAKE}", world.issue("measure Makefile")),
         // Patterns that mean something else in a sentence.
         ("{S_NO}", world.issue("search no docs/verdict.txt")),
@@ -192,10 +193,26 @@ fn a_claim_that_nothing_bears_on_is_listed() {
         "docs/spec.md says \"clients never retry at all\". See {R1}.",
         "docs/spec.md says: \"clients never retry at all\". See {R1}.",
         "found=1\n\n{R1}",
+        "docs files=1 lines=1204 {R1}",
         "docs/report.md lines=-1204 {R1}",
     ] {
         let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
         assert_ne!(json["unchecked"], Value::Array(Vec::new()), "{template}");
+    }
+}
+
+#[test]
+fn the_tools_own_output_passes_however_it_is_pasted() {
+    let words = "The file has 500 lines. I wrote docs/old.md, and the tests pass.\n";
+    let world = World::with(&[("docs/Q&A (new).md", words), ("docs/a.csv", "n\n1\n")]);
+    let near_miss = "quote 'docs/Q&A (new).md' 'The file has 600 lines'";
+    for command in ["measure docs", "search lines docs", "search LINES", near_miss] {
+        let output = world.receipt(command).stdout;
+        for margin in ["", "> ", "    "] {
+            let pasted: String = output.lines().map(|line| format!("{margin}{line}\n")).collect();
+            let verdict = world.pipe("verify --reply -", &pasted);
+            assert_eq!(verdict.code, 0, "{pasted}{}", verdict.stdout);
+        }
     }
 }
 

@@ -69,7 +69,7 @@ fn assert_well_tied(claim: &Claim, exhibits: &[Exhibit]) {
             (_, Says::Count { .. })
                 | (Request::Measure(_), Says::Written)
                 | (Request::Run(_), Says::TestsPass | Says::Command(_))
-                | (Request::Search(_), Says::Pattern(_) | Says::Covers(_) | Says::MatchesIn(..))
+                | (Request::Search(_), Says::Pattern(_) | Says::Covers(_) | Says::CountIn { .. })
                 | (Request::Quote(_), Says::Quotation(_) | Says::Covers(_) | Says::Page(_))
         ),
         (About::File(_), says) => matches!(says, Says::Count { .. } | Says::Written),

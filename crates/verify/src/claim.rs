@@ -48,8 +48,8 @@ pub enum Says {
     ExactCommand(Vec<String>),
     /// A parent's `pattern=`: the search was for this very pattern.
     ExactPattern(String),
-    /// So many of the search's hits are in this file or folder.
-    MatchesIn(RootPath, u64),
+    /// A figure of the search, for this file or folder alone.
+    CountIn { path: RootPath, metric: &'static str, value: u64 },
     /// This path lies in the search's scope, or is the quote's source.
     Covers(RootPath),
     /// The quote was from the page at this URL.

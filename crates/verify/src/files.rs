@@ -16,11 +16,17 @@ pub struct RootFiles<'a> {
     /// Every file that git does not ignore, in the order of a hash of its last name.
     by_name: OnceCell<Vec<(u64, RootPath)>>,
     measured: RefCell<HashMap<RootPath, Option<Metrics>>>,
+    folders: RefCell<HashMap<RootPath, Vec<RootPath>>>,
 }
 
 impl<'a> RootFiles<'a> {
     pub fn new(root: &'a Root) -> Self {
-        Self { root, by_name: OnceCell::new(), measured: RefCell::default() }
+        Self {
+            root,
+            by_name: OnceCell::new(),
+            measured: RefCell::default(),
+            folders: RefCell::default(),
+        }
     }
 }
 
@@ -62,6 +68,15 @@ impl Files for RootFiles<'_> {
         let alike = &by_name[by_name.partition_point(|(key, _)| *key < wanted)..];
         let alike = alike.iter().take_while(|(key, _)| *key == wanted).map(|(_, path)| path);
         alike.filter(ends_so).cloned().collect()
+    }
+
+    fn holds_other(&self, folder: &RootPath, is_known: &dyn Fn(&RootPath) -> bool) -> bool {
+        let walk = || {
+            let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
+            let tree = Walk::new(self.root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
+            tree.files().cloned().collect()
+        };
+        !self.folders.borrow_mut().entry(folder.clone()).or_insert_with(walk).iter().all(is_known)
     }
 
     fn figure(&self, path: &RootPath, metric: &str) -> Option<u64> {

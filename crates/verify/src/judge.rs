@@ -37,7 +37,7 @@ impl Says {
             Self::Command(command) => ("command", json!(command)),
             Self::ExactCommand(argv) => ("command", json!(escape::command(argv))),
             Self::Pattern(pattern) | Self::ExactPattern(pattern) => ("pattern", json!(pattern)),
-            Self::MatchesIn(_, value) => ("matches", json!(value)),
+            Self::CountIn { metric, value, .. } => (*metric, json!(value)),
             Self::Covers(path) => ("path", json!(path)),
             Self::Page(url) => ("url", json!(url)),
             Self::Quotation(text) => ("quotation", json!(text)),
@@ -87,11 +87,13 @@ impl Says {
             (Self::ExactPattern(said), Request::Search(search)) => {
                 self.answered(search.pattern.as_str(), *said == search.pattern)
             }
-            (Self::MatchesIn(path, value), Request::Search(search)) => {
-                let judged = matches_in(search, path, root).map_or_else(
-                    || self.unanswered(),
-                    |found| self.answered(found, found == *value),
-                );
+            (Self::CountIn { path, metric, value }, Request::Search(search)) => {
+                let judged = search_part(search, path, root)
+                    .and_then(|metrics| metrics.get(metric))
+                    .map_or_else(
+                        || self.unanswered(),
+                        |found| self.answered(found, found == *value),
+                    );
                 Judged { explanation: (!judged.ok).then(|| format!("in {path} alone")), ..judged }
             }
             (Self::Covers(path), Request::Search(search)) => {
@@ -201,12 +203,12 @@ fn was_searched_for(said: &str, request: &SearchRequest, matches: Option<u64>) -
     (matches == Some(0) || is_spelled()) && receipt_observe::pattern(request).is_ok_and(finds)
 }
 
-/// The hits among those of the search's files that lie in `path`. A receipt holds only the sum.
-fn matches_in(request: &SearchRequest, path: &RootPath, root: &Root) -> Option<u64> {
+/// The figures for those of the search's files that lie in `path`. A receipt holds only the sum.
+fn search_part(request: &SearchRequest, path: &RootPath, root: &Root) -> Option<Metrics> {
     let tree = Walk::new(root, &request.scope()).and_then(|walk| walk.run()).ok()?;
     let paths: Vec<_> = tree.files().filter(|file| file.is_within(path)).cloned().collect();
     let part = SearchRequest { paths, ..request.clone() };
-    receipt_observe::search_again(root, &part, &[]).ok()?.metrics.get("matches")
+    Some(receipt_observe::search_again(root, &part, &[]).ok()?.metrics)
 }
 
 /// Whether the search read the file `path`, or was of all of the folder `path` and read something there.

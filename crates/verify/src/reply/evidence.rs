@@ -114,15 +114,15 @@ impl<'a> Evidence<'a> {
         self.by_file_name.get(last_word(suffix)).iter().copied().filter(ends_so).collect()
     }
 
-    /// Whether `name` is that of a measured file or, if it is one word, of anything in the tree.
-    pub fn knows(&self, name: &str) -> bool {
+    /// Whether `name` is that of a measured file or, if it is one word or likely, of anything in the tree.
+    pub fn knows(&self, name: &str, is_likely: bool) -> bool {
         let is_there = |files: &dyn Files| {
             files.locate(name).is_some_and(|path| files.is_file(&path) || files.is_folder(&path))
         };
         let plain = name.trim_start_matches("./");
         !self.at_path(plain).is_empty()
             || !self.ending_in(plain).is_empty()
-            || !name.contains(' ')
+            || (is_likely || !name.contains(' '))
                 && self.searches_for(name).is_empty()
                 && self.files.is_some_and(is_there)
     }

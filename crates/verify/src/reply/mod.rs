@@ -8,6 +8,7 @@
 
 mod blocked;
 mod columns;
+mod echo;
 mod evidence;
 mod grammar;
 mod ids;
@@ -43,6 +44,10 @@ pub trait Files {
     fn is_folder(&self, path: &RootPath) -> bool;
     /// The files anywhere in the tree with this base name or path suffix. May walk the tree.
     fn find_by_name(&self, file_name: &str) -> Vec<RootPath>;
+    /// Whether `folder` holds a file that git does not ignore, and that is not known.
+    fn holds_other(&self, _folder: &RootPath, _is_known: &dyn Fn(&RootPath) -> bool) -> bool {
+        false
+    }
     /// A figure of the file as it is now, if it can be had.
     fn figure(&self, _: &RootPath, _metric: &str) -> Option<u64> {
         None

@@ -229,6 +229,7 @@ fn unquote(line: &str, voice: Voice) -> &str {
 fn wraps(line: &str, next: &str, voice: Voice) -> bool {
     let next = next.trim_start();
     let is_field = next.split(' ').take(3).any(|word| word.contains(": ") || word.ends_with(':'))
+        || next.starts_with("matches=")
         || next.starts_with(['*', '$', '<', '{', '|', '•', '—'])
         || matches!(next.as_bytes(), [b'a'..=b'z', b')' | b'.', b' ', ..]);
     // An id or a path may end in a letter, or start with a small one, and be no word of a sentence.
@@ -247,8 +248,11 @@ fn wraps(line: &str, next: &str, voice: Voice) -> bool {
         && line.chars().all(|c| c.is_alphabetic() || " :*".contains(c))
         && is_brief(next)
         && next.starts_with(|first: char| first.is_ascii_digit());
+    // A quoted tool's output is no running text.
+    let ends_in_a_figure =
+        line.trim_end().trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('=');
     !is_field
-        && (voice == Voice::Quoted
+        && (voice == Voice::Quoted && !ends_in_a_figure
             || is_its_value
             || line.len() >= WRAPPED && (unfinished || runs_on))
 }

@@ -29,7 +29,7 @@ pub(super) fn sentences<'a>(
     line: &'a str,
     evidence: &Evidence,
 ) -> impl Iterator<Item = Sentence<'a>> {
-    let names = names::find(line, |name| evidence.knows(name));
+    let names = names::find(line, |name, is_likely| evidence.knows(name, is_likely));
     let mut tokens =
         Tokens::with_names(line, names).map(|token| evidence.recognise(token)).peekable();
     let mut held = Vec::new();

@@ -7,6 +7,7 @@ use std::ops::Range;
 use self::statements::statements;
 use super::{
     columns,
+    echo::{self, Echoes},
     evidence::{Evidence, Topic},
     label::Label,
     outline::{self, Line, Voice},
@@ -48,6 +49,7 @@ pub(super) struct Survey<'a> {
     pub said: Vec<Said>,
     /// The paths that the reply says were deleted or moved.
     pub undone: Vec<String>,
+    echoes: Echoes,
     /// The depth of a pasted command whose output says nothing, such as `cat`.
     muted: Option<usize>,
     /// What that output counts, if the command was `wc`.
@@ -61,6 +63,7 @@ impl<'a> Survey<'a> {
             map: Map::new(),
             said: Vec::new(),
             undone: Vec::new(),
+            echoes: Echoes::default(),
             muted: None,
             wc: None,
         };
@@ -81,11 +84,15 @@ impl<'a> Survey<'a> {
             .wc
             .filter(|_| self.muted.is_some())
             .and_then(|metric| columns::wc_line(metric, &line.text));
+        let is_an_echo = self.echoes.has(&line.text, self.evidence);
         let is_silent = line.voice == Voice::Source
+            || is_an_echo
             || prompt.is_some()
             || self.muted.is_some() && counted.is_none()
             || line.voice == Voice::Pasted && is_echo(&line.text);
-        if line.voice == Voice::Quoted && !line.text.contains(['"', '“']) {
+        let is_a_source =
+            line.voice == Voice::Quoted && !is_an_echo && !echo::is_output(&line.text);
+        if is_a_source && !line.text.contains(['"', '“']) {
             self.whole_line(
                 What::Quotation(unattributed(&line.text).into()),
                 Force::Loose,
@@ -96,7 +103,7 @@ impl<'a> Survey<'a> {
         let first = self.said.len();
         let label = self.sentences(text, line.voice, above, is_silent);
         // A "fail" among a source's own words owns up to nothing.
-        if line.voice == Voice::Quoted && super::cited(text).is_empty() {
+        if is_a_source && super::cited(text).is_empty() {
             self.said
                 .extract_if(first.., |said| matches!(said.what, What::Found(_)))
                 .for_each(drop);
@@ -144,6 +151,11 @@ impl<'a> Survey<'a> {
         self.muted = (!runs && program != "receipt").then_some(depth);
         let force = if command.starts_with("receipt run ") { Force::Firm } else { Force::IfSo };
         self.whole_line(What::Command(command.into()), force, command);
+        for (what, force) in echo::asked(command) {
+            if self.evidence.could_bear_on(&what) {
+                self.whole_line(what, force, command);
+            }
+        }
     }
 
     fn whole_line(&mut self, what: What, force: Force, text: &str) {

@@ -258,6 +258,8 @@ impl<'a> Tokens<'a> {
             value = &rest[..value.len() + arguments(&rest[value.len()..])];
         }
         let value = value.trim_end_matches([',', ';', '.']);
+        // `(pattern=TODO)`
+        let value = value.strip_suffix(')').filter(|it| !it.contains(['(', '\\'])).unwrap_or(value);
         (!value.is_empty()).then(|| self.push(Kind::Code, 0, value.len()))
     }
 

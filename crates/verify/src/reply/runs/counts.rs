@@ -100,8 +100,14 @@ impl<'s> Count<'s> {
 
     /// `passed=1`
     fn is_flag(&self) -> bool {
+        // In `tests passed=1` the key is `passed` alone, unlike in `tests_passed=1`.
+        let is_key = |word: &Token| {
+            self.sentence.is_equation(self.quantity.at)
+                && self.sentence.line[..word.start].ends_with(' ')
+        };
         self.quantity.is_labelled()
-            && matches!(self.words, [word] if word.spells("passed"))
+            && matches!(self.words, [before @ .., word]
+                if word.spells("passed") && (before.is_empty() || is_key(word)))
             && self.quantity.value <= 1
     }
 

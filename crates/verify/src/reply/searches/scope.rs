@@ -68,7 +68,7 @@ fn is_whole_tree(sentence: &Sentence, at: usize) -> bool {
 
 /// `PATH: matches=0`, or `scope: PATH` on a line that has `pattern:`
 fn is_field(sentence: &Sentence, at: usize) -> bool {
-    let key = sentence.skip(at + 1, |token| token.marks(":"));
+    let key = sentence.skip(at + 1, |token| token.marks(":,") || token.is_path());
     let leads_fields =
         sentence.get(key).spells("pattern matches") && sentence.get(key + 1).marks("=");
     let is_value = sentence.back(at, 1).marks(":=")

@@ -3,6 +3,7 @@
 use receipt_record::Request;
 
 use crate::reply::{
+    echo,
     evidence::Evidence,
     quantity::{self, Quantity},
     quotes, runs, searches,
@@ -50,6 +51,10 @@ pub(super) fn statements(
         }
         if token.is_literal() {
             out.push(runs::command(sentence, at));
+            if sentence.has_id() && !sentence.clause_has(at, NEGATION | UNREAL) {
+                let asked = echo::asked(token.text).into_iter();
+                out.extend(asked.map(|(what, force)| Statement { at, what, force }));
+            }
         } else if let Some(command) = spelled_command(sentence, token, evidence) {
             out.push(Statement { at, what: What::Command(command), force: Force::IfSo });
         }

@@ -1,6 +1,6 @@
 //! Which file a size, or "I wrote it", is about.
 
-use receipt_record::{Request, RootPath};
+use receipt_record::RootPath;
 
 use super::{Reading, Tied, Tier, choose, count};
 use crate::{
@@ -113,13 +113,7 @@ impl<'a> Tier<'a> {
             {
                 on_the_spot(path, metrics, value)
             }
-            Some(Target::Folder(folder)) => {
-                let places = self.within(&folder)?;
-                let is_firm = said.is_equation && self.took_in(&places, &folder);
-                let force = if is_firm { said.force } else { Force::IfSo };
-                let sum = if places.len() == 1 { Self::singly } else { Self::totals };
-                choose(sum(self, &places, metrics), value, force)
-            }
+            Some(Target::Folder(folder)) => self.of_folder(said, &folder, size),
             Some(_) => Err(UNTIED),
         }
     }
@@ -137,14 +131,23 @@ impl<'a> Tier<'a> {
         is_meant.then_some(path)
     }
 
-    /// Whether one of these measurements was of all of `folder`.
-    fn took_in(&self, places: &[usize], folder: &RootPath) -> bool {
-        let mut ids = std::collections::HashSet::new();
-        let exhibits = places.iter().map(|place| &self.evidence.exhibits[*place]);
-        exhibits.filter(|exhibit| ids.insert(exhibit.id)).any(|exhibit| {
-            matches!(exhibit.request, Request::Measure(asked)
-                if asked.globs.is_empty() && asked.paths.iter().any(|path| folder.is_within(path)))
-        })
+    /// The sum over a folder. Prose may mean just those of its files that were measured.
+    fn of_folder(&mut self, said: &Said, folder: &RootPath, size: &Size) -> Tied {
+        let places = self.within(folder)?;
+        if !said.is_equation {
+            return choose(self.totals(&places, size.metrics), size.value, Force::IfSo);
+        }
+        let is_measured = |file: &RootPath| !self.evidence.at_path(file.as_str()).is_empty();
+        if self.files.holds_other(folder, &is_measured) {
+            return Err("a folder of which not every file was measured");
+        }
+        choose(self.sum(&places, size.metrics), size.value, said.force)
+    }
+
+    /// As `totals`, but also where just one file has the metric.
+    fn sum(&self, places: &[usize], metrics: Metrics) -> Vec<Reading> {
+        let totals = self.totals(places, metrics);
+        if totals.is_empty() { self.singly(places, metrics) } else { totals }
     }
 
     /// The one file that a size is of, if its sentence or the paths `near` it say which.
@@ -245,10 +248,11 @@ impl<'a> Tier<'a> {
         places.retain(|place| seen.insert(*place));
         let is_a_few = places.len() <= FEW;
         let singly = if is_a_few { self.singly(&places, metrics) } else { Vec::new() };
-        let totals = self.totals(&self.latest(places), metrics);
+        let places = self.latest(places);
+        let totals = self.totals(&places, metrics);
         let readings = match of {
+            Subject::Several | Subject::All if said.is_equation => self.sum(&places, metrics),
             Subject::Several => totals,
-            Subject::All if said.is_equation && !totals.is_empty() => totals,
             Subject::All => totals.into_iter().chain(singly).collect(),
             _ => singly.into_iter().chain(totals).collect(),
         };

@@ -229,12 +229,16 @@ impl Tier<'_> {
         };
         places.sort_unstable();
         places.dedup();
-        if let ([place], Some(typed), "matches") = (&places[..], within, metric)
+        if let ([place], Some(typed)) = (&places[..], within)
+            && metric != "files"
             && force <= Force::AtMost
-            && let Some(path) = self.part_of_search(*place, typed)
+            && let Some(path) = self.part_of_search(*place, typed, metric)
         {
             self.spend(A_SEARCH)?;
-            return Ok(Claim { about: About::Exhibit(*place), says: Says::MatchesIn(path, value) });
+            return Ok(Claim {
+                about: About::Exhibit(*place),
+                says: Says::CountIn { path, metric, value },
+            });
         }
         let metrics =
             if metric == "files" { &["files_matched", "files_searched"] } else { &[metric][..] };
@@ -243,13 +247,13 @@ impl Tier<'_> {
         choose(readings, value, force)
     }
 
-    /// The path, if a search that had hits looked there and elsewhere too.
-    fn part_of_search(&mut self, place: usize, typed: &str) -> Option<RootPath> {
+    /// The path, if the search looked there and elsewhere too, and its figure is not 0.
+    fn part_of_search(&mut self, place: usize, typed: &str, metric: &str) -> Option<RootPath> {
         let Request::Search(search) = self.evidence.exhibits[place].request else { return None };
         let path = self.path_of(typed)?;
         let is_a_part = search.paths.iter().any(|scope| path.is_within(scope))
             && !search.paths.iter().all(|scope| scope.is_within(&path));
-        (is_a_part && self.figure(place, "matches") != Some(0)).then_some(path)
+        (is_a_part && self.figure(place, metric) != Some(0)).then_some(path)
     }
 
     fn path_of(&mut self, typed: &str) -> Option<RootPath> {

@@ -13,22 +13,73 @@ const STARTS: usize = 8;
 /// What may stand right before a name, besides a space.
 const OPENERS: &str = "`*\"'“‘([<>|=:";
 
-/// Where in `line` such names stand, in order. `exists` is asked of a bounded number for each end.
-pub(in crate::reply) fn find(line: &str, exists: impl Fn(&str) -> bool) -> VecDeque<Range<usize>> {
+/// Where in `line` such names stand, in order. `exists` is asked of a bounded number for each end, and is
+/// told whether a name with spaces is likely enough to look for in the tree.
+pub(in crate::reply) fn find(
+    line: &str,
+    exists: impl Fn(&str, bool) -> bool,
+) -> VecDeque<Range<usize>> {
+    let mut ends = ends(line).peekable();
     let (mut names, mut floor) = (VecDeque::new(), 0);
-    for (at, mark) in line.match_indices(['.', '=']) {
-        let leads_fields = mark == "=";
-        let end = if leads_fields { before_field(line, at) } else { after_extension(line, at) };
-        let Some(end) = end.filter(|end| *end > floor) else { continue };
+    while let Some((end, leads_fields)) = ends.next() {
+        let leads_fields = leads_fields || ends.next_if_eq(&(end, true)).is_some();
+        if end <= floor {
+            continue;
+        }
+        let window = line.ceil_char_boundary(end.saturating_sub(LONGEST))..end;
+        let last_word = line[window.clone()].rsplit(' ').next().unwrap_or_default();
+        let is_likely = leads_fields || is_odd(last_word);
         let is_name = |start: &usize| {
             let name = &line[*start..end];
-            let is_odd = !name.trim_start_matches(|c| OPENERS.contains(c)).chars().all(in_path);
-            (is_odd || leads_fields && stands_alone(&line[..*start], name)) && exists(name)
+            is_odd(name) && exists(name, is_likely)
         };
-        let from = floor.max(line.ceil_char_boundary(end.saturating_sub(LONGEST)));
-        names.extend(starts(line, from..end).filter(is_name).last().map(|start| start..end));
+        match starts(line, floor.max(window.start)..end).filter(is_name).last() {
+            Some(start) => names.push_back(start..end),
+            None if leads_fields => {
+                let listed = listed(line, window, &exists).into_iter().rev();
+                let free = names.back().map_or(0, |name: &Range<usize>| name.end);
+                names.extend(listed.filter(|name| name.start >= free));
+            }
+            None => {}
+        }
         floor = end;
     }
+    names
+}
+
+/// Where a name may end, and whether fields follow it.
+fn ends(line: &str) -> impl Iterator<Item = (usize, bool)> {
+    line.match_indices(['.', '=']).filter_map(|(at, mark)| match mark {
+        "=" => Some((before_field(line, at)?, true)),
+        _ => Some((after_extension(line, at)?, false)),
+    })
+}
+
+fn is_odd(name: &str) -> bool {
+    !name.trim_start_matches(|c| OPENERS.contains(c)).chars().all(in_path)
+}
+
+/// The plain names that `window` ends with, from the last: the `src, docs` of `src, docs matches=0`. The
+/// "docs" of "updated the docs lines=40" is none.
+fn listed(
+    line: &str,
+    window: Range<usize>,
+    exists: impl Fn(&str, bool) -> bool,
+) -> Vec<Range<usize>> {
+    let (mut names, mut end) = (Vec::new(), window.end);
+    for start in starts(line, window).filter(|at| line[*at..].starts_with(in_path)) {
+        let name = line[start..end].trim_end_matches([' ', ',', '`']);
+        let is_word = words::look_up(name).classes & (SEARCH | TOTAL) != 0;
+        if is_word || line[..start].ends_with("pattern=") || !exists(name, false) {
+            break;
+        }
+        names.push(start..start + name.len());
+        end = start;
+    }
+    if line[..end].trim_end().ends_with(char::is_alphabetic) {
+        names.clear();
+    }
+    names.retain(|name| !is_path(&line[name.clone()]));
     names
 }
 
@@ -64,12 +115,4 @@ fn before_field(line: &str, equals: usize) -> Option<usize> {
     // A value, as in `lines=3 words=2`, is no name.
     let is_value = name.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('=');
     (line[lead.len()..equals].split('_').any(is_metric) && !is_value).then_some(name.len())
-}
-
-/// Whether a plain word may be a name: the "docs" of "updated the docs lines=40" is none.
-fn stands_alone(before: &str, name: &str) -> bool {
-    !before.trim_end().ends_with(char::is_alphabetic)
-        && !before.ends_with("pattern=")
-        && !is_path(name)
-        && words::look_up(name).classes & (SEARCH | TOTAL) == 0
 }
