@@ -48,7 +48,8 @@ fn as_a_hook_payload(mut payload: Map<String, Value>) {
             }
         };
         assert!(!stop.agent.is_empty());
-        assert!(stop.contract.iter().all(|id| id.parse::<Id>().is_ok()), "{stop:?}");
+        // A mistyped id is passed on, so that the hook can tell the user of it.
+        assert!(stop.contract.iter().all(|id| Id::resembles(id)), "{stop:?}");
         let answer = render_answer(host, Some(&stop), &Answer::Block(stop.reply.clone())).stdout;
         assert!(serde_json::from_str::<Map<_, _>>(&answer).is_ok() && answer.lines().count() == 1);
     }
