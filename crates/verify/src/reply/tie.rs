@@ -3,6 +3,8 @@
 mod contrast;
 mod files;
 mod questions;
+mod runs;
+mod searches;
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,8 +1,8 @@
-//! Which run, search or quote a statement is about.
+//! Which receipt a command, a pattern, a quotation or a place is that of.
 
 use receipt_record::{Request, RootPath, Source};
 
-use super::{Tied, Tier, choose, count, files::Target};
+use super::{Tied, Tier, choose, files::Target};
 use crate::{
     claim::{About, Claim, Says},
     command,
@@ -17,20 +17,17 @@ use crate::{
 };
 
 /// How many exhibits that the reply does not name a statement is held against.
-const UNNAMED: usize = 16;
-
-/// What searching a part again takes from a reply's allowance, which so covers 256 of them.
-const A_SEARCH: usize = 1 << 14;
+pub(super) const UNNAMED: usize = 16;
 
 /// The exhibits that a statement may be about, the nearest first.
-struct Candidates {
-    places: Vec<usize>,
-    distance: Distance,
+pub(super) struct Candidates {
+    pub places: Vec<usize>,
+    pub distance: Distance,
 }
 
 impl Tier<'_> {
     /// `Err` if the nearest id is no authentic receipt's, which is a finding of its own.
-    fn candidates(
+    pub(super) fn candidates(
         &self,
         topic: Topic,
         said: &Said,
@@ -65,198 +62,15 @@ impl Tier<'_> {
     }
 
     /// Whether its sentence has an id of this topic.
-    fn is_beside(&self, topic: Topic, said: &Said) -> bool {
+    pub(super) fn is_beside(&self, topic: Topic, said: &Said) -> bool {
         self.candidates(topic, said, true).is_ok_and(|near| near.distance <= Distance::Sentence)
     }
 
-    fn figure(&self, place: usize, metric: &str) -> Option<u64> {
+    pub(super) fn figure(&self, place: usize, metric: &str) -> Option<u64> {
         figure(&self.evidence.exhibits[place], metric)
     }
 
-    /// The runs at hand. Unless its own clause has the id, a statement may be of a later run too.
-    fn runs(&self, said: &Said) -> Result<Candidates, &'static str> {
-        let mut runs = self.candidates(Topic::Run, said, true)?;
-        if runs.distance > Distance::Clause {
-            let exhibits = self.evidence.exhibits;
-            let repeats = |later: &&usize| {
-                !exhibits[**later].superseded
-                    && runs.places.iter().any(|place| {
-                        exhibits[*place].superseded
-                            && same_command(exhibits[*place].request, exhibits[**later].request)
-                    })
-            };
-            let later: Vec<usize> = self
-                .evidence
-                .on(Topic::Run)
-                .iter()
-                .rev()
-                .take(UNNAMED)
-                .filter(repeats)
-                .copied()
-                .collect();
-            runs.places.extend(later);
-        }
-        Ok(runs)
-    }
-
-    pub(super) fn run_figure(&self, said: &Said, metric: &'static str, value: u64) -> Tied {
-        let Candidates { places, distance } = self.runs(said)?;
-        let mut force = said.force;
-        let is_its_own =
-            distance == Distance::Clause || said.is_field && distance == Distance::Line;
-        let is_superseded = |place: &usize| self.evidence.exhibits[*place].superseded;
-        if force == Force::Earlier
-            && is_its_own
-            && places.iter().any(is_superseded)
-            && metric != "passed"
-        {
-            force = Force::Firm;
-        }
-        let is_a_count =
-            metric == "tests_passed" || said.is_equation && metric == "tests_run" && value > 0;
-        let is_a_pass = is_a_count || said.is_equation && (metric, value) == ("passed", 1);
-        if places.is_empty() && force == Force::Firm && is_a_pass {
-            return Ok(count(About::Nothing, metric, value));
-        }
-        let is_failure =
-            matches!((metric, value), ("passed", 0) | ("tests_failed" | "exit_code", 1..));
-        // A failure that the reply goes on to mend was of a run that it need not cite.
-        if is_failure && distance > Distance::Clause && self.last_pass > said.place.at {
-            force = force.weakest(Force::IfSo);
-        }
-        // A runner's own total takes in the tests that it skipped.
-        let with_skipped = |place: &usize| {
-            self.figure(*place, "tests_run")
-                .zip(self.figure(*place, "tests_skipped"))
-                .is_some_and(|(run, skipped)| run.saturating_add(skipped) == value)
-        };
-        if metric == "tests_run" && places.iter().any(with_skipped) {
-            force = force.weakest(Force::IfSo);
-        }
-        // Far from any id, a count of some of the tests may be of another suite.
-        let is_doubtful = force == Force::AtMost
-            || (metric == "tests_run" || is_failure && metric != "passed")
-                && !said.is_plain
-                && !said.is_equation;
-        if is_doubtful && distance > said.reach() {
-            force = Force::IfSo;
-        }
-        if force == Force::Loose {
-            force = if distance <= Distance::Line { Force::Firm } else { Force::IfSo };
-        }
-        let mut readings = self.singly(&places, &[metric]);
-        if metric.starts_with("tests_") {
-            let mut distinct = self.latest(places.clone());
-            distinct.sort_unstable();
-            distinct.dedup();
-            readings.extend(self.totals(&distinct, &[metric]));
-        }
-        match places.first() {
-            // The run counted no tests, so it cannot bear out how many passed.
-            Some(place)
-                if readings.is_empty()
-                    && force == Force::Firm
-                    && is_a_count
-                    && !self.asked.contains(place) =>
-            {
-                Ok(count(About::Exhibit(*place), metric, value))
-            }
-            _ => choose(readings, value, force),
-        }
-    }
-
-    pub(super) fn tests_pass(&self, said: &Said) -> Tied {
-        let runs = self.runs(said)?;
-        let mut places = self.latest(runs.places);
-        if runs.distance > Distance::Clause
-            && places.iter().all(|place| self.figure(*place, "tests_run").is_none())
-        {
-            // The nearest run may be the linter's.
-            places.extend(
-                self.evidence
-                    .on(Topic::Run)
-                    .iter()
-                    .rev()
-                    .take(UNNAMED)
-                    .filter(|place| self.figure(**place, "tests_run").is_some()),
-            );
-        }
-        if places.iter().any(|place| self.figure(*place, "tests_run").is_some()) {
-            places.retain(|place| self.figure(*place, "tests_run").is_some());
-        }
-        let passing = places.iter().find(|place| self.figure(**place, "passed") == Some(1));
-        let about = match (passing, places.first(), said.force) {
-            (Some(place), _, force)
-                if force == Force::Firm || !self.evidence.exhibits[*place].superseded =>
-            {
-                About::Exhibit(*place)
-            }
-            (None, Some(place), Force::Firm) => About::Exhibit(*place),
-            (None, None, Force::Firm) => About::Nothing,
-            _ => return Err(UNTIED),
-        };
-        Ok(Claim { about, says: Says::TestsPass })
-    }
-
-    pub(super) fn search_figure(
-        &mut self,
-        said: &Said,
-        metric: &'static str,
-        value: u64,
-        within: Option<&str>,
-    ) -> Tied {
-        let Candidates { mut places, distance } = self.candidates(Topic::Search, said, false)?;
-        if places.is_empty() && said.force == Force::Firm && (metric, value) == ("matches", 0) {
-            // "No match" beside a quote's id says that the quotation was not found.
-            let is_of_a_quote = self.is_beside(Topic::Quote, said);
-            return if is_of_a_quote {
-                Err(UNTIED)
-            } else {
-                Ok(count(About::Nothing, metric, value))
-            };
-        }
-        let force = if said.force == Force::Likely { Force::Firm } else { said.force };
-        let force = match force {
-            Force::Loose if distance <= Distance::Sentence => Force::Firm,
-            Force::Loose => return Err(UNTIED),
-            Force::AtMost if distance > Distance::Sentence => Force::IfSo,
-            Force::Firm
-                if distance > said.reach() && value > 0 && !said.is_plain && !said.is_equation =>
-            {
-                Force::IfSo
-            }
-            force => force,
-        };
-        places.sort_unstable();
-        places.dedup();
-        if let ([place], Some(typed)) = (&places[..], within)
-            && metric != "files"
-            && force <= Force::AtMost
-            && let Some(path) = self.part_of_search(*place, typed, metric)
-        {
-            self.spend(A_SEARCH)?;
-            return Ok(Claim {
-                about: About::Exhibit(*place),
-                says: Says::CountIn { path, metric, value },
-            });
-        }
-        let metrics =
-            if metric == "files" { &["files_matched", "files_searched"] } else { &[metric][..] };
-        let mut readings = self.singly(&places, metrics);
-        readings.extend(self.totals(&places, metrics).into_iter().filter(|_| metric == "matches"));
-        choose(readings, value, force)
-    }
-
-    /// The path, if the search looked there and elsewhere too, and its figure is not 0.
-    fn part_of_search(&mut self, place: usize, typed: &str, metric: &str) -> Option<RootPath> {
-        let Request::Search(search) = self.evidence.exhibits[place].request else { return None };
-        let path = self.path_of(typed)?;
-        let is_a_part = search.paths.iter().any(|scope| path.is_within(scope))
-            && !search.paths.iter().all(|scope| scope.is_within(&path));
-        (is_a_part && self.figure(place, metric) != Some(0)).then_some(path)
-    }
-
-    fn path_of(&mut self, typed: &str) -> Option<RootPath> {
+    pub(super) fn path_of(&mut self, typed: &str) -> Option<RootPath> {
         match self.target(typed) {
             Target::Measured(places) => {
                 Some(RootPath::recorded(&self.evidence.exhibits[places[0]].reading.path))
@@ -417,8 +231,4 @@ fn is_for_calls(request: &Request, name: &str) -> bool {
     let Request::Search(search) = request else { return false };
     let plain = search.pattern.replace(r"\b", "").replace(r"\s*", "").replace('\\', "");
     plain.strip_suffix('(') == Some(name)
-}
-
-fn same_command(one: &Request, other: &Request) -> bool {
-    matches!((one, other), (Request::Run(one), Request::Run(other)) if command::essence(&one.argv) == command::essence(&other.argv))
 }
