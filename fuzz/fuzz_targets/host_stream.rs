@@ -5,7 +5,7 @@
 use receipt_contract::handback::{Reader, Returned};
 use receipt_fuzz::{assert_explained, assert_round_trip, however_cut};
 use receipt_hosts::{Answer, Host, read_stop, render_answer};
-use receipt_record::{Handback, Id, input};
+use receipt_record::{Handback, input};
 use serde_json::{Map, Value};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -49,7 +49,8 @@ fn as_a_hook_payload(mut payload: Map<String, Value>) {
         };
         assert!(!stop.agent.is_empty());
         // A mistyped id is passed on, so that the hook can tell the user of it.
-        assert!(stop.contract.iter().all(|id| Id::resembles(id)), "{stop:?}");
+        let is_of_an_id = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
+        assert!(stop.contract.iter().all(|id| id.chars().all(is_of_an_id)), "{stop:?}");
         let answer = render_answer(host, Some(&stop), &Answer::Block(stop.reply.clone())).stdout;
         assert!(serde_json::from_str::<Map<_, _>>(&answer).is_ok() && answer.lines().count() == 1);
     }
