@@ -50,6 +50,7 @@ fn world() -> (World, Vec<(&'static str, String)>) {
         ("extra/ledger.txt", &"entry\n".repeat(40)),
         ("extra/gaps.txt", "a\n \nb\n"),
         ("index.md", "one\n"),
+        ("total/sums.txt", "0\n"),
         ("odd/index.md", &"x\n".repeat(5)),
         ("odd/Q&A.md", &"x\n".repeat(9)),
         ("odd/+page.svelte", &"x\n".repeat(8)),

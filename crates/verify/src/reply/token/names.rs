@@ -116,3 +116,24 @@ fn before_field(line: &str, equals: usize) -> Option<usize> {
     let is_value = name.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('=');
     (line[lead.len()..equals].split('_').any(is_metric) && !is_value).then_some(name.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_whole_or_not_at_all() {
+        let known = ["Q&A.md", "app/[...slug]/a.ts", "my notes.txt", "src", "docs", "a.py"];
+        for (line, expected) in [
+            ("See `Q&A.md`, and my notes.txt.", vec!["Q&A.md", "my notes.txt"]),
+            ("Q&A.md.old and Q&A.md-2", vec![]),
+            ("app/[...slug]/a.ts lines=3", vec!["app/[...slug]/a.ts"]),
+            ("src, docs matches=0 files_searched=2", vec!["src", "docs"]),
+            ("updated the docs lines=3", vec![]),
+            ("src a.py is done", vec![]),
+        ] {
+            let found = find(line, |name, _| known.contains(&name));
+            assert_eq!(found.into_iter().map(|at| &line[at]).collect::<Vec<_>>(), expected);
+        }
+    }
+}
