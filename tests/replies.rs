@@ -203,6 +203,20 @@ fn a_claim_that_nothing_bears_on_is_listed() {
 }
 
 #[test]
+fn a_folder_or_a_part_of_a_search_is_held_to_its_own_figure() {
+    let files = [("src/a.py", "x\nx\n"), ("src/b.py", "x\n"), ("src/a.pyc", "x\n")];
+    let world = World::with(&files);
+    world.sh("git init -q && echo '*.pyc' > .gitignore");
+    let (measured, searched) =
+        (world.issue("measure --gitignore src"), world.issue("search x src"));
+    let verify = |claim: &str, id| world.pipe("verify --strict --reply -", format!("{claim} {id}"));
+    verify("src lines=3", &measured).expect(0);
+    verify("src lines=4", &measured).expect(1);
+    verify(r"src\a.py matches=2", &searched).expect(0);
+    verify("src/a.py matches=4", &searched).expect(1).says("measured 2").says("in src/a.py alone");
+}
+
+#[test]
 fn the_tools_own_output_passes_however_it_is_pasted() {
     let words = "The file has 500 lines. I wrote docs/old.md, and the tests pass.\n";
     let world = World::with(&[("docs/Q&A (new).md", words), ("docs/a.csv", "n\n1\n")]);

@@ -126,6 +126,8 @@ fn what_is_listed_is_listed_once_with_the_words_around_it() {
     for (reply, listed) in [
         ("It cites 14 sources. It cites 14 sources.", "It cites 14 sources"),
         ("passed=0", "passed=0"),
+        ("a.md says \"clients never retry\"", "a.md says \"clients never retry\""),
+        ("a.md says: \"clients never retry\"", "a.md says: \"clients never retry\""),
         ("(Added 12 lines to a.md)", "Added 12 lines to a.md"),
         (
             "Today I finally added 12 lines to the end of a.md",
