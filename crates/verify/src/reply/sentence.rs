@@ -152,13 +152,12 @@ impl<'a> Sentence<'a> {
     pub fn field_owner(&self, mut at: usize) -> Option<&'a str> {
         while self.back(at, 1).marks("=") {
             let key = self.skip_back(at - 1, |word| self.line[..word.start].ends_with('_'));
-            at = self.skip_back(key, |token| token.marks(":,"));
+            let before = self.skip_back(key, |token| token.marks(":,"));
+            // With nothing before it, a skip ends at the sentence's end.
+            at = (before < key && key < at).then_some(before)?;
             if self.get(at).is_path() {
                 let other = self.skip_back(at, |token| token.marks(",+&") || token.is(JOINER));
                 return (!self.get(other).is_path()).then(|| self.get(at).text);
-            }
-            if at >= key {
-                break;
             }
         }
         None

@@ -77,6 +77,12 @@ fn only_the_workers_own_blocked_line_gives_a_reason() {
 }
 
 #[test]
+fn fields_that_start_with_no_key_are_read_to_the_end() {
+    let reply = "=1 lines=2\n\na.md lines=3";
+    assert!(read(reply, &[], &Anything).claims.contains(&lines_of("a.md", 3)));
+}
+
+#[test]
 fn a_claim_made_twice_is_one_claim() {
     let read = read("\u{feff}a.md has 3 lines.\r\n\r\n`a.md`: lines=3", &[], &Anything);
     assert_eq!(read.claims, [lines_of("a.md", 3)]);
