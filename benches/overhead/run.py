@@ -85,8 +85,10 @@ def main() -> int:
         parser.error(f"install these first: {', '.join(missing)}")
 
     load, groups = os.getloadavg()[0], options.only or list(GROUPS)
+    # The plain build comes last, so that it is the one left in `target/release`.
+    static = options.static_binary or (build(static=True) if "startup" in groups else None)
     binary = (options.binary or build(static=False)).resolve()
-    static = options.static_binary or (build(static=True) if "startup" in groups else binary)
+    static = static or binary
     corpus = Corpus(CACHE)
     countercheck = corpus.kept("countercheck", install_countercheck) / "bin/countercheck"
     rows: list[Row] = []
