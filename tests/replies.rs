@@ -214,6 +214,12 @@ fn a_folder_or_a_part_of_a_search_is_held_to_its_own_figure() {
     verify("src lines=4", &measured).expect(1);
     verify(r"src\a.py matches=2", &searched).expect(0);
     verify("src/a.py matches=4", &searched).expect(1).says("measured 2").says("in src/a.py alone");
+
+    world.write("src/a.py", "mended\n");
+    let again = world.issue("search x src");
+    let both = |now| format!("- src/a.py matches=2 {searched}\n- src/a.py matches={now} {again}");
+    world.pipe("verify --reply -", both(0)).expect(0).says("unchecked");
+    world.pipe("verify --reply -", both(2)).expect(1);
 }
 
 #[test]

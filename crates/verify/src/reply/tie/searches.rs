@@ -8,7 +8,7 @@ use crate::{
     reply::{
         evidence::Topic,
         scope::Distance,
-        statement::{Force, UNTIED},
+        statement::{EARLIER, Force, UNTIED},
         survey::Said,
     },
 };
@@ -53,6 +53,10 @@ impl Tier<'_> {
             && force <= Force::AtMost
             && let Some(path) = self.part_of_search(*place, typed, metric)
         {
+            // The part can be counted only as it is now.
+            if self.evidence.exhibits[*place].superseded {
+                return Err(EARLIER);
+            }
             self.spend(A_SEARCH)?;
             return Ok(Claim {
                 about: About::Exhibit(*place),
