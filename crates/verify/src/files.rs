@@ -6,7 +6,7 @@ use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
 };
 
-use receipt_access::{Root, Walk};
+use receipt_access::{Root, Tree, Walk};
 use receipt_record::{Metrics, RootPath, Scope};
 
 use crate::{examine::recount, reply::Files};
@@ -16,7 +16,7 @@ pub struct RootFiles<'a> {
     /// Every file that git does not ignore, in the order of a hash of its last name.
     by_name: OnceCell<Vec<(u64, RootPath)>>,
     measured: RefCell<HashMap<RootPath, Option<Metrics>>>,
-    folders: RefCell<HashMap<RootPath, Vec<RootPath>>>,
+    folders: RefCell<HashMap<RootPath, Option<Vec<RootPath>>>>,
 }
 
 impl<'a> RootFiles<'a> {
@@ -51,9 +51,7 @@ impl Files for RootFiles<'_> {
 
     fn find_by_name(&self, name: &str) -> Vec<RootPath> {
         let by_name = self.by_name.get_or_init(|| {
-            let scope =
-                Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
-            let tree = Walk::new(self.root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
+            let tree = unignored(self.root, &RootPath::root()).unwrap_or_default();
             let files = tree.entries.into_iter().filter(|entry| entry.link.is_none());
             let mut by_name: Vec<_> = files.map(|file| (key(&file.path), file.path)).collect();
             by_name.sort_by_key(|(key, _)| *key);
@@ -71,18 +69,22 @@ impl Files for RootFiles<'_> {
     }
 
     fn holds_other(&self, folder: &RootPath, is_known: &dyn Fn(&RootPath) -> bool) -> bool {
-        let walk = || {
-            let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
-            let tree = Walk::new(self.root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
-            tree.files().cloned().collect()
-        };
-        !self.folders.borrow_mut().entry(folder.clone()).or_insert_with(walk).iter().all(is_known)
+        let walk = || Some(unignored(self.root, folder)?.files().cloned().collect());
+        let mut folders = self.folders.borrow_mut();
+        let files = folders.entry(folder.clone()).or_insert_with(walk);
+        !files.as_ref().is_some_and(|files| files.iter().all(is_known))
     }
 
     fn figure(&self, path: &RootPath, metric: &str) -> Option<u64> {
         let measure = || recount(self.root, path).ok().map(|file| file.metrics);
         self.measured.borrow_mut().entry(path.clone()).or_insert_with(measure).as_ref()?.get(metric)
     }
+}
+
+/// What git does not ignore in `folder`, if it can be listed.
+pub fn unignored(root: &Root, folder: &RootPath) -> Option<Tree> {
+    let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
+    Walk::new(root, &scope).and_then(|walk| walk.run()).ok()
 }
 
 /// Of the name's last word, since running text does not show where a name with spaces starts.

@@ -2,9 +2,9 @@
 
 use std::{collections::HashSet, str::FromStr};
 
-use receipt_access::{Root, Tree, Walk};
+use receipt_access::{Root, Tree};
 use receipt_observe::not_given;
-use receipt_record::{Explain, Request, RootPath, Scope, escape};
+use receipt_record::{Explain, Request, RootPath, escape};
 
 use crate::{
     claim::{About, Claim, Exhibit, Says},
@@ -184,11 +184,10 @@ fn is_whole(folder: &RootPath, exhibits: &[Exhibit], root: &Root) -> bool {
         }
         measured.insert(exhibit.reading.path.as_str());
     }
-    let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
     let all_measured = |tree: Tree| tree.files().all(|file| measured.contains(file.as_str()));
     !root.is_folder(folder)
         || !measured.iter().any(|path| RootPath::recorded(*path).is_within(folder))
-        || Walk::new(root, &scope).and_then(|walk| walk.run()).is_ok_and(all_measured)
+        || crate::files::unignored(root, folder).is_some_and(all_measured)
 }
 
 fn failed_to_give(exhibit: &Exhibit, metric: &str) -> bool {

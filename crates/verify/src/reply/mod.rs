@@ -44,7 +44,7 @@ pub trait Files {
     fn is_folder(&self, path: &RootPath) -> bool;
     /// The files anywhere in the tree with this base name or path suffix. May walk the tree.
     fn find_by_name(&self, file_name: &str) -> Vec<RootPath>;
-    /// Whether `folder` holds a file that git does not ignore, and that is not known.
+    /// Whether `folder` holds a file that git does not ignore, and that is not known, or cannot be listed.
     fn holds_other(&self, _folder: &RootPath, _is_known: &dyn Fn(&RootPath) -> bool) -> bool {
         false
     }
