@@ -62,7 +62,7 @@ fn figure(
         force = force.weakest(Force::Likely);
     }
     let within =
-        sentence.field_owner(at).or_else(|| sole_place(sentence, at).filter(|_| value == 0));
+        sentence.field_owner(at).or_else(|| (value == 0).then(|| sole_place(sentence, at))?);
     Statement { at, what: What::Search { metric, value, within: within.map(String::from) }, force }
 }
 

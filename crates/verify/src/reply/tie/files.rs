@@ -249,12 +249,12 @@ impl<'a> Tier<'a> {
         let is_a_few = places.len() <= FEW;
         let singly = if is_a_few { self.singly(&places, metrics) } else { Vec::new() };
         let places = self.latest(places);
-        let totals = self.totals(&places, metrics);
+        let totals = || self.totals(&places, metrics);
         let readings = match of {
             Subject::Several | Subject::All if said.is_equation => self.sum(&places, metrics),
-            Subject::Several => totals,
-            Subject::All => totals.into_iter().chain(singly).collect(),
-            _ => singly.into_iter().chain(totals).collect(),
+            Subject::Several => totals(),
+            Subject::All => totals().into_iter().chain(singly).collect(),
+            _ => singly.into_iter().chain(totals()).collect(),
         };
         choose(
             readings,
