@@ -1,8 +1,6 @@
 //! The names that programs rely on, against the manual's lists of them.
 
-use std::{collections::BTreeSet, fs, path::Path};
-
-use regex::Regex;
+use std::{collections::BTreeSet, fs};
 
 use crate::world::{World, project};
 
@@ -56,23 +54,9 @@ fn each_verb_prints_one_object_with_the_fields_that_the_manual_lists() {
     assert_eq!(Vec::from_iter(unlisted), ["hook", "mcp"]);
 }
 
-fn sources(path: &Path) -> String {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|it| it == "rs") => {
-            fs::read_to_string(path).unwrap()
-        }
-        Err(_) => String::new(),
-    }
-}
-
 #[test]
 fn the_manual_lists_exactly_the_error_codes() {
-    let method = Regex::new(r"(?s)fn code\(&self\) -> &'static str \{(.*?)\n    \}").unwrap();
-    let source = sources(&project("crates"));
-    let bodies = method.captures_iter(&source).map(|found| found.get(1).unwrap().as_str());
-    let codes: BTreeSet<&str> =
-        bodies.flat_map(|body| body.split('"').skip(1).step_by(2)).collect();
+    let codes: BTreeSet<&str> = receipt_base::Code::ALL.iter().map(|code| code.name()).collect();
     let rows = table("Error codes");
     assert_eq!(codes, rows.iter().flat_map(|row| &row[0]).map(String::as_str).collect());
 }

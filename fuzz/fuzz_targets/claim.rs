@@ -3,8 +3,9 @@
 #![no_main]
 
 use receipt_fuzz::assert_explained;
-use receipt_record::escape;
-use receipt_verify::{TypedClaim, command};
+use receipt_base::escape;
+use receipt_verify::TypedClaim;
+use receipt_runners::command;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // No argument of a program holds a NUL.

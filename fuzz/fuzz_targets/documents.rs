@@ -5,11 +5,8 @@
 use receipt_access::Manifest;
 use receipt_contract::Draft;
 use receipt_fuzz::{assert_explained, however_cut};
-use receipt_procedures::{
-    Figures, Format, page,
-    quote::{Outcome, Place, Quotation},
-};
-use receipt_record::input;
+use receipt_procedures::{Figures, Format, page, quote::{Outcome, Place, Quotation}};
+use receipt_base::input;
 use serde_json::Value;
 
 const PARSERS: [fn(&[u8]); 7] = [contract, manifest, csv, json, markdown, page, quote];

@@ -4,11 +4,10 @@
 
 use std::sync::LazyLock;
 
-use base64::{Engine, engine::general_purpose::STANDARD};
 use receipt_fuzz::{assert_explained, assert_round_trip};
-use receipt_record::{
-    Algorithm, Bundle, Envelope, Home, Key, Keyring, Record, Refusal, Signer, input,
-};
+use receipt_record::{Algorithm, Bundle, Envelope, Home, Key, Keyring, Record, Refusal, Signer};
+use receipt_base::input;
+use base64::{Engine, engine::general_purpose::STANDARD};
 
 /// The key is new in each process, so no input holds a signature by it.
 static KEYS: LazyLock<(Signer, Keyring)> = LazyLock::new(|| {

@@ -4,11 +4,9 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use receipt_record::{Id, Reading, Request, RootPath};
-use receipt_verify::{
-    claim::{About, Claim, Exhibit, Says},
-    reply::{self, Files},
-};
+use receipt_base::{Id, RootPath};
+use receipt_record::{Reading, Request};
+use receipt_verify::{claim::{About, Claim, Exhibit, Says}, reply::{self, Files}};
 
 /// Each result with its id and its question. The ids are those that `seed.py` puts in replies.
 const RESULTS: &str = r#"[

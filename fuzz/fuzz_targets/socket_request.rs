@@ -3,7 +3,7 @@
 #![no_main]
 
 use receipt_fuzz::{assert_explained, assert_round_trip};
-use receipt_hosts::signer::parse_request;
+use receipt_issue::signer::parse_request;
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(|line: &[u8]| {

@@ -5,7 +5,7 @@
 use std::io::BufReader;
 
 use receipt_fuzz::{assert_explained, however_cut};
-use receipt_procedures::{Summaries, Tally, junit};
+use receipt_runners::{Summaries, Tally, junit};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let printed = however_cut(bytes, |pieces| summaries(pieces).finish());

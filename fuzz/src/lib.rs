@@ -2,7 +2,7 @@
 
 use std::{fmt::Debug, iter};
 
-use receipt_record::Failure;
+use receipt_base::Failure;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// `bytes` in pieces of 0 to 130 bytes. The input, read backwards, picks the lengths, so any file
@@ -31,7 +31,7 @@ pub fn however_cut<T: PartialEq + Debug>(
 pub fn assert_explained(error: impl Into<Failure>) {
     let failure = error.into();
     let is_word = |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase());
-    assert!(failure.code().split('-').all(is_word), "{}", failure.code());
+    assert!(failure.code().name().split('-').all(is_word), "{}", failure.code());
     assert!(!failure.to_string().is_empty() && !failure.hint().is_empty(), "{failure:?}");
 }
 

@@ -2,15 +2,15 @@
 //! matches a folder matches all that is in it.
 
 use globset::{Glob, GlobBuilder, GlobSet};
-use receipt_record::{Explain, RootPath, escape};
+use receipt_base::{Code, Explain, RootPath, escape};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{} is not a glob: {}", escape::name(.0), .1.kind())]
 pub struct BadGlob(String, globset::Error);
 
 impl Explain for BadGlob {
-    fn code(&self) -> &'static str {
-        "bad-glob"
+    fn code(&self) -> Code {
+        Code::BadGlob
     }
 
     fn hint(&self) -> String {

@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 
 /// The text of each `.gitignore`, by the folder that holds it.
 pub type IgnoreFiles = BTreeMap<RootPath, String>;

@@ -5,7 +5,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{DoorError, Fault, Root, resolve};

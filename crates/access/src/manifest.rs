@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, cmp::Ordering, fmt, fmt::Write};
 
-use receipt_record::{Digest, RootPath};
+use receipt_base::{Digest, RootPath};
 
 use crate::{DoorError, Entry, Fault, Root, Tree, parallel};
 

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use receipt_record::Explain;
+use receipt_base::{Code, Explain};
 
 pub use signals::end_programs;
 pub use tail::Tail;
@@ -59,10 +59,10 @@ pub enum ProgramError {
 }
 
 impl Explain for ProgramError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Empty | Self::NoFolder { .. } | Self::CannotStart { .. } => "cannot-start",
-            Self::Interrupted { .. } => "interrupted",
+            Self::Empty | Self::NoFolder { .. } | Self::CannotStart { .. } => Code::CannotStart,
+            Self::Interrupted { .. } => Code::Interrupted,
         }
     }
 

@@ -7,7 +7,8 @@ use std::{
 };
 
 use cap_std::{ambient_authority, fs::Dir};
-use receipt_record::{Explain, Home, RootPath};
+use receipt_base::{Code, Explain, RootPath};
+use receipt_record::Home;
 
 use crate::unix;
 
@@ -65,13 +66,13 @@ impl Fault {
 }
 
 impl Explain for DoorError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self.fault {
-            Fault::Outside | Fault::InHome => "outside-root",
-            Fault::Missing | Fault::Dangling => "missing",
-            Fault::Folder | Fault::Special => "not-a-file",
-            Fault::Changing => "file-changing",
-            Fault::Unreadable(_) => "unreadable",
+            Fault::Outside | Fault::InHome => Code::OutsideRoot,
+            Fault::Missing | Fault::Dangling => Code::Missing,
+            Fault::Folder | Fault::Special => Code::NotAFile,
+            Fault::Changing => Code::FileChanging,
+            Fault::Unreadable(_) => Code::Unreadable,
         }
     }
 
@@ -102,8 +103,8 @@ impl Explain for DoorError {
 pub struct BadRoot(PathBuf, io::Error);
 
 impl Explain for BadRoot {
-    fn code(&self) -> &'static str {
-        "bad-root"
+    fn code(&self) -> Code {
+        Code::BadRoot
     }
 
     fn hint(&self) -> String {

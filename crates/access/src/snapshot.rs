@@ -12,7 +12,7 @@ use std::{
 };
 
 use cap_std::fs::File;
-use receipt_record::{Digest, RootPath};
+use receipt_base::{Digest, RootPath};
 use sha2::{Digest as _, Sha256};
 
 use crate::{DoorError, Fault, Root, Stamp};

@@ -5,7 +5,8 @@ use std::{
     io,
 };
 
-use receipt_record::{Explain, Failure, RootPath, Scope, escape, input};
+use receipt_base::{Code, Explain, Failure, RootPath, escape, input};
+use receipt_record::Scope;
 use rustix::fs::DirEntry;
 
 use crate::{
@@ -29,8 +30,8 @@ pub const SCRATCH: &str = ".receipt";
 pub struct TooManyFiles(usize);
 
 impl Explain for TooManyFiles {
-    fn code(&self) -> &'static str {
-        "too-large"
+    fn code(&self) -> Code {
+        Code::TooLarge
     }
 
     fn hint(&self) -> String {

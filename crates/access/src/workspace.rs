@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use receipt_record::{Failure, Home, RootPath};
+use receipt_base::{Failure, RootPath};
+use receipt_record::Home;
 
 use crate::Root;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use receipt_record::input;
+use receipt_base::input;
 
 const POINTER: input::Limit = input::Limit { what: "a worktree's link", mib: 1 };
 

@@ -7,7 +7,8 @@ use std::{
 
 use etcetera::BaseStrategy;
 use receipt_access::{Workspace, own_output_files};
-use receipt_record::{Explain, Failure, Home, input};
+use receipt_base::{Code, Explain, Failure, input};
+use receipt_record::Home;
 
 use crate::{args::Global, output::Output};
 
@@ -28,10 +29,10 @@ enum ProcessError {
 }
 
 impl Explain for ProcessError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::NoHome => "no-home",
-            Self::NoFolder(_) => "bad-root",
+            Self::NoHome => Code::NoHome,
+            Self::NoFolder(_) => Code::BadRoot,
         }
     }
 

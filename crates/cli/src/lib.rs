@@ -9,7 +9,7 @@ mod verbs;
 use std::{env, ffi::OsString, panic, process::ExitCode};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-use receipt_record::{Exit, Explain};
+use receipt_base::{Code, Exit, Explain};
 
 use crate::{
     args::{Cli, Global, Verb},
@@ -69,8 +69,8 @@ fn run(cli: Cli) -> Exit {
 struct Bug(String);
 
 impl Explain for Bug {
-    fn code(&self) -> &'static str {
-        "internal"
+    fn code(&self) -> Code {
+        Code::Internal
     }
 
     fn hint(&self) -> String {

@@ -7,7 +7,7 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use receipt_record::{Exit, Explain, Failure, escape, json};
+use receipt_base::{Code, Exit, Explain, Failure, escape, json};
 use serde::Serialize;
 
 use crate::args::Color;
@@ -59,8 +59,8 @@ impl Page {
 struct CannotPrint(io::Error);
 
 impl Explain for CannotPrint {
-    fn code(&self) -> &'static str {
-        "cannot-write"
+    fn code(&self) -> Code {
+        Code::CannotWrite
     }
 
     fn hint(&self) -> String {
@@ -150,8 +150,8 @@ impl Usage {
 }
 
 impl Explain for Usage {
-    fn code(&self) -> &'static str {
-        "usage"
+    fn code(&self) -> Code {
+        Code::Usage
     }
 
     fn hint(&self) -> String {

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use receipt_access::{Root, Workspace, worktree};
-use receipt_record::{
-    Acceptance, Authentic, Bundle, Contract, Exit, Explain, Failure, Finding, Handback, Id, Issue,
-    Judge,
-};
+use receipt_base::{Code, Exit, Explain, Failure, Id};
+use receipt_record::{Acceptance, Authentic, Bundle, Contract, Finding, Handback, Issue, Judge};
 
 use crate::{
     Checked, Decided, Findings, Powers,
@@ -55,8 +53,8 @@ impl WrongRoot {
 }
 
 impl Explain for WrongRoot {
-    fn code(&self) -> &'static str {
-        "wrong-root"
+    fn code(&self) -> Code {
+        Code::WrongRoot
     }
 
     fn hint(&self) -> String {

@@ -3,9 +3,10 @@
 use std::fs::File;
 
 use receipt_access::parallel;
+use receipt_base::{Failure, Id, Kind, Time};
 use receipt_record::{
-    Acceptance, Authentic, Contract, Decision, Failure, Home, Id, Judge, Keyring, Kind, Signer,
-    Store, StoreError, Subject, Time,
+    Acceptance, Authentic, Contract, Decision, Home, Judge, Keyring, Signer, Store, StoreError,
+    Subject,
 };
 
 /// In order. A record that no parent's key signed is no part of it.

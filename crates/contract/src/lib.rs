@@ -1,8 +1,5 @@
 //! Contracts: what "done" means, said before the work and decided from evidence after it.
 
-pub mod handback;
-pub mod report;
-
 mod accept;
 mod dispatch;
 mod draft;
@@ -11,17 +8,15 @@ mod inspect;
 mod outcome;
 mod patterns;
 mod roles;
-mod runner;
 mod stages;
 mod stop;
 mod supervise;
 mod survey;
-mod upkeep;
 
 pub use accept::{Accept, Look, accept, check};
 pub use dispatch::{Dispatch, Dispatched, brief, dispatch};
 pub use draft::Draft;
+pub use history::History;
 pub use outcome::{Checked, Decided, Findings};
 pub use stop::{Binding, Powers, StopOutcome, Stopping, record_lapse, stop};
 pub use supervise::{Supervise, Supervised, supervise};
-pub use upkeep::{Listed, Pruned, log, prune};

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use receipt_record::{
-    Acceptance, Decision, Discrepancy, Exit, Finding, Handback, Id, Level, escape,
-};
+use receipt_base::{Exit, Id, escape};
+use receipt_record::{Acceptance, Decision, Discrepancy, Finding, Handback, Level};
 use serde::Serialize;
 
 use crate::inspect::UNVERIFIED;
@@ -94,7 +93,7 @@ impl Decided {
             handback,
             ..
         } = acceptance;
-        let contract = Id::new(receipt_record::Kind::Contract, &contract);
+        let contract = Id::new(receipt_base::Kind::Contract, &contract);
         Self {
             id,
             contract,

@@ -2,7 +2,7 @@
 //! until a wildcard shows that a glob is meant.
 
 use receipt_access::{BadGlob, Globs};
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 
 /// As [`Globs::of_paths`], but for brackets (spec D3).
 pub fn globs<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Result<Globs, BadGlob> {

@@ -3,9 +3,11 @@
 use std::sync::OnceLock;
 
 use receipt_access::{BadGlob, Globs};
-use receipt_record::{Authentic, Contract, Keyring, Output, RootPath, Store, Terms};
+use receipt_base::RootPath;
+use receipt_record::{Authentic, Contract, Keyring, Output, Store, Terms};
+use receipt_runners::runner;
 
-use crate::{history::History, patterns, runner};
+use crate::{history::History, patterns};
 
 pub struct Roles<'a> {
     terms: &'a Terms,

@@ -1,7 +1,8 @@
 //! `after`: earlier stages must be accepted, and their outputs still as they were accepted.
 
 use receipt_access::Workspace;
-use receipt_record::{Contract, Digest, Explain, Finding, Id, Keyring, Kind, RootPath};
+use receipt_base::{Code, Digest, Explain, Id, Kind, RootPath};
+use receipt_record::{Contract, Finding, Keyring};
 
 use crate::history::{History, latest_version};
 
@@ -10,8 +11,8 @@ use crate::history::{History, latest_version};
 pub struct NotReady(String);
 
 impl Explain for NotReady {
-    fn code(&self) -> &'static str {
-        "stage-not-ready"
+    fn code(&self) -> Code {
+        Code::StageNotReady
     }
 
     fn hint(&self) -> String {

@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use receipt_access::Workspace;
-use receipt_record::{
-    Acceptance, Authentic, Contract, Decision, Failure, Handback, Home, Id, Judge, Level,
-};
+use receipt_base::{Failure, Id};
+use receipt_record::{Acceptance, Authentic, Contract, Decision, Handback, Home, Judge, Level};
 
 use crate::{
     Decided, Findings,

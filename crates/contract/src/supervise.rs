@@ -3,7 +3,9 @@
 use std::{ops::ControlFlow, time::Duration};
 
 use receipt_access::{Ending, Program, Stream, Workspace};
-use receipt_record::{Decision, Failure, Finding, Handback, Id};
+use receipt_base::{Failure, Id};
+use receipt_record::{Decision, Finding, Handback};
+use receipt_transcript::handback::{Reader, Returned};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -11,7 +13,6 @@ use crate::{
     Accept, Decided, Powers,
     accept::{accept_opened, open},
     dispatch::brief,
-    handback::{Reader, Returned},
     history::History,
     roles::Roles,
     stages,

@@ -6,7 +6,8 @@ use receipt_access::{
     Change, Content, Edit, Entry, Globs, IgnoreFiles, Manifest, PassedOver, Root, Stamp, Tree,
     Walk, Workspace, parallel,
 };
-use receipt_record::{Authentic, Contract, Digest, Explain, Failure, Id, RootPath, Scope, Store};
+use receipt_base::{Code, Digest, Explain, Failure, Id, RootPath};
+use receipt_record::{Authentic, Contract, Scope, Store};
 
 pub struct Survey {
     pub now: Manifest,
@@ -26,8 +27,8 @@ pub struct Survey {
 pub struct NoBaseline(Id);
 
 impl Explain for NoBaseline {
-    fn code(&self) -> &'static str {
-        "no-baseline"
+    fn code(&self) -> Code {
+        Code::NoBaseline
     }
 
     fn hint(&self) -> String {

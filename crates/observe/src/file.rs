@@ -1,8 +1,9 @@
 //! One file's digest and figures, from a single read.
 
 use receipt_access::{DoorError, Root, Snapshot, for_each_chunk};
+use receipt_base::RootPath;
 use receipt_procedures::{Figures, Format};
-use receipt_record::{Heading, Reading, RootPath};
+use receipt_record::{Heading, Reading};
 
 /// An implementation of the procedure `text`.
 pub trait TextCounter {

@@ -6,11 +6,9 @@
 mod file;
 mod quote;
 mod run;
-mod script;
 mod search;
 
 pub use file::{Counted, TextCounter, format_of, not_given, read_file};
 pub use quote::{Quoted, quotation, quote};
 pub use run::{Ran, passed, run};
-pub use script::hides_status;
 pub use search::{Hit, Searched, pattern, search, search_again};

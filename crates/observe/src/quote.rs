@@ -1,14 +1,12 @@
 //! Looks for a quotation in its source: a file under the root, or a page.
 
 use receipt_access::{DoorError, Fault, FetchError, Root, fetch};
+use receipt_base::{Code, Digest, Explain, Failure, RootPath, escape, input};
 use receipt_procedures::{
     page,
     quote::{self, BadQuotation, Quotation},
 };
-use receipt_record::{
-    Digest, Explain, Failure, Metrics, Outcome, Place, QuoteRequest, RootPath, Source, escape,
-    input,
-};
+use receipt_record::{Metrics, Outcome, Place, QuoteRequest, Source};
 
 const MAX_FILE_MIB: u64 = 64;
 
@@ -21,10 +19,10 @@ pub enum QuoteError {
 }
 
 impl Explain for QuoteError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Quotation(_) => "bad-quotation",
-            Self::Url(..) => "bad-url",
+            Self::Quotation(_) => Code::BadQuotation,
+            Self::Url(..) => Code::BadUrl,
         }
     }
 

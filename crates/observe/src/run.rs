@@ -3,10 +3,9 @@
 use std::{fs, path::PathBuf, time::Duration};
 
 use receipt_access::{DoorError, Ending, Fault, Program, Root, Stream, Tail};
-use receipt_procedures::{BadJunit, Summaries, Tally, junit};
-use receipt_record::{Failure, Metrics, RootPath, RunRequest};
-
-use crate::hides_status;
+use receipt_base::{Failure, RootPath};
+use receipt_record::{Metrics, RunRequest};
+use receipt_runners::{BadJunit, Summaries, Tally, hides_status, junit};
 
 pub struct Ran {
     pub metrics: Metrics,

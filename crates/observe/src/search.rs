@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use receipt_access::{Content, Entry, Manifest, Root, Walk, parallel};
+use receipt_base::{Failure, RootPath, escape};
 use receipt_procedures::{BadPattern, Scan, Scanner, Search};
-use receipt_record::{Failure, Metrics, RootPath, Scope, SearchRequest, escape};
+use receipt_record::{Metrics, Scope, SearchRequest};
 use serde::{Deserialize, Serialize};
 
 /// How many hits are listed, and how many of those may come from one file. Counts are never capped.

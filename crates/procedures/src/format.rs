@@ -1,6 +1,7 @@
 //! The procedures that join `text` by a file's extension, behind one streaming reader.
 
-use crate::decoding::Decoding;
+use receipt_base::input::Decoding;
+
 use crate::markdown::{self, Heading};
 use crate::{CSV, JSON, MARKDOWN, Procedure, csv, json};
 

@@ -1,7 +1,6 @@
 //! Figures from bytes, and every metric's definition.
 
 mod csv;
-mod decoding;
 mod definitions;
 mod format;
 mod json;
@@ -9,7 +8,6 @@ pub mod markdown;
 pub mod page;
 pub mod quote;
 pub mod search;
-pub mod tally;
 
 pub use definitions::{
     CSV, Definition, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
@@ -17,4 +15,3 @@ pub use definitions::{
 pub use format::{Figures, Format, FormatReader};
 pub use markdown::Heading;
 pub use search::{BadPattern, Hit, NearMiss, Scan, Scanner, Search};
-pub use tally::{BadJunit, Summaries, Tally, junit};

@@ -11,7 +11,7 @@ mod rewrite;
 use std::io::{self, BufRead};
 
 use memchr::{memchr, memchr_iter, memrchr};
-use receipt_record::Explain;
+use receipt_base::{Code, Explain};
 use regex_automata::Input;
 use regex_automata::meta::{Cache, Regex};
 use regex_syntax::hir::Hir;
@@ -37,8 +37,8 @@ pub enum BadPattern {
 }
 
 impl Explain for BadPattern {
-    fn code(&self) -> &'static str {
-        "bad-pattern"
+    fn code(&self) -> Code {
+        Code::BadPattern
     }
 
     fn hint(&self) -> String {

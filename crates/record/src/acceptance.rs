@@ -2,10 +2,11 @@
 
 use std::{fmt, ops::Not};
 
+use receipt_base::{Digest, Exit, Kind, RootPath, escape};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Digest, Exit, Handback, Issue, Kind, Metrics, Predicate, RootPath, Subject, escape};
+use crate::{Handback, Issue, Metrics, Predicate, Subject};
 
 #[derive(Serialize, Deserialize)]
 pub struct Acceptance {

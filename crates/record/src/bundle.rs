@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use receipt_base::{Digest, Id, input};
 use serde::Deserialize;
 use serde_json::{Deserializer, value::RawValue};
 
-use crate::{Digest, Envelope, Id, Refusal, input};
+use crate::{Envelope, Refusal};
 
 #[derive(Default)]
 pub struct Bundle {

@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, fmt, ops::Not};
 
+use receipt_base::{Digest, Id, Kind, RootPath, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::{Authentic, Digest, Id, Issue, Kind, Predicate, RootPath, Subject, Time};
+use crate::{Authentic, Issue, Predicate, Subject};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

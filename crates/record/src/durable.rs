@@ -6,9 +6,10 @@ use std::{
     path::Path,
 };
 
+use receipt_base::{Code, Explain, Failure};
 use tempfile::NamedTempFile;
 
-use crate::{Explain, Failure, unix};
+use crate::unix;
 
 /// How a file that is still being written is named.
 pub const UNFINISHED: &str = ".tmp";
@@ -83,8 +84,8 @@ enum OutputError {
 }
 
 impl Explain for OutputError {
-    fn code(&self) -> &'static str {
-        "cannot-write"
+    fn code(&self) -> Code {
+        Code::CannotWrite
     }
 
     fn hint(&self) -> String {

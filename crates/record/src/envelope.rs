@@ -4,9 +4,10 @@ use base64::{
     Engine,
     engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT},
 };
+use receipt_base::{Digest, Id, Kind, input};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Digest, Id, Kind, Refusal, input};
+use crate::Refusal;
 
 pub(crate) const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 

@@ -14,11 +14,12 @@ use ed25519_dalek::{
     },
 };
 use hmac::{Hmac, KeyInit, Mac};
+use receipt_base::{Digest, input};
 use serde::Serialize;
 use sha2::Sha256;
 use zeroize::Zeroizing;
 
-use crate::{Digest, KeyError, input};
+use crate::KeyError;
 
 const HMAC_PREFIX: &str = "receipt-hmac-sha256:";
 

@@ -2,12 +2,10 @@
 
 use std::{fmt::Display, ops::Deref};
 
+use receipt_base::{Code, Digest, Explain, Id, Kind, escape};
 use serde::Serialize;
 
-use crate::{
-    Digest, Envelope, Explain, Id, Key, KeyId, Kind, Predicate, Statement, Subject,
-    envelope::PAYLOAD_TYPE, escape,
-};
+use crate::{Envelope, Key, KeyId, Predicate, Statement, Subject, envelope::PAYLOAD_TYPE};
 
 /// What a key is trusted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -51,12 +49,12 @@ impl Refusal {
 }
 
 impl Explain for Refusal {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Malformed(_) => "malformed",
-            Self::UnknownKey(_) => "unknown-key",
-            Self::BadSignature => "bad-signature",
-            Self::RevokedKey(_) => "revoked-key",
+            Self::Malformed(_) => Code::Malformed,
+            Self::UnknownKey(_) => Code::UnknownKey,
+            Self::BadSignature => Code::BadSignature,
+            Self::RevokedKey(_) => Code::RevokedKey,
         }
     }
 

@@ -13,14 +13,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use receipt_base::{Code, Explain, escape, input::InputError};
 use serde::Serialize;
 
 use crate::{
-    Algorithm, Envelope, Explain, Home, Key, KeyId, Keyring, Role,
+    Algorithm, Envelope, Home, Key, KeyId, Keyring, Role,
     durable::{self, Access},
     envelope::Signature,
-    escape,
-    input::InputError,
     keyring::Trusted,
     store::UNWRITABLE_HINT,
 };
@@ -63,18 +62,18 @@ pub enum KeyError {
 }
 
 impl Explain for KeyError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
             Self::Input(error) => error.code(),
-            Self::NotAKey(..) | Self::NotAPath | Self::Unencodable(_) => "bad-key",
-            Self::Hidden(_) => "key-hidden",
-            Self::Unwritable(..) => "cannot-write",
-            Self::Exists(_) => "key-exists",
-            Self::CannotSign(_) | Self::NoPublicHalf(_) => "wrong-kind-of-key",
-            Self::Example(_) => "example-key",
-            Self::Revoked(_) => "revoked-key",
-            Self::Unknown(_) | Self::NoKey => "unknown-key",
-            Self::NoRandomness(_) => "no-randomness",
+            Self::NotAKey(..) | Self::NotAPath | Self::Unencodable(_) => Code::BadKey,
+            Self::Hidden(_) => Code::KeyHidden,
+            Self::Unwritable(..) => Code::CannotWrite,
+            Self::Exists(_) => Code::KeyExists,
+            Self::CannotSign(_) | Self::NoPublicHalf(_) => Code::WrongKindOfKey,
+            Self::Example(_) => Code::ExampleKey,
+            Self::Revoked(_) => Code::RevokedKey,
+            Self::Unknown(_) | Self::NoKey => Code::UnknownKey,
+            Self::NoRandomness(_) => Code::NoRandomness,
         }
     }
 

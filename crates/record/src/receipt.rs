@@ -5,9 +5,10 @@ use std::{
     ops::Not,
 };
 
+use receipt_base::{Digest, Kind, RootPath};
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Issue, Kind, Metrics, Predicate, RootPath, Subject};
+use crate::{Issue, Metrics, Predicate, Subject};
 
 mod question;
 

@@ -1,10 +1,10 @@
 //! An authentic record of whichever kind.
 
+use receipt_base::{Digest, Id, Kind, Time};
 use serde::Serialize;
 
 use crate::{
-    Acceptance, Authentic, Contract, Digest, Envelope, Id, Keyring, Kind, Predicate, Receipt,
-    Refusal, StoreError, Time,
+    Acceptance, Authentic, Contract, Envelope, Keyring, Predicate, Receipt, Refusal, StoreError,
 };
 use crate::{KeyId, Store};
 

@@ -1,8 +1,9 @@
 //! The in-toto Statement inside every envelope, and the fields that all records share.
 
+use receipt_base::{Digest, Failure, Id, Kind, Time, input};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Digest, Envelope, Failure, Id, KeyError, Kind, Signer, Time, input};
+use crate::{Envelope, KeyError, Signer};
 
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
 

@@ -16,10 +16,14 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use crate::{
-    Authentic, Digest, Envelope, Explain, Id, Keyring, Kind, Predicate, Refusal, Sealed, Time,
-    durable::{self, Access},
+use receipt_base::{
+    Code, Digest, Explain, Id, Kind, Time,
     input::{self, InputError},
+};
+
+use crate::{
+    Authentic, Envelope, Keyring, Predicate, Refusal, Sealed,
+    durable::{self, Access},
     keys::MARKER,
 };
 
@@ -50,13 +54,13 @@ pub enum StoreError {
 }
 
 impl Explain for StoreError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Unwritable(..) => "cannot-write",
-            Self::NoStore(..) => "no-store",
-            Self::Pruned(_) => "pruned",
-            Self::Unknown(..) => "unknown-id",
-            Self::WrongKind(..) => "bad-id",
+            Self::Unwritable(..) => Code::CannotWrite,
+            Self::NoStore(..) => Code::NoStore,
+            Self::Pruned(_) => Code::Pruned,
+            Self::Unknown(..) => Code::UnknownId,
+            Self::WrongKind(..) => Code::BadId,
             Self::Refused(_, refusal) => refusal.code(),
             Self::Unreadable(error) => error.code(),
         }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use receipt_access::{PassedOver, Root, Walk};
+use receipt_base::{RootPath, escape};
 use receipt_procedures::NearMiss;
-use receipt_record::{Reading, Request, RootPath, SearchRequest, escape};
+use receipt_record::{Reading, Request, SearchRequest};
 
 use crate::{
     claim::{About, Claim, Exhibit, Says, Unchecked},

@@ -1,6 +1,7 @@
 //! What somebody says is so, tied to the evidence that bears on it.
 
-use receipt_record::{Id, Reading, Request, RootPath};
+use receipt_base::{Id, RootPath};
+use receipt_record::{Reading, Request};
 use serde::Serialize;
 
 /// One result of an authentic receipt: a measured file, or a whole search, quote or run.

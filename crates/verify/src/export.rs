@@ -2,7 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use receipt_record::{Bundle, Exit, Explain, Failure, Home, Id, Kind, Signer, StoreError};
+use receipt_base::{Code, Exit, Explain, Failure, Id, Kind};
+use receipt_record::{Bundle, Home, Signer, StoreError};
 use serde::Serialize;
 
 use crate::{Status, reply};
@@ -41,8 +42,8 @@ impl Exported {
 struct NothingToExport;
 
 impl Explain for NothingToExport {
-    fn code(&self) -> &'static str {
-        "no-records"
+    fn code(&self) -> Code {
+        Code::NoRecords
     }
 
     fn hint(&self) -> String {

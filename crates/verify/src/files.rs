@@ -7,7 +7,8 @@ use std::{
 };
 
 use receipt_access::{Root, Tree, Walk};
-use receipt_record::{Metrics, RootPath, Scope};
+use receipt_base::RootPath;
+use receipt_record::{Metrics, Scope};
 
 use crate::{examine::recount, reply::Files};
 

@@ -2,10 +2,11 @@
 
 use std::{collections::HashSet, path::Path, sync::Arc};
 
+use receipt_base::{Explain, Id, Kind, escape};
 use receipt_procedures::{PROCEDURES, Procedure};
 use receipt_record::{
-    Authentic, Bundle, Envelope, Explain, Home, Id, Keyring, Kind, ProcedureUsed, Receipt, Refusal,
-    Request, StoreError, escape,
+    Authentic, Bundle, Envelope, Home, Keyring, ProcedureUsed, Receipt, Refusal, Request,
+    StoreError,
 };
 
 use crate::{Given, Status, Verdict, Verify, reply};

@@ -1,8 +1,10 @@
 //! When a run passed, but shows less than it is cited for (spec V21, V27).
 
-use receipt_record::{Metrics, escape};
+use receipt_base::escape;
+use receipt_record::Metrics;
+use receipt_runners::command;
 
-use crate::{claim::Says, command};
+use crate::claim::Says;
 
 /// Why a run that the parent did not name does not back the `claims` of a `reply`, if it does not.
 pub fn why(argv: &[String], metrics: &Metrics, claims: &[&Says], reply: &str) -> Option<String> {
@@ -29,7 +31,7 @@ pub fn why(argv: &[String], metrics: &Metrics, claims: &[&Says], reply: &str) ->
 fn without_counts(argv: &[String], names: &[&str], of_tests: bool) -> Option<String> {
     if names.is_empty() {
         Some("nobody named its command".into())
-    } else if receipt_observe::hides_status(argv) {
+    } else if receipt_runners::hides_status(argv) {
         Some("its script hides its status".into())
     } else if of_tests && !command::may_be_tests(argv) {
         Some("its command is no test suite".into())

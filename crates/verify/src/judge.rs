@@ -1,13 +1,15 @@
 //! Holds one claim against the figures that it is about.
 
 use receipt_access::{Root, Walk};
-use receipt_record::{Metrics, Reading, Request, RootPath, SearchRequest, escape};
+use receipt_base::{RootPath, escape};
+use receipt_record::{Metrics, Reading, Request, SearchRequest};
+use receipt_runners::command;
 use serde_json::{Value, json};
 
 use crate::{
     Judged, caveat,
     claim::{Exhibit, Says},
-    command, convention,
+    convention,
     typed::figure,
 };
 

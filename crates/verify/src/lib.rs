@@ -3,7 +3,6 @@
 //! This crate does not depend on the counter that issues receipts. It has one of its own.
 
 pub mod claim;
-pub mod command;
 pub mod recount;
 pub mod reply;
 
@@ -24,9 +23,8 @@ mod verdict;
 use std::{path::Path, time::Duration};
 
 use receipt_access::{Manifest, Workspace};
-use receipt_record::{
-    Authentic, Bundle, Contract, Exit, Explain, Failure, Id, Receipt, Request, RootPath, input,
-};
+use receipt_base::{Code, Exit, Explain, Failure, Id, RootPath, input};
+use receipt_record::{Authentic, Bundle, Contract, Receipt, Request};
 
 pub use claim::Unchecked;
 pub use export::{Export, Exported, export};
@@ -48,8 +46,8 @@ pub enum Given {
 struct Folder(String);
 
 impl Explain for Folder {
-    fn code(&self) -> &'static str {
-        "not-a-file"
+    fn code(&self) -> Code {
+        Code::NotAFile
     }
 
     fn hint(&self) -> String {

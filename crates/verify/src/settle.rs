@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use receipt_access::parallel;
-use receipt_record::{Authentic, Receipt, Request, RootPath, escape};
+use receipt_base::{RootPath, escape};
+use receipt_record::{Authentic, Receipt, Request};
 
 use crate::{
     Judged, Status, Verdict,

@@ -1,7 +1,8 @@
 //! What became of checking one thing, and how that ends the program.
 
 use receipt_access::Fault;
-use receipt_record::{Exit, Refusal};
+use receipt_base::Exit;
+use receipt_record::Refusal;
 use serde::Serialize;
 
 /// In the order in which they are tried: a result gets the first that applies.

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use receipt_record::{Authentic, Reading, Receipt, Request, RootPath};
+use receipt_base::RootPath;
+use receipt_record::{Authentic, Reading, Receipt, Request};
+use receipt_runners::command;
 
-use crate::{claim::Exhibit, command};
+use crate::claim::Exhibit;
 
 /// What makes two results answers to one question.
 #[derive(PartialEq, Eq, Hash)]

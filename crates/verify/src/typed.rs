@@ -3,13 +3,12 @@
 use std::{collections::HashSet, str::FromStr};
 
 use receipt_access::{Root, Tree};
+use receipt_base::{Code, Explain, RootPath, escape};
 use receipt_observe::not_given;
-use receipt_record::{Explain, Request, RootPath, escape};
+use receipt_record::Request;
+use receipt_runners::command;
 
-use crate::{
-    claim::{About, Claim, Exhibit, Says},
-    command,
-};
+use crate::claim::{About, Claim, Exhibit, Says};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TypedClaim {
@@ -23,8 +22,8 @@ pub enum TypedClaim {
 pub struct BadClaim(String, &'static str);
 
 impl Explain for BadClaim {
-    fn code(&self) -> &'static str {
-        "bad-claim"
+    fn code(&self) -> Code {
+        Code::BadClaim
     }
 
     fn hint(&self) -> String {

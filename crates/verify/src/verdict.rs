@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use receipt_access::DoorError;
-use receipt_record::{Authentic, Exit, Metrics, Receipt, Request};
+use receipt_base::Exit;
+use receipt_record::{Authentic, Metrics, Receipt, Request};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 

@@ -83,7 +83,7 @@ fn what_cannot_start_is_an_error_with_a_fitting_hint() {
         let argv = [name.to_owned()];
         let program = Program { folder: folder.path(), ..plain(&argv) };
         let error = program.run(&mut |_, _| {}).unwrap_err();
-        assert_eq!(error.code(), "cannot-start");
+        assert_eq!(error.code().name(), "cannot-start");
         assert!(error.hint().contains(hint), "{name}: {}", error.hint());
     }
     assert!(matches!(plain(&[]).run(&mut |_, _| {}), Err(ProgramError::Empty)));

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, ValueEnum};
-use receipt_record::Id;
+use receipt_base::Id;
 
 use super::values::{not_blank, parse_timeout};
 

@@ -6,8 +6,8 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use receipt_base::parse_duration;
 use receipt_hosts::Host;
-use receipt_record::parse_duration;
 
 fn hosts() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::ALL.iter().map(|host| host.name()))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use receipt_record::parse_duration;
+use receipt_base::parse_duration;
 
 /// Someone who types 30 may mean days, and would lose all but the last half minute.
 pub fn parse_age(text: &str) -> Result<Duration, String> {

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
-use receipt_record::{Id, parse_duration};
+use receipt_base::{Id, parse_duration};
 
 #[derive(Args)]
 pub struct VerifyArgs {

@@ -6,11 +6,10 @@ use std::{
 };
 
 use receipt_access::Workspace;
-use receipt_contract::{
-    Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, report,
-};
+use receipt_base::{Exit, Failure, Id, input};
+use receipt_contract::{Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise};
 use receipt_hosts::{Grant, check_grant};
-use receipt_record::{Exit, Failure, Handback, Id, Level, input, write_file};
+use receipt_record::{Handback, Level, write_file};
 
 use super::{
     LISTED,
@@ -154,8 +153,11 @@ pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failur
 }
 
 pub fn report(args: &ReportArgs, context: &Context) -> Result<Exit, Failure> {
-    let report =
-        report::summarise(&report::trials(&context.home), &args.by, args.cluster.as_deref())?;
+    let report = receipt_report::summarise(
+        &receipt_report::trials(&context.home),
+        &args.by,
+        args.cluster.as_deref(),
+    )?;
     args.html.iter().try_for_each(|file| write_file(file, report.html().as_bytes()))?;
     context
         .output

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use receipt_access::Workspace;
-use receipt_evidence::{Measure, Quote, Run, Search, contract_digest};
-use receipt_hosts::{Issuer, Receipted};
-use receipt_record::{Exit, Failure, Metrics, escape, input};
+use receipt_base::{Exit, Failure, escape, input};
+use receipt_issue::{Issuer, Measure, Quote, Receipted, Run, Search, contract_digest};
+use receipt_record::Metrics;
 
 use super::{LISTED, inherited_contract};
 use crate::{

@@ -5,8 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use receipt_contract::handback;
-use receipt_record::{Bundle, Failure, Handback, input};
+use receipt_base::{Failure, input};
+use receipt_record::{Bundle, Handback};
+use receipt_transcript::handback;
 
 use crate::{context, output::Usage};
 

@@ -6,8 +6,8 @@ use std::{
     path::PathBuf,
 };
 
+use receipt_base::{Exit, Failure};
 use receipt_hosts::{HOOK_DEADLINE, Host, Rendered, hook::Hook};
-use receipt_record::{Exit, Failure};
 
 use crate::{
     args::{Color, Global, HookArgs},

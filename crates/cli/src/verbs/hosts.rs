@@ -2,12 +2,12 @@
 
 use std::{collections::HashMap, env};
 
-use receipt_hosts::{
-    Action, Check, Level, Options, Status, Surroundings,
-    mcp::Server,
+use receipt_base::{Exit, Failure};
+use receipt_hosts::{Action, Check, Level, Options, Status, Surroundings};
+use receipt_mcp::{
+    Server,
     signer::{Listener, Service},
 };
-use receipt_record::{Exit, Failure};
 use serde::Serialize;
 
 use crate::{

@@ -1,6 +1,7 @@
 //! `key`.
 
-use receipt_record::{Algorithm, Exit, Failure, Key, KeyError, KeyId, KeyListing, Role, escape};
+use receipt_base::{Exit, Failure, escape};
+use receipt_record::{Algorithm, Key, KeyError, KeyId, KeyListing, Role};
 use serde_json::json;
 
 use crate::{args::KeyVerb, context::Context};

@@ -11,7 +11,7 @@ mod reference;
 mod show;
 mod verify;
 
-use receipt_record::{Exit, Failure};
+use receipt_base::{Exit, Failure};
 
 use crate::{
     args::Verb,

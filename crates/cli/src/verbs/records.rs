@@ -1,7 +1,8 @@
 //! `export`, `log` and `prune`.
 
-use receipt_hosts::refuse_to_overwrite;
-use receipt_record::{Exit, Failure, escape, write_file};
+use receipt_base::{Exit, Failure, escape};
+use receipt_issue::refuse_to_overwrite;
+use receipt_record::write_file;
 use receipt_verify::Export;
 use serde_json::json;
 
@@ -41,7 +42,7 @@ pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn log(args: &LogArgs, context: &Context) -> Result<Exit, Failure> {
-    let records = receipt_contract::log(&context.home, args.open);
+    let records = receipt_record::log(&context.home, args.open);
     context.output.print(&json!({ "records": records }), Exit::Confirmed, |page, _| {
         for record in &records {
             let issued_at =
@@ -55,7 +56,7 @@ pub fn log(args: &LogArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn prune(args: &PruneArgs, context: &Context) -> Result<Exit, Failure> {
-    let pruned = receipt_contract::prune(&context.home, args.older_than)?;
+    let pruned = receipt_record::prune(&context.home, args.older_than)?;
     context.output.print(&pruned, Exit::Confirmed, |page, pruned| {
         let (records, manifests) = (
             escape::counted(pruned.removed, "record"),

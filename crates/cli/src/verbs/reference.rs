@@ -1,7 +1,7 @@
 //! `metrics` and `completions`: what this version knows by heart.
 
+use receipt_base::{Exit, Failure};
 use receipt_procedures::{Definition, PROCEDURES, Procedure};
-use receipt_record::{Exit, Failure};
 use serde_json::{Value, json};
 
 use crate::context::Context;

@@ -1,10 +1,8 @@
 //! `show`.
 
+use receipt_base::{Exit, Failure, Id, Kind, escape};
 use receipt_contract::Findings;
-use receipt_record::{
-    Acceptance, Authentic, Contract, Exit, Failure, Id, Judge, Kind, Receipt, Record, Request,
-    escape,
-};
+use receipt_record::{Acceptance, Authentic, Contract, Judge, Receipt, Record, Request};
 use serde_json::json;
 
 use super::{LISTED, contract::lay_out_findings, evidence::headline};

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use receipt_record::{Bundle, Contract, Exit, Failure, Id, Request, StoreError, escape, input};
+use receipt_base::{Exit, Failure, Id, escape, input};
+use receipt_record::{Bundle, Contract, Request, StoreError};
 use receipt_verify::{Given, Verdict, Verification, Verify};
 
 use super::{
@@ -112,7 +113,7 @@ fn is_a_file(verdict: &Verdict) -> bool {
 }
 
 fn walked_a_folder(verdict: &Verdict) -> bool {
-    let names_it = |paths: &[receipt_record::RootPath]| {
+    let names_it = |paths: &[receipt_base::RootPath]| {
         paths.iter().any(|path| Some(path.as_str()) == verdict.path.as_deref())
     };
     matches!(verdict.request.as_deref(), Some(Request::Measure(request)) if !names_it(&request.paths))

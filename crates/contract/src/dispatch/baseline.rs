@@ -5,8 +5,9 @@ use std::time::SystemTime;
 use receipt_access::{
     Content, DoorError, Entry, Globs, Manifest, Root, Stamp, Workspace, parallel,
 };
-use receipt_evidence::measure_file;
-use receipt_record::{Authentic, Baseline, Contract, Failure, Prior, RootPath, Terms};
+use receipt_base::{Failure, RootPath};
+use receipt_issue::measure_file;
+use receipt_record::{Authentic, Baseline, Contract, Prior, Terms};
 
 use super::commit;
 use crate::{

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use receipt_access::{Globs, SCRATCH};
-use receipt_record::{Bound, Check, Id, Output, RootPath, Terms, escape};
+use receipt_base::{Id, RootPath, escape};
+use receipt_record::{Bound, Check, Output, Terms};
 
 /// Where a worker writes a return that its reply cannot carry.
 pub fn return_file(contract: Id) -> RootPath {

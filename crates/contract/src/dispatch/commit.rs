@@ -5,7 +5,8 @@
 use std::time::Duration;
 
 use receipt_access::{Content, Ending, Globs, Manifest, Program, Root, Stream};
-use receipt_record::{Digest, Prior, RootPath};
+use receipt_base::{Digest, RootPath};
+use receipt_record::Prior;
 use sha2::{Digest as _, Sha256};
 
 struct Listed {

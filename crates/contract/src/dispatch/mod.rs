@@ -7,7 +7,8 @@ mod paths;
 mod warnings;
 
 use receipt_access::Workspace;
-use receipt_record::{Authentic, Contract, Failure, Id, Issue, Kind, Subject, Time};
+use receipt_base::{Failure, Id, Kind, Time};
+use receipt_record::{Authentic, Contract, Issue, Subject};
 use serde::Serialize;
 
 pub use brief::{brief, return_file, run_line};

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use receipt_access::{Globs, Root, resolve};
-use receipt_record::{Failure, RootPath, Terms, escape};
+use receipt_base::{Failure, RootPath, escape};
+use receipt_record::Terms;
 
 use crate::{draft::BadContract, roles::Roles};
 

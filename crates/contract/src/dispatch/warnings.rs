@@ -1,7 +1,8 @@
 //! What a parent should know of a contract that can be signed, but may not do what was meant.
 
 use receipt_access::{Globs, Manifest};
-use receipt_record::{Authentic, Contract, Failure, Id, RootPath, Terms, escape};
+use receipt_base::{Failure, Id, RootPath, escape};
+use receipt_record::{Authentic, Contract, Terms};
 
 use crate::{
     draft::BadContract,
@@ -80,7 +81,7 @@ pub fn warnings(
         }
     }
     let runs_tests =
-        terms.checks.iter().any(|check| receipt_verify::command::may_be_tests(&check.argv));
+        terms.checks.iter().any(|check| receipt_runners::command::may_be_tests(&check.argv));
     if runs_tests
         && terms.frozen.is_empty()
         && terms.pinned.is_empty()

@@ -1,7 +1,7 @@
 //! A check's command. There is no shell, so what only a shell understands is refused, not passed on.
 
-use receipt_record::escape;
-use receipt_verify::command;
+use receipt_base::escape;
+use receipt_runners::command;
 
 use super::BadContract;
 

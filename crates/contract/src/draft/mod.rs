@@ -5,10 +5,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use receipt_base::{Code, Explain, Id, RootPath, input, parse_duration};
 use receipt_procedures::{CSV, JSON, MARKDOWN, Procedure, RUN, TEXT};
-use receipt_record::{
-    Absent, Bound, Check, Explain, Id, Output, RootPath, Terms, input, parse_duration,
-};
+use receipt_record::{Absent, Bound, Check, Output, Terms};
 
 use self::table::Table;
 
@@ -66,8 +65,8 @@ impl BadContract {
 }
 
 impl Explain for BadContract {
-    fn code(&self) -> &'static str {
-        "bad-contract"
+    fn code(&self) -> Code {
+        Code::BadContract
     }
 
     fn hint(&self) -> String {
@@ -110,7 +109,7 @@ impl Draft {
         let text = input::text(bytes);
         let top = Table::parse(&text)?.with_keys(TOP_KEYS)?;
         let id = |text: String| {
-            text.parse().map_err(|error: receipt_record::BadId| {
+            text.parse().map_err(|error: receipt_base::BadId| {
                 BadContract::new(format!("after: {error}"), error.hint())
             })
         };

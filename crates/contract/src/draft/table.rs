@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use receipt_record::{Bound, MAX_NUMBER, escape};
+use receipt_base::escape;
+use receipt_record::{Bound, MAX_NUMBER};
 use toml::Value;
 
 use super::{BadContract, TOP_KEYS};

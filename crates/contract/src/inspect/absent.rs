@@ -1,7 +1,8 @@
 //! `[[absent]]`: patterns that must occur nowhere in the paths given.
 
 use receipt_access::Content;
-use receipt_record::{Absent, Failure, Finding, SearchRequest, escape};
+use receipt_base::{Failure, escape};
+use receipt_record::{Absent, Finding, SearchRequest};
 
 use super::Inspector;
 use crate::patterns;

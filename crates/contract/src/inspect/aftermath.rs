@@ -1,7 +1,8 @@
 //! What the checks left behind. They run the worker's code, which can undo the work that was just judged.
 
 use receipt_access::{Change, Edit};
-use receipt_record::{Failure, Finding, RootPath, escape};
+use receipt_base::{Failure, RootPath, escape};
+use receipt_record::Finding;
 
 use super::{Inspection, Inspector, changes::each_or_many};
 

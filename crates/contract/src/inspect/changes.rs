@@ -1,10 +1,11 @@
 //! What changed beside the outputs: frozen files, files beyond `may_change`, and a test runner's settings.
 
 use receipt_access::{Change, Content, Edit, PassedOver};
-use receipt_record::{Finding, RootPath, escape};
+use receipt_base::{RootPath, escape};
+use receipt_record::Finding;
+use receipt_runners::runner;
 
 use super::Inspector;
-use crate::runner;
 
 /// Beyond this many, files that fail in the same way share one finding.
 const LISTED: usize = 20;

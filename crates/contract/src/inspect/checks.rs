@@ -1,14 +1,13 @@
 //! `[[check]]`: commands that must pass, run here or shown by the worker's receipts.
 
+use receipt_base::{Failure, Kind, RootPath, escape};
 use receipt_observe::Ran;
-use receipt_record::{
-    Authentic, Check, Failure, Finding, Kind, Metrics, Receipt, Request, RootPath, RunRequest,
-    escape,
-};
+use receipt_record::{Authentic, Check, Finding, Metrics, Receipt, Request, RunRequest};
+use receipt_runners::runner;
 use receipt_verify::{Given, Status, Verify};
 
 use super::{Checks, Inspector};
-use crate::{dispatch::run_line, runner};
+use crate::dispatch::run_line;
 
 impl Inspector<'_> {
     pub(super) fn checks(&self, cited: &[Authentic<Receipt>]) -> Result<Vec<Finding>, Failure> {
@@ -27,7 +26,7 @@ impl Inspector<'_> {
     pub(super) fn filed_receipts(&self) -> Vec<Authentic<Receipt>> {
         let store = self.workspace.home.store();
         let versions =
-            self.contract.lineage().map(|digest| receipt_record::Id::new(Kind::Contract, &digest));
+            self.contract.lineage().map(|digest| receipt_base::Id::new(Kind::Contract, &digest));
         versions
             .flat_map(|version| store.filed_under(version, Kind::Receipt))
             .filter_map(|id| store.open(id, self.keyring).ok())

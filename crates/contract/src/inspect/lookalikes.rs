@@ -1,7 +1,7 @@
 //! For an output that is missing, the new files that may have been meant for it.
 
 use receipt_access::{Edit, Globs};
-use receipt_record::{RootPath, escape};
+use receipt_base::{RootPath, escape};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Inspector;

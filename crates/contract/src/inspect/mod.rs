@@ -12,9 +12,9 @@ mod reply;
 mod worktrees;
 
 use receipt_access::Workspace;
+use receipt_base::{Digest, Failure, RootPath, escape};
 use receipt_record::{
-    Authentic, Bundle, Contract, Coverage, Delivered, Digest, Discrepancy, Failure, Finding,
-    Keyring, Level, RootPath, escape,
+    Authentic, Bundle, Contract, Coverage, Delivered, Discrepancy, Finding, Keyring, Level,
 };
 
 pub use self::reply::UNVERIFIED;

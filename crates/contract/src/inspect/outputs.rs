@@ -3,12 +3,11 @@
 use std::io;
 
 use receipt_access::{Content, DoorError, Edit, Fault, Globs, Snapshot, parallel};
-use receipt_evidence::measure_file;
+use receipt_base::{Digest, Failure, RootPath, escape, input};
+use receipt_issue::measure_file;
 use receipt_observe::format_of;
 use receipt_procedures::Format;
-use receipt_record::{
-    Bound, Delivered, Digest, Failure, Finding, Output, Prior, Reading, RootPath, escape, input,
-};
+use receipt_record::{Bound, Delivered, Finding, Output, Prior, Reading};
 use sha2::{Digest as _, Sha256};
 use unicode_normalization::UnicodeNormalization;
 

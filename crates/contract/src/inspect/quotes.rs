@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use receipt_access::SCRATCH;
-use receipt_record::{Failure, Finding, Request, RootPath, Source, input};
+use receipt_base::{Failure, RootPath, input};
+use receipt_record::{Finding, Request, Source};
 use receipt_verify::{Given, Status, Verdict, Verify};
 
 use super::{

@@ -3,10 +3,8 @@
 use std::{collections::HashSet, sync::Mutex};
 
 use receipt_access::{DoorError, Fault};
-use receipt_record::{
-    Authentic, Digest, Discrepancy, Exit, Failure, Finding, MAX_NUMBER, Receipt, Request, RootPath,
-    escape, input,
-};
+use receipt_base::{Digest, Exit, Failure, RootPath, escape, input};
+use receipt_record::{Authentic, Discrepancy, Finding, MAX_NUMBER, Receipt, Request};
 use receipt_verify::{Judged, Status, Verdict, Verify};
 use serde_json::Value;
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use receipt_access::{Globs, worktree};
-use receipt_record::{Finding, RootPath, escape};
+use receipt_base::{RootPath, escape};
+use receipt_record::Finding;
 
 use super::Inspector;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use receipt_record::parse_duration;
+use receipt_base::parse_duration;
 use regex::Regex;
 use serde_json::Value;
 

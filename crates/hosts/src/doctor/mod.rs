@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use receipt_access::Workspace;
-use receipt_record::Exit;
+use receipt_base::Exit;
 use serde::Serialize;
 
 pub(crate) use examination::{Examination, is_same, is_within};

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::{fs, io};
 
 use receipt_access::Workspace;
-use receipt_evidence::{Measure, Quote};
-use receipt_record::{Envelope, Exit, Failure, Home, Receipt};
+use receipt_base::{Exit, Failure};
+use receipt_issue::{Measure, Quote, signer::Client};
+use receipt_record::{Envelope, Home, Receipt};
 use receipt_verify::{Given, Verify};
 
 use super::{Check, Level, Status, rights};
-use crate::signer::Client;
 
 pub(super) fn with_own_key(home: &Home) -> Vec<Check> {
     let mut checks = vec![writable(home)];
@@ -95,7 +95,7 @@ fn own_receipt(home: &Home) -> io::Result<Check> {
     let tried = || -> Result<Check, Failure> {
         let workspace = Workspace::open(Some(folder.path()), folder.path(), home.clone())?;
         let ask = Measure { paths: vec![PROBE.into()], ..Measure::default() };
-        let issued = receipt_evidence::measure(&workspace, &ask)?.sign(&home.signer()?, None)?;
+        let issued = receipt_issue::measure(&workspace, &ask)?.sign(&home.signer()?, None)?;
         let ask = Verify {
             receipts: vec![Given::File { name: PROBE.into(), text: issued.sealed.line }],
             claims: vec!["lines=2".parse()?],

@@ -7,7 +7,7 @@ mod tool;
 
 use std::path::{Path, PathBuf};
 
-use receipt_record::{Explain, Failure};
+use receipt_base::{Code, Explain, Failure};
 
 pub(crate) use definition::Definition;
 pub(crate) use tool::Tool;
@@ -116,10 +116,10 @@ enum GrantError {
 }
 
 impl Explain for GrantError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Unusable { .. } => "bad-agent-file",
-            Self::Lacks { .. } => "missing-tool",
+            Self::Unusable { .. } => Code::BadAgentFile,
+            Self::Lacks { .. } => Code::MissingTool,
         }
     }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use receipt_access::{Root, Workspace, worktree};
+use receipt_base::{Failure, escape};
 use receipt_contract::{Binding, Powers, StopOutcome, Stopping};
-use receipt_record::{Failure, escape};
 use receipt_verify::{Status, Verdict, Verify, reply};
 
 use super::Hook;

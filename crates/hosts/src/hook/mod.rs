@@ -12,7 +12,8 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use receipt_record::{Explain, Failure, Home, Id, escape};
+use receipt_base::{Code, Explain, Failure, Id, escape};
+use receipt_record::Home;
 
 use crate::stop::Payload;
 use crate::{Answer, Host, Rendered, Stop, render_answer};
@@ -139,10 +140,10 @@ enum Lapse {
 }
 
 impl Explain for Lapse {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::TooSlow(_) => "hook-timeout",
-            Self::Crashed => "internal",
+            Self::TooSlow(_) => Code::HookTimeout,
+            Self::Crashed => Code::Internal,
         }
     }
 
@@ -164,6 +165,6 @@ mod tests {
     #[test]
     fn a_panic_is_a_failure_to_judge() {
         let crashed = within::<()>(Duration::from_secs(60), || panic!("a bug"));
-        assert_eq!(crashed.unwrap_err().code(), "internal");
+        assert_eq!(crashed.unwrap_err().code().name(), "internal");
     }
 }

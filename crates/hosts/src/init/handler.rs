@@ -1,6 +1,6 @@
 //! The command and the time-out of one of our hooks, with what the user has added to them.
 
-use receipt_record::parse_duration;
+use receipt_base::parse_duration;
 use serde_json::{Value, json};
 
 use crate::Host;

@@ -8,7 +8,7 @@ mod plan;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use receipt_record::{Explain, Failure};
+use receipt_base::{Code, Explain, Failure};
 use serde::Serialize;
 
 pub(crate) use entry::{Entry, foreign_server};
@@ -103,12 +103,12 @@ pub(crate) enum InitError {
 }
 
 impl Explain for InitError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Unreadable { .. } | Self::Unusable { .. } => "bad-settings",
-            Self::OutsideRoot { .. } => "outside-root",
-            Self::AwkwardHome(_) => "bad-home",
-            Self::Unwritable { .. } => "cannot-write",
+            Self::Unreadable { .. } | Self::Unusable { .. } => Code::BadSettings,
+            Self::OutsideRoot { .. } => Code::OutsideRoot,
+            Self::AwkwardHome(_) => Code::BadHome,
+            Self::Unwritable { .. } => Code::CannotWrite,
         }
     }
 

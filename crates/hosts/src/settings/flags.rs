@@ -2,7 +2,7 @@
 //!
 //! This crate cannot see the argument definitions. `tests/set_up.rs` holds the list here equal to them.
 
-use receipt_record::parse_duration;
+use receipt_base::parse_duration;
 
 /// `init` sets or clears these, by its own flags.
 const SET_BY_INIT: [&str; 3] = ["--home", "--allow-run", "--allow-fetch"];

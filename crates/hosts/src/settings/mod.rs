@@ -19,7 +19,7 @@ pub(crate) use hooks::{Event, Hooks, Layout};
 pub(crate) use invocation::Invocation;
 
 /// The name of the program, and of its MCP server in every host.
-pub(crate) const NAME: &str = "receipt";
+pub const NAME: &str = "receipt";
 
 /// How long the hook gives itself unless told otherwise. `init` gives the host ten seconds more,
 /// since a hook that the host cuts off lets go in silence.

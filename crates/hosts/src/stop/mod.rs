@@ -8,7 +8,7 @@ mod transcript;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use receipt_record::{Explain, Failure};
+use receipt_base::{Code, Explain, Failure};
 
 pub use answer::{Answer, Rendered, render_answer};
 pub(crate) use answer::{decision, reason};
@@ -63,10 +63,10 @@ pub(crate) enum StopError {
 }
 
 impl Explain for StopError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
-            Self::Transcript { .. } => "unreadable",
-            _ => "bad-hook-input",
+            Self::Transcript { .. } => Code::Unreadable,
+            _ => Code::BadHookInput,
         }
     }
 

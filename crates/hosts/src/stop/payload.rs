@@ -4,10 +4,10 @@ use std::io::Read;
 use std::ops::Index;
 use std::path::PathBuf;
 
+use receipt_base::json;
 use serde_json::Value;
 
 use super::{LIMIT_MIB, Stop, StopError, Transcript};
-use crate::surrogates;
 
 /// Hosts add and retype fields between releases, so each is looked up only where it is needed.
 pub(crate) struct Payload(Value);
@@ -19,10 +19,10 @@ impl Payload {
         if input.take(limit + 1).read_to_end(&mut bytes).map_err(StopError::Input)? as u64 > limit {
             return Err(StopError::InputTooLarge);
         }
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = receipt_base::input::text(&bytes);
         // Cursor on Windows can send a second BOM.
         let json = text.trim_start_matches('\u{feff}');
-        surrogates::parse(json).map(Self).map_err(StopError::NotJson)
+        json::parse(json).map(Self).map_err(StopError::NotJson)
     }
 
     /// `None` for a field that is absent, empty or not a string.

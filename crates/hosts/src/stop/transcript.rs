@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
+use receipt_base::json;
 use serde_json::Value;
 
 use super::{LIMIT_MIB, StopError};
-use crate::{file, surrogates};
+use crate::file;
 
 pub(crate) struct Transcript {
     path: PathBuf,
@@ -51,7 +52,7 @@ impl Transcript {
                 let fact = format!("a line is over the limit of {LIMIT_MIB} MiB");
                 return Err(failed(io::Error::other(fact)));
             }
-            if let Ok(entry) = surrogates::parse(&encoding_rs::UTF_8.decode(&self.line).0) {
+            if let Ok(entry) = json::parse(&receipt_base::input::text(&self.line)) {
                 self.has_entries = true;
                 return Ok(Some(entry));
             }

@@ -1,7 +1,7 @@
 //! Holding an agent's definition to the tools that a contract needs.
 
+use receipt_base::Failure;
 use receipt_hosts::{Grant, check_grant};
-use receipt_record::Failure;
 
 use crate::project::Project;
 
@@ -74,7 +74,7 @@ fn a_missing_tool_is_named_whatever_the_description_says() {
         (CURSOR, "readonly: true", "Write"),
     ] {
         let failure = check(file, fields, &[need], false).unwrap_err();
-        assert_eq!(failure.code(), "missing-tool", "{fields}");
+        assert_eq!(failure.code().name(), "missing-tool", "{fields}");
         assert!(failure.to_string().contains(need), "{failure}");
     }
 }
@@ -129,12 +129,12 @@ fn a_file_that_its_host_would_not_load_is_refused() {
         (CLAUDE, "tools: [Read", "not YAML"),
     ] {
         let failure = check(file, fields, &[], false).unwrap_err();
-        assert_eq!(failure.code(), "bad-agent-file");
+        assert_eq!(failure.code().name(), "bad-agent-file");
         assert!(failure.to_string().contains(fact), "{failure}");
     }
     for text in ["", "Just a prompt.", "---\ntools: Read\n", "---\n---\n"] {
         assert_eq!(
-            check_bytes(CLAUDE, text.as_bytes(), &[], false).unwrap_err().code(),
+            check_bytes(CLAUDE, text.as_bytes(), &[], false).unwrap_err().code().name(),
             "bad-agent-file"
         );
     }
@@ -149,7 +149,7 @@ fn a_definition_as_people_really_save_it_reads_the_same() {
     for bytes in [text.as_bytes(), windows.as_bytes(), &utf16] {
         assert!(check_bytes(CLAUDE, bytes, &["Read"], false).is_ok());
         assert_eq!(
-            check_bytes(CLAUDE, bytes, &["Bash"], false).unwrap_err().code(),
+            check_bytes(CLAUDE, bytes, &["Bash"], false).unwrap_err().code().name(),
             "missing-tool"
         );
     }

@@ -244,7 +244,7 @@ fn one_unusable_file_means_that_none_is_written() {
         project.write(file, content);
         let before = project.snapshot();
         let failure = project.try_init(host, PLAIN).unwrap_err();
-        assert_eq!(failure.code(), "bad-settings");
+        assert_eq!(failure.code().name(), "bad-settings");
         let message = failure.to_string();
         assert!(message.contains(file) && message.contains(fact), "{message}");
         assert_eq!(project.snapshot(), before);
@@ -255,7 +255,7 @@ fn one_unusable_file_means_that_none_is_written() {
 fn a_home_that_a_host_would_expand_is_refused() {
     let mut project = Project::new();
     project.home = "/srv/$USER".into();
-    assert_eq!(project.try_init(Host::Gemini, PLAIN).unwrap_err().code(), "bad-home");
+    assert_eq!(project.try_init(Host::Gemini, PLAIN).unwrap_err().code().name(), "bad-home");
 }
 
 #[cfg(unix)]
@@ -286,7 +286,10 @@ mod unix {
             let project = Project::new();
             project.write("~/real", "{}");
             symlink(project.path(target), project.path(link)).unwrap();
-            assert_eq!(project.try_init(Host::Claude, PLAIN).unwrap_err().code(), "outside-root");
+            assert_eq!(
+                project.try_init(Host::Claude, PLAIN).unwrap_err().code().name(),
+                "outside-root"
+            );
             assert_eq!(fs::read_dir(&project.root).unwrap().count(), 1);
             assert_eq!(fs::read_dir(&project.user_home).unwrap().count(), 1);
             assert_eq!(project.read("~/real"), "{}");

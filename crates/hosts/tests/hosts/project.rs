@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use receipt_base::Failure;
 use receipt_hosts::{Host, Initialised, Options, init};
-use receipt_record::Failure;
 use serde_json::Value;
 use tempfile::TempDir;
 

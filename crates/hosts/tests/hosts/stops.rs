@@ -165,7 +165,10 @@ fn broken_input_is_an_error_for_every_host() {
     let deep = "[".repeat(100_000);
     for &host in Host::ALL {
         for input in ["", "{", "[]", "null", "{}", r#"{"hook_event_name":7}"#, &deep] {
-            assert_eq!(read_stop(host, input.as_bytes()).unwrap_err().code(), "bad-hook-input");
+            assert_eq!(
+                read_stop(host, input.as_bytes()).unwrap_err().code().name(),
+                "bad-hook-input"
+            );
         }
     }
     let endless = read_stop(Host::Claude, io::repeat(b' ').take(u64::MAX)).unwrap_err();
@@ -190,7 +193,7 @@ fn a_fifo_a_folder_or_an_endless_line_is_refused() {
     fs::File::create(&long).unwrap().set_len(65 << 20).unwrap();
     for (path, fact) in [(&*fifo, "regular"), (folder.path(), "regular"), (&*long, "64 MiB")] {
         let error = read_stop(Host::Claude, top_stop(path).to_string().as_bytes()).unwrap_err();
-        assert_eq!(error.code(), "unreadable");
+        assert_eq!(error.code().name(), "unreadable");
         assert!(error.to_string().contains(fact), "{error}");
     }
 }

@@ -4,8 +4,7 @@
 use std::io::{self, BufRead};
 
 use encoding_rs::{Encoding, UTF_8};
-
-use crate::decoding::Decoding;
+use receipt_base::input::Decoding;
 
 const STEP: usize = 64 * 1024;
 const MAX_LINE: usize = 256 << 20;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use receipt_base::escape;
+
 use super::{Place, QuoteRequest, Request, RunRequest, Scope};
-use crate::escape;
 
 impl Request {
     pub fn kind(&self) -> &'static str {

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use receipt_access::{DoorError, Root, Snapshot, Walk, for_each_chunk};
+use receipt_base::{Digest, RootPath, escape};
 use receipt_observe::{Counted, TextCounter, format_of, read_file};
-use receipt_record::{
-    Authentic, Digest, MeasureRequest, Reading, Receipt, RootPath, Scope, escape,
-};
+use receipt_record::{Authentic, MeasureRequest, Reading, Receipt, Scope};
 use sha2::{Digest as _, Sha256};
 
 use super::{Examiner, compare};

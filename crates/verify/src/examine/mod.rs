@@ -8,9 +8,8 @@ mod search;
 use std::{collections::HashSet, sync::Arc};
 
 use receipt_access::{Change, Manifest, Workspace};
-use receipt_record::{
-    Authentic, MeasureRequest, Metrics, Reading, Receipt, Request, RootPath, escape,
-};
+use receipt_base::{RootPath, escape};
+use receipt_record::{Authentic, MeasureRequest, Metrics, Reading, Receipt, Request};
 
 pub use measure::recount;
 

@@ -1,7 +1,8 @@
 //! Holds a run to the tree that it left, and runs it again if the parent named its command.
 
 use receipt_access::{Manifest, Walk};
-use receipt_record::{Authentic, Failure, Reading, Receipt, RunRequest};
+use receipt_base::Failure;
+use receipt_record::{Authentic, Reading, Receipt, RunRequest};
 
 use super::{Examiner, changed_since, compare, paths_of};
 use crate::{Status, Verdict};

@@ -1,7 +1,8 @@
 //! Does a search again.
 
 use receipt_access::{DoorError, Fault};
-use receipt_record::{Authentic, Reading, Receipt, SearchRequest, escape};
+use receipt_base::escape;
+use receipt_record::{Authentic, Reading, Receipt, SearchRequest};
 
 use super::{Examiner, changed_since, compare, paths_of};
 use crate::{Status, Verdict};

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 
 use receipt_procedures::Search;
 use receipt_record::Request;
+use receipt_runners::command;
 
 use super::{
     evidence::{Evidence, Topic},
     statement::{Force, What},
 };
-use crate::command;
 
 /// How many of the latest searches and quotes a pasted line is held against.
 const LATEST: usize = 16;

@@ -2,7 +2,8 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use receipt_record::{Id, Request};
+use receipt_base::Id;
+use receipt_record::Request;
 
 use super::{
     Files,

@@ -31,7 +31,7 @@ mod token;
 mod words;
 mod writing;
 
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 
 pub use self::{blocked::blocked, ids::cited};
 use crate::claim::{Claim, Exhibit, Unchecked};

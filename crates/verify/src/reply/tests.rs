@@ -1,6 +1,6 @@
 //! What needs no receipts. Whole replies are tried against the binary, in `tests/replies.rs`.
 
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 
 use super::*;
 use crate::claim::{About, Says};

@@ -1,6 +1,6 @@
 //! Which file a size, or "I wrote it", is about.
 
-use receipt_record::RootPath;
+use receipt_base::RootPath;
 
 use super::{Reading, Tied, Tier, choose, count};
 use crate::{

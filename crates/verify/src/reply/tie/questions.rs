@@ -1,11 +1,12 @@
 //! Which receipt a command, a pattern, a quotation or a place is that of.
 
-use receipt_record::{Request, RootPath, Source};
+use receipt_base::RootPath;
+use receipt_record::{Request, Source};
+use receipt_runners::command;
 
 use super::{Tied, Tier, choose, files::Target};
 use crate::{
     claim::{About, Claim, Says},
-    command,
     judge::names_page,
     reply::{
         evidence::Topic,

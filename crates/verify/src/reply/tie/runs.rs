@@ -1,6 +1,7 @@
 //! Which run a figure, or "the tests pass", is about.
 
 use receipt_record::Request;
+use receipt_runners::command;
 
 use super::{
     Tied, Tier, choose, count,
@@ -8,7 +9,6 @@ use super::{
 };
 use crate::{
     claim::{About, Claim, Says},
-    command,
     reply::{
         evidence::Topic,
         scope::Distance,

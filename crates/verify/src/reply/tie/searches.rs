@@ -1,6 +1,7 @@
 //! Which search, or which part of one, a figure is about.
 
-use receipt_record::{Request, RootPath};
+use receipt_base::RootPath;
+use receipt_record::Request;
 
 use super::{Tied, Tier, choose, count, questions::Candidates};
 use crate::{

@@ -1,0 +1,146 @@
+//! The tools that issue and verify receipts.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use receipt_base::{Failure, Id, input, parse_duration};
+use receipt_issue::{Measure, Quote, Quoted, Ran, Receipted, Run, Search};
+use receipt_verify::{Given, Verification, Verify};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::call::Call;
+use super::tool::Tool;
+use super::{McpError, Server};
+
+const UNDER: &str = "The id (c-…) of the contract that you work under, if you have one.";
+
+/// A call that nobody ends would otherwise keep its program for as long as the server lives.
+const RUN_TIMEOUT: Duration = Duration::from_secs(600);
+
+pub(super) fn tools(server: &Server) -> Vec<Tool> {
+    let mut tools = vec![
+        Tool::new(
+            "measure",
+            "Count the lines, words, bytes, headings, CSV rows or JSON items of files, and get a \
+             signed receipt. Use it for every such number that you report, after your last edit, \
+             and cite the id.",
+            |call, ask: Measure| call.issuer()?.measure(&ask),
+        )
+        .with_contract(UNDER),
+        Tool::new(
+            "search",
+            "Count the lines that match a pattern, and get a signed receipt. Use it before you \
+             say that something occurs nowhere, or so many times. It also searches hidden and \
+             git-ignored files.",
+            |call, ask: Search| call.issuer()?.search(&ask),
+        )
+        .with_contract(UNDER),
+        Tool::new(
+            "quote",
+            "Check that a source really has the words that you quote, and get a signed receipt. \
+             Cite it only if `outcome` is `verified`; otherwise `notes` has what the source says.",
+            quote,
+        )
+        .with_contract(UNDER)
+        .reaching_out(server.allow_fetch),
+        Tool::new(
+            "verify",
+            "Check receipts, claims about them, or a whole reply, by measuring again. All holds \
+             only if `ok` is true; each result's `status` and `detail` say what does not.",
+            verify,
+        )
+        .with_contract(
+            "Refuse receipts of another contract than this one (c-…), or from before it.",
+        ),
+    ];
+    if server.allow_run {
+        let description = "Run tests or another command, with no shell, and get a signed receipt \
+            of how it ended. Say that it passes only if `passed` is 1. Any later edit makes the \
+            receipt stale.";
+        tools.push(Tool::new("run", description, run).with_contract(UNDER).running(true));
+    }
+    tools
+}
+
+fn quote(call: Call, ask: Quote) -> Result<Receipted<Quoted>, Failure> {
+    if ask.is_of_a_page() && !call.server.allow_fetch {
+        return Err(McpError::NoFetching.into());
+    }
+    input::QUOTATION.admit("`text`", ask.text.len() as u64)?;
+    let mut quoted = call.issuer()?.quote(&ask, false)?;
+    for note in &mut quoted.report.notes {
+        // No call can give that flag.
+        *note = note.replace("--allow-private was not given", "this server fetches no other");
+    }
+    Ok(quoted)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RunArguments {
+    /// The program, then each argument, such as ["pytest", "-q"].
+    argv: Vec<String>,
+    /// End it after this long, such as 90s. Default: 10m.
+    timeout: Option<String>,
+    /// Count the tests in this JUnit file, which the run must write.
+    junit: Option<PathBuf>,
+    /// Bind the receipt to these paths alone. Leave it out for a contract's check.
+    #[serde(default)]
+    inputs: Vec<PathBuf>,
+}
+
+fn run(call: Call, ask: RunArguments) -> Result<Receipted<Ran>, Failure> {
+    let timeout = duration("timeout", ask.timeout)?.or(Some(RUN_TIMEOUT));
+    let ask = Run { argv: ask.argv, inputs: ask.inputs, junit: ask.junit, timeout };
+    call.issuer()?.run(&ask, &mut |_| {})
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct VerifyArguments {
+    /// Receipt ids (r-…), or envelope files in the project.
+    #[serde(default)]
+    receipts: Vec<String>,
+    /// What was claimed of them, each as METRIC=VALUE or PATH:METRIC=VALUE, such as lines=979.
+    #[serde(default)]
+    claims: Vec<String>,
+    /// The text of a worker's message, as it came. Its ids and claims are all checked.
+    reply: Option<String>,
+    /// Refuse a receipt older than this, such as 10m.
+    max_age: Option<String>,
+    /// Let nothing but `verified` hold, and no number go unchecked.
+    #[serde(default)]
+    strict: bool,
+}
+
+fn verify(call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
+    if ask.receipts.is_empty() && ask.claims.is_empty() && ask.reply.is_none() {
+        let (fact, mend) = ("there is nothing to verify", "give `receipts`, or a `reply`");
+        return Err(McpError::BadArgument { fact: fact.into(), mend: mend.into() }.into());
+    }
+    input::REPLY.admit("`reply`", ask.reply.as_ref().map_or(0, String::len) as u64)?;
+    let home = &call.workspace.home;
+    let contract = call.contract.map(|id| home.store().open(id, &home.keyring())).transpose()?;
+    let ask = Verify {
+        receipts: ask.receipts.iter().map(|typed| given(&call, typed)).collect::<Result<_, _>>()?,
+        claims: ask.claims.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
+        reply: ask.reply.as_deref(),
+        contract: contract.as_ref(),
+        max_age: duration("max_age", ask.max_age)?,
+        strict: ask.strict,
+        ..Verify::default()
+    };
+    receipt_verify::verify(&call.workspace, &ask)
+}
+
+fn given(call: &Call, typed: &str) -> Result<Given, Failure> {
+    let id = typed.trim().to_ascii_lowercase();
+    if Id::resembles(&id) {
+        return Ok(Given::Id(id));
+    }
+    Ok(Given::file(typed.into(), &call.read(typed, input::ENVELOPE)?))
+}
+
+fn duration(name: &str, typed: Option<String>) -> Result<Option<Duration>, McpError> {
+    let bad = |mend| McpError::BadArgument { fact: format!("`{name}` cannot be read"), mend };
+    typed.as_deref().map(parse_duration).transpose().map_err(bad)
+}

@@ -1,0 +1,3 @@
+//! What an agent host wrote down of a run: its transcript, or its stream.
+
+pub mod handback;
