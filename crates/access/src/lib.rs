@@ -1,5 +1,6 @@
 //! The way out to the machine: the door to a root's files, the walk, manifests, programs and pages.
 
+pub mod git;
 pub mod parallel;
 pub mod worktree;
 

@@ -19,14 +19,16 @@ pub fn is_linked(folder: &Path) -> bool {
     back.is_some_and(|back| dot_git.canonicalize().is_ok_and(|real| real == back))
 }
 
-/// The repository's shared folder, the same for all of its worktrees.
-fn common_folder(folder: &Path) -> Option<PathBuf> {
+/// Git's folder for the checkout at `folder`, and the one that all of its worktrees share.
+pub(crate) fn git_dirs(folder: &Path) -> Option<(PathBuf, PathBuf)> {
     let dot_git = folder.join(".git");
-    if dot_git.is_dir() {
-        return dot_git.canonicalize().ok();
-    }
-    let admin = follow(&dot_git, "gitdir:")?;
-    Some(follow(&admin.join("commondir"), "").unwrap_or(admin))
+    let is_folder = dot_git.join("HEAD").exists();
+    let own = if is_folder { dot_git.canonicalize().ok()? } else { follow(&dot_git, "gitdir:")? };
+    Some((own.clone(), follow(&own.join("commondir"), "").unwrap_or(own)))
+}
+
+fn common_folder(folder: &Path) -> Option<PathBuf> {
+    git_dirs(folder).map(|(_, common)| common)
 }
 
 /// The real paths of the other worktrees of the repository at `folder`, the main one included.

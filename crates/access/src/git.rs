@@ -1,0 +1,103 @@
+//! Reads a git repository through git's plumbing, in such a way that nothing that the repository
+//! configures is run: no hook, filter, monitor, pager or transport. It writes nothing.
+
+mod command;
+mod error;
+mod history;
+mod listing;
+mod objects;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub use error::GitError;
+pub use history::{Branches, Ref};
+pub use listing::{IndexEntry, Mode, TreeEntry};
+pub use objects::{ObjectId, Objects};
+
+use crate::worktree;
+use command::Git;
+
+pub struct Repository {
+    git: Git,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+}
+
+impl Repository {
+    /// The repository that `folder` is in. Paths are from `folder`. This starts no program.
+    pub fn open(folder: &Path) -> Result<Self, GitError> {
+        let found = folder.ancestors().find_map(|top| Some((top, worktree::git_dirs(top)?)));
+        let (top, (git_dir, common_dir)) =
+            found.ok_or_else(|| GitError::NoRepository(folder.into()))?;
+        Ok(Self { git: Git::new(folder, top, &git_dir), git_dir, common_dir })
+    }
+
+    /// Holds this worktree's `HEAD`, index and `MERGE_HEAD`.
+    pub fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
+    /// Holds what all worktrees share: objects, refs and `info/exclude`.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
+    /// A reader of objects. Keep it while there are more to read: it is one program.
+    pub fn objects(&self) -> Result<Objects, GitError> {
+        Objects::start(&self.git)
+    }
+
+    /// The commit that a revision names, such as `HEAD`, `main` or the start of a hash.
+    pub fn resolve(&self, revision: &str) -> Result<Option<ObjectId>, GitError> {
+        self.objects()?.commit(revision)
+    }
+
+    pub fn head(&self) -> Result<ObjectId, GitError> {
+        self.resolve("HEAD")?.ok_or(GitError::NoCommit)
+    }
+
+    /// The best common ancestor of `one` and a merge of `others`, as `git merge-base` gives it.
+    pub fn merge_base(
+        &self,
+        one: &ObjectId,
+        others: &[ObjectId],
+    ) -> Result<Option<ObjectId>, GitError> {
+        history::merge_base(&self.git, one, others)
+    }
+
+    /// Whether `commit` is `tip`, or in its history.
+    pub fn is_ancestor(&self, commit: &ObjectId, tip: &ObjectId) -> Result<bool, GitError> {
+        Ok(self.merge_base(commit, std::slice::from_ref(tip))?.as_ref() == Some(commit))
+    }
+
+    /// The commits in the history of `tip` and in that of none of `without`, newest first.
+    pub fn commits(&self, tip: &ObjectId, without: &[ObjectId]) -> Result<Vec<ObjectId>, GitError> {
+        history::commits(&self.git, tip, without)
+    }
+
+    /// Every local and remote-tracking branch.
+    pub fn branches(&self) -> Result<Branches, GitError> {
+        Branches::read(&self.git)
+    }
+
+    /// Every file, symlink and submodule of a commit, in order.
+    pub fn tree(&self, commit: &ObjectId) -> Result<Vec<TreeEntry>, GitError> {
+        listing::tree(&self.git, commit)
+    }
+
+    /// The index, in order. A worker can write it, so it shows what was staged and proves no more.
+    pub fn index(&self) -> Result<Vec<IndexEntry>, GitError> {
+        listing::index(&self.git)
+    }
+
+    /// A setting's value, such as that of `core.autocrlf`.
+    pub fn setting(&self, key: &str) -> Result<Option<String>, GitError> {
+        self.git.answer(&["config", "--get", key])
+    }
+}
