@@ -12,7 +12,7 @@ pub struct HandbackError {
 }
 
 impl HandbackError {
-    pub(super) fn new(fault: Fault, reply: String, mut handback: Handback) -> Self {
+    pub(crate) fn new(fault: Fault, reply: String, mut handback: Handback) -> Self {
         handback.notes.push(format!("refused: {fault}"));
         Self { fault, salvage: Box::new((reply, handback)) }
     }
@@ -60,7 +60,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(super) const LONG_REPLY: Self = Self::Limit("a reply may have 16 MiB");
+    pub(crate) const LONG_REPLY: Self = Self::Limit("a reply may have 16 MiB");
 }
 
 impl Explain for HandbackError {

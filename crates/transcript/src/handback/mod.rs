@@ -1,14 +1,10 @@
 //! Reads what a worker's host printed into its reply and a [`Handback`], as it comes and in
 //! bounded memory.
 
-mod claude;
-mod codex;
-mod cursor;
 mod error;
-mod gemini;
 mod native;
 mod objects;
-mod run;
+pub(crate) mod run;
 #[cfg(test)]
 mod tests;
 
@@ -18,22 +14,26 @@ use encoding_rs::{CoderResult, Decoder, UTF_8};
 use receipt_record::Handback;
 
 pub use error::{Fault, HandbackError};
-use objects::{Object, Splitter};
-use run::Run;
+pub(crate) use objects::Object;
+use objects::Splitter;
+pub(crate) use run::Run;
+
+use crate::Host;
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// One format. The first object that a host recognises gives it that object and all later ones.
-trait Host: Send {
+pub(crate) trait Format: Send {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault>;
 }
 
-type Recognise = fn(&Object) -> Option<Box<dyn Host>>;
+pub(crate) type Recognise = fn(&Object) -> Option<Box<dyn Format>>;
 
-/// Claude comes before Cursor, whose stream is Claude's with fields missing.
-const HOSTS: &[Recognise] =
-    &[claude::recognise, cursor::recognise, codex::recognise, gemini::recognise, native::recognise];
+fn recognise(object: &Object) -> Option<Box<dyn Format>> {
+    let of_a_host = Host::ALL.iter().find_map(|host| (host.adapter().stream)(object));
+    of_a_host.or_else(|| native::recognise(object))
+}
 
 /// What a worker's output turned out to be.
 #[derive(Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub enum Returned {
 pub struct Reader {
     decoder: Decoder,
     splitter: Splitter,
-    host: Option<Box<dyn Host>>,
+    host: Option<Box<dyn Format>>,
     run: Run,
     /// The output so far, for as long as it may be a plain reply.
     plain: Option<String>,
@@ -187,7 +187,7 @@ impl Reader {
             self.run.note("a line that was cut off was passed over");
         }
         if self.host.is_none() {
-            self.host = HOSTS.iter().find_map(|recognise| recognise(object));
+            self.host = recognise(object);
         }
         let Some(host) = &mut self.host else { return Ok(()) };
         self.plain = None;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::run::{Ending, MAX_ENTRIES, TOO_MANY, clip, model_name};
-use super::{Fault, Host, Object, Run};
+use super::{Fault, Format, Object, Run};
 
 const TOP_KEYS: &[&str] = &[
     "schema",
@@ -44,7 +44,7 @@ fn is_handback(object: &Object) -> bool {
     marks + usize::from(keys.iter().any(|key| key.starts_with("genai"))) >= 2
 }
 
-pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
+pub(super) fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     is_handback(object).then(|| Box::<Native>::default() as _)
 }
 
@@ -78,7 +78,7 @@ struct Reply {
     reply: String,
 }
 
-impl Host for Native {
+impl Format for Native {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault> {
         if !is_handback(object) {
             return Ok(());

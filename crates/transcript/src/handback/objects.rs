@@ -12,7 +12,7 @@ const LONG_LINE: Fault = Fault::Limit("a line or JSON object of a handback may h
 
 /// Text that began as a JSON object, and may be broken.
 #[derive(Default)]
-pub(super) struct Object {
+pub(crate) struct Object {
     pub text: String,
     /// Its last bracket came; it was not cut off.
     pub is_closed: bool,
@@ -51,7 +51,7 @@ enum Place {
 }
 
 #[derive(Default)]
-pub(super) struct Splitter {
+pub(crate) struct Splitter {
     place: Place,
     object: Object,
     /// The brackets that are open, outermost first.

@@ -8,16 +8,16 @@ use receipt_record::{AgentRun, Handback, ModelUsage};
 use super::{Fault, HandbackError};
 
 /// The id of the top agent, which no host names.
-pub(super) const TOP_AGENT: &str = "main";
+pub(crate) const TOP_AGENT: &str = "main";
 
 // These keep memory, and the record that holds the handback, small whatever a worker prints.
-pub(super) const MAX_ENTRIES: usize = 10_000;
-pub(super) const TOO_MANY: Fault = Fault::Limit("a handback may list 10,000 agents or models");
+pub(crate) const MAX_ENTRIES: usize = 10_000;
+pub(crate) const TOO_MANY: Fault = Fault::Limit("a handback may list 10,000 agents or models");
 const MAX_TEXT_CHARS: usize = 300;
 const MAX_NOTES: usize = 20;
 
 #[derive(Default)]
-pub(super) enum Ending {
+pub(crate) enum Ending {
     /// No last event yet: if the output stops here, the run was killed.
     #[default]
     Open,
@@ -26,7 +26,7 @@ pub(super) enum Ending {
 }
 
 #[derive(Default)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub reply: String,
     pub ending: Ending,
     pub provider: Option<String>,
@@ -199,13 +199,13 @@ impl Run {
 }
 
 /// `name`, unless it only stands in for a model.
-pub(super) fn model_name(name: &str) -> Option<String> {
+pub(crate) fn model_name(name: &str) -> Option<String> {
     let name = name.trim();
     let stand_ins = ["", Handback::UNKNOWN_MODEL, "<synthetic>"];
     (!stand_ins.iter().any(|word| word.eq_ignore_ascii_case(name))).then(|| clip(name))
 }
 
 /// Shortens a name or message that a worker chose.
-pub(super) fn clip(text: &str) -> String {
+pub(crate) fn clip(text: &str) -> String {
     escape::clip(text, MAX_TEXT_CHARS).into()
 }

@@ -6,12 +6,12 @@ use receipt_record::ModelUsage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::run::{Ending, TOP_AGENT, model_name};
-use super::{Fault, Host, Object, Run};
+use crate::handback::run::{Ending, TOP_AGENT, model_name};
+use crate::handback::{Fault, Format, Object, Run};
 
 struct Claude;
 
-pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
+pub(super) fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     #[derive(Deserialize)]
     struct Marks {
         r#type: String,
@@ -89,7 +89,7 @@ struct SubagentStats {
     spawned: Option<u64>,
 }
 
-impl Host for Claude {
+impl Format for Claude {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault> {
         match object.kind().as_deref() {
             Some("system") => read_system(object, run),

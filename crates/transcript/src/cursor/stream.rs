@@ -3,12 +3,12 @@
 use receipt_record::ModelUsage;
 use serde::Deserialize;
 
-use super::run::{Ending, TOP_AGENT};
-use super::{Fault, Host, Object, Run};
+use crate::handback::run::{Ending, TOP_AGENT};
+use crate::handback::{Fault, Format, Object, Run};
 
 struct Cursor;
 
-pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
+pub(super) fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     #[derive(Deserialize)]
     struct Marks {
         r#type: String,
@@ -60,7 +60,7 @@ struct Tokens {
     output_tokens: Option<u64>,
 }
 
-impl Host for Cursor {
+impl Format for Cursor {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault> {
         match object.kind().as_deref() {
             Some("system") => {

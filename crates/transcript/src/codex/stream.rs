@@ -3,12 +3,12 @@
 use receipt_record::ModelUsage;
 use serde::Deserialize;
 
-use super::run::{Ending, TOP_AGENT};
-use super::{Fault, Host, Object, Run};
+use crate::handback::run::{Ending, TOP_AGENT};
+use crate::handback::{Fault, Format, Object, Run};
 
 struct Codex;
 
-pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
+pub(super) fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     (object.kind()? == "thread.started").then(|| Box::new(Codex) as _)
 }
 
@@ -52,7 +52,7 @@ struct Problem {
     message: String,
 }
 
-impl Host for Codex {
+impl Format for Codex {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault> {
         match object.kind().as_deref() {
             Some("thread.started") => {

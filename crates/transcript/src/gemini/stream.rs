@@ -7,8 +7,8 @@ use receipt_record::ModelUsage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::run::{Ending, MAX_ENTRIES, TOO_MANY, TOP_AGENT, clip};
-use super::{Fault, Host, Object, Run};
+use crate::handback::run::{Ending, MAX_ENTRIES, TOO_MANY, TOP_AGENT, clip};
+use crate::handback::{Fault, Format, Object, Run};
 
 #[derive(Default)]
 struct Gemini {
@@ -16,7 +16,7 @@ struct Gemini {
     invoked: BTreeSet<String>,
 }
 
-pub(super) fn recognise(object: &Object) -> Option<Box<dyn Host>> {
+pub(super) fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     let known = match object.kind().as_deref() {
         Some("init") => object.parse::<Init>().is_ok(),
         Some(_) => false,
@@ -126,7 +126,7 @@ struct Calls {
     success: u64,
 }
 
-impl Host for Gemini {
+impl Format for Gemini {
     fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault> {
         match object.kind().as_deref() {
             Some("init") => {

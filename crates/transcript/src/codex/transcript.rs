@@ -1,0 +1,135 @@
+//! The lines of a Codex transcript.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::tools::{self, Script};
+use crate::recorder::Recorder;
+use crate::text::{self, Raw};
+use crate::{Skip, What};
+
+/// Lines that say nothing of what the agent did.
+const IDLE: [&str; 4] =
+    ["compacted", "inter_agent_communication_metadata", "token_usage_record", "world_state"];
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// A child's transcript opens with a copy of its parent's, the parent's prompt included. This
+    /// is the `ordinal` of its own first line; `None` until the file's first line is read.
+    first_own: Option<u64>,
+    pub(super) folder: Option<String>,
+    pub(super) script: Option<Script>,
+    /// The latest calls whose ends are told twice: as an item, and as the call's output.
+    pub(super) direct: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry<'a> {
+    #[serde(borrow)]
+    r#type: Cow<'a, str>,
+    ordinal: Option<u64>,
+    #[serde(borrow)]
+    payload: Payload<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Payload<'a> {
+    #[serde(borrow)]
+    r#type: Cow<'a, str>,
+    role: Option<String>,
+    content: Raw<'a>,
+    message: Raw<'a>,
+    pub name: Option<String>,
+    pub call_id: Option<String>,
+    #[serde(alias = "input", alias = "action")]
+    pub arguments: Raw<'a>,
+    pub output: Raw<'a>,
+    item: Option<Item<'a>>,
+    cwd: Option<String>,
+    model: Option<String>,
+    agent_path: Option<String>,
+    forked_from_id: Option<String>,
+    subagent_history_start_ordinal: Option<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Item<'a> {
+    r#type: String,
+    pub id: String,
+    content: Raw<'a>,
+    pub command: Raw<'a>,
+    pub cwd: Option<String>,
+    pub aggregated_output: Raw<'a>,
+    pub exit_code: Option<i32>,
+    pub status: Option<String>,
+    pub changes: Raw<'a>,
+    tool: Option<String>,
+}
+
+pub(super) fn wrote(entry: &Value) -> bool {
+    let kinds = ["session_meta", "response_item", "event_msg", "turn_context"];
+    entry["payload"].is_object() && kinds.iter().any(|kind| entry["type"] == *kind)
+}
+
+pub(super) fn read_line(line: &str, out: &mut Recorder) -> Result<(), Skip> {
+    let Some(entry) = text::entry::<Entry>(line, &IDLE)? else { return Ok(()) };
+    let payload = &entry.payload;
+    let first_own = match out.state.memory.codex.first_own {
+        Some(first_own) => first_own,
+        None => {
+            let first_own = payload.subagent_history_start_ordinal.unwrap_or(0);
+            out.state.memory.codex.first_own = Some(first_own);
+            out.state.conversation.task.clone_from(&payload.agent_path);
+            payload.cwd.iter().for_each(|folder| out.folder(folder));
+            if first_own > 0 || payload.forked_from_id.is_some() {
+                out.emit(What::Inherited);
+            }
+            first_own
+        }
+    };
+    if entry.ordinal.unwrap_or(0) < first_own {
+        return Ok(());
+    }
+    match (&*entry.r#type, &*payload.r#type) {
+        ("session_meta" | "turn_context", _) => {
+            out.state.memory.codex.folder.clone_from(&payload.cwd);
+            out.state.conversation.model.clone_from(&payload.model);
+        }
+        ("event_msg", "user_message") => out.prompt(text::text(payload.message)),
+        ("event_msg", "item_completed") => {
+            payload.item.iter().for_each(|item| read_item(item, out))
+        }
+        ("event_msg", "task_complete" | "turn_complete") => out.end_turn(),
+        ("response_item", "message") => match payload.role.as_deref() {
+            Some("assistant") => out.message(text::text(payload.content)),
+            // The host's own notices come in this role too. A real prompt is also an event.
+            Some("user") => out.end_turn(),
+            _ => {}
+        },
+        ("response_item", "function_call" | "custom_tool_call" | "local_shell_call") => {
+            tools::called(payload, out);
+        }
+        ("response_item", "function_call_output" | "custom_tool_call_output") => {
+            tools::answered(payload, out);
+        }
+        ("response_item" | "event_msg", _) => {}
+        (kind, _) if IDLE.contains(&kind) => {}
+        (kind, _) => return Err(text::unknown(kind)),
+    }
+    Ok(())
+}
+
+fn read_item(item: &Item, out: &mut Recorder) {
+    match item.r#type.as_str() {
+        "UserMessage" => out.prompt(text::text(item.content)),
+        "CommandExecution" => tools::executed(item, out),
+        "FileChange" => tools::changed(item, out),
+        "McpToolCall" => out.emit(What::Tool { name: item.tool.clone().unwrap_or_default() }),
+        _ => {}
+    }
+}
