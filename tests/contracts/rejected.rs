@@ -300,11 +300,11 @@ fn a_most_number_of_files_still_asks_for_one() {
 }
 
 #[test]
-fn a_glob_in_a_check_is_said_to_be_unexpanded() {
-    let world = World::with(&[("a.txt", "a\n")]);
-    world.receipt("dispatch --task t --check 'cat *.txt'").expect(0).says("its * unexpanded");
-    world.pipe("dispatch -", "task = 't'\n[[check]]\nrun = 'cat ?.txt'").says("its ? unexpanded");
-    world.receipt("dispatch --task t --check \"sh -c 'cat *.txt'\"").never_says("unexpanded");
+fn a_glob_in_a_check_is_expanded_unless_it_is_one_word_of_a_list() {
+    let world = World::new();
+    let expanded = world.dispatch("[[check]]\nrun = 'cat *.txt'");
+    world.write("a.txt", "a\n");
+    world.accept(&expanded, "").expect(0);
     let contract = world.dispatch("[[check]]\nrun = ['cat', '*.txt']");
     world.accept(&contract, "").expect(1).says("no shell expands \"*.txt\"");
 }

@@ -1,15 +1,14 @@
 //! `check`, the worker's own look, and `accept`, the parent's signed decision.
 
-use std::path::Path;
-
-use receipt_access::{Root, Workspace, worktree};
-use receipt_base::{Code, Exit, Explain, Failure, Id};
+use receipt_access::Workspace;
+use receipt_base::{Exit, Failure, Id};
 use receipt_record::{Acceptance, Authentic, Bundle, Contract, Finding, Handback, Issue, Judge};
 
 use crate::{
     Checked, Decided, Findings, Powers,
     history::Ledger,
     inspect::{Checks, Inspection, Manner, inspect},
+    workplace::{WrongRoot, is_workplace, open},
 };
 
 pub struct Look<'a> {
@@ -32,56 +31,6 @@ pub struct Accept<'a> {
     pub waiver: Option<String>,
     pub judged: Option<bool>,
     pub powers: Powers,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{id} was dispatched in {there}, and this is {here}")]
-pub struct WrongRoot {
-    id: Id,
-    there: String,
-    here: String,
-}
-
-impl WrongRoot {
-    pub(crate) fn new(contract: &Authentic<Contract>, root: &Root) -> Self {
-        Self {
-            id: contract.id(),
-            there: contract.root.clone(),
-            here: root.path().display().to_string(),
-        }
-    }
-}
-
-impl Explain for WrongRoot {
-    fn code(&self) -> Code {
-        Code::WrongRoot
-    }
-
-    fn hint(&self) -> String {
-        "run it there, or pass --root DIR to say which checkout is meant".into()
-    }
-}
-
-pub(crate) fn open(
-    workspace: &Workspace,
-    id: Id,
-    root_given: bool,
-) -> Result<Authentic<Contract>, Failure> {
-    let contract: Authentic<Contract> =
-        workspace.home.store().open(id, &workspace.home.keyring())?;
-    if root_given || workspace.root.path() == Path::new(&contract.root) {
-        Ok(contract)
-    } else {
-        Err(WrongRoot::new(&contract, &workspace.root).into())
-    }
-}
-
-/// Whether a worker may be doing the contract's work in `root`: the dispatch's own, or a linked worktree of it.
-pub(crate) fn is_workplace(contract: &Contract, root: &Root) -> bool {
-    let dispatched = Path::new(&contract.root);
-    root.path() == dispatched
-        || worktree::is_linked(root.path())
-            && worktree::others(root.path()).iter().any(|other| other == dispatched)
 }
 
 /// Writes nothing.
@@ -172,6 +121,7 @@ impl Inspection {
             discrepancies: found.discrepancies,
             outputs: self.outputs,
             coverage: self.coverage,
+            tree: self.tree,
             receipts: self.receipts,
             reply: self.reply,
             waiver,

@@ -7,34 +7,11 @@ use receipt_base::{Failure, Id};
 use receipt_record::{Acceptance, Authentic, Contract, Decision, Handback, Home, Judge, Level};
 
 use crate::{
-    Decided, Findings,
-    accept::is_workplace,
+    Decided, Findings, Powers,
     history::{History, Ledger, latest_version},
-    inspect::{Checks, Inspection, Manner, inspect},
+    inspect::{Inspection, Manner, inspect},
+    workplace::is_workplace,
 };
-
-/// What may be done to settle a contract's checks.
-#[derive(Clone, Copy)]
-pub struct Powers {
-    /// The checks may be run here.
-    pub run: bool,
-    /// The worker has some way to make a `run` receipt.
-    pub worker_can_run: bool,
-}
-
-impl Powers {
-    pub const ALL: Self = Self { run: true, worker_can_run: true };
-}
-
-impl From<Powers> for Checks {
-    fn from(powers: Powers) -> Self {
-        if powers.run {
-            Self::Run
-        } else {
-            Self::FromReceipts { worker_can_run: powers.worker_can_run }
-        }
-    }
-}
 
 /// The contract that an agent is held to: the latest version of the one that it was given.
 pub struct Binding {

@@ -10,13 +10,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    Accept, Decided, Powers,
-    accept::{accept_opened, open},
-    dispatch::brief,
-    history::History,
-    roles::Roles,
-    stages,
-    stop::feedback,
+    Accept, Decided, Powers, accept::accept_opened, brief::brief, history::History, roles::Roles,
+    stages, stop::feedback, workplace::open,
 };
 
 pub struct Supervise<'a> {

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use receipt_base::{Failure, Id, input};
-use receipt_contract::{Accept, Checked, Decided, Dispatch, Dispatched, Draft, Look, Powers};
+use receipt_contract::{
+    Accept, Checked, Decided, Dispatch, Dispatched, Draft, Look, Powers, Typed,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -81,16 +83,21 @@ struct DispatchArguments {
     frozen: Vec<String>,
     /// In place of those four, a contract file (TOML) in the project.
     file: Option<String>,
+    /// Tests that must pass afterwards. Other old failures are then notes.
+    #[serde(default)]
+    fixes: Vec<String>,
     /// The id of an earlier contract that this one corrects.
     amend: Option<String>,
 }
 
 fn dispatch(call: Call, ask: DispatchArguments) -> Result<Dispatched, Failure> {
-    let DispatchArguments { task, outputs, checks, frozen, file, amend } = ask;
+    let DispatchArguments { task, outputs, checks, frozen, file, fixes, amend } = ask;
     let has_terms = [&outputs, &checks, &frozen].iter().any(|terms| !terms.is_empty());
     let (root, mut own) = (&call.workspace.root, None::<PathBuf>);
     let draft = match (task, file) {
-        (Some(task), None) => Draft::of_task(&task, &outputs, &checks, &frozen)?,
+        (Some(task), None) => {
+            Draft::of(&Typed { task: &task, outputs: &outputs, checks: &checks, frozen: &frozen })?
+        }
         (None, Some(file)) if !has_terms => {
             own = Some(root.absolute(&root.locate(file.as_ref())?));
             let parsed = Draft::parse(&call.read(&file, input::CONTRACT)?);
@@ -103,7 +110,7 @@ fn dispatch(call: Call, ask: DispatchArguments) -> Result<Dispatched, Failure> {
     };
     let amend = amend.as_deref().map(str::parse).transpose()?;
     let workspace = call.workspace.with_own_files(own);
-    receipt_contract::dispatch(&workspace, Dispatch { draft, amend })
+    receipt_contract::dispatch(&workspace, Dispatch { draft: draft.fixing(&fixes, false), amend })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -26,6 +26,9 @@ pub struct Acceptance {
     pub discrepancies: Vec<Discrepancy>,
     pub outputs: Vec<Delivered>,
     pub coverage: Coverage,
+    /// The digest of the watched tree as it was handed in. `None` if it could not be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tree: Option<Digest>,
     /// The authentic receipts that the reply cited.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub receipts: Vec<Digest>,
@@ -85,6 +88,9 @@ pub struct Finding {
     /// A stable, kebab-case name for the kind of finding.
     pub code: String,
     pub path: Option<RootPath>,
+    /// The test that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
     /// What was expected, and what is there.
     pub message: String,
     /// The end of a check's output.
@@ -98,6 +104,7 @@ impl Finding {
             level: Level::Fail,
             code: code.into(),
             path: path.cloned(),
+            test: None,
             message: message.into(),
             output: None,
         }

@@ -52,14 +52,34 @@ pub struct Terms {
     pub judgement: Vec<String>,
     pub retries: u32,
     pub labels: BTreeMap<String, String>,
+    /// The work may be done with no change to any file.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub allow_unchanged: bool,
+    /// Tests that must pass afterwards. Other old failures are then notes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<String>,
+    /// Also try whether the new tests fail without the change.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub prove: bool,
+    /// Signed by `review` after the work, with a commit as its baseline. No worker ever had it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub review: bool,
 }
 
 impl Terms {
     /// Whether some term can only be met by doing something.
     pub fn asks_for_evidence(&self) -> bool {
-        let asks_for_quotes = self.quotes.is_some_and(|quotes| !quotes.admits(0));
-        asks_for_quotes
+        self.asks_for_quotes()
             || !(self.outputs.is_empty() && self.absent.is_empty() && self.checks.is_empty())
+    }
+
+    pub fn asks_for_quotes(&self) -> bool {
+        self.quotes.is_some_and(|quotes| !quotes.admits(0))
+    }
+
+    /// Whether the worker is told to change no file, as for research.
+    pub fn is_read_only(&self) -> bool {
+        self.outputs.is_empty() && self.may_change.as_ref().is_some_and(Vec::is_empty)
     }
 }
 
@@ -97,6 +117,21 @@ pub struct Check {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub junit: Option<RootPath>,
     pub metrics: BTreeMap<String, Bound>,
+    /// `None` where the command tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<CheckKind>,
+    /// It only guards what worked before, so a failure that the baseline has too is a note.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub guard: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckKind {
+    Tests,
+    Lint,
+    Types,
+    Build,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -126,22 +161,44 @@ impl fmt::Display for Bound {
 }
 
 /// What is known of the tree at dispatch, beside the manifest that is the contract's subject.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Baseline {
     /// The text of each `.gitignore` then, by its folder.
     pub ignore: BTreeMap<RootPath, String>,
+    /// The checkout's and the user's own ignore rules then. With it, no rule reaches into a submodule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exclude: Option<String>,
     /// The special files, nested worktrees and nested `.git` folders, which a manifest does not list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub oddities: Vec<RootPath>,
-    /// The manifest of the commit that was checked out.
+    /// The id of the commit that was checked out, or that a review goes by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+    /// The commits that other branches were at. What they hold is nobody's new work.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub branches: Vec<String>,
+    /// The manifest of the commit that was checked out, in a contract that has no `head`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<Digest>,
     /// Each file's size, inode and times, by which a quick look passes over it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stamps: Option<Digest>,
+    /// Each file's size, and whether it is executable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sizes: Option<Digest>,
+    /// The contents that git could not give back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Digest>,
     /// The files that outputs will replace or extend.
     #[serde(default)]
     pub priors: Vec<Prior>,
+}
+
+impl Baseline {
+    /// What the store holds for this machine's use alone. It must outlast a prune, and is never exported.
+    pub fn private(&self) -> impl Iterator<Item = Digest> {
+        [self.stamps, self.sizes, self.kept].into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Keys, envelopes, statements and the store. Measures nothing.
 
 mod acceptance;
+mod approval;
 mod bundle;
 mod contract;
 mod durable;
@@ -23,7 +24,7 @@ pub use acceptance::{
     Acceptance, Coverage, Decision, Delivered, Discrepancy, Finding, Judge, Level,
 };
 pub use bundle::Bundle;
-pub use contract::{Absent, Baseline, Bound, Check, Contract, Output, Prior, Terms};
+pub use contract::{Absent, Baseline, Bound, Check, CheckKind, Contract, Output, Prior, Terms};
 pub use durable::write_file;
 pub use envelope::Envelope;
 pub use handback::{AgentRun, Handback, ModelUsage};

@@ -24,6 +24,12 @@ pub struct DispatchArgs {
     /// Files that must not be edited, deleted or added
     #[arg(long, value_name = "GLOB")]
     pub frozen: Vec<String>,
+    /// A test that must pass afterwards; other old failures are then notes
+    #[arg(long, value_name = "TEST", value_parser = not_blank)]
+    pub fixes: Vec<String>,
+    /// Also try whether the new tests fail without the change
+    #[arg(long)]
+    pub prove: bool,
     /// Refuse if this agent definition lacks a tool that the contract needs
     #[arg(long, value_name = "FILE")]
     pub agent: Option<PathBuf>,

@@ -7,7 +7,9 @@ use std::{
 
 use receipt_access::Workspace;
 use receipt_base::{Exit, Failure, Id, input};
-use receipt_contract::{Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise};
+use receipt_contract::{
+    Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, Typed,
+};
 use receipt_hosts::{Grant, check_grant};
 use receipt_record::{Handback, Level, write_file};
 
@@ -36,14 +38,11 @@ pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure>
                 .collect::<Result<Vec<_>, _>>()?;
             let frozen: Vec<String> =
                 args.frozen.iter().map(|glob| glob_from_root(glob, &workspace)).collect();
-            Draft::of_task(
-                args.task.as_deref().unwrap_or_default(),
-                &outputs,
-                &args.check,
-                &frozen,
-            )?
+            let task = args.task.as_deref().unwrap_or_default();
+            Draft::of(&Typed { task, outputs: &outputs, checks: &args.check, frozen: &frozen })?
         }
     };
+    let draft = draft.fixing(&args.fixes, args.prove);
     let grant = args
         .agent
         .as_deref()

@@ -59,6 +59,7 @@ pub fn take(workspace: &Workspace, terms: &Terms, roles: &Roles) -> Result<Taken
         commit: commit.transpose()?,
         stamps: Some(store.put_manifest(&stamps)?),
         priors,
+        ..Baseline::default()
     };
     Ok(Taken { manifest, baseline, unwatched })
 }

@@ -1,19 +1,19 @@
 //! `dispatch`: signs a contract with a baseline of the tree, and gives the brief to hand to a worker.
 
 mod baseline;
-mod brief;
 mod commit;
 mod paths;
 mod warnings;
 
 use receipt_access::Workspace;
 use receipt_base::{Failure, Id, Kind, Time};
-use receipt_record::{Authentic, Contract, Issue, Subject};
+use receipt_record::{Authentic, Contract, Issue, Subject, Terms};
 use serde::Serialize;
 
-pub use brief::{brief, return_file, run_line};
-
-use crate::{Draft, accept::WrongRoot, history::History, roles::Roles, stages};
+use crate::{
+    Draft, brief::brief, draft::BadContract, history::History, roles::Roles, stages,
+    workplace::WrongRoot,
+};
 
 pub struct Dispatch {
     pub draft: Draft,
@@ -39,6 +39,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         return Err(WrongRoot::new(earlier, root).into());
     }
 
+    require_substance(&ask.draft.terms)?;
     let mut terms = paths::tie_to_root(ask.draft.terms, root)?;
     terms.after = ask
         .draft
@@ -74,8 +75,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
     others.retain(|other| {
         earlier.as_ref().is_none_or(|earlier| earlier.original() != other.original())
     });
-    let mut warnings = ask.draft.warnings;
-    warnings.extend(warnings::warnings(&terms, &manifest, &unwatched, &others)?);
+    let warnings = warnings::warnings(&terms, &manifest, &unwatched, &others)?;
     let contract = Contract {
         amends: earlier.iter().flat_map(Authentic::lineage).collect(),
         dispatched_at: earlier.map_or(issue.issued_at, |earlier| earlier.dispatched_at),
@@ -95,4 +95,23 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         brief: brief(sealed.id, &contract.terms, root.path()),
         warnings,
     })
+}
+
+fn require_substance(terms: &Terms) -> Result<(), BadContract> {
+    if terms.task.is_empty() {
+        let hint = "say what is to be done: task = \"…\", or --task TEXT";
+        return Err(BadContract::new("the contract has no task", hint));
+    }
+    let guards =
+        !terms.frozen.is_empty() || terms.may_change.is_some() || !terms.judgement.is_empty();
+    if !(terms.asks_for_evidence() || guards) {
+        let hint =
+            "add an [[output]], a [[check]], an [[absent]] or quotes; or pass --output or --check";
+        return Err(BadContract::new("the contract checks nothing", hint));
+    }
+    if terms.checks.is_empty() && (terms.prove || !terms.fixes.is_empty()) {
+        let problem = "fixes and prove are about a check's tests, and there is no check";
+        return Err(BadContract::new(problem, "add a [[check]], or pass --check COMMAND"));
+    }
+    Ok(())
 }

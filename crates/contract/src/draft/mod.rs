@@ -1,54 +1,31 @@
 //! A contract as a parent wrote it, in a file or on the command line, before it is tied to a root.
 
-mod check;
-mod table;
+mod command;
+mod file;
 #[cfg(test)]
 mod tests;
+mod unseen;
+mod values;
 
-use receipt_base::{Code, Explain, Id, RootPath, input, parse_duration};
-use receipt_procedures::{CSV, JSON, MARKDOWN, Procedure, RUN, TEXT};
-use receipt_record::{Absent, Bound, Check, Output, Terms};
+use receipt_base::{Code, Explain, Id, escape, input};
+use receipt_record::{Output, Terms};
 
-use self::table::Table;
+use self::file::File;
 
-const DEFAULT_RETRIES: u32 = 1;
-const DEFAULT_TIMEOUT_MS: u32 = 10 * 60 * 1000;
-
-const TOP_KEYS: [&str; 16] = [
-    "name",
-    "task",
-    "naming",
-    "siblings",
-    "may_change",
-    "frozen",
-    "allow_new",
-    "after",
-    "needs_tools",
-    "quotes",
-    "judgement",
-    "retries",
-    "labels",
-    "output",
-    "absent",
-    "check",
-];
-const OUTPUT_KEYS: [&str; 7] = [
-    "path",
-    "files",
-    "sections",
-    "contains",
-    "allow_unchanged",
-    "append_only",
-    "max_shrink_percent",
-];
-const FILE_PROCEDURES: [&Procedure; 4] = [&TEXT, &MARKDOWN, &CSV, &JSON];
-
+#[derive(Clone)]
 pub struct Draft {
     /// Paths are still as they were written, and `after` is empty.
     pub(crate) terms: Terms,
     pub(crate) after: Vec<Id>,
-    /// What only the text as it was written shows.
-    pub(crate) warnings: Vec<String>,
+}
+
+/// The terms that need no file.
+#[derive(Default)]
+pub struct Typed<'a> {
+    pub task: &'a str,
+    pub outputs: &'a [String],
+    pub checks: &'a [String],
+    pub frozen: &'a [String],
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -75,66 +52,37 @@ impl Explain for BadContract {
 }
 
 impl Draft {
-    /// The common case, which needs no file.
-    pub fn of_task(
-        task: &str,
-        outputs: &[String],
-        checks: &[String],
-        frozen: &[String],
-    ) -> Result<Self, BadContract> {
-        let check = |run: &String| {
-            Ok(Check {
-                argv: check::split(run)?,
-                timeout_ms: DEFAULT_TIMEOUT_MS,
-                ..Check::default()
-            })
-        };
+    pub(crate) const DEFAULT_RETRIES: u32 = 1;
+
+    pub fn of(typed: &Typed) -> Result<Self, BadContract> {
+        let output = |path: &String| Output { path: path.clone(), ..Output::default() };
+        let checks = typed.checks.iter().map(|line| command::from_line(line));
         let terms = Terms {
-            task: task.trim().into(),
-            outputs: outputs
-                .iter()
-                .map(|path| Output { path: path.clone(), ..Output::default() })
-                .collect(),
-            checks: checks.iter().map(check).collect::<Result<_, _>>()?,
-            frozen: frozen.into(),
-            retries: DEFAULT_RETRIES,
+            task: typed.task.trim().into(),
+            outputs: typed.outputs.iter().map(output).collect(),
+            checks: checks.collect::<Result<_, _>>()?,
+            frozen: typed.frozen.into(),
+            retries: Self::DEFAULT_RETRIES,
             ..Terms::default()
         };
-        let warnings = checks.iter().filter_map(|run| check::unexpanded(run)).collect();
-        Self { terms, after: Vec::new(), warnings }.complete()
+        unseen::refuse_in(&terms, &typed.checks.concat())?;
+        Ok(Self { terms, after: Vec::new() })
     }
 
     /// Reads a contract file's bytes.
     pub fn parse(bytes: &[u8]) -> Result<Self, BadContract> {
         let text = input::text(bytes);
-        let top = Table::parse(&text)?.with_keys(TOP_KEYS)?;
-        let id = |text: String| {
-            text.parse().map_err(|error: receipt_base::BadId| {
-                BadContract::new(format!("after: {error}"), error.hint())
-            })
-        };
-        let terms = Terms {
-            name: top.text("name")?,
-            task: top.text("task")?.unwrap_or_default().trim().replace("\r\n", "\n"),
-            naming: top.text("naming")?,
-            outputs: top.tables("output")?.into_iter().map(output).collect::<Result<_, _>>()?,
-            absent: top.tables("absent")?.into_iter().map(absent).collect::<Result<_, _>>()?,
-            checks: top.tables("check")?.into_iter().map(check).collect::<Result<_, _>>()?,
-            siblings: top.list("siblings")?,
-            may_change: top.has("may_change").then(|| top.list("may_change")).transpose()?,
-            frozen: top.list("frozen")?,
-            allow_new: top.list("allow_new")?,
-            needs_tools: top.list("needs_tools")?,
-            quotes: top.bound("quotes")?,
-            judgement: top.list("judgement")?,
-            retries: top.number("retries", 100)?.map_or(DEFAULT_RETRIES, |retries| retries as u32),
-            labels: top.labels("labels")?,
-            ..Terms::default()
-        };
-        let after = top.list("after")?.into_iter().map(id).collect::<Result<_, _>>()?;
-        let runs = top.tables("check")?.into_iter().filter_map(|check| check.text("run").ok()?);
-        let warnings = runs.filter_map(|run| check::unexpanded(&run)).collect();
-        Self { terms, after, warnings }.complete()
+        let file: File = toml::from_str(&text).map_err(|error| misread(&text, &error))?;
+        let (terms, after) = file.terms()?;
+        unseen::refuse_in(&terms, &text)?;
+        Ok(Self { terms, after })
+    }
+
+    /// Adds what was given beside the terms.
+    pub fn fixing(mut self, tests: &[String], prove: bool) -> Self {
+        self.terms.fixes.extend_from_slice(tests);
+        self.terms.prove |= prove;
+        self
     }
 
     pub fn needs_tools(&self) -> &[String] {
@@ -144,92 +92,24 @@ impl Draft {
     pub fn has_outputs(&self) -> bool {
         !self.terms.outputs.is_empty()
     }
+}
 
-    fn complete(self) -> Result<Self, BadContract> {
-        let terms = &self.terms;
-        if terms.task.is_empty() {
-            return Err(BadContract::new(
-                "the contract has no task",
-                "say what is to be done: task = \"…\", or --task TEXT",
-            ));
-        }
-        let guards =
-            !terms.frozen.is_empty() || terms.may_change.is_some() || !terms.judgement.is_empty();
-        if !(terms.asks_for_evidence() || guards) {
-            let hint = "add an [[output]], a [[check]], an [[absent]] or quotes; or pass --output or --check";
-            return Err(BadContract::new("the contract checks nothing", hint));
-        }
-        Ok(self)
+fn misread(text: &str, error: &toml::de::Error) -> BadContract {
+    let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+    let above = before.filter(|byte| *byte == b'\n').count();
+    let line = text.lines().nth(above).unwrap_or_default();
+    let place = format!("line {}, {}", above + 1, escape::quoted(&escape::clip(line, 80)));
+    let hint = "a contract is TOML: key = \"text\" with straight quotes, and / in paths";
+    unseen::refuse_pasted(&format!("{place},"), line, text)
+        .err()
+        .unwrap_or_else(|| BadContract::new(format!("{place}: {}", error.message()), hint))
+}
+
+fn did_you_mean(key: &str, known: &[String]) -> String {
+    let typed = key.to_lowercase().replace('-', "_");
+    let likeness = |right: &String| strsim::jaro_winkler(&typed, right);
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.7 => format!("did you mean {nearest}?"),
+        _ => format!("the keys are {}", known.join(", ")),
     }
-}
-
-fn metrics_of(procedures: &[&'static Procedure]) -> Vec<&'static str> {
-    procedures
-        .iter()
-        .flat_map(|procedure| procedure.definitions)
-        .map(|definition| definition.metric)
-        .collect()
-}
-
-fn bounds(
-    table: &Table,
-    metrics: &[&str],
-) -> Result<std::collections::BTreeMap<String, Bound>, BadContract> {
-    metrics
-        .iter()
-        .filter_map(|metric| {
-            table.bound(metric).map(|bound| Some(((*metric).into(), bound?))).transpose()
-        })
-        .collect()
-}
-
-fn output(table: Table) -> Result<Output, BadContract> {
-    let metrics = metrics_of(&FILE_PROCEDURES);
-    let table = table.with_keys(OUTPUT_KEYS.iter().chain(&metrics).copied())?;
-    // "At most 3" does not ask for none.
-    let at_least_one =
-        |files: Bound| Bound { min: files.min.or(files.max.map(|max| max.min(1))), ..files };
-    Ok(Output {
-        path: table.required("path")?,
-        files: table.bound("files")?.map(at_least_one),
-        metrics: bounds(&table, &metrics)?,
-        sections: table.list("sections")?,
-        contains: table.list("contains")?,
-        allow_unchanged: table.flag("allow_unchanged")?,
-        append_only: table.flag("append_only")?,
-        max_shrink_percent: table.number("max_shrink_percent", 100)?.map(|percent| percent as u8),
-    })
-}
-
-fn absent(table: Table) -> Result<Absent, BadContract> {
-    let table = table.with_keys(["pattern", "paths"])?;
-    let pattern = table.required("pattern")?;
-    receipt_procedures::Search::new(&pattern, false, false)
-        .map_err(|error| BadContract::new(format!("[[absent]]: {error}"), error.hint()))?;
-    Ok(Absent { pattern, paths: table.list("paths")? })
-}
-
-fn check(table: Table) -> Result<Check, BadContract> {
-    let metrics = metrics_of(&[&RUN]);
-    let table = table.with_keys(["run", "timeout", "junit"].iter().chain(&metrics).copied())?;
-    let timeout = |text: String| match parse_duration(&text)
-        .map(|timeout| u32::try_from(timeout.as_millis()))
-    {
-        Ok(Ok(millis @ 1..)) => Ok(millis),
-        _ => Err(table.wrong("timeout", "a length of time, such as \"90s\" or \"10m\"")),
-    };
-    Ok(Check {
-        argv: if table.is_list("run") {
-            check::from_list(table.words("run")?)?
-        } else {
-            check::split(&table.required("run")?)?
-        },
-        timeout_ms: table
-            .scalar("timeout")?
-            .map(timeout)
-            .transpose()?
-            .unwrap_or(DEFAULT_TIMEOUT_MS),
-        junit: table.text("junit")?.map(RootPath::recorded),
-        metrics: bounds(&table, &metrics)?,
-    })
 }

@@ -7,7 +7,7 @@ use receipt_runners::runner;
 use receipt_verify::{Given, Status, Verify};
 
 use super::{Checks, Inspector};
-use crate::dispatch::run_line;
+use crate::brief::run_line;
 
 impl Inspector<'_> {
     pub(super) fn checks(&self, cited: &[Authentic<Receipt>]) -> Result<Vec<Finding>, Failure> {

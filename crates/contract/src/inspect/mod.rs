@@ -1,7 +1,7 @@
 //! Holds the tree and the reply to a contract's terms. `check`, `accept` and the stop hook all come here.
 
 mod absent;
-mod aftermath;
+mod after_checks;
 mod blank;
 mod changes;
 mod checks;
@@ -35,6 +35,16 @@ pub enum Checks {
     },
 }
 
+impl From<crate::Powers> for Checks {
+    fn from(powers: crate::Powers) -> Self {
+        if powers.run {
+            Self::Run
+        } else {
+            Self::FromReceipts { worker_can_run: powers.worker_can_run }
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Manner<'a> {
     /// `None` while the worker is still at work.
@@ -52,6 +62,7 @@ pub struct Inspection {
     pub discrepancies: Vec<Discrepancy>,
     pub outputs: Vec<Delivered>,
     pub coverage: Coverage,
+    pub tree: Option<Digest>,
     pub receipts: Vec<Digest>,
     pub reply: Option<Digest>,
     /// The worker says that it cannot go on.
@@ -83,7 +94,11 @@ pub fn inspect(
         manner,
         roles: &roles,
     };
-    let mut found = Inspection { findings: inspector.frozen(), ..Inspection::default() };
+    let mut found = Inspection {
+        findings: inspector.frozen(),
+        tree: Some(inspector.survey.now.digest()),
+        ..Inspection::default()
+    };
     let is_bent = !found.findings.is_empty();
 
     inspector.files(&mut found)?;

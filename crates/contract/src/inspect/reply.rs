@@ -9,7 +9,7 @@ use receipt_verify::{Judged, Status, Verdict, Verify};
 use serde_json::Value;
 
 use super::{Inspection, Inspector};
-use crate::dispatch::return_file;
+use crate::brief::return_file;
 
 /// What the reply cited, and the verdicts on it.
 #[derive(Default)]

@@ -1,25 +1,31 @@
-//! A check's command. There is no shell, so what only a shell understands is refused, not passed on.
+//! A check's command. It is one program: a pipe or a list, which could hide a failure, is refused.
 
 use receipt_base::escape;
 use receipt_runners::command;
 
+use receipt_record::Check;
+
 use super::BadContract;
 
-pub fn split(run: &str) -> Result<Vec<String>, BadContract> {
+const DEFAULT_TIMEOUT_MS: u32 = 10 * 60 * 1000;
+
+pub fn from_line(run: &str) -> Result<Check, BadContract> {
     let run = run.trim();
     if let Some(sign) = first_unquoted(run, &['|', '&', ';', '<', '>', '$', '`', '\n']) {
         return Err(needs_a_shell(run, sign.encode_utf8(&mut [0; 4])));
     }
-    let problem = || {
+    let argv = command::words(run).ok_or_else(|| {
         BadContract::new(
             format!("the check {} is empty, or a quote in it is not closed", escape::quoted(run)),
             "give a program and its arguments",
         )
-    };
-    command::words(run).ok_or_else(problem)
+    })?;
+    // `sh` would read `**` as `*`, and so drop files. A program that is given one expands it itself.
+    let has_a_glob = first_unquoted(run, &['*', '?']).is_some() && !run.contains("**");
+    Ok(running(if has_a_glob { ["sh", "-c", run].map(String::from).into() } else { argv }))
 }
 
-pub fn from_list(argv: Vec<String>) -> Result<Vec<String>, BadContract> {
+pub fn from_list(argv: Vec<String>) -> Result<Check, BadContract> {
     if argv.first().is_none_or(String::is_empty) {
         return Err(BadContract::new(
             "a check names no program",
@@ -28,17 +34,12 @@ pub fn from_list(argv: Vec<String>) -> Result<Vec<String>, BadContract> {
     }
     match argv.iter().find(|word| ["|", "||", "&&"].contains(&word.as_str())) {
         Some(sign) => Err(needs_a_shell(&argv.join(" "), sign)),
-        None => Ok(command::with_env(argv)),
+        None => Ok(running(command::with_env(argv))),
     }
 }
 
-/// A warning of a wildcard that a shell would expand. It is not refused, since many programs expand their own.
-pub fn unexpanded(run: &str) -> Option<String> {
-    let sign = first_unquoted(run, &['*', '?'])?;
-    Some(format!(
-        "the check {} gets its {sign} unexpanded, since there is no shell; to expand it, use sh -c '…'",
-        escape::quoted(run.trim())
-    ))
+fn running(argv: Vec<String>) -> Check {
+    Check { argv, timeout_ms: DEFAULT_TIMEOUT_MS, ..Check::default() }
 }
 
 /// The first of `signs` that a shell would act on.
