@@ -1,5 +1,6 @@
 //! The way out to the machine: the door to a root's files, the walk, manifests, programs and pages.
 
+pub mod confine;
 pub mod git;
 pub mod parallel;
 pub mod worktree;
@@ -20,7 +21,7 @@ pub use fetch::{FetchError, Page, fetch};
 pub use globs::{BadGlob, Globs};
 pub use ignored::IgnoreFiles;
 pub use manifest::{Change, Content, Edit, Manifest};
-pub use program::{Ending, Program, ProgramError, Stream, Tail, end_programs};
+pub use program::{Cancel, Ending, Program, ProgramError, Stream, Tail, end_programs};
 pub use root::{DoorError, Fault, Root, resolve};
 pub use snapshot::{Snapshot, for_each_chunk};
 pub use unix::{Stamp, own_output_files};

@@ -1,5 +1,6 @@
 //! Runs a program with no shell, passes on its output as it comes, and leaves nothing running.
 
+mod cancel;
 mod family;
 mod pipes;
 mod signals;
@@ -11,11 +12,14 @@ mod unix;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use receipt_base::{Code, Explain};
 
+use crate::confine::{self, Confinement};
+
+pub use cancel::Cancel;
 pub use signals::end_programs;
 pub use tail::Tail;
 
@@ -56,13 +60,15 @@ pub enum ProgramError {
     CannotStart { program: String, source: io::Error },
     #[error("the run of {program:?} was interrupted: {source}")]
     Interrupted { program: String, source: io::Error },
+    #[error("the run of {program:?} was cancelled")]
+    Cancelled { program: String },
 }
 
 impl Explain for ProgramError {
     fn code(&self) -> Code {
         match self {
             Self::Empty | Self::NoFolder { .. } | Self::CannotStart { .. } => Code::CannotStart,
-            Self::Interrupted { .. } => Code::Interrupted,
+            Self::Interrupted { .. } | Self::Cancelled { .. } => Code::Interrupted,
         }
     }
 
@@ -79,7 +85,7 @@ impl Explain for ProgramError {
                  a program in this folder needs ./ before its name"
             }
             Self::CannotStart { .. } => "make the file executable, or name its interpreter first",
-            Self::Interrupted { .. } => "run it again",
+            Self::Interrupted { .. } | Self::Cancelled { .. } => "run it again",
         }
         .into()
     }
@@ -92,7 +98,16 @@ impl Program<'_> {
     /// `SIGTERM` or `SIGHUP` meanwhile, every running program is ended, and then this process, by
     /// that signal.
     pub fn run(&self, on_output: &mut dyn FnMut(Stream, &[u8])) -> Result<Ending, ProgramError> {
-        self.run_until(&mut |stream, output| {
+        self.run_confined(None, on_output)
+    }
+
+    /// As [`Program::run`], with no more rights than `confinement` leaves it.
+    pub fn run_confined(
+        &self,
+        confinement: Option<&Confinement>,
+        on_output: &mut dyn FnMut(Stream, &[u8]),
+    ) -> Result<Ending, ProgramError> {
+        self.see_through(confinement, &mut |stream, output| {
             on_output(stream, output);
             ControlFlow::Continue(())
         })
@@ -103,28 +118,61 @@ impl Program<'_> {
         &self,
         on_output: &mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>,
     ) -> Result<Ending, ProgramError> {
+        self.see_through(None, on_output)
+    }
+
+    fn see_through(
+        &self,
+        confinement: Option<&Confinement>,
+        on_output: &mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>,
+    ) -> Result<Ending, ProgramError> {
         let (program, arguments) = self.argv.split_first().ok_or(ProgramError::Empty)?;
         let folder = std::path::absolute(self.folder)
             .ok()
             .filter(|folder| folder.is_dir())
             .ok_or_else(|| ProgramError::NoFolder { folder: self.folder.into() })?;
+        let cannot_start = |source| ProgramError::CannotStart { program: program.clone(), source };
+        let cancel = Cancel::in_scope();
+        let unless_cancelled = || match &cancel {
+            Some(cancel) if cancel.is_cancelled() => {
+                Err(ProgramError::Cancelled { program: program.clone() })
+            }
+            _ => Ok(()),
+        };
+        unless_cancelled()?;
 
-        // `Command` leaves it to the platform which folder a relative path starts from.
-        let is_path = program.contains(std::path::is_separator);
-        let mut command = Command::new(if is_path { folder.join(program) } else { program.into() });
+        let mut command = match confinement {
+            Some(confinement) => {
+                // A wrapper would report a missing program as a failure of the program's own.
+                self.find(program, &folder).map_err(cannot_start)?;
+                confinement.command(program, &folder)
+            }
+            None => confine::plain_command(program, &folder),
+        };
         command
             .args(arguments)
-            .current_dir(&folder)
-            .env("PWD", &folder)
             .envs(self.env.iter().map(|(name, value)| (name, value)))
             .env_remove("RECEIPT_KEY")
             .stdin(if self.stdin.is_some() { Stdio::piped() } else { Stdio::null() })
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
 
-        unix::Running::start(command)
-            .map_err(|source| ProgramError::CannotStart { program: program.clone(), source })?
-            .finish(self.timeout, self.stdin.unwrap_or_default(), on_output)
-            .map_err(|source| ProgramError::Interrupted { program: program.clone(), source })
+        let ending = unix::Running::start(command, confinement)
+            .map_err(cannot_start)?
+            .finish(self.timeout, cancel.as_ref(), self.stdin.unwrap_or_default(), on_output)
+            .map_err(|source| ProgramError::Interrupted { program: program.clone(), source })?;
+        unless_cancelled().map(|()| ending)
+    }
+
+    fn find(&self, program: &str, folder: &Path) -> io::Result<()> {
+        let given = self.env.iter().rfind(|(name, _)| *name == "PATH");
+        let path = given.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
+        match which::which_in(program, path.or(Some("/usr/bin:/bin".into())), folder) {
+            Ok(_) => Ok(()),
+            Err(_) if program.contains('/') && folder.join(program).exists() => {
+                Err(rustix::io::Errno::ACCESS.into())
+            }
+            Err(_) => Err(rustix::io::Errno::NOENT.into()),
+        }
     }
 }

@@ -18,6 +18,7 @@ mod receipt;
 mod record;
 mod statement;
 mod store;
+mod trial;
 mod unix;
 
 pub use acceptance::{
@@ -42,3 +43,4 @@ pub use receipt::{
 pub use record::Record;
 pub use statement::{Issue, Predicate, Sealed, Statement, Subject};
 pub use store::{Store, StoreError};
+pub use trial::{CheckTrial, Confined, Means, Run, TestOutcome, TrialRun, TriedTest};

@@ -1,5 +1,6 @@
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
 use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -144,6 +145,25 @@ fn background_grandchild_holding_the_pipes_is_ended() {
     let (ending, pid, _) = run(plain(&shell("sleep 600 & echo $!")));
     assert_eq!(ending, Ending::Exited(0));
     assert!(eventually(|| !is_running(pid.trim())));
+}
+
+#[test]
+fn cancelling_ends_the_programs_of_one_scope_and_starts_no_more() {
+    let (cancel, argv) = (Cancel::new().unwrap(), shell("sleep 600 & echo $!; wait"));
+    let bystander = thread::spawn(|| run(plain(&shell("sleep 0.3"))).0);
+    let mut pid = String::new();
+    cancel.scope(|| {
+        let ended = plain(&argv).run(&mut |_, output| {
+            pid.push_str(str::from_utf8(output).unwrap());
+            cancel.cancel();
+        });
+        assert!(matches!(ended, Err(ProgramError::Cancelled { .. })));
+        let later = plain(&argv).run(&mut |_, _| panic!("it started"));
+        assert!(matches!(later, Err(ProgramError::Cancelled { .. })));
+    });
+    assert!(eventually(|| !is_running(pid.trim())));
+    assert_eq!(bystander.join().unwrap(), Ending::Exited(0));
+    assert_eq!(run(plain(&shell("true"))).0, Ending::Exited(0));
 }
 
 /// Signals need a process of their own, so the test starts itself again with this variable set.

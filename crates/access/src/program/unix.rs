@@ -6,7 +6,7 @@
 
 use std::io::{self, PipeReader};
 use std::ops::ControlFlow;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
 use std::thread::{self, Builder};
@@ -18,7 +18,8 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use super::family::Family;
 use super::pipes::{Pipes, first_ready};
 use super::signals::Deferral;
-use super::{Ending, Stream};
+use super::{Cancel, Ending, Stream};
+use crate::confine::Confinement;
 
 /// How long a program has between `SIGTERM` and `SIGKILL`.
 const GRACE: Duration = Duration::from_secs(1);
@@ -32,14 +33,23 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub(super) fn start(mut command: Command) -> io::Result<Self> {
+    pub(super) fn start(
+        mut command: Command,
+        confinement: Option<&Confinement>,
+    ) -> io::Result<Self> {
         let deferral = Deferral::begin()?;
-        Ok(Self { child: command.process_group(0).spawn()?, deferral })
+        command.process_group(0);
+        let child = match confinement {
+            Some(confinement) => confinement.spawn(&mut command)?,
+            None => command.spawn()?,
+        };
+        Ok(Self { child, deferral })
     }
 
     pub(super) fn finish(
         self,
         timeout: Option<Duration>,
+        cancel: Option<&Cancel>,
         input: &[u8],
         on_output: &mut dyn FnMut(Stream, &[u8]) -> ControlFlow<()>,
     ) -> io::Result<Ending> {
@@ -64,7 +74,9 @@ impl Running {
             })?;
             let pipes = Pipes::take(&mut child, input)?;
             let watcher = Builder::new().spawn_scoped(scope, move || {
-                let timed_out = watch(family, &deferral, deadline, &exited, &enough, &drained);
+                let stops = [deferral.alarm(), enough.as_fd()];
+                let stops: Vec<_> = stops.into_iter().chain(cancel.map(Cancel::alarm)).collect();
+                let timed_out = watch(family, &stops, deadline, &exited, &drained);
                 drop((deferral, tell_ended));
                 timed_out
             })?;
@@ -86,19 +98,17 @@ impl Running {
     }
 }
 
-/// Ends the family once the child exits, the time is up, a signal comes or the caller has had
-/// enough. True if time was up.
+/// Ends the family once the child exits, the time is up, or one of `stops` is readable.
+/// True if time was up.
 fn watch(
     mut family: Family,
-    deferral: &Deferral,
+    stops: &[BorrowedFd<'_>],
     deadline: Option<Instant>,
     exited: &PipeReader,
-    enough: &PipeReader,
     drained: &PipeReader,
 ) -> io::Result<bool> {
-    const EXITED: usize = 1;
-    let event = first_ready(&[deferral.alarm(), exited.as_fd(), enough.as_fd()], deadline)?;
-    let patience = if event == Some(EXITED) {
+    let event = first_ready(&[stops, &[exited.as_fd()]].concat(), deadline)?;
+    let patience = if event == Some(stops.len()) {
         LINGER
     } else {
         family.terminate();
