@@ -20,6 +20,7 @@ mod paths;
 mod quoting;
 mod replies;
 mod running;
+mod safety;
 mod schemas;
 mod searching;
 mod server;

@@ -128,7 +128,7 @@ fn a_run_that_counted_no_tests_backs_only_the_command_that_was_named() {
 #[test]
 fn zero_tests_and_all_skipped_are_no_pass_for_any_runner() {
     let world = World::new();
-    let samples = fs::read_dir(project("crates/procedures/tests/samples")).unwrap();
+    let samples = fs::read_dir(project("crates/runners/tests/samples")).unwrap();
     let idle: Vec<String> = samples
         .map(|entry| entry.unwrap().path().display().to_string())
         .filter(|path| ["-zero.", "-skipped."].iter().any(|name| path.contains(name)))

@@ -230,9 +230,9 @@ fn a_key_alone_or_records_alone_make_a_store_in_which_an_id_can_be_invented() {
 #[test]
 fn an_output_file_is_replaced_whole_and_a_socket_is_never_replaced() {
     let world = world();
-    world.sh("echo old > ../r.json; ln ../r.json ../link");
+    world.sh("touch ../r.json; ln ../r.json ../link");
     world.sh("receipt measure a.txt -o ../r.json; receipt measure a.txt -o ../new/r.json");
-    assert_eq!(world.read("../link"), "old\n");
+    assert_eq!(world.read("../link"), "");
     let _socket = UnixListener::bind(world.outside.join("socket")).unwrap();
     assert_eq!(world.error("measure a.txt -o ../socket"), ends(2, "cannot-write"));
 }

@@ -34,7 +34,8 @@ const OVERLAP_FROM: u64 = 2 << 20;
 static HAS_SECOND_CORE: LazyLock<bool> =
     LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
 
-/// What was made of exactly the bytes that have this digest.
+/// What was made of exactly the bytes that have this digest. Only [`Root::read`] makes one.
+#[non_exhaustive]
 pub struct Snapshot<T> {
     pub digest: Digest,
     pub stamp: Stamp,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use receipt_base::{Failure, RootPath};
 use receipt_record::Home;
 
-use crate::Root;
+use crate::{Root, worktree};
 
 pub struct Workspace {
     pub root: Root,
@@ -32,6 +32,16 @@ impl Workspace {
         self.own_files.sort();
         self.own_files.dedup();
         self
+    }
+
+    /// The root or, if that is a linked worktree, the checkout that it was made from. It names the project.
+    pub fn main_checkout(&self) -> PathBuf {
+        let root = self.root.path();
+        let common = worktree::git_dirs(root).filter(|_| worktree::is_linked(root));
+        match common {
+            Some((_, common)) if common.ends_with(".git") => common.parent().unwrap_or(root).into(),
+            _ => root.into(),
+        }
     }
 
     pub fn own_files(&self) -> &[RootPath] {

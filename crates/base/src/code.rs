@@ -48,6 +48,7 @@ codes! {
     HandbackMalformed = "handback-malformed",
     HandbackNoAgents = "handback-no-agents",
     HandbackNoModel = "handback-no-model",
+    HoldsSecret = "holds-secret",
     HookTimeout = "hook-timeout",
     Internal = "internal",
     Interrupted = "interrupted",

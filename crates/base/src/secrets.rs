@@ -3,7 +3,15 @@
 //! A secret is the value of a variable with a secret-looking name, wherever that value stands; what
 //! follows such a name in an assignment, a flag or a header; or the credentials in a URL.
 
-use std::{borrow::Cow, ops::Range, sync::RwLock};
+mod json;
+mod stream;
+
+use std::{borrow::Cow, ops::Range, path::Path, sync::RwLock};
+
+pub use json::{mask_json, mask_value};
+pub use stream::Masker;
+
+use crate::{Code, Explain};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "***";
@@ -41,7 +49,9 @@ pub fn learn<N: AsRef<str>, V: AsRef<str>>(variables: impl IntoIterator<Item = (
     for (_, value) in variables.into_iter().filter(|(name, _)| is_secret_name(name.as_ref())) {
         // Output is cut into lines, so each line of a value is masked on its own.
         for line in value.as_ref().lines().map(str::trim) {
-            if line.len() >= SHORTEST_VALUE && !known.iter().any(|old| old == line) {
+            let is_a_path = || line.starts_with('/') && Path::new(line).exists();
+            if line.len() >= SHORTEST_VALUE && !is_a_path() && !known.iter().any(|old| old == line)
+            {
                 known.push(line.into());
             }
         }
@@ -57,10 +67,10 @@ pub fn learn_from(argv: &[String]) {
 
 /// `text` with [`MASK`] for each secret. Masking it again changes nothing.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    let mut spans = spelled(text);
-    for value in KNOWN.read().iter().flat_map(|known| known.iter()) {
-        spans.extend(text.match_indices(value.as_str()).map(|(at, _)| at..at + value.len()));
+    if !may_hold_one(text.as_bytes()) {
+        return text.into();
     }
+    let mut spans = [spelled(text), known(text)].concat();
     if spans.is_empty() {
         return text.into();
     }
@@ -73,6 +83,58 @@ pub fn mask(text: &str) -> Cow<'_, str> {
         done = done.max(span.end);
     }
     (masked + &text[done..]).into()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} holds the value of a secret variable, which its record would give away")]
+pub struct HoldsSecret(&'static str);
+
+impl Explain for HoldsSecret {
+    fn code(&self) -> Code {
+        Code::HoldsSecret
+    }
+
+    fn hint(&self) -> String {
+        "use only the start of it, or a pattern that it matches".into()
+    }
+}
+
+/// Refuses a secret in text that must be signed as it is, since a verifier needs all of it.
+pub fn refuse(what: &'static str, text: &str) -> Result<(), HoldsSecret> {
+    let is_telling = |span: &Range<usize>| !is_plain_word(&text[span.clone()]);
+    if known(text).iter().any(is_telling) { Err(HoldsSecret(what)) } else { Ok(()) }
+}
+
+/// Such as the `postgres` of a test database, which honest text holds too.
+fn is_plain_word(value: &str) -> bool {
+    value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// Where `text` holds a value that was learnt. A plain word counts only where it stands alone.
+fn known(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for value in KNOWN.read().iter().flat_map(|known| known.iter()) {
+        let is_joined = |c: char| c.is_alphanumeric() || "_/".contains(c);
+        let counts = |span: &Range<usize>| {
+            !is_plain_word(value)
+                || !text[..span.start].ends_with(is_joined)
+                    && !text[span.end..].starts_with(is_joined)
+        };
+        spans.extend(
+            text.match_indices(&**value).map(|(at, _)| at..at + value.len()).filter(counts),
+        );
+    }
+    spans
+}
+
+/// A quick look, which spares most text a slow one. It holds for text in JSON's escapes too.
+fn may_hold_one(text: &[u8]) -> bool {
+    let holds = |part: &str| memchr::memmem::find(text, part.as_bytes()).is_some();
+    let plain_start = |value: &String| value.split(['"', '\\', '\t']).next().is_some_and(holds);
+    ["=", "--", "uthorization:"].into_iter().any(holds)
+        || holds("@") && holds("://")
+        || holds(": ") && (holds("X-") || holds("x-"))
+        || KNOWN.read().is_ok_and(|known| known.iter().any(plain_start))
 }
 
 /// A command's words, masked. A secret may be a word of its own, after its flag.
@@ -144,12 +206,12 @@ fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     }
     let in_query = text[..word.start].ends_with(['?', '&']);
     let is_named = match rest.as_bytes().first()? {
-        b'=' if in_query => is_secret_name(name) || matches!(name, "key" | "sig" | "signature"),
+        b'=' if in_query => is_secret_name(name) || matches!(name, "sig" | "signature"),
         b'=' => is_assigned_secret(name),
         b' ' if matches!(name, "Bearer" | "Basic" | "token") => {
             text[..word.start].trim_end().ends_with("uthorization:")
         }
-        b' ' => is_flag(name) && !rest.starts_with(" -"),
+        b' ' => name.starts_with("--") && is_flag(name) && !rest.starts_with(" -"),
         b':' => name.len() > 2 && name[..2].eq_ignore_ascii_case("x-") && is_secret_name(name),
         _ => false,
     };

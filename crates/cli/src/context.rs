@@ -65,6 +65,7 @@ impl Context {
             .or_else(default_home)
             .ok_or(ProcessError::NoHome)?;
         let mut home = Home::new(std::path::absolute(home).map_err(ProcessError::NoFolder)?);
+        home.make_private();
         if let Some(file) = global.key.clone().or_else(|| variable("RECEIPT_KEY")) {
             home = home.with_key(&file)?;
         }

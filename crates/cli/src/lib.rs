@@ -9,7 +9,7 @@ mod verbs;
 use std::{env, ffi::OsString, panic, process::ExitCode};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-use receipt_base::{Code, Exit, Explain};
+use receipt_base::{Code, Exit, Explain, secrets};
 
 use crate::{
     args::{Cli, Global, Verb},
@@ -24,6 +24,11 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
+    secrets::learn(
+        env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        }),
+    );
     let exit = match parse(&Vec::from_iter(env::args_os())) {
         Ok(cli) => run(cli),
         Err(error) if error.use_stderr() && hook::is_meant() => {

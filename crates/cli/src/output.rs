@@ -2,12 +2,12 @@
 
 use std::{
     fmt::{Display, Write as _},
-    io::{self, BufWriter, ErrorKind, Write},
+    io::{self, ErrorKind, Write},
 };
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use receipt_base::{Code, Exit, Explain, Failure, escape, json};
+use receipt_base::{Code, Exit, Explain, Failure, escape, json, secrets};
 use serde::Serialize;
 
 use crate::args::Color;
@@ -26,7 +26,7 @@ pub struct Page {
 
 impl Page {
     pub fn line(&mut self, text: impl Display) {
-        let _ = writeln!(self.text, "{}", escape::line(&text.to_string()));
+        let _ = writeln!(self.text, "{}", escape::line(&secrets::mask(&text.to_string())));
     }
 
     /// A line that starts with a word such as `verified`, in the colour of how it ends the program.
@@ -47,7 +47,7 @@ impl Page {
 
     /// Several lines, each after `prefix`. Tabs are kept.
     pub fn block(&mut self, prefix: &str, text: &str) {
-        for line in text.lines() {
+        for line in secrets::mask(text).lines() {
             let cells: Vec<_> = line.split('\t').map(escape::line).collect();
             let _ = writeln!(self.text, "{prefix}{}", cells.join("\t"));
         }
@@ -108,7 +108,7 @@ impl Output {
     }
 
     pub fn warn(self, warning: &str) {
-        let _ = writeln!(io::stderr(), "warning: {}", escape::line(warning));
+        let _ = writeln!(io::stderr(), "warning: {}", escape::line(&secrets::mask(warning)));
     }
 
     pub fn failure(self, failure: &Failure) -> Exit {
@@ -118,7 +118,7 @@ impl Output {
             writeln!(
                 io::stderr(),
                 "error: {}\nhint: {}",
-                escape::line(&failure.to_string()),
+                escape::line(&secrets::mask(&failure.to_string())),
                 escape::line(&failure.hint())
             )
         };
@@ -127,8 +127,8 @@ impl Output {
 }
 
 fn print_json(document: &impl Serialize) -> io::Result<()> {
-    let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-    serde_json::to_writer(&mut stdout, document)?;
+    let (mut stdout, json) = (io::stdout().lock(), serde_json::to_vec(document)?);
+    stdout.write_all(&secrets::mask_json(&json).unwrap_or(json))?;
     stdout.write_all(b"\n").and_then(|()| stdout.flush())
 }
 

@@ -1,11 +1,11 @@
 //! From an observation to a signed receipt.
 
-use receipt_access::{Manifest, parallel};
+use receipt_access::{Manifest, Workspace, parallel};
 use receipt_base::{Digest, Failure, Id, Kind};
 use receipt_procedures::Procedure;
 use receipt_record::{
-    Home, Issue, ProcedureUsed, Reading, Receipt, Refusal, Request, Sealed, Signer, StoreError,
-    Subject,
+    Home, Issue, ProcedureUsed, Reading, Receipt, Refusal, Request, Sealed, Signable, Signer,
+    StoreError, Subject,
 };
 
 /// What a verb of this crate has just observed. It cannot be built elsewhere, or read from a file.
@@ -19,6 +19,17 @@ pub struct Evidence<R> {
     pub(crate) manifest: Option<String>,
     /// What the worker is told.
     pub(crate) report: R,
+}
+
+/// A receipt that was made from [`Evidence`], and so the only one that can be signed.
+struct Observed(Receipt);
+
+impl Signable for Observed {
+    type Predicate = Receipt;
+
+    fn predicate(&self) -> &Receipt {
+        &self.0
+    }
 }
 
 /// A signed receipt that is not stored yet.
@@ -61,27 +72,30 @@ impl<R> Evidence<R> {
                 .map(|one| (one.metric.into(), one.text.into()))
                 .collect(),
         };
-        let receipt = Receipt {
+        let observed = Observed(Receipt {
             issue: Issue::now()?,
             request: self.request,
             procedures: self.procedures.iter().map(used).collect(),
             results: self.results,
             contract,
             notes: self.notes,
-        };
-        let sealed = signer.seal(self.subjects, &receipt)?;
-        parallel::discard(receipt.results);
+        });
+        let sealed = signer.seal(self.subjects, &observed)?;
+        parallel::discard(observed.0.results);
         Ok(Issued { sealed, manifest: self.manifest, report: self.report })
     }
 }
 
 impl<R> Issued<R> {
     /// Stores the receipt, after the manifest that it names.
-    pub fn keep(&self, home: &Home) -> Result<(), StoreError> {
+    pub fn keep(&self, workspace: &Workspace) -> Result<(), StoreError> {
+        let store = workspace.home.store();
+        let hold = store.hold()?;
         if let Some(manifest) = &self.manifest {
-            home.store().put_manifest(manifest.as_bytes())?;
+            hold.put_manifest(manifest.as_bytes())?;
         }
-        home.store().put(&self.sealed)
+        store.put(&self.sealed)?;
+        hold.file_under_project(self.sealed.id, &workspace.main_checkout())
     }
 }
 

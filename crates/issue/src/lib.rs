@@ -11,7 +11,7 @@ mod run;
 mod search;
 
 pub use evidence::{Evidence, Issued, contract_digest};
-pub use issuer::{Issuer, Receipted, refuse_to_overwrite};
+pub use issuer::{Issuer, Receipted};
 pub use measure::{Measure, Measured, MeasuredFile, measure, measure_file};
 pub use quote::{Quote, Quoted, quote};
 pub use run::{Ran, Run, run};

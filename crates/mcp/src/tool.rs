@@ -1,6 +1,6 @@
 //! One tool: its listing, and the way from a call's arguments to its verb.
 
-use receipt_base::{Failure, json};
+use receipt_base::{Failure, json, secrets};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -33,7 +33,7 @@ impl Tool {
             let ask = serde_json::from_value(given)
                 .map_err(|error| Schema::of::<A>().error(error.to_string()))?;
             let result = serde_json::to_value(json::document(verb(call, ask)?));
-            Ok(result.map_err(|error| McpError::Bug(error.to_string()))?)
+            Ok(secrets::mask_value(result.map_err(|error| McpError::Bug(error.to_string()))?))
         };
         Self {
             name,

@@ -1,6 +1,6 @@
 //! A failure in the terms of a caller who has a tool's arguments, and no command line.
 
-use receipt_base::{Failure, json};
+use receipt_base::{Failure, json, secrets};
 use serde_json::Value;
 
 /// Flags that are arguments here.
@@ -22,7 +22,7 @@ pub(super) fn error(failure: &Failure) -> Value {
     let hint = ARGUMENTS.into_iter().fold(failure.hint(), respell);
     let mut document = serde_json::json!(json::error(failure));
     document["error"]["hint"] = within_reach(&hint).into();
-    document
+    secrets::mask_value(document)
 }
 
 /// The clauses of `hint` before the first that names such a flag.

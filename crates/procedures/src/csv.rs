@@ -6,22 +6,34 @@
 mod comments;
 mod layout;
 mod records;
+mod unlike;
 
 use crate::Figures;
 use layout::{Layout, SAMPLE_BYTES};
 use records::{Fault, Record, Splitter};
+use unlike::TAIL_BYTES;
 
 pub(crate) struct Counter {
     recorded: Option<char>,
     named_as_tsv: bool,
     /// The start of the text, held until there is enough of it to find the layout.
     sample: Vec<u8>,
+    /// The end of what came after the sample, and how much came.
+    tail: Vec<u8>,
+    past_sample: u64,
     reading: Option<Reading>,
 }
 
 impl Counter {
     pub(crate) fn new(recorded: Option<char>, named_as_tsv: bool) -> Self {
-        Self { recorded, named_as_tsv, sample: Vec::new(), reading: None }
+        Self {
+            recorded,
+            named_as_tsv,
+            sample: Vec::new(),
+            tail: Vec::new(),
+            past_sample: 0,
+            reading: None,
+        }
     }
 
     pub(crate) fn feed(&mut self, mut text: &[u8]) {
@@ -33,6 +45,9 @@ impl Counter {
         }
         if let Some(reading) = &mut self.reading {
             reading.feed(text);
+            self.past_sample += text.len() as u64;
+            self.tail.extend_from_slice(&text[text.len().saturating_sub(TAIL_BYTES)..]);
+            self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         }
     }
 
@@ -41,9 +56,31 @@ impl Counter {
             return Figures::unreadable("not read as CSV: no such delimiter is allowed".into());
         }
         let reading = self.reading.take().unwrap_or_else(|| self.begin());
-        reading
-            .finish()
-            .unwrap_or_else(|fault| Figures::unreadable(format!("not read as CSV: {fault}")))
+        let unlike = self.unlike_rows(&reading);
+        match reading.finish() {
+            Ok(figures) => Figures { notes: [figures.notes, unlike].concat(), ..figures },
+            Err(fault) => Figures::unreadable(format!("not read as CSV: {fault}")),
+        }
+    }
+
+    /// Notes on the rows near either end that may be no data.
+    fn unlike_rows(&mut self, reading: &Reading) -> Vec<String> {
+        let (delimiter, is_whole) =
+            (reading.layout.delimiter, self.past_sample <= TAIL_BYTES as u64);
+        if is_whole {
+            self.sample.append(&mut self.tail);
+        }
+        let mut table = unlike::rows(&self.sample, 1, delimiter);
+        table.retain(|row| row.line >= reading.table.header.line);
+        if let Some(cut) = memchr::memchr(b'\n', &self.tail) {
+            let lines = &self.tail[cut + 1..];
+            let first = reading
+                .splitter
+                .line()
+                .saturating_sub(memchr::memchr_iter(b'\n', lines).count() as u64);
+            table.extend(unlike::rows(lines, first, delimiter));
+        }
+        unlike::notes(&table, is_whole)
     }
 
     fn recorded_byte(&self) -> Option<u8> {

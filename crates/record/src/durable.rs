@@ -1,110 +1,89 @@
 //! Writes a file whole or not at all, and returns once it would survive a power cut.
 
 use std::{
-    fs::File,
+    fs::{File, Permissions},
     io::{self, ErrorKind, Write},
+    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
-use receipt_base::{Code, Explain, Failure};
 use tempfile::NamedTempFile;
 
-use crate::unix;
+use crate::private;
+
+pub(crate) const UNWRITABLE_HINT: &str = "in a sandbox, use the tools of the MCP server (`receipt mcp`); otherwise free some space, or pass --home DIR";
 
 /// How a file that is still being written is named.
 pub const UNFINISHED: &str = ".tmp";
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Access {
-    Ordinary,
-    Secret,
+/// Writes `path` for its owner alone, replacing what is there.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    make_folder(folder_of(path))?;
+    replace_with_mode(path, bytes, private::FILE)
 }
 
-/// Writes `path`, replacing what is there.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage(path, bytes, Access::Ordinary)?.persist(path)?;
+pub fn replace_with_mode(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    stage(path, bytes, mode)?.persist(path)?;
     sync_folder_of(path)
 }
 
 /// Writes `path`, or fails with `AlreadyExists`. Of many racing writers exactly one succeeds.
-pub fn create(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
-    stage(path, bytes, access)?.persist_noclobber(path)?;
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    make_folder(folder_of(path))?;
+    stage(path, bytes, private::FILE)?.persist_noclobber(path)?;
     sync_folder_of(path)
 }
 
 /// Makes an empty file, whose name is all that it says.
 pub fn mark(path: &Path) -> io::Result<()> {
-    make_folder(folder_of(path), Access::Ordinary)?;
-    File::create(path)?;
+    make_folder(folder_of(path))?;
+    private::options().write(true).truncate(true).open(path)?;
     sync_folder_of(path)
 }
 
-fn stage(path: &Path, bytes: &[u8], access: Access) -> io::Result<NamedTempFile> {
-    let folder = folder_of(path);
-    make_folder(folder, access)?;
+fn stage(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    let mut file = builder
-        .prefix(UNFINISHED)
-        .permissions(unix::file_permissions(access))
-        .tempfile_in(folder)?;
+    builder.prefix(UNFINISHED).permissions(Permissions::from_mode(mode));
+    let mut file = builder.tempfile_in(folder_of(path))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
 }
 
-pub fn make_folder(folder: &Path, access: Access) -> io::Result<()> {
+pub fn make_folder(folder: &Path) -> io::Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
     if folder.parent().is_some() {
-        make_folder(folder_of(folder), Access::Ordinary)?;
+        make_folder(folder_of(folder))?;
     }
-    match unix::create_folder(folder, access) {
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
-        _ => sync_folder_of(folder),
-    }
+    private::make_folder(folder)?;
+    sync_folder_of(folder)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn sync_folder_of(path: &Path) -> io::Result<()> {
-    File::open(folder_of(path))?.sync_all()
-}
-
-#[derive(Debug, thiserror::Error)]
-enum OutputError {
-    #[error("cannot write {0}: {1}")]
-    Unwritable(String, io::Error),
-    #[error("{0} holds a key, and no key is overwritten")]
-    HoldsKey(String),
-    #[error("- is no file name here, since the result goes to standard output")]
-    Dash,
-}
-
-impl Explain for OutputError {
-    fn code(&self) -> Code {
-        Code::CannotWrite
-    }
-
-    fn hint(&self) -> String {
-        "name another file, in a folder that you can write".into()
-    }
-}
-
-/// Writes a file that the user named for output.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let shown = || path.display().to_string();
-    let written = match path.canonicalize() {
-        _ if path == Path::new("-") => return Err(OutputError::Dash.into()),
-        Ok(real) if real.is_file() && crate::Key::read(&real).is_ok() => {
-            return Err(OutputError::HoldsKey(shown()).into());
+    match File::open(folder_of(path))?.sync_all() {
+        // Some network and shared mounts have no way to sync a folder, and so nothing more to give.
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Ok(())
         }
-        Ok(real) if real.is_file() => replace(&real, bytes),
-        // A device or a pipe, such as /dev/stdout, must not be replaced.
-        _ if path.exists() => std::fs::write(path, bytes),
-        _ => replace(path, bytes),
-    };
-    written.map_err(|error| OutputError::Unwritable(shown(), error).into())
+        synced => synced,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_folder_that_has_no_way_to_sync_is_no_failure() {
+        let refused = File::open("/proc").unwrap().sync_all().unwrap_err();
+        assert_eq!(refused.kind(), ErrorKind::InvalidInput);
+        sync_folder_of(Path::new("/proc/record")).unwrap();
+    }
 }

@@ -78,16 +78,18 @@ impl Envelope {
 
     /// The id that the payload gives itself. Good for filing and for wording a failure, not for trust.
     pub fn claimed_id(&self) -> Id {
+        Id::new(self.kind().unwrap_or(Kind::Receipt), &self.digest())
+    }
+
+    /// What the payload says that it is. `None` for another tool's envelope.
+    pub(crate) fn kind(&self) -> Option<Kind> {
         #[derive(Deserialize)]
         struct Head {
             #[serde(rename = "predicateType")]
             predicate_type: String,
         }
-        let head = serde_json::from_slice::<Head>(&self.payload).ok();
-        let kind = head.and_then(|head| {
-            Kind::ALL.into_iter().find(|kind| kind.predicate_type() == head.predicate_type)
-        });
-        Id::new(kind.unwrap_or(Kind::Receipt), &self.digest())
+        let head = serde_json::from_slice::<Head>(&self.payload).ok()?;
+        Kind::ALL.into_iter().find(|kind| kind.predicate_type() == head.predicate_type)
     }
 
     pub(crate) fn check_signature_count(&self) -> Result<(), Refusal> {

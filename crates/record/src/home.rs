@@ -2,7 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Key, KeyError, Store};
+use crate::{Key, KeyError, Store, private};
+
+/// What a release that let others read the home may have left in it.
+const ENTRIES: [&str; 10] = [
+    "secret",
+    "signer",
+    "trusted",
+    "revoked",
+    "records",
+    "contracts",
+    "accepted",
+    "manifests",
+    "pruned",
+    "once",
+];
 
 #[derive(Clone)]
 pub struct Home {
@@ -15,6 +29,15 @@ impl Home {
     /// Creates nothing: a verb that only reads must work in a read-only home.
     pub fn new(path: PathBuf) -> Self {
         Self { path, named: None }
+    }
+
+    /// Closes the home to other users, if it is open to them. Some other folder, named by mistake, is left.
+    pub fn make_private(&self) {
+        let is_empty = || self.path.read_dir().is_ok_and(|mut names| names.next().is_none());
+        if self.store().exists() || is_empty() {
+            ENTRIES.iter().for_each(|name| private::close_all(&self.path.join(name)));
+            private::close(&self.path);
+        }
     }
 
     pub fn with_key(self, file: &Path) -> Result<Self, KeyError> {

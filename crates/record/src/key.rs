@@ -145,7 +145,7 @@ impl Key {
                 .ok(),
             Material::Public(key) => key.to_public_key_pem(LineEnding::LF).ok().map(Zeroizing::new),
         };
-        text.ok_or_else(|| KeyError::Unencodable(self.id.clone()))
+        text.ok_or_else(|| KeyError::Unencodable(self.id.to_string()))
     }
 
     pub fn id(&self) -> &KeyId {
@@ -165,7 +165,7 @@ impl Key {
 
     pub(crate) fn public_half(&self) -> Result<Self, KeyError> {
         match &self.material {
-            Material::Hmac(_) => Err(KeyError::NoPublicHalf(self.id.clone())),
+            Material::Hmac(_) => Err(KeyError::NoPublicHalf(self.id.to_string())),
             Material::Private(key) => {
                 Ok(Self::new(Material::Public(Box::new(key.verifying_key()))))
             }
@@ -181,7 +181,7 @@ impl Key {
         match &self.material {
             Material::Hmac(secret) => Ok(mac(secret, message).finalize().into_bytes().to_vec()),
             Material::Private(key) => Ok(key.sign(&message.concat()).to_bytes().to_vec()),
-            Material::Public(_) => Err(KeyError::CannotSign(self.id.clone())),
+            Material::Public(_) => Err(KeyError::CannotSign(self.id.to_string())),
         }
     }
 

@@ -1,46 +1,56 @@
 //! Keys, envelopes, statements and the store. Measures nothing.
 
+pub mod private;
+
 mod acceptance;
 mod approval;
 mod bundle;
 mod contract;
 mod durable;
 mod envelope;
+mod export;
 mod handback;
 mod home;
 mod key;
-mod keyring;
-mod keys;
+mod key_error;
+mod key_store;
 mod log;
 mod metrics;
+mod output;
 mod prune;
 mod receipt;
 mod record;
+mod refusal;
+mod signer;
 mod statement;
 mod store;
 mod trial;
-mod unix;
+mod trust;
 
 pub use acceptance::{
     Acceptance, Coverage, Decision, Delivered, Discrepancy, Finding, Judge, Level,
 };
 pub use bundle::Bundle;
 pub use contract::{Absent, Baseline, Bound, Check, CheckKind, Contract, Output, Prior, Terms};
-pub use durable::write_file;
 pub use envelope::Envelope;
+pub use export::{Exported, Selection, export};
 pub use handback::{AgentRun, Handback, ModelUsage};
 pub use home::Home;
 pub use key::{Algorithm, Key, KeyId};
-pub use keyring::{Authentic, Keyring, Refusal, Role};
-pub use keys::{KeyError, KeyListing, Signer};
+pub use key_error::KeyError;
+pub use key_store::KeyListing;
 pub use log::{Listed, log};
 pub use metrics::{MAX_NUMBER, Metrics};
+pub use output::{OutputError, OutputKind};
 pub use prune::{Pruned, prune};
 pub use receipt::{
     Heading, MeasureRequest, Outcome, Place, ProcedureUsed, QuoteRequest, Reading, Receipt,
     Request, RunRequest, Scope, SearchRequest, Source,
 };
 pub use record::Record;
-pub use statement::{Issue, Predicate, Sealed, Statement, Subject};
-pub use store::{Store, StoreError};
+pub use refusal::Refusal;
+pub use signer::{Sealed, Signable, Signer};
+pub use statement::{Issue, Predicate, Statement, Subject};
+pub use store::{Hold, Store, StoreError};
 pub use trial::{CheckTrial, Confined, Means, Run, TestOutcome, TrialRun, TriedTest};
+pub use trust::{Authentic, Keyring, Role};

@@ -5,21 +5,28 @@ use std::{
     time::Duration,
 };
 
-use receipt_base::{Failure, Id, Kind};
+use receipt_base::{Digest, Failure, Id, Kind};
 use serde::Serialize;
 
-use crate::{Home, Listed, log};
+use crate::{Home, Listed, StoreError, log};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Pruned {
     pub removed: usize,
     pub kept: usize,
     pub manifests_removed: usize,
+    /// The records that stay because they cannot be opened, each with the reason.
+    pub notes: Vec<String>,
 }
 
 /// Removes the records older than `age`, but for what a record that stays still needs.
 /// A contract stays or goes with all of its attempts, so that no report is skewed and none opens again.
 pub fn prune(home: &Home, age: Duration) -> Result<Pruned, Failure> {
+    let store = home.store();
+    if !store.exists() {
+        return Ok(Pruned::default());
+    }
+    let pruning = store.start_pruning()?;
     let records = log(home, false);
     let by_id: HashMap<Id, &Listed> = records.iter().map(|record| (record.id, record)).collect();
     let mut filed = HashMap::<Id, Vec<Id>>::new();
@@ -53,14 +60,33 @@ pub fn prune(home: &Home, age: Duration) -> Result<Pruned, Failure> {
         }
     }
 
-    let store = home.store();
     let (staying, mut going): (Vec<&Listed>, Vec<&Listed>) =
         records.iter().partition(|record| kept.contains(&record.id));
     // Contracts go first: if this is cut short, none is left looking undecided.
     going.sort_by_key(|record| record.kind != Kind::Contract);
-    going.iter().try_for_each(|record| store.prune(record.id, record.contract))?;
-    let manifests = staying.iter().flat_map(|record| &record.links.manifests).copied().collect();
-    let knows_all = staying.iter().all(|record| record.issued_at.is_some());
-    let manifests_removed = if knows_all { store.sweep(&manifests, age)? } else { 0 };
-    Ok(Pruned { removed: going.len(), kept: staying.len(), manifests_removed })
+    going.iter().try_for_each(|record| pruning.remove(record.id, record.contract))?;
+    pruning.tidy(&kept, age)?;
+
+    let mut manifests: HashSet<Digest> =
+        staying.iter().flat_map(|record| &record.links.manifests).copied().collect();
+    let (mut notes, mut knows_all) = (Vec::new(), true);
+    for record in staying.iter().filter(|record| record.issued_at.is_none()) {
+        notes.push(format!("kept, since its age is unknown: {}", record.summary));
+        match store.get(record.id) {
+            // Its key may be trusted later.
+            Ok(envelope) => manifests.extend(digests_in(&envelope.payload)),
+            Err(StoreError::Refused(..)) => {}
+            Err(_) => knows_all = false,
+        }
+    }
+    if !knows_all {
+        notes
+            .push("every manifest was kept, since a record that cannot be read may need it".into());
+    }
+    let manifests_removed = if knows_all { pruning.sweep_manifests(&manifests)? } else { 0 };
+    Ok(Pruned { removed: going.len(), kept: staying.len(), manifests_removed, notes })
+}
+
+fn digests_in(payload: &[u8]) -> impl Iterator<Item = Digest> {
+    payload.split(|byte| *byte == b'"').filter_map(|text| str::from_utf8(text).ok()?.parse().ok())
 }

@@ -1,17 +1,11 @@
 //! The in-toto Statement inside every envelope, and the fields that all records share.
 
-use receipt_base::{Digest, Failure, Id, Kind, Time, input};
+use receipt_base::{Digest, Kind, Time, input};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Envelope, KeyError, Signer};
+use crate::KeyError;
 
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
-
-/// A little more than a measured file adds to a payload.
-const BYTES_PER_SUBJECT: usize = 400;
-
-/// A payload this long is worth a second core.
-const LARGE: usize = 1 << 20;
 
 /// What a record of one kind says.
 pub trait Predicate: Serialize + DeserializeOwned {
@@ -34,6 +28,13 @@ pub struct Statement<P> {
     pub(crate) subject: Vec<Subject>,
     predicate_type: String,
     pub(crate) predicate: P,
+}
+
+impl<'a, P: Predicate> Statement<&'a P> {
+    pub(crate) fn new(subject: Vec<Subject>, predicate: &'a P) -> Self {
+        let predicate_type = P::KIND.predicate_type().into();
+        Self { statement_type: STATEMENT_TYPE.into(), subject, predicate_type, predicate }
+    }
 }
 
 impl<P: Predicate> Statement<P> {
@@ -111,41 +112,5 @@ impl Issue {
         getrandom::fill(&mut nonce).map_err(KeyError::NoRandomness)?;
         let tool = Tool { name: "receipt".into(), version: env!("CARGO_PKG_VERSION").into() };
         Ok(Self { issued_at: Time::now(), nonce: hex::encode(nonce), tool })
-    }
-}
-
-/// A signed record, ready to be kept.
-pub struct Sealed {
-    pub id: Id,
-    /// The envelope as it is stored: one line.
-    pub line: String,
-    /// The contract to file it under.
-    pub contract: Option<Id>,
-}
-
-impl Signer {
-    pub fn seal<P: Predicate>(
-        &self,
-        subject: Vec<Subject>,
-        predicate: &P,
-    ) -> Result<Sealed, Failure> {
-        let predicate_type = P::KIND.predicate_type().into();
-        let mut payload = Vec::with_capacity(subject.len() * BYTES_PER_SUBJECT);
-        let statement =
-            Statement { statement_type: STATEMENT_TYPE.into(), subject, predicate_type, predicate };
-        serde_json::to_writer(&mut payload, &statement).expect("records have only string keys");
-        let mut envelope = Envelope::unsigned(payload);
-        let (encode, hash) =
-            (|| envelope.start_line(), || (self.signature(&envelope), envelope.digest()));
-        let (start, (signature, digest)) = match envelope.payload.len() {
-            ..LARGE => (encode(), hash()),
-            _ => rayon::join(encode, hash),
-        };
-        envelope.signatures.push(signature?);
-        let line = envelope.end_line(start);
-        // Better no record than one that every verifier refuses.
-        input::ENVELOPE.admit(&format!("the {}", P::KIND.name()), line.len() as u64)?;
-        let contract = predicate.contract().map(|digest| Id::new(Kind::Contract, &digest));
-        Ok(Sealed { id: Id::new(P::KIND, &digest), line, contract })
     }
 }

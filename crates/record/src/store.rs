@@ -5,15 +5,15 @@
 //! contracts/CONTRACT/ID      empty: that record belongs to that contract
 //! accepted/CONTRACT          empty: that contract stood accepted when this file was made
 //! manifests/SHA256           a tree's manifest, or other bytes that a record names by digest
+//! projects/SHA256            the ids of the receipts issued in the project with that path, a line each
 //! pruned/ID                  empty: that record was here once
 //! ```
 
 use std::{
-    collections::HashSet,
     fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use receipt_base::{
@@ -23,14 +23,16 @@ use receipt_base::{
 
 use crate::{
     Authentic, Envelope, Keyring, Predicate, Refusal, Sealed,
-    durable::{self, Access},
-    keys::MARKER,
+    durable::{self, UNWRITABLE_HINT},
+    private,
 };
 
-pub(crate) const UNWRITABLE_HINT: &str = "in a sandbox, use the tools of the MCP server (`receipt mcp`); otherwise free some space, or pass --home DIR";
+mod upkeep;
 
-/// A file younger than this may belong to a record that is still being written.
-const SETTLED: Duration = Duration::from_secs(3600);
+pub use upkeep::Hold;
+
+/// Names the key in use. A home that has one has a store, though it may be empty.
+pub(crate) const MARKER: &str = "signer";
 
 /// How far a file's time may lag the clock: some file systems keep every other second.
 const FILE_TIME_LAG: Duration = Duration::from_secs(2);
@@ -98,7 +100,7 @@ impl<'a> Store<'a> {
             self.written(durable::mark(&self.index(contract).join(record.id.to_string())))?;
         }
         if record.id.kind() == Kind::Contract {
-            self.written(durable::make_folder(&self.index(record.id), Access::Ordinary))?;
+            self.written(durable::make_folder(&self.index(record.id)))?;
         }
         self.written(durable::replace(&self.record(record.id), record.line.as_bytes()))
     }
@@ -107,8 +109,7 @@ impl<'a> Store<'a> {
     pub fn check_writable(&self) -> Result<(), StoreError> {
         let records = self.home.join("records");
         self.written(
-            durable::make_folder(&records, Access::Ordinary)
-                .and_then(|()| tempfile::tempfile_in(records).map(drop)),
+            durable::make_folder(&records).and_then(|()| tempfile::tempfile_in(records).map(drop)),
         )
     }
 
@@ -174,8 +175,7 @@ impl<'a> Store<'a> {
 
     /// Notes that `contract` now stands accepted. The note only saves opening its records, so it need not last.
     pub fn note_accepted(&self, contract: Id) {
-        let _ = fs::create_dir_all(self.home.join("accepted"));
-        let _ = File::create(self.accepted_note(contract));
+        let _ = private::replace(&self.accepted_note(contract), b"");
     }
 
     /// Takes that note back. This comes before any record that could make it untrue.
@@ -196,6 +196,11 @@ impl<'a> Store<'a> {
         ids
     }
 
+    /// The receipts that were issued in the project whose main checkout is at `project`.
+    pub fn issued_in(&self, project: &Path) -> Vec<Id> {
+        ids_in(&self.project_list(project))
+    }
+
     fn listed_in(&self, folder: &Path) -> Vec<Id> {
         names_in(folder).iter().filter_map(|name| name.parse().ok()).collect()
     }
@@ -203,27 +208,8 @@ impl<'a> Store<'a> {
     /// Holds off other writers of this contract's attempts until the file is dropped.
     pub fn lock(&self, contract: Id) -> Result<File, StoreError> {
         let folder = self.index(contract);
-        let locked =
-            durable::make_folder(&folder, Access::Ordinary).and_then(|()| File::open(folder));
+        let locked = durable::make_folder(&folder).and_then(|()| File::open(folder));
         self.written(locked.and_then(|folder| folder.lock().map(|()| folder)))
-    }
-
-    /// Keeps `bytes` under their digest, once.
-    pub fn put_manifest(&self, bytes: &[u8]) -> Result<Digest, StoreError> {
-        let digest = Digest::of(bytes);
-        let file = self.manifest_file(&digest);
-        // Touching a copy that is there tells a `prune` running now that it is wanted again.
-        let whole = |kept: &File| {
-            kept.metadata().is_ok_and(|metadata| metadata.len() == bytes.len() as u64)
-        };
-        if File::open(&file)
-            .ok()
-            .filter(whole)
-            .is_none_or(|kept| kept.set_modified(SystemTime::now()).is_err())
-        {
-            self.written(durable::replace(&file, bytes))?;
-        }
-        Ok(digest)
     }
 
     /// The bytes with this digest, if they are here and whole.
@@ -233,46 +219,10 @@ impl<'a> Store<'a> {
             .filter(|bytes| Digest::of(bytes) == *digest)
     }
 
-    /// Removes a record, leaving word that it was here.
-    pub fn prune(&self, id: Id, contract: Option<Id>) -> Result<(), StoreError> {
-        self.written(durable::mark(&self.tombstone(id)))?;
-        self.remove(&self.record(id))?;
-        if let Some(contract) = contract {
-            self.remove(&self.index(contract).join(id.to_string()))?;
-        }
-        if id.kind() == Kind::Contract {
-            let _ = fs::remove_dir_all(self.index(id));
-            self.reopen(id)?;
-        }
-        Ok(())
-    }
-
-    /// Removes the manifests not in `wanted` that are older than `age`, and what killed writers left.
-    pub fn sweep(&self, wanted: &HashSet<Digest>, age: Duration) -> Result<usize, StoreError> {
-        let older = |file: &Path, age| {
-            fs::metadata(file)
-                .and_then(|m| m.modified())
-                .is_ok_and(|at| at.elapsed().is_ok_and(|e| e >= age))
-        };
-        let mut removed = 0;
-        for folder in ["manifests", "records"].map(|name| self.home.join(name)) {
-            for name in names_in(&folder) {
-                let file = folder.join(&name);
-                if name.parse().is_ok_and(|digest| !wanted.contains(&digest)) && older(&file, age) {
-                    self.remove(&file)?;
-                    removed += 1;
-                } else if name.starts_with(durable::UNFINISHED) && older(&file, SETTLED) {
-                    self.remove(&file)?;
-                }
-            }
-        }
-        Ok(removed)
-    }
-
     /// Notes that `event` happened, and says whether this is the first time.
     pub fn first_time(&self, event: &str) -> Result<bool, StoreError> {
         let file = self.home.join("once").join(Digest::of(event.as_bytes()).to_string());
-        match durable::create(&file, b"", Access::Ordinary) {
+        match durable::create(&file, b"") {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
             created => self.written(created).map(|()| true),
         }
@@ -303,6 +253,10 @@ impl<'a> Store<'a> {
         self.home.join(format!("accepted/{contract}"))
     }
 
+    fn project_list(&self, project: &Path) -> PathBuf {
+        self.home.join(format!("projects/{}", Digest::of(project.as_os_str().as_encoded_bytes())))
+    }
+
     fn tombstone(&self, id: Id) -> PathBuf {
         self.home.join(format!("pruned/{id}"))
     }
@@ -310,6 +264,10 @@ impl<'a> Store<'a> {
     fn manifest_file(&self, digest: &Digest) -> PathBuf {
         self.home.join(format!("manifests/{digest}"))
     }
+}
+
+fn ids_in(list: &Path) -> Vec<Id> {
+    fs::read_to_string(list).unwrap_or_default().lines().filter_map(|id| id.parse().ok()).collect()
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

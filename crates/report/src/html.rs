@@ -6,6 +6,8 @@ use std::fmt::{self, Display, Formatter};
 use super::wording::{NO_DATA, NO_LABEL, caveats, cost, counted, percent, range, visible};
 use super::{Rate, Report, Summary};
 
+pub const TITLE: &str = "Contract report";
+
 struct Measure {
     title: &'static str,
     /// What the total counts.

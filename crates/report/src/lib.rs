@@ -14,10 +14,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-pub use load::trials;
+pub use html::TITLE;
+pub use load::Unreadable;
 pub use rate::{Interval, Rate};
-use receipt_base::{Code, Explain};
-use receipt_record::Handback;
+use receipt_base::{Code, Exit, Explain};
+use receipt_record::{Handback, Home};
 use tally::Tally;
 
 /// The name that groups by the model that served; every other name is a label's.
@@ -25,7 +26,7 @@ const MODEL: &str = "model";
 
 /// One contract. With no attempts it was never accepted, which is a failure.
 #[derive(Clone, Debug, Default)]
-pub struct Trial {
+pub struct Task {
     pub labels: BTreeMap<String, String>,
     pub attempts: Vec<Attempt>,
 }
@@ -57,6 +58,8 @@ pub struct Report {
     /// Empty when `by` is.
     pub groups: Vec<Group>,
     pub overall: Summary,
+    /// The contracts and acceptances in the store that could not be opened.
+    pub unreadable: Vec<Unreadable>,
 }
 
 #[derive(Debug, Serialize)]
@@ -126,21 +129,23 @@ impl Explain for ReportError {
     }
 }
 
-/// Groups `trials` by each name in `by` (`model` or a label). Contracts that share a value of
+/// The report on every contract in the home.
+pub fn report(home: &Home, by: &[String], cluster: Option<&str>) -> Result<Report, ReportError> {
+    let (tasks, unreadable) = load::tasks(home);
+    Ok(Report { unreadable, ..summarise(&tasks, by, cluster)? })
+}
+
+/// Groups `tasks` by each name in `by` (`model` or a label). Contracts that share a value of
 /// `cluster` are not taken as independent.
-pub fn summarise(
-    trials: &[Trial],
-    by: &[String],
-    cluster: Option<&str>,
-) -> Result<Report, ReportError> {
-    if trials.is_empty() {
+fn summarise(tasks: &[Task], by: &[String], cluster: Option<&str>) -> Result<Report, ReportError> {
+    if tasks.is_empty() {
         return Err(ReportError::NoContracts);
     }
     let mut seen = BTreeSet::new();
     let by: Vec<String> = by.iter().filter(|name| seen.insert(*name)).cloned().collect();
     for name in by.iter().map(String::as_str).chain(cluster) {
-        if trials.iter().all(|trial| trial.value(name).is_none()) {
-            let known: BTreeSet<_> = trials.iter().flat_map(|trial| trial.labels.keys()).collect();
+        if tasks.iter().all(|task| task.value(name).is_none()) {
+            let known: BTreeSet<_> = tasks.iter().flat_map(|task| task.labels.keys()).collect();
             let known = known.into_iter().cloned().collect();
             return Err(ReportError::UnknownLabel { name: name.into(), known });
         }
@@ -148,12 +153,12 @@ pub fn summarise(
 
     let mut overall = Tally::default();
     let mut groups = BTreeMap::<Vec<Option<&str>>, Tally>::new();
-    for trial in trials {
-        let cluster = cluster.and_then(|name| trial.value(name));
-        overall.add(trial, cluster);
+    for task in tasks {
+        let cluster = cluster.and_then(|name| task.value(name));
+        overall.add(task, cluster);
         if !by.is_empty() {
-            let values = by.iter().map(|name| trial.value(name)).collect();
-            groups.entry(values).or_default().add(trial, cluster);
+            let values = by.iter().map(|name| task.value(name)).collect();
+            groups.entry(values).or_default().add(task, cluster);
         }
     }
     let groups = groups.into_iter().map(|(values, tally)| Group {
@@ -165,10 +170,11 @@ pub fn summarise(
         overall: overall.into_summary(cluster.is_some()),
         cluster: cluster.map(String::from),
         by,
+        unreadable: Vec::new(),
     })
 }
 
-impl Trial {
+impl Task {
     fn value(&self, name: &str) -> Option<&str> {
         if name == MODEL { Some(self.model()) } else { self.labels.get(name).map(String::as_str) }
     }
@@ -185,6 +191,15 @@ impl Trial {
 }
 
 impl Report {
+    /// Figures that rest on a damaged record could not be checked.
+    pub fn exit(&self) -> Exit {
+        if self.unreadable.iter().any(|one| one.is_damaged) {
+            Exit::Unchecked
+        } else {
+            Exit::Confirmed
+        }
+    }
+
     /// Each group's values, in the order of `by`, with its figures.
     fn rows(&self) -> impl Iterator<Item = (Vec<Option<&str>>, &Summary)> {
         self.groups.iter().map(|group| {

@@ -1,38 +1,74 @@
-//! From the records in a store to trials. A contract and its amendments are one trial.
+//! From the records in a store to tasks. A contract and its amendments are one task.
 
 use std::collections::BTreeMap;
 
 use receipt_access::parallel;
+use receipt_base::{Code, Explain, Id, Kind};
 use receipt_contract::History;
-use receipt_record::{Acceptance, Authentic, Contract, Decision, Handback, Home, Judge};
+use receipt_record::{
+    Acceptance, Authentic, Contract, Decision, Handback, Home, Judge, StoreError,
+};
+use serde::Serialize;
 
-use super::{Attempt, Trial};
+use super::{Attempt, Task};
 
-pub fn trials(home: &Home) -> Vec<Trial> {
+#[derive(Debug, Serialize)]
+pub struct Unreadable {
+    pub id: Id,
+    pub code: Code,
+    /// It is not merely signed by a key that is not trusted here, and so none of ours.
+    #[serde(skip)]
+    pub is_damaged: bool,
+}
+
+impl Unreadable {
+    /// `None` for a record that is not there: a writer may be about to store it.
+    fn of(id: Id, error: &StoreError) -> Option<Self> {
+        let code = error.code();
+        let is_damaged = !matches!(code, Code::UnknownKey | Code::RevokedKey);
+        (!matches!(code, Code::UnknownId | Code::Pruned)).then_some(Self { id, code, is_damaged })
+    }
+}
+
+pub fn tasks(home: &Home) -> (Vec<Task>, Vec<Unreadable>) {
     let (store, keyring) = (home.store(), home.keyring());
-    let versions = parallel::map(&store.contracts(), |&id| {
-        let contract: Authentic<Contract> = store.open(id, &keyring).ok()?;
+    let version = |&id: &Id| {
+        let contract: Authentic<Contract> = match store.open(id, &keyring) {
+            Ok(contract) => contract,
+            Err(error) => return (None, Vec::from_iter(Unreadable::of(id, &error))),
+        };
         let history = History::of(store, &keyring, id);
+        let unopened = store.filed_under(id, Kind::Acceptance).into_iter();
+        let unreadable = unopened
+            .filter(|id| history.all().iter().all(|opened| opened.id() != *id))
+            .filter_map(|id| Unreadable::of(id, &store.open::<Acceptance>(id, &keyring).err()?));
         let attempts =
             history.all().chunk_by(|a, b| a.attempt == b.attempt).filter_map(attempt).collect();
-        Some((
-            (contract.original(), contract.issue.issued_at),
-            Trial { labels: contract.terms.labels.clone(), attempts },
-        ))
-    });
-    let mut trials = BTreeMap::<_, Trial>::new();
+        let task = Task { labels: contract.terms.labels.clone(), attempts };
+        (Some(((contract.original(), contract.issue.issued_at), task)), unreadable.collect())
+    };
+    let (versions, unreadable): (Vec<_>, Vec<Vec<_>>) =
+        parallel::map(&store.contracts(), version).into_iter().unzip();
+    let mut unreadable: Vec<Unreadable> = unreadable.into_iter().flatten().collect();
+    unreadable.sort_by_key(|one| one.id);
+
+    let mut tasks = BTreeMap::<_, Task>::new();
     for ((original, _), version) in versions.into_iter().flatten().collect::<BTreeMap<_, _>>() {
-        let trial = trials.entry(original).or_default();
-        let before = trial.attempts.last().map_or(0, |last| last.number);
-        trial.attempts.extend(
+        let task = tasks.entry(original).or_default();
+        let before = task.attempts.last().map_or(0, |last| last.number);
+        task.attempts.extend(
             version
                 .attempts
                 .into_iter()
                 .map(|attempt| Attempt { number: attempt.number + before, ..attempt }),
         );
-        trial.labels = version.labels;
+        task.labels = version.labels;
     }
-    trials.into_values().collect()
+    // Nothing shows that a damaged contract was accepted, and leaving it out would flatter the rates.
+    for one in unreadable.iter().filter(|one| one.is_damaged && one.id.kind() == Kind::Contract) {
+        tasks.entry(one.id).or_default();
+    }
+    (tasks.into_values().collect(), unreadable)
 }
 
 /// Several records may judge one attempt. The last has the say, and any may know the model and the cost.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rate::Share;
-use super::{Attempt, FailedAttempts, Gaps, Rate, Summary, Trial};
+use super::{Attempt, FailedAttempts, Gaps, Rate, Summary, Task};
 
 #[derive(Default)]
 struct Shares {
@@ -33,8 +33,8 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn add(&mut self, trial: &Trial, cluster: Option<&'a str>) {
-        let mut attempts: Vec<&Attempt> = trial.attempts.iter().collect();
+    pub fn add(&mut self, task: &Task, cluster: Option<&'a str>) {
+        let mut attempts: Vec<&Attempt> = task.attempts.iter().collect();
         attempts.sort_by_key(|attempt| attempt.number);
         let decision = attempts.iter().rfind(|attempt| attempt.decides);
 

@@ -14,21 +14,21 @@ fn by_hook(number: u64, accepted: bool) -> Attempt {
     Attempt { decides: false, ..attempt(number, accepted) }
 }
 
-fn trial(labels: &[(&str, &str)], attempts: impl Into<Vec<Attempt>>) -> Trial {
+fn task(labels: &[(&str, &str)], attempts: impl Into<Vec<Attempt>>) -> Task {
     let labels = labels.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    Trial { labels, attempts: attempts.into() }
+    Task { labels, attempts: attempts.into() }
 }
 
 /// For each `(accepted, size)`, a cluster of that many contracts under the label `task`.
-fn clusters(sizes: &[(u64, u64)]) -> Vec<Trial> {
-    let cluster = |(task, &(accepted, size)): (usize, &(u64, u64))| {
-        (0..size).map(move |n| trial(&[("task", &task.to_string())], [attempt(1, n < accepted)]))
+fn clusters(sizes: &[(u64, u64)]) -> Vec<Task> {
+    let cluster = |(number, &(accepted, size)): (usize, &(u64, u64))| {
+        (0..size).map(move |n| task(&[("task", &number.to_string())], [attempt(1, n < accepted)]))
     };
     sizes.iter().enumerate().flat_map(cluster).collect()
 }
 
-fn overall(trials: &[Trial]) -> Summary {
-    summarise(trials, &[], None).unwrap().overall
+fn overall(tasks: &[Task]) -> Summary {
+    summarise(tasks, &[], None).unwrap().overall
 }
 
 #[track_caller]
@@ -40,7 +40,7 @@ fn assert_interval(rate: &Rate, low: f64, high: f64) {
 /// Twenty contracts a cell. Each attempt has one output and costs 5 cents; under `contract` it
 /// makes a claim, which is false when the attempt fails.
 fn two_by_two() -> Report {
-    let mut trials = Vec::new();
+    let mut tasks = Vec::new();
     for (arm, model, at_once, in_the_end) in [
         ("contract", "big", 18, 20),
         ("contract", "small", 12, 18),
@@ -57,12 +57,12 @@ fn two_by_two() -> Report {
             discrepancies: claims * u64::from(!accepted),
             ..attempt(number, accepted)
         };
-        trials.extend((0..20).map(|n| match n < at_once {
-            true => trial(&[("arm", arm)], [made(1, true)]),
-            false => trial(&[("arm", arm)], [made(1, false), made(2, n < in_the_end)]),
+        tasks.extend((0..20).map(|n| match n < at_once {
+            true => task(&[("arm", arm)], [made(1, true)]),
+            false => task(&[("arm", arm)], [made(1, false), made(2, n < in_the_end)]),
         }));
     }
-    summarise(&trials, &["arm".into(), "model".into()], None).unwrap()
+    summarise(&tasks, &["arm".into(), "model".into()], None).unwrap()
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn only_a_parent_accepts_and_any_earlier_failure_or_gap_spoils_the_first_attempt
         (vec![attempt(2, true)], 0, 1, 0, 1),
         (vec![attempt(1, false), attempt(1, false), attempt(4, true)], 0, 1, 0, 2),
     ] {
-        let all = overall(&[trial(&[], attempts.clone())]);
+        let all = overall(&[task(&[], attempts.clone())]);
         assert_eq!(
             (all.first_attempt_acceptance.count, all.final_acceptance.count, all.open),
             (at_once, in_the_end, open),
@@ -154,15 +154,15 @@ fn only_a_parent_accepts_and_any_earlier_failure_or_gap_spoils_the_first_attempt
 #[test]
 fn a_contract_belongs_to_the_first_model_known() {
     let on = |number, model: &str| Attempt { model: Some(model.into()), ..attempt(number, false) };
-    let trials = [trial(&[], [on(1, "unknown"), on(2, "small"), on(3, "big")]), trial(&[], [])];
-    let report = summarise(&trials, &["model".into(), "model".into()], None).unwrap();
+    let tasks = [task(&[], [on(1, "unknown"), on(2, "small"), on(3, "big")]), task(&[], [])];
+    let report = summarise(&tasks, &["model".into(), "model".into()], None).unwrap();
     let keys: Vec<_> = report.rows().map(|(values, _)| values).collect();
     assert_eq!(keys, [[Some("small")], [Some("unknown")]]);
 }
 
 #[test]
 fn no_claims_and_no_known_cost_are_null_not_zero() {
-    let summary = serde_json::to_value(overall(&[trial(&[], [attempt(1, false)])])).unwrap();
+    let summary = serde_json::to_value(overall(&[task(&[], [attempt(1, false)])])).unwrap();
     assert_eq!(
         summary["discrepancy_rate"],
         json!({"count": 0, "total": 0, "rate": null, "interval": null})
@@ -175,9 +175,8 @@ fn no_claims_and_no_known_cost_are_null_not_zero() {
 
 #[test]
 fn a_label_that_no_contract_has_is_refused_with_those_that_exist() {
-    let trials = [trial(&[("arm", "a")], []), trial(&[("task", "t")], [])];
-    for result in [summarise(&trials, &["amr".into()], None), summarise(&trials, &[], Some("amr"))]
-    {
+    let tasks = [task(&[("arm", "a")], []), task(&[("task", "t")], [])];
+    for result in [summarise(&tasks, &["amr".into()], None), summarise(&tasks, &[], Some("amr"))] {
         let error = result.unwrap_err();
         assert_eq!(error.to_string(), r#"no contract has the label "amr""#);
         assert!(error.hint().ends_with(r#""arm", "task""#));
@@ -188,10 +187,10 @@ fn a_label_that_no_contract_has_is_refused_with_those_that_exist() {
 #[test]
 fn the_table_aligns_wide_characters_and_states_what_is_missing() {
     let paid = Attempt { cost_micro_usd: Some(1_250_000), ..attempt(1, false) };
-    let trials =
-        [trial(&[("arm", "契約書")], [paid, attempt(3, false)]), trial(&[], [by_hook(1, true)])];
+    let tasks =
+        [task(&[("arm", "契約書")], [paid, attempt(3, false)]), task(&[], [by_hook(1, true)])];
     assert_eq!(
-        summarise(&trials, &["arm".into()], None).unwrap().to_string(),
+        summarise(&tasks, &["arm".into()], None).unwrap().to_string(),
         "\
 arm     first attempt  final          claim coverage  discrepancies  failed  their cost  gaps
 (none)  0% [0–79] 0/1  0% [0–79] 0/1  no data         no data        0       $0.00       0
@@ -215,8 +214,8 @@ fn a_rare_event_is_never_rounded_to_none_or_all() {
 #[test]
 fn labels_stay_text_in_the_table_and_the_page() {
     let hostile = "<script>&\n\u{1b}[2J\u{202e}";
-    let trials = [trial(&[(hostile, hostile)], [])];
-    let report = summarise(&trials, &[hostile.into()], Some(hostile)).unwrap();
+    let tasks = [task(&[(hostile, hostile)], [])];
+    let report = summarise(&tasks, &[hostile.into()], Some(hostile)).unwrap();
     let (text, html) = (report.to_string(), report.html());
     assert_eq!(text.matches(r"<script>&\n\u{1b}[2J\u{202e}").count(), 3);
     assert!(html.contains(r"&lt;script&gt;&amp;\n\u{1b}[2J\u{202e}"));

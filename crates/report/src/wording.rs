@@ -53,6 +53,14 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
 pub(super) fn caveats(report: &Report) -> Vec<String> {
     let all = &report.overall;
     let mut caveats = Vec::new();
+    for (is_damaged, what) in [
+        (true, "Damaged, so counted as no acceptance"),
+        (false, "Left out, since no trusted key signed"),
+    ] {
+        let records = report.unreadable.iter().filter(|one| one.is_damaged == is_damaged);
+        let named = escape::list(records.map(|one| format!("{} ({})", one.id, one.code)));
+        caveats.extend((!named.is_empty()).then(|| format!("{what}: {named}.")));
+    }
     if all.gaps.contracts > 0 {
         caveats.push(format!(
             "Gaps: no record of {} in {}.",

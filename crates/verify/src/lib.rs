@@ -9,7 +9,6 @@ pub mod reply;
 mod caveat;
 mod convention;
 mod examine;
-mod export;
 mod files;
 mod gather;
 mod hollow;
@@ -27,7 +26,6 @@ use receipt_base::{Code, Exit, Explain, Failure, Id, RootPath, input};
 use receipt_record::{Authentic, Bundle, Contract, Receipt, Request};
 
 pub use claim::Unchecked;
-pub use export::{Export, Exported, export};
 pub use judge::may_be_empty;
 pub use status::Status;
 pub use typed::TypedClaim;

@@ -54,7 +54,7 @@ pub enum ShowFormat {
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// The records [default: those that --reply cites, or else all]
+    /// The records [default: those that --reply cites, or else this project's]
     #[arg(value_name = "ID")]
     pub ids: Vec<Id>,
     /// Export the receipts that this message cites; - for standard input

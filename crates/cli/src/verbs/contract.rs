@@ -1,4 +1,4 @@
-//! `dispatch`, `check`, `accept`, `supervise` and `report`.
+//! `dispatch`, `check`, `accept` and `supervise`.
 
 use std::{
     io::{self, Write},
@@ -11,7 +11,7 @@ use receipt_contract::{
     Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, Typed,
 };
 use receipt_hosts::{Grant, check_grant};
-use receipt_record::{Handback, Level, write_file};
+use receipt_record::{Handback, Level};
 
 use super::{
     LISTED,
@@ -19,7 +19,7 @@ use super::{
     inherited_contract,
 };
 use crate::{
-    args::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs},
+    args::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, SuperviseArgs},
     context::{self, Context},
     output::{Page, Usage},
     progress,
@@ -149,18 +149,6 @@ pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failur
         supervised.attempts.iter().for_each(|attempt| lay_out_decision(page, attempt));
         page.notes(&supervised.notes);
     })
-}
-
-pub fn report(args: &ReportArgs, context: &Context) -> Result<Exit, Failure> {
-    let report = receipt_report::summarise(
-        &receipt_report::trials(&context.home),
-        &args.by,
-        args.cluster.as_deref(),
-    )?;
-    args.html.iter().try_for_each(|file| write_file(file, report.html().as_bytes()))?;
-    context
-        .output
-        .print(&report, Exit::Confirmed, |page, report| page.block("", &report.to_string()))
 }
 
 fn lay_out_decision(page: &mut Page, decided: &Decided) {

@@ -37,7 +37,7 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Dispatch(args) => contract::dispatch(&args, context),
         Verb::Accept(args) => contract::accept(args, context),
         Verb::Supervise(args) => contract::supervise(&args, context),
-        Verb::Report(args) => contract::report(&args, context),
+        Verb::Report(args) => records::report(&args, context),
         Verb::Key(verb) => key::key(verb, context),
         Verb::Show(args) => show::show(&args, context),
         Verb::Export(args) => records::export(args, context),

@@ -1,36 +1,36 @@
-//! `export`, `log` and `prune`.
+//! `export`, `log`, `prune` and `report`.
 
-use receipt_base::{Exit, Failure, escape};
-use receipt_issue::refuse_to_overwrite;
-use receipt_record::write_file;
-use receipt_verify::Export;
+use receipt_access::worktree;
+use receipt_base::{Exit, Failure, Id, escape};
+use receipt_record::{OutputKind, Selection};
 use serde_json::json;
 
-use super::handed::read_reply;
+use super::{LISTED, handed::read_reply};
 use crate::{
-    args::{ExportArgs, LogArgs, PruneArgs},
+    args::{ExportArgs, LogArgs, PruneArgs, ReportArgs},
     context::Context,
 };
 
 pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
-    refuse_to_overwrite(Some(&args.output), &args.reply)?;
+    OutputKind::Bundle.check(&args.output)?;
     let reply = read_reply(args.reply.as_deref())?;
     let other_home =
         args.sign_with.as_deref().map(|file| context.home.clone().with_key(file)).transpose()?;
     other_home.iter().for_each(|home| context.warn_of_example(home));
     let countersigner = other_home.map(|home| home.signer()).transpose()?;
-    let exported = receipt_verify::export(
-        &context.home,
-        &Export { ids: args.ids, reply: reply.as_deref(), countersigner },
-    )?;
-    write_file(&args.output, exported.bundle.to_lines().as_bytes())?;
+    let selection = if args.ids.is_empty() && reply.is_none() {
+        let workspace = context.workspace([])?;
+        let root = workspace.root.path();
+        Selection::Project([vec![root.into()], worktree::others(root)].concat())
+    } else {
+        let cited = receipt_verify::reply::cited(reply.as_deref().unwrap_or_default());
+        Selection::Named(args.ids.iter().map(Id::to_string).chain(cited).collect())
+    };
+    let exported = receipt_record::export(&context.home, selection, countersigner.as_ref())?;
+    OutputKind::Bundle.write(&args.output, exported.bundle.to_lines().as_bytes())?;
     context.output.print(&exported, exported.exit(), |page, exported| {
         for left in &exported.left_out {
-            page.status(
-                left.status.name(),
-                left.status.exit(),
-                format_args!("left out: {}", left.detail),
-            );
+            page.status(left.status, left.exit, format_args!("left out: {}", left.detail));
         }
         let file = args.output.to_string_lossy();
         page.line(format_args!(
@@ -66,5 +66,13 @@ pub fn prune(args: &PruneArgs, context: &Context) -> Result<Exit, Failure> {
             "removed {records} and {manifests}; kept {}",
             escape::counted(pruned.kept, "record")
         ));
+        page.notes(pruned.notes.iter().take(LISTED));
     })
+}
+
+pub fn report(args: &ReportArgs, context: &Context) -> Result<Exit, Failure> {
+    let report = receipt_report::report(&context.home, &args.by, args.cluster.as_deref())?;
+    let page = OutputKind::Page(receipt_report::TITLE);
+    args.html.iter().try_for_each(|file| page.write(file, report.html().as_bytes()))?;
+    context.output.print(&report, report.exit(), |page, report| page.block("", &report.to_string()))
 }

@@ -51,13 +51,13 @@ pub fn take(workspace: &Workspace, terms: &Terms, roles: &Roles) -> Result<Taken
         unwatched.extend(
             paths.filter(|path| manifest.get(path).is_none() && root.is_file(path)).cloned(),
         );
-        store.put_manifest(commit.to_text().as_bytes())
+        store.hold()?.put_manifest(commit.to_text().as_bytes())
     });
     let baseline = Baseline {
         ignore: std::mem::take(&mut tree.ignore_files),
         oddities: survey::oddities(tree).into_iter().map(|(path, _)| path).collect(),
         commit: commit.transpose()?,
-        stamps: Some(store.put_manifest(&stamps)?),
+        stamps: Some(store.hold()?.put_manifest(&stamps)?),
         priors,
         ..Baseline::default()
     };

@@ -32,6 +32,7 @@ pub struct Dispatched {
 pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Failure> {
     let (root, store) = (&workspace.root, workspace.home.store());
     let signer = workspace.home.signer()?;
+    let hold = store.hold()?;
     let keyring = workspace.home.keyring();
     let root_name = root.path().to_string_lossy().into_owned();
     let earlier = ask.amend.map(|id| store.open::<Contract>(id, &keyring)).transpose()?;
@@ -85,7 +86,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         baseline,
     };
     let sealed = signer
-        .seal(vec![Subject::tree(store.put_manifest(manifest.to_text().as_bytes())?)], &contract)?;
+        .seal(vec![Subject::tree(hold.put_manifest(manifest.to_text().as_bytes())?)], &contract)?;
     for earlier in &contract.amends {
         store.reopen(Id::new(Kind::Contract, earlier))?;
     }

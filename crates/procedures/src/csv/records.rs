@@ -71,6 +71,11 @@ impl Splitter {
         }
     }
 
+    /// The line that it has come to.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     /// Hands over each record that ends in `text`, blank ones too.
     pub fn feed(&mut self, mut text: &[u8], mut each: impl FnMut(Record)) -> Result<(), Fault> {
         if memchr::memchr(0, text).is_some() {

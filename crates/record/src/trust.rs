@@ -1,11 +1,11 @@
 //! The keys trusted here, and the only way from an envelope to a record that is believed.
 
-use std::{fmt::Display, ops::Deref};
+use std::ops::Deref;
 
-use receipt_base::{Code, Digest, Explain, Id, Kind, escape};
+use receipt_base::{Digest, Id, Kind, escape};
 use serde::Serialize;
 
-use crate::{Envelope, Key, KeyId, Predicate, Statement, Subject, envelope::PAYLOAD_TYPE};
+use crate::{Envelope, Key, KeyId, Predicate, Refusal, Statement, Subject, envelope::PAYLOAD_TYPE};
 
 /// What a key is trusted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,51 +27,6 @@ pub struct Keyring {
     pub(crate) keys: Vec<Trusted>,
     /// Key files of this home that could not be used, which may be why a signer is unknown.
     pub(crate) trouble: Vec<String>,
-}
-
-/// Why a record is not believed.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Refusal {
-    #[error("{0}")]
-    Malformed(String),
-    #[error("{0}")]
-    UnknownKey(String),
-    #[error("changed after signing, or forged")]
-    BadSignature,
-    #[error("signed by {0}, which is revoked")]
-    RevokedKey(KeyId),
-}
-
-impl Refusal {
-    pub(crate) fn not_an_envelope(reason: impl Display) -> Self {
-        Self::Malformed(format!("not a DSSE envelope: {}", escape::clip(&reason.to_string(), 200)))
-    }
-}
-
-impl Explain for Refusal {
-    fn code(&self) -> Code {
-        match self {
-            Self::Malformed(_) => Code::Malformed,
-            Self::UnknownKey(_) => Code::UnknownKey,
-            Self::BadSignature => Code::BadSignature,
-            Self::RevokedKey(_) => Code::RevokedKey,
-        }
-    }
-
-    fn hint(&self) -> String {
-        match self {
-            Self::Malformed(_) => {
-                "give it exactly as it was written; if a later version of receipt wrote it, upgrade"
-            }
-            Self::UnknownKey(_) => {
-                "if you trust the signer, get their public key (`receipt key export` prints it) and \
-                 run `receipt key trust FILE` or pass --key FILE; if their key is HMAC, ask for \
-                 `receipt export --sign-with`; if it is your own, pass its --home"
-            }
-            Self::BadSignature | Self::RevokedKey(_) => "do not rely on it; have it issued again",
-        }
-        .into()
-    }
 }
 
 /// A record whose signature a trusted key has confirmed. Only [`Keyring::open`] makes one.
@@ -161,7 +116,9 @@ impl Keyring {
             envelope.signatures.iter().any(|sig| trusted.key.confirms(&message.parts(), &sig.sig))
         };
         match keys.iter().find(signed) {
-            Some(trusted) if trusted.revoked => Err(Refusal::RevokedKey(trusted.key.id().clone())),
+            Some(trusted) if trusted.revoked => {
+                Err(Refusal::RevokedKey(trusted.key.id().to_string()))
+            }
             Some(trusted) => Ok(trusted.key.id().clone()),
             None if keys.iter().any(|trusted| is_hinted(trusted) || hints.contains(&"")) => {
                 Err(Refusal::BadSignature)

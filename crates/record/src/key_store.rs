@@ -9,116 +9,20 @@
 
 use std::{
     fs,
-    io::{self, ErrorKind},
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
-use receipt_base::{Code, Explain, escape, input::InputError};
+use receipt_base::{Explain, input::InputError};
 use serde::Serialize;
 
 use crate::{
-    Algorithm, Envelope, Home, Key, KeyId, Keyring, Role,
-    durable::{self, Access},
-    envelope::Signature,
-    keyring::Trusted,
-    store::UNWRITABLE_HINT,
+    Algorithm, Home, Key, KeyError, KeyId, Keyring, Role, Signer, durable, store::MARKER,
+    trust::Trusted,
 };
-
-pub(crate) const MARKER: &str = "signer";
 
 /// Every process that finds no key tries to create this one name, so that they all end with the same key.
 const FIRST_KEY: &str = "first.key";
-
-#[derive(Debug, thiserror::Error)]
-pub enum KeyError {
-    #[error(transparent)]
-    Input(#[from] InputError),
-    #[error("{} is not a key: {}", .0.display(), .1)]
-    NotAKey(PathBuf, &'static str),
-    #[error("a key itself was given where the path of its file belongs")]
-    NotAPath,
-    #[error("this home has a signing key, but {} cannot be seen from here", .0.display())]
-    Hidden(PathBuf),
-    #[error("cannot write {}: {}", .0.display(), .1)]
-    Unwritable(PathBuf, io::Error),
-    #[error("{} exists, and no key is written over a file", .0.display())]
-    Exists(PathBuf),
-    #[error("{0} is a public key, which cannot sign")]
-    CannotSign(KeyId),
-    #[error("{0} is an HMAC key, which has no public half")]
-    NoPublicHalf(KeyId),
-    #[error("{0} is an example key, whose secret is published")]
-    Example(KeyId),
-    #[error("the key {0} is revoked")]
-    Revoked(KeyId),
-    #[error("no key here has the id {}", escape::name(.0))]
-    Unknown(String),
-    #[error("this home has no key yet")]
-    NoKey,
-    #[error("cannot encode the key {0}")]
-    Unencodable(KeyId),
-    #[error("the system gives no random numbers: {0}")]
-    NoRandomness(getrandom::Error),
-}
-
-impl Explain for KeyError {
-    fn code(&self) -> Code {
-        match self {
-            Self::Input(error) => error.code(),
-            Self::NotAKey(..) | Self::NotAPath | Self::Unencodable(_) => Code::BadKey,
-            Self::Hidden(_) => Code::KeyHidden,
-            Self::Unwritable(..) => Code::CannotWrite,
-            Self::Exists(_) => Code::KeyExists,
-            Self::CannotSign(_) | Self::NoPublicHalf(_) => Code::WrongKindOfKey,
-            Self::Example(_) => Code::ExampleKey,
-            Self::Revoked(_) => Code::RevokedKey,
-            Self::Unknown(_) | Self::NoKey => Code::UnknownKey,
-            Self::NoRandomness(_) => Code::NoRandomness,
-        }
-    }
-
-    fn hint(&self) -> String {
-        match self {
-            Self::Input(error) => return error.hint(),
-            Self::NotAKey(..) | Self::Unencodable(_) => "`receipt key new -o FILE` writes a key; add --ed25519 for a pair",
-            Self::NotAPath => "save it in a file that only you can read, and name that file",
-            Self::Hidden(_) => {
-                "in a sandbox, use the tools of the MCP server (`receipt mcp`); if the key is lost, run `receipt key new`"
-            }
-            Self::Unwritable(..) => UNWRITABLE_HINT,
-            Self::Exists(_) => "name a file that does not exist",
-            Self::CannotSign(_) => "name the private key, not its public half",
-            Self::NoPublicHalf(_) | Self::NoKey => "`receipt key new --ed25519` makes a key whose public half can be shared",
-            Self::Example(_) => "it works only when named by --key; `receipt key new` makes a real one",
-            Self::Revoked(_) => "`receipt key new` makes another",
-            Self::Unknown(_) => "`receipt key list` shows the ids",
-            Self::NoRandomness(_) => "allow the getrandom system call",
-        }
-        .into()
-    }
-}
-
-/// A key that may sign here: secret, and not revoked.
-pub struct Signer(Key);
-
-impl Signer {
-    pub fn key(&self) -> &Key {
-        &self.0
-    }
-
-    /// Adds this key's signature, in place of any that it made before.
-    pub fn sign(&self, envelope: &mut Envelope) -> Result<(), KeyError> {
-        let signature = self.signature(envelope)?;
-        envelope.signatures.retain(|old| old.keyid != signature.keyid);
-        envelope.signatures.push(signature);
-        Ok(())
-    }
-
-    pub(crate) fn signature(&self, envelope: &Envelope) -> Result<Signature, KeyError> {
-        let sig = self.0.sign(&envelope.message().parts())?;
-        Ok(Signature { keyid: Some(self.0.id().to_string()), sig })
-    }
-}
 
 #[derive(Serialize)]
 pub struct KeyListing {
@@ -137,12 +41,12 @@ impl Home {
             None => self.create_first_key()?,
         };
         if !key.can_sign() {
-            return Err(KeyError::CannotSign(key.id().clone()));
+            return Err(KeyError::CannotSign(key.id().to_string()));
         }
         if self.is_revoked(key.id()) {
-            return Err(KeyError::Revoked(key.id().clone()));
+            return Err(KeyError::Revoked(key.id().to_string()));
         }
-        Ok(Signer(key))
+        Ok(Signer::new(key))
     }
 
     /// The key in use, if there is one yet.
@@ -173,12 +77,8 @@ impl Home {
     fn create_first_key(&self) -> Result<Key, KeyError> {
         // The key comes before the marker, so a marker never names a key that is not there yet.
         let secret = Key::generate(Algorithm::Hmac)?.to_file()?;
-        create_once(&self.secrets().join(FIRST_KEY), secret.as_bytes(), Access::Secret)?;
-        create_once(
-            &self.path().join(MARKER),
-            format!("{FIRST_KEY}\n").as_bytes(),
-            Access::Ordinary,
-        )?;
+        create_once(&self.secrets().join(FIRST_KEY), secret.as_bytes())?;
+        create_once(&self.path().join(MARKER), format!("{FIRST_KEY}\n").as_bytes())?;
         self.current_key()?.ok_or(KeyError::NoKey)
     }
 
@@ -198,13 +98,13 @@ impl Home {
     /// Keeps the public half of `key`.
     pub fn trust(&self, key: &Key, role: Role) -> Result<(), KeyError> {
         if key.is_example() {
-            return Err(KeyError::Example(key.id().clone()));
+            return Err(KeyError::Example(key.id().to_string()));
         }
         if self.is_revoked(key.id()) {
-            return Err(KeyError::Revoked(key.id().clone()));
+            return Err(KeyError::Revoked(key.id().to_string()));
         }
         let file = self.trusted(role).join(format!("{}.pem", key.id().file_stem()));
-        create_once(&file, key.public_pem()?.as_bytes(), Access::Ordinary)
+        create_once(&file, key.public_pem()?.as_bytes())
     }
 
     pub fn revoke(&self, id: &str) -> Result<KeyId, KeyError> {
@@ -275,11 +175,9 @@ impl Home {
 impl Key {
     /// Writes the key to a new file, mode 0600.
     pub fn save(&self, file: &Path) -> Result<(), KeyError> {
-        durable::create(file, self.to_file()?.as_bytes(), Access::Secret).map_err(|error| {
-            match error.kind() {
-                ErrorKind::AlreadyExists => KeyError::Exists(file.into()),
-                _ => KeyError::Unwritable(file.into(), error),
-            }
+        durable::create(file, self.to_file()?.as_bytes()).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => KeyError::Exists(file.into()),
+            _ => KeyError::Unwritable(file.into(), error),
         })
     }
 
@@ -291,11 +189,11 @@ impl Key {
 /// Reads a key that lies in the home, where an example key must never take effect.
 fn read_kept(file: &Path) -> Result<Key, KeyError> {
     let key = Key::read(file)?;
-    if key.is_example() { Err(KeyError::Example(key.id().clone())) } else { Ok(key) }
+    if key.is_example() { Err(KeyError::Example(key.id().to_string())) } else { Ok(key) }
 }
 
-fn create_once(file: &Path, bytes: &[u8], access: Access) -> Result<(), KeyError> {
-    match durable::create(file, bytes, access) {
+fn create_once(file: &Path, bytes: &[u8]) -> Result<(), KeyError> {
+    match durable::create(file, bytes) {
         Err(error) if error.kind() != ErrorKind::AlreadyExists => {
             Err(KeyError::Unwritable(file.into(), error))
         }
