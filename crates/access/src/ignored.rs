@@ -1,5 +1,5 @@
 //! What "git-ignored" means: the tree's own `.gitignore` files, and the caches of common tools.
-//! Global and per-checkout rules do not count, so that every checkout agrees.
+//! Global and per-checkout rules do not count, so that every checkout agrees, unless a walk is given them.
 
 use std::{collections::BTreeMap, sync::Arc};
 

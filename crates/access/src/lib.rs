@@ -5,6 +5,7 @@ pub mod git;
 pub mod parallel;
 pub mod worktree;
 
+mod committed;
 mod fetch;
 mod globs;
 mod ignored;
@@ -15,8 +16,10 @@ mod root;
 mod snapshot;
 mod unix;
 mod walk;
+mod watch;
 mod workspace;
 
+pub use committed::{Committed, Compared, Trust, Version, changes_since};
 pub use fetch::{FetchError, Page, fetch};
 pub use globs::{BadGlob, Globs};
 pub use ignored::IgnoreFiles;
@@ -26,4 +29,5 @@ pub use root::{DoorError, Fault, Root, resolve};
 pub use snapshot::{Snapshot, for_each_chunk};
 pub use unix::{Stamp, own_output_files};
 pub use walk::{Entry, PassedOver, SCRATCH, Tree, Walk};
+pub use watch::Watch;
 pub use workspace::Workspace;

@@ -3,10 +3,11 @@
 use std::{borrow::Cow, cmp::Ordering, fmt, fmt::Write};
 
 use receipt_base::{Digest, RootPath};
+use serde::{Deserialize, Serialize};
 
 use crate::{DoorError, Entry, Fault, Root, Tree, parallel};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Content {
     File(Digest),
     Link(String),
@@ -108,7 +109,11 @@ impl Manifest {
     }
 
     pub fn get(&self, path: &RootPath) -> Option<&Content> {
-        self.0.binary_search_by(|(other, _)| other.cmp(path)).ok().map(|at| &self.0[at].1)
+        self.position(path).map(|at| &self.0[at].1)
+    }
+
+    pub fn position(&self, path: &RootPath) -> Option<usize> {
+        self.0.binary_search_by(|(other, _)| other.cmp(path)).ok()
     }
 
     /// What turned this tree into `now`.

@@ -34,6 +34,14 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) 
     map_with(items, || (), |(), item| work(item))
 }
 
+/// Two jobs at once, of which one mostly waits for a program or a disk.
+pub fn both<A: Send, B>(aside: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (aside, here) = (scope.spawn(aside), here());
+        (aside.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
+    })
+}
+
 /// Frees many items on another core, while the caller goes on.
 pub fn discard<T: Send + 'static>(items: Vec<T>) {
     if items.len() >= MANY {

@@ -11,6 +11,8 @@ use std::{
 use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions, OpenOptionsExt};
 use rustix::fs::{AtFlags, DirEntry, FileType, OFlags, Stat};
 
+use crate::git::IndexEntry;
+
 /// Opens for reading without waiting for a FIFO's writer, or taking a terminal for our own.
 pub fn open_without_waiting(dir: &Dir, path: &Path) -> io::Result<File> {
     open(dir, path, OFlags::NONBLOCK | OFlags::NOCTTY)
@@ -53,6 +55,7 @@ impl Listing {
         let status = self.status(entry)?;
         Ok(Stamp {
             size: status.st_size as _,
+            executable: status.st_mode & 0o100 != 0,
             inode: status.st_ino as _,
             modified: nanos(status.st_mtime as _, status.st_mtime_nsec as _),
             changed: nanos(status.st_ctime as _, status.st_ctime_nsec as _),
@@ -68,6 +71,7 @@ impl Listing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     pub size: u64,
+    pub executable: bool,
     inode: u64,
     /// Nanoseconds since 1970, wrapping.
     modified: u64,
@@ -80,6 +84,7 @@ impl Stamp {
     pub(crate) fn of(metadata: &Metadata) -> Self {
         Self {
             size: metadata.len(),
+            executable: metadata.mode() & 0o100 != 0,
             inode: metadata.ino(),
             modified: nanos(metadata.mtime(), metadata.mtime_nsec()),
             changed: nanos(metadata.ctime(), metadata.ctime_nsec()),
@@ -92,6 +97,14 @@ impl Stamp {
         let changed = Duration::from_nanos(self.changed);
         let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2000 } else { 20 });
         instant.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|instant| changed + tick < instant)
+    }
+
+    /// Whether git saw the file so, and before the clock tick in which it wrote its index.
+    pub(crate) fn is_as_indexed(&self, indexed: &IndexEntry, written: SystemTime) -> bool {
+        let time = |(seconds, part): (u32, u32)| nanos(seconds.into(), part.into());
+        (self.size as u32, self.inode as u32) == (indexed.size, indexed.inode)
+            && (self.modified, self.changed) == (time(indexed.modified), time(indexed.changed))
+            && SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed) < written
     }
 
     pub fn to_bytes(self) -> [u8; Self::BYTES] {

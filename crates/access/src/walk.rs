@@ -107,6 +107,7 @@ pub struct Walk<'a> {
     without: Globs,
     /// Rules to obey in place of the `.gitignore` files that are there now.
     fixed_rules: Option<&'a IgnoreFiles>,
+    exclude: Option<&'a str>,
     /// Paths to take although they are ignored.
     always: Option<&'a Globs>,
     stamps: bool,
@@ -134,6 +135,7 @@ impl<'a> Walk<'a> {
             only,
             without,
             fixed_rules: None,
+            exclude: None,
             always: None,
             stamps: false,
             limit: MAX_ENTRIES,
@@ -142,6 +144,12 @@ impl<'a> Walk<'a> {
 
     pub fn under_rules(self, fixed_rules: Option<&'a IgnoreFiles>) -> Self {
         Self { fixed_rules, ..self }
+    }
+
+    /// With `Some`, these rules lie beneath the root's own, no rule reaches into a nested repository,
+    /// and a Python environment is a tool cache under any name. No receipt's tree is walked so.
+    pub fn as_git(self, exclude: Option<&'a str>) -> Self {
+        Self { exclude, ..self }
     }
 
     pub fn always(self, always: &'a Globs) -> Self {
@@ -182,12 +190,12 @@ impl<'a> Walk<'a> {
                     below.extend(folders);
                 }
                 if tree.entries.len() > self.limit {
-                    self.settle(&mut tree)?;
+                    self.put_in_order(&mut tree)?;
                 }
             }
             level = below;
         }
-        self.settle(&mut tree)?;
+        self.put_in_order(&mut tree)?;
         tree.passed_over.retain(|(path, _)| !self.named.contains(path));
         tree.passed_over.sort();
         tree.passed_over.dedup();
@@ -195,7 +203,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Puts the entries in order, each path once, and holds them to the limit.
-    fn settle(&self, tree: &mut Tree) -> Result<(), TooManyFiles> {
+    fn put_in_order(&self, tree: &mut Tree) -> Result<(), TooManyFiles> {
         // The sort is stable, so a symlink that was named outlives the same one met in a folder.
         tree.entries.sort_by(|a, b| a.path.cmp(&b.path));
         tree.entries.dedup_by(|a, b| a.path == b.path);
@@ -207,6 +215,9 @@ impl<'a> Walk<'a> {
 
     fn rules_above(&self, path: &RootPath, tree: &mut Tree) -> Result<Rules, DoorError> {
         let (mut rules, mut folder) = (Rules::default(), RootPath::root());
+        if let Some(exclude) = self.exclude.filter(|exclude| !exclude.is_empty()) {
+            rules = rules.with(&folder, exclude);
+        }
         if self.scope.gitignore && !path.is_root() {
             for name in path.to_path().iter() {
                 rules = self.rules_in(&folder, &rules, tree)?;
@@ -257,14 +268,21 @@ impl<'a> Walk<'a> {
             tree.passed_over.push((folder.path.clone(), PassedOver::Worktree));
             return Ok((tree, below));
         }
+        let is_nested = self.exclude.is_some() && !is_named;
+        // With a module beside that file, the folder could be imported, and so stand in for a runner.
+        let is_environment = is_nested
+            && holds("pyvenv.cfg")
+            && !entries.iter().any(|(path, _)| path.as_str().ends_with(".py"));
+        if is_environment && !self.is_wanted_anyway(&folder.path, true, true) {
+            tree.passed_over.push((folder.path.clone(), PassedOver::Ignored));
+            return Ok((tree, below));
+        }
+        let above = if is_nested && holds(".git") { &Rules::default() } else { &folder.rules };
         let has_rules = self.scope.gitignore
             && !folder.ignored
             && (self.fixed_rules.is_some() || holds(".gitignore"));
-        let rules = if has_rules {
-            self.rules_in(&folder.path, &folder.rules, &mut tree)?
-        } else {
-            folder.rules.clone()
-        };
+        let rules =
+            if has_rules { self.rules_in(&folder.path, above, &mut tree)? } else { above.clone() };
         let folder = Folder {
             path: folder.path.clone(),
             rules,

@@ -25,6 +25,7 @@ macro_rules! codes {
 
 codes! {
     BadAgentFile = "bad-agent-file",
+    BadBase = "bad-base",
     BadClaim = "bad-claim",
     BadContract = "bad-contract",
     BadGlob = "bad-glob",
@@ -57,6 +58,7 @@ codes! {
     KeyInsideRoot = "key-inside-root",
     Malformed = "malformed",
     McpConnection = "mcp-connection",
+    MergeInProgress = "merge-in-progress",
     Missing = "missing",
     MissingTool = "missing-tool",
     NoBaseline = "no-baseline",

@@ -1,0 +1,165 @@
+//! Which files of a checkout differ from a commit's. No filter is run, since a worker can configure
+//! one: what git's usual conversions make of a blob is worked out here.
+
+use std::{
+    io::{self, BufRead},
+    sync::LazyLock,
+    time::SystemTime,
+};
+
+use receipt_base::{Digest, RootPath, input};
+use sha1::Sha1;
+use sha2::{Digest as Hasher, Sha256};
+
+use super::{Committed, pointer_to};
+use crate::{
+    Change, Content, DoorError, Edit, Entry, Fault, Manifest, Root, for_each_chunk,
+    git::{Mode, ObjectId, TreeEntry},
+    parallel,
+};
+
+/// The largest text whose line endings or encoding a checkout is taken to have converted.
+const CONVERTED_MIB: u64 = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trust {
+    /// A file whose times are those in git's index is not read.
+    Index,
+    /// Every file is read, since a worker can write the index.
+    Nothing,
+}
+
+pub struct Compared {
+    /// In order. A gained or lost executable bit is a change.
+    pub changes: Vec<Change>,
+    /// The commit's files that a sparse checkout leaves out. They are no changes.
+    pub left_out: Vec<RootPath>,
+    /// With [`Trust::Nothing`], every file. Otherwise nothing.
+    pub read: Manifest,
+}
+
+/// Whether a file holds what was committed, and its content if that was read.
+type Seen = (bool, Option<Content>);
+
+impl Committed {
+    /// `entries` are in order, with their stamps.
+    pub fn compare(
+        &self,
+        root: &Root,
+        entries: &[Entry],
+        trust: Trust,
+    ) -> Result<Compared, DoorError> {
+        let repositories = self.checkouts.iter().map(|checkout| &checkout.repository);
+        let written =
+            repositories.clone().map(|it| it.git_dir().join("index").metadata()?.modified());
+        let written: Vec<_> = written.map(|at| at.ok().filter(|_| trust == Trust::Index)).collect();
+        // Some file systems keep no modes, and show every file as executable.
+        let keeps_modes = LazyLock::new(|| {
+            repositories
+                .take(1)
+                .all(|it| it.setting("core.fileMode").ok().flatten().as_deref() != Some("false"))
+        });
+        let edit = |entry: &Entry| {
+            let Some((file, at)) = self.file(&entry.path) else {
+                let content = if trust == Trust::Nothing { entry.content(root)? } else { None };
+                return Ok((trust == Trust::Index || content.is_some())
+                    .then_some((Some(Edit::Added), content)));
+            };
+            let (is_same, content) = match self.see(root, entry, file, written[*at]) {
+                Err(DoorError { fault: Fault::Missing, .. }) => return Ok(None),
+                seen => seen?,
+            };
+            let is_executable = entry.stamp.is_some_and(|stamp| stamp.executable);
+            let is_same =
+                is_same && (is_executable == (file.mode == Mode::Executable) || !*keeps_modes);
+            Ok(Some(((!is_same).then_some(Edit::Changed), content)))
+        };
+
+        let (mut changes, mut read, mut there) = (Vec::new(), Vec::new(), Vec::new());
+        for (seen, entry) in parallel::map(entries, edit).into_iter().zip(entries) {
+            let Some((edit, content)) = seen? else { continue };
+            there.push(&entry.path);
+            changes.extend(edit.map(|edit| Change { path: entry.path.clone(), edit }));
+            read.extend(
+                content.filter(|_| trust == Trust::Nothing).map(|it| (entry.path.clone(), it)),
+            );
+        }
+        let (mut there, mut left_out) = (there.into_iter().peekable(), Vec::new());
+        for (file, _) in &self.files {
+            while there.next_if(|path| **path < file.path).is_some() {}
+            if there.peek() == Some(&&file.path) {
+                continue;
+            }
+            match self.indexed(&file.path).is_some_and(|it| it.skip_worktree && it.id == file.id) {
+                true => left_out.push(file.path.clone()),
+                false => changes.push(Change { path: file.path.clone(), edit: Edit::Removed }),
+            }
+        }
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Compared { changes, left_out, read: read.into_iter().collect() })
+    }
+
+    /// `written` is when the index was, if it is to be believed.
+    fn see(
+        &self,
+        root: &Root,
+        entry: &Entry,
+        file: &TreeEntry,
+        written: Option<SystemTime>,
+    ) -> Result<Seen, DoorError> {
+        if let Some(target) = &entry.link {
+            let is_same = is_blob(
+                &file.id,
+                RootPath::recorded(target).to_path().as_os_str().as_encoded_bytes(),
+            );
+            return Ok((is_same && file.mode == Mode::Link, Some(Content::Link(target.clone()))));
+        }
+        let indexed = || self.indexed(&entry.path).filter(|indexed| indexed.id == file.id);
+        if let (Some(written), Some(stamp)) = (written, entry.stamp)
+            && indexed().is_some_and(|indexed| stamp.is_as_indexed(indexed, written))
+        {
+            return Ok((true, None));
+        }
+        let size = entry.stamp.map_or(0, |stamp| stamp.size);
+        let read = root.read(&entry.path, |bytes| has_id(&file.id, size, bytes))?;
+        // The size in the index is the one that git wrote, so line endings changed by hand stay a change.
+        let as_checked_out = || indexed().is_some_and(|it| it.size == size as u32 || it.size == 0);
+        let is_same = read.made
+            || is_large_file(&file.id, read.digest, size)
+            || as_checked_out() && is_converted_text(root, file);
+        Ok((is_same && file.mode != Mode::Link, Some(Content::File(read.digest))))
+    }
+}
+
+fn is_large_file(id: &ObjectId, digest: Digest, size: u64) -> bool {
+    is_blob(id, pointer_to(digest, size).as_bytes())
+}
+
+/// As `eol=crlf`, `core.autocrlf` and `working-tree-encoding` leave it.
+fn is_converted_text(root: &Root, file: &TreeEntry) -> bool {
+    let Ok(read) = root.read_whole(&file.path, CONVERTED_MIB) else { return false };
+    let with_lf = |bytes: &[u8]| {
+        let is_kept =
+            |(at, byte): &(usize, &u8)| **byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
+        bytes.iter().enumerate().filter(is_kept).map(|(_, byte)| *byte).collect::<Vec<u8>>()
+    };
+    is_blob(&file.id, &with_lf(&read.made))
+        || is_blob(&file.id, &with_lf(input::text(&read.made).as_bytes()))
+}
+
+fn is_blob(id: &ObjectId, mut bytes: &[u8]) -> bool {
+    has_id(id, bytes.len() as u64, &mut bytes).unwrap_or(false)
+}
+
+fn has_id(id: &ObjectId, size: u64, bytes: &mut dyn BufRead) -> io::Result<bool> {
+    fn by<H: Hasher>(id: &ObjectId, size: u64, bytes: &mut dyn BufRead) -> io::Result<bool> {
+        let mut hasher = H::new_with_prefix(format!("blob {size}\0"));
+        for_each_chunk(bytes, |chunk| hasher.update(chunk))?;
+        Ok(hasher.finalize()[..] == *id.as_bytes())
+    }
+    if id.as_bytes().len() == 20 {
+        by::<Sha1>(id, size, bytes)
+    } else {
+        by::<Sha256>(id, size, bytes)
+    }
+}

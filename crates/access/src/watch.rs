@@ -1,0 +1,126 @@
+//! The watched tree: what git would not ignore, under rules that were fixed before the work.
+
+use std::{collections::HashSet, path::Path};
+
+use receipt_base::{Failure, RootPath, input};
+use receipt_record::Scope;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Entry, Globs, IgnoreFiles, PassedOver, Root, Tree, Walk, git::Repository, ignored::Rules,
+};
+
+const RULES: input::Limit = input::Limit { what: "a file of ignore rules", mib: 1 };
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Watch {
+    /// `None` for the `.gitignore` files that are there now.
+    pub ignore: Option<IgnoreFiles>,
+    /// See [`Walk::as_git`].
+    pub exclude: Option<String>,
+}
+
+impl Watch {
+    pub fn now(root: &Root) -> Self {
+        let checkouts =
+            Repository::open(root.path()).map(|it| it.common_dir().join("info/exclude"));
+        // The later file wins, as in git.
+        let files = checkouts.into_iter().flat_map(|checkouts| {
+            ignore::gitignore::gitconfig_excludes_path().into_iter().chain([checkouts])
+        });
+        let mut exclude = String::new();
+        for bytes in
+            files.filter(|file| file.is_file()).filter_map(|file| input::read(&file, RULES).ok())
+        {
+            let text = input::text(&bytes);
+            let rules = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+            exclude.extend(rules.flat_map(|rule| [rule, "\n"]));
+        }
+        Self { ignore: None, exclude: Some(exclude) }
+    }
+
+    /// With stamps. What is `named` is taken even if it is ignored.
+    pub fn walk(&self, root: &Root, named: &Globs) -> Result<Tree, Failure> {
+        let scope = Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
+        let walk = Walk::new(root, &scope)?.under_rules(self.ignore.as_ref());
+        walk.as_git(self.exclude.as_deref()).always(named).with_stamps(true).run()
+    }
+}
+
+impl Tree {
+    /// Takes in those of `tracked` that the walk passed over as ignored.
+    pub fn add_tracked<'a>(&mut self, root: &Root, tracked: impl Iterator<Item = &'a RootPath>) {
+        let ignored = self.passed_over.iter().filter(|(_, why)| *why == PassedOver::Ignored);
+        let ignored: HashSet<&str> = ignored.map(|(path, _)| path.as_str()).collect();
+        if ignored.is_empty() {
+            return;
+        }
+        let listed = self.entries.len();
+        let mut next = 0;
+        for path in tracked {
+            // Both lists are in order, so the search is nearly always spared.
+            if self.entries[..listed].get(next).is_some_and(|entry| entry.path == *path) {
+                next += 1;
+                continue;
+            }
+            match self.entries[..listed].binary_search_by(|entry| entry.path.cmp(path)) {
+                Ok(at) => next = at + 1,
+                Err(_) if ways_to(path).any(|way| ignored.contains(way)) => {
+                    self.entries.extend(entry_at(root, path));
+                }
+                Err(_) => {}
+            }
+        }
+        if self.entries.len() > listed {
+            self.entries.sort_by(|a, b| a.path.cmp(&b.path));
+            self.entries.dedup_by(|a, b| a.path == b.path);
+        }
+    }
+
+    /// Leaves out the entries that `may_go` picks, if the rules that are there now ignore them.
+    pub fn drop_ignored(&mut self, root: &Root, may_go: impl Fn(&RootPath) -> bool) {
+        // The rules within each folder on the way to the last entry; `None` within an ignored one.
+        let mut within: Vec<(RootPath, Option<Rules>)> = Vec::new();
+        let enter = |folder: RootPath, above: Option<&Rules>| {
+            let above = above.filter(|above| folder.is_root() || !above.ignore(&folder, true));
+            let file = root.read_whole(&folder.join(".gitignore".as_ref()), RULES.mib);
+            let text = file.map(|file| input::text(&file.made).into_owned()).unwrap_or_default();
+            let rules = above.map(|above| above.with(&folder, &text));
+            (folder, rules)
+        };
+        self.entries.retain(|Entry { path, .. }| {
+            if !may_go(path) {
+                return true;
+            }
+            if within.is_empty() {
+                let exclude = Watch::now(root).exclude.unwrap_or_default();
+                let top = Rules::default().with(&RootPath::root(), &exclude);
+                within.push(enter(RootPath::root(), Some(&top)));
+            }
+            within.retain(|(folder, _)| path.is_within(folder));
+            for folder in ways_to(path).skip(within.len() - 1).filter(|way| *way != path.as_str()) {
+                let above = within.last().and_then(|(_, rules)| rules.as_ref());
+                within.push(enter(RootPath::recorded(folder), above));
+            }
+            let rules = within.last().and_then(|(_, rules)| rules.as_ref());
+            rules.is_some_and(|rules| !rules.ignore(path, false))
+        });
+    }
+}
+
+/// Each folder from the top down to `path`, and then `path`.
+fn ways_to(path: &RootPath) -> impl Iterator<Item = &str> {
+    let path = path.as_str();
+    path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
+}
+
+/// What a walk would have listed. It follows no symlink.
+fn entry_at(root: &Root, path: &RootPath) -> Option<Entry> {
+    let place = root.absolute(path);
+    place
+        .parent()
+        .filter(|folder: &&Path| folder.canonicalize().is_ok_and(|real| real == *folder))?;
+    let link = place.read_link().ok().map(|target| RootPath::encode(target.as_os_str()).into());
+    let stamp = if link.is_some() { None } else { Some(root.stamp(path)?) };
+    Some(Entry { path: path.clone(), link, stamp })
+}
