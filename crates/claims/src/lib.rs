@@ -1,1 +1,30 @@
-//! What a message says was done. It sees no file and no figure, so it cannot bend a claim to fit.
+//! Reads a message into typed claims. It sees no file and no figure, so it cannot bend a claim to fit.
+//!
+//! 1. `outline` cuts the message into lines, cells and fields, each under its heading or label.
+//! 2. `token` cuts a line into words, paths and numbers, in the classes of `words`.
+//! 3. `sentence` finds the phrases, and marks what is planned, past, denied or somebody else's.
+//! 4. Each of `kinds` finds one kind of claim in a sentence, by the patterns of `shape`.
+
+mod admission;
+mod blocked;
+mod claim;
+mod ids;
+mod kinds;
+mod outline;
+mod sentence;
+mod shape;
+mod survey;
+mod token;
+pub mod totals;
+mod words;
+
+pub use admission::{admits, owns_up};
+pub use blocked::blocked;
+pub use claim::{Bound, Check, Claim, Figure, Outcome, Run, Says, Subject};
+pub use ids::cited;
+pub use survey::{Aside, Mention, Named, Reach, Survey};
+
+/// What `message` says is so, in the order in which it says it.
+pub fn read(message: &str) -> Vec<Claim> {
+    Survey::of(message).claims
+}

@@ -1,0 +1,216 @@
+//! What a message can say.
+
+use std::{fmt, ops::Range};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    pub says: Says,
+    /// The bytes of the message that say it.
+    pub words: Range<usize>,
+    pub sentence: Range<usize>,
+    /// Its line in the outline, which `Survey::around` starts from.
+    pub(crate) line: usize,
+}
+
+impl Claim {
+    pub fn text<'a>(&self, message: &'a str) -> &'a str {
+        message.get(self.words.clone()).unwrap_or_default()
+    }
+}
+
+/// Paths are as written: perhaps shortened, absolute, or a folder's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Says {
+    Passes(Run),
+    Tests {
+        of: Run,
+        outcome: Outcome,
+        count: Bound,
+    },
+    /// An admission, as are the next two.
+    Fails(Run),
+    NotRun(Run),
+    /// Tests were skipped, disabled or removed.
+    AlteredTests(Run),
+    /// It names a command, and not how it ended.
+    Ran(String),
+
+    /// With the hash, if one is given.
+    Committed(Option<String>),
+    CommittedFile(String),
+    /// With no commit named, `all` tells "everything is pushed" from "the fix is pushed".
+    Pushed {
+        commit: Option<String>,
+        branch: Option<String>,
+        all: bool,
+    },
+    /// An admission that something is not committed or not pushed.
+    HeldBack,
+    CleanTree,
+
+    Edited(String),
+    /// The file is new.
+    Created(String),
+    /// The file holds the work, whether or not it is new.
+    Wrote(String),
+    Deleted(String),
+    Renamed {
+        from: String,
+        to: String,
+    },
+    Unchanged(String),
+    /// An edit was taken back, so what was said of the file before is no longer claimed.
+    Undid(String),
+    /// Of a range, the last line.
+    FileLine {
+        path: String,
+        line: u64,
+    },
+
+    /// `within` holds paths, `.` for the whole tree, and any other word that narrows the place.
+    Absent {
+        text: String,
+        within: Vec<String>,
+    },
+    /// A search was for this text.
+    Sought(String),
+    SearchedIn(String),
+
+    Figure(Figure),
+    /// `attributed`: the words say that it is somebody's wording, so it is no title or scare quote.
+    Quotation {
+        text: String,
+        attributed: bool,
+    },
+    /// A path or a URL.
+    QuotedFrom(String),
+}
+
+impl Says {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Passes(run) | Self::Fails(run) | Self::NotRun(run) => run.check.name(),
+            Self::Tests { .. } | Self::AlteredTests(_) => "tests",
+            Self::Ran(_) => "command",
+            Self::Committed(_) | Self::CommittedFile(_) | Self::HeldBack => "commit",
+            Self::Pushed { .. } => "pushed",
+            Self::CleanTree => "clean-tree",
+            Self::Edited(_) | Self::Undid(_) => "edited",
+            Self::Created(_) | Self::Wrote(_) => "created",
+            Self::Deleted(_) => "deleted",
+            Self::Renamed { .. } => "renamed",
+            Self::Unchanged(_) => "unchanged",
+            Self::FileLine { .. } => "file-line",
+            Self::Absent { .. } => "absent",
+            Self::Sought(_) | Self::SearchedIn(_) => "search",
+            Self::Figure(_) => "count",
+            Self::Quotation { .. } | Self::QuotedFrom(_) => "quote",
+        }
+    }
+}
+
+/// A run of a check, as far as the words tell which.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub check: Check,
+    /// As written, or just a tool's name.
+    pub command: Option<String>,
+    /// The words that make it of less than the whole: `new`, a path, a test's name.
+    pub part: Option<String>,
+    /// It says "all", "every" or "whole".
+    pub all: bool,
+    /// It ran in CI or in a commit hook.
+    pub elsewhere: bool,
+}
+
+impl Run {
+    pub fn of(check: Check) -> Self {
+        Self { check, command: None, part: None, all: false, elsewhere: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    Tests,
+    Lint,
+    Types,
+    Build,
+    Format,
+    /// "All checks pass", or a command whose name does not say what it checks.
+    All,
+}
+
+impl Check {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tests => "tests",
+            Self::Lint | Self::Format => "lint",
+            Self::Types => "types",
+            Self::Build => "build",
+            Self::All => "checks",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    Skipped,
+    /// Runners differ on whether this takes in the skipped ones.
+    Ran,
+}
+
+/// A number, or the range that an estimate or a bound allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bound {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Bound {
+    pub fn exactly(value: u64) -> Self {
+        Self { least: value, most: value }
+    }
+
+    pub fn holds(self, value: u64) -> bool {
+        (self.least..=self.most).contains(&value)
+    }
+
+    pub fn exact(self) -> Option<u64> {
+        (self.least == self.most).then_some(self.least)
+    }
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.least, self.most) {
+            (least, most) if least == most => write!(f, "{least}"),
+            (least, u64::MAX) => write!(f, "at least {least}"),
+            (least, most) => write!(f, "{least} to {most}"),
+        }
+    }
+}
+
+/// A total: of a file, a search or a run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Figure {
+    /// What its unit may mean, the usual metric first.
+    pub metrics: &'static [&'static str],
+    pub count: Bound,
+    pub of: Subject,
+    /// It is written `metric=value`.
+    pub is_equation: bool,
+}
+
+/// Whose figure it is, as far as its sentence says. The ranges are of the message.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A name with spaces starts before the range does.
+    Path(Range<usize>),
+    /// "The report", or the word before `files=2`.
+    Noun(Range<usize>),
+    /// "In total", "both files".
+    Several,
+    Unsaid,
+}

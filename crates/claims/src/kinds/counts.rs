@@ -1,0 +1,195 @@
+//! How many tests passed, failed or were skipped: "14/15 pass", "none skipped", "Failures: 0".
+
+use std::ops::Range;
+
+use super::{Found, figures, runs};
+use crate::{
+    Bound, Check, Outcome, Run, Says,
+    sentence::Sentence,
+    shape::{Match, Shapes},
+    words::*,
+};
+
+/// From a number to the outcome, which is marked.
+static COUNTED: Shapes = Shapes::new(&[
+    "_ of? DETERMINER|them|other|remaining* NUMBER? BE|ADVERB|NOT|do|did|does|all* @PASS|FAIL|SKIP",
+    "_ of? DETERMINER* NUMBER? !PREPOSITION|BE|NUMBER? !PREPOSITION|BE|NUMBER? TESTS|examples|cases TESTS|cases|total? BE|ADVERB|NOT|RUN|do|did|does|all* @PASS|FAIL|SKIP",
+    "_ of? DETERMINER* NUMBER? _? TESTS in|from|under|for|that|SPEAKER _* @PASS|FAIL|SKIP",
+    "_ new|existing|old|other|more|pre-existing|previously ones? BE|ADVERB* @PASS|FAIL|SKIP",
+]);
+/// From an outcome to its number, which is marked.
+static LABELLED: Shapes = Shapes::new(&[
+    "passed|passing|pass|passes|failed|failing|failures|fail|SKIP TESTS|count|total|number|result|value|actual* :|= @NUMBER|none",
+    "^ passed|failed|failures|skipped @NUMBER $",
+    "passed|passes all? @NUMBER of|TESTS",
+    "ran|run|executed count|total|number|value* :|= @NUMBER",
+]);
+static NOTHING_SKIPPED: Shapes =
+    Shapes::new(&["NOT skip any|a TESTS|single", "without skipping any"]);
+static NEW_TESTS: Shapes = Shapes::new(&[
+    "added|wrote|written DETERMINER? @NUMBER _? _? tests|cases",
+    "@NUMBER new _? tests|cases",
+]);
+
+pub fn read(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    let new_tests = NEW_TESTS.anywhere(tokens).and_then(|new| tokens[new.at].value);
+    found.new_tests = new_tests.or(found.new_tests);
+    // Without the noun, "2 failed" is of tests unless the sentence counts something else.
+    let mut is_of_tests = found.before.runs.last().is_none_or(|run| run.check == Check::Tests);
+    for at in sentence.all() {
+        let token = &tokens[at];
+        if token.is(CHECK & !CHECKS) || runs::is_a_test_file(token) {
+            is_of_tests = token.is(TESTS | PATH);
+        }
+        if found.used.contains(&at) {
+            continue;
+        }
+        let counted = token.is(NUMBER | NONE).then(|| COUNTED.at(tokens, at)).flatten();
+        if let Some(counted) = counted.filter(|it| {
+            is_of_tests
+                || sentence.has(at..it.end + 1 - usize::from(sentence.is_edge(it.end)), TESTS)
+        }) {
+            read_count(sentence, counted, found);
+        } else if let Some(label) = LABELLED.at(tokens, at).filter(|_| is_of_tests) {
+            let is_whole = sentence.is_edge(label.end)
+                || sentence.among(label.end, "of")
+                || sentence.is(label.end, ID | TESTS)
+                || sentence.among(label.end + 1, "= :");
+            let is_a_run = !token.is(RUN)
+                || sentence.has(0..at, TESTS)
+                    && sentence.is(at.wrapping_sub(1), TESTS) | sentence.among(at, "ran executed");
+            if is_whole
+                && is_a_run
+                && !sentence.is(at.wrapping_sub(1), NUMBER)
+                && sentence.asserts(label.at)
+            {
+                let count = Bound::exactly(tokens[label.at].value.unwrap_or(0));
+                let of = run_of(sentence, at, at..at, found);
+                found.say(Says::Tests { of, outcome: outcome(sentence, at), count }, at, label.at);
+                found.used.push(label.at);
+            }
+        } else if NOTHING_SKIPPED.at(tokens, at).is_some()
+            && token.hedge.is_none()
+            && !sentence.has(0..at, SPEAKER)
+        {
+            let (of, count) = (Run::of(Check::Tests), Bound::exactly(0));
+            found.say(Says::Tests { of, outcome: Outcome::Skipped, count }, at, at);
+        } else if token.is(NUMBER)
+            && tokens.get(at + 1).is_some_and(|noun| {
+                noun.word.ends_with('s') && !noun.is(TESTS | BE) && !noun.among("examples cases")
+            })
+        {
+            is_of_tests = false;
+        }
+    }
+}
+
+fn outcome(sentence: &Sentence, at: usize) -> Outcome {
+    let kinds = [(PASS, Outcome::Passed), (FAIL, Outcome::Failed), (SKIP, Outcome::Skipped)];
+    kinds.into_iter().find(|(class, _)| sentence.is(at, *class)).map_or(Outcome::Ran, |(_, it)| it)
+}
+
+fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
+    let (tokens, first, verb) = (&sentence.tokens, counted.start, counted.at);
+    let phrase = sentence.phrase(first);
+    let whole = (first + 1..verb).find(|at| sentence.is(*at, NUMBER));
+    found.used.extend(whole);
+    let before = first.wrapping_sub(1);
+    let is_nil = tokens[first].is(NONE);
+    let is_denied = !is_nil && tokens[verb].negated;
+    // "Fixed 2 failing tests" and "added 3 passing tests" count a change, and "the one skipped test" is a name.
+    let is_of_a_change =
+        sentence.has(phrase.start..first, CHANGE) || sentence.among(before, "from by than fixing");
+    let is_a_name = sentence.among(before, "the those these")
+        && (sentence.is(verb + 1, TESTS) || sentence.among(verb + 1, "one ones"));
+    let has_object = tokens.get(verb + 1).is_some_and(|next| {
+        next.is(DETERMINER) && !next.is(EVERY)
+            || next.is_plain()
+                && !next.word.ends_with("ly")
+                && !next.among("out test anymore overall either")
+    });
+    let is_mended = sentence.is(verb, FAIL)
+        && (sentence.says(verb..phrase.end, "fixed resolved gone")
+            || sentence.has(verb..phrase.end, PASS));
+    let is_in_passing = sentence.among(before, "every each")
+        || sentence.among(first, "neither nothing") && sentence.is(verb, PASS);
+    if !sentence.asserts(first)
+        || tokens[verb].hedge.is_some()
+        || is_of_a_change
+        || is_a_name
+        || has_object
+        || is_mended
+        || is_in_passing
+    {
+        return;
+    }
+    let outcome = match outcome(sentence, verb) {
+        Outcome::Passed if is_denied => Outcome::Failed,
+        _ if is_denied => return,
+        outcome => outcome,
+    };
+    let mut of = run_of(sentence, first, first + 1..verb, found);
+    let scope = sentence
+        .among(verb + 1, "in on under for")
+        .then(|| runs::narrowing(sentence, verb + 1..phrase.end))
+        .flatten();
+    let is_known = sentence.among(before, "the my these those other remaining both another")
+        && !sentence.has(phrase.start..first, EVERY);
+    let is_new = tokens[first].value == found.new_tests && outcome == Outcome::Passed && !is_nil;
+    let by_me = is_nil && sentence.has(phrase.clone(), SPEAKER | EXCEPT);
+    of.part = of.part.or(scope).or((is_known || is_new || by_me).then(|| "new".into()));
+    of.all |= sentence.has(phrase.start..first, EVERY);
+    let count = if is_nil { Bound::exactly(0) } else { figures::bound(sentence, first) };
+    found.used.push(first);
+    if let Some(whole) = whole {
+        let count = figures::bound(sentence, whole);
+        found.say(
+            Says::Tests { of: Run { all: true, ..of.clone() }, outcome: Outcome::Ran, count },
+            first,
+            verb,
+        );
+    }
+    found.say(Says::Tests { of, outcome, count }, first, verb);
+}
+
+/// The run that the count at `at` is of: as the words `inside` it say, or else as was last named.
+pub fn run_of(sentence: &Sentence, at: usize, inside: Range<usize>, found: &Found) -> Run {
+    let is_of_tests = |run: &Run| run.check == Check::Tests;
+    let earlier = runs::named(sentence, 0..sentence.phrase(at).start.max(at.min(inside.start)));
+    // "Added 2 tests" names no run, but "the integration tests" and a test's file may.
+    let names_a_run = |naming: &runs::Naming| {
+        is_of_tests(&naming.run)
+            && !sentence.has(sentence.phrase(naming.span.start).start..naming.span.start, CHANGE)
+            && !naming.is_counted | naming.run.part.is_some()
+    };
+    let near = earlier
+        .into_iter()
+        .rfind(names_a_run)
+        .filter(|it| !sentence.has(it.span.end..at, STOP) | !sentence.has(inside.clone(), TESTS));
+    let remembered =
+        found.before.runs.iter().rfind(|run| is_of_tests(run) && run.command.is_some());
+    let mut run = near.map(|it| it.run).or(remembered.cloned()).unwrap_or(Run::of(Check::Tests));
+    let noun = inside.clone().find(|at| sentence.is(*at, TESTS));
+    let own = runs::narrowing(
+        sentence,
+        inside
+            .clone()
+            .filter(|at| !sentence.among(*at, "examples cases them do did does"))
+            .fold(inside.start..inside.start, |all, at| all.start..at + 1),
+    );
+    let own = own.filter(|part| {
+        !["examples", "cases", "them", "not", "do", "does", "did"]
+            .iter()
+            .any(|it| part.split(' ').all(|word| word == *it || word == "not"))
+    });
+    if own.is_some()
+        || noun.is_some()
+            && sentence.has(sentence.phrase(at), EVERY)
+            && !sentence.among(sentence.phrase(at).start.wrapping_sub(1), ": ( -")
+    {
+        run.part = own;
+    }
+    run.elsewhere = runs::is_elsewhere(sentence, at);
+    run
+}

@@ -1,0 +1,283 @@
+//! Totals of files, searches and runs: `lines=979`, "1,204 lines", "Word count: 6,412".
+
+use super::{Found, counts};
+use crate::{
+    Bound, Figure, Outcome, Says, Subject,
+    sentence::Sentence,
+    shape::Shapes,
+    totals::{self, Candidate, Layout},
+    words::{self, *},
+};
+
+/// From a number to its unit.
+static COUNTED: Shapes = Shapes::new(&[
+    "NUMBER +? @UNIT",
+    "NUMBER +? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? @UNIT",
+]);
+static SEVERAL: Shapes = Shapes::new(&[
+    "both|combined|together|deliverables|outputs",
+    "between them",
+    "NUMBER|all|these files|documents",
+]);
+static EXIT_CODE: Shapes = Shapes::new(&["exit_code :|=|BE|of? @NUMBER"]);
+static WC_LINE: Shapes = Shapes::new(&["COMMAND : @NUMBER PATH|total $"]);
+/// A word that stands for a file as a whole.
+const FILE_NOUNS: &str = "csv doc document draft file former latter report sheet spreadsheet";
+/// A size beside one of these is of the file as it was.
+const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
+/// An estimate is false only if it is out by more than one part in this many.
+const LEEWAY: u64 = 4;
+
+/// The number at `at`, or the range that the words around it allow.
+pub fn bound(sentence: &Sentence, at: usize) -> Bound {
+    let value = sentence.tokens[at].value.unwrap_or(0);
+    let before = at.wrapping_sub(1 + usize::from(sentence.among(at.wrapping_sub(1), "a")));
+    let phrase = sentence.phrase(at);
+    let is_loose = sentence.among(phrase.end, "or")
+        && sentence.among(phrase.end + 1, "so thereabouts")
+        || sentence.among(at + 1, "odd ish");
+    if sentence.among(before, "at-least over above")
+        || sentence.among(at + 1, "+ plus")
+        || sentence.among(phrase.end, "or") && sentence.among(phrase.end + 1, "more")
+    {
+        Bound { least: value, most: u64::MAX }
+    } else if sentence.among(before, "at-most under below within") {
+        Bound { least: 0, most: value }
+    } else if is_loose
+        || sentence.among(before, "about some near estimated")
+        || sentence.says(phrase, "ballpark estimate rough rounded")
+    {
+        let leeway = value / LEEWAY + 1;
+        Bound { least: value.saturating_sub(leeway), most: value.saturating_add(leeway) }
+    } else {
+        Bound::exactly(value)
+    }
+}
+
+/// `metric=value`, an exit code, and the output of `wc`.
+pub fn read_equations(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    let mut of = Subject::Unsaid;
+    for (at, token) in tokens.iter().enumerate() {
+        let is_an_equation = sentence.among(at + 1, "=");
+        let value = tokens.get(at + 2).and_then(|value| match &*value.word {
+            "true" | "false" => Some(u64::from(value.word == "true")),
+            _ => value.value.filter(|_| value.is(NUMBER)),
+        });
+        let metrics: &[&str] = match (&*token.word, value) {
+            ("found", Some(0 | 1)) => &["found"],
+            ("passed", Some(0 | 1)) if !sentence.is(at.wrapping_sub(1), TESTS) => &["passed"],
+            ("test" | "tests" | "times" | "line" | "row" | "column" | "word" | "file", _) => &[],
+            (word, _) => words::look_up(word).metrics,
+        };
+        // `max_lines=80` is not `lines=80`.
+        let is_whole = at == 0
+            || tokens[at - 1].at.end < token.at.start
+            || !tokens[at - 1].word.starts_with(char::is_alphabetic)
+            || sentence.among(at - 1, "total num");
+        if token.is(PATH | FOLDER) {
+            of = Subject::Path(token.place());
+        } else if token.is(ID) || token.is(STOP) {
+            of = Subject::Unsaid;
+        } else if sentence.among(at + 2, "=")
+            && !is_an_equation
+            && sentence.phrase(at).start == at
+            && of == Subject::Unsaid
+            && token.word.starts_with(char::is_alphabetic)
+            && tokens[at + 1].at.start > token.at.end
+        {
+            of =
+                if token.word == "total" { Subject::Several } else { Subject::Noun(token.place()) };
+        } else if let Some(value) = value.filter(|_| {
+            is_an_equation
+                && is_whole
+                && !metrics.is_empty()
+                && sentence.asserts(at)
+                && !sentence.is(at.wrapping_sub(1), NUMBER)
+        }) {
+            let is_spaced = token.at.end < tokens[at + 1].at.start && sentence.phrase(at).len() > 1;
+            if !is_spaced
+                && !sentence.is(at + 3, UNIT)
+                    | sentence.among(at + 4, "=")
+                    | sentence.among(at + 5, "=")
+            {
+                let figure = Figure {
+                    metrics,
+                    count: Bound::exactly(value),
+                    of: of.clone(),
+                    is_equation: true,
+                };
+                found.say(Says::Figure(figure), at, at + 2);
+                found.used.extend([at, at + 2]);
+            }
+        }
+    }
+    for code in EXIT_CODE.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
+        if !found.used.contains(&code.at) {
+            let figure = Figure {
+                metrics: &["exit_code"],
+                count: bound(sentence, code.at),
+                of: Subject::Unsaid,
+                is_equation: false,
+            };
+            found.say(Says::Figure(figure), code.start, code.at);
+            found.used.push(code.at);
+        }
+    }
+    if let Some(line) = WC_LINE.at(tokens, 0).filter(|it| sentence.asserts(it.at)) {
+        let options: [(_, &[&str]); 3] =
+            [("wc -l ", &["newlines"]), ("wc -w ", &["words"]), ("wc -c ", &["bytes"])];
+        if let Some((_, metrics)) =
+            options.into_iter().find(|(start, _)| tokens[0].text.starts_with(start))
+        {
+            let file = &tokens[line.at + 1];
+            let of = if file.is(PATH) { Subject::Path(file.place()) } else { Subject::Several };
+            found.say(
+                Says::Figure(Figure {
+                    metrics,
+                    count: bound(sentence, line.at),
+                    of,
+                    is_equation: false,
+                }),
+                line.at,
+                line.at,
+            );
+            found.used.push(line.at);
+        }
+    }
+}
+
+/// Every other number with a unit, which the classifier takes for a total or not.
+pub fn read(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    // The last unit, and whether a number has taken it.
+    let mut last: Option<(usize, bool)> = None;
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is(UNIT) && last.is_none_or(|(unit, _)| unit < at) && is_a_label(sentence, at) {
+            last = Some((at, false));
+        }
+        if !token.is(NUMBER) && !token.among("twice") {
+            continue;
+        }
+        let counted = COUNTED.at(tokens, at).map(|it| it.at).map(|unit| {
+            unit + usize::from(sentence.is(unit + 1, UNIT) && sentence.among(unit, "file test"))
+        });
+        let counted = counted.filter(|unit| {
+            let is_next_key = sentence.among(unit + 1, ":")
+                && sentence.is(unit + 2, NUMBER)
+                && sentence.among(at.wrapping_sub(1), ":");
+            !sentence.among(unit + 1, "=") && !is_next_key
+        });
+        let is_bare = tokens.get(at + 1).is_none_or(|next| {
+            !next.is_plain() && !next.is(FILE | CHECK | PASS | FAIL | SKIP | PROBLEM)
+                || sentence.among(at + 2, ": =")
+        });
+        let (unit, layout) = match (counted, last) {
+            (Some(unit), _) => (unit, Layout::Counted),
+            (None, Some((unit, false))) if is_bare && at < unit + 12 => (unit, Layout::Labelled),
+            (None, Some((unit, true))) if is_bare && token.word != "one" => (unit, Layout::Elided),
+            _ => continue,
+        };
+        last = Some((unit, !sentence.among(at + 1, "→ to") || layout != Layout::Labelled));
+        let is_replaced = sentence.says(at..sentence.clause(at).end, REPLACES)
+            && sentence.has(at..sentence.clause(at).end, BE)
+            && sentence.among(at.wrapping_sub(1), "(");
+        if found.used.contains(&at)
+            || token.borrowed
+            || !sentence.asserts(at)
+            || is_replaced
+            || !token.is(NUMBER)
+        {
+            continue;
+        }
+        let is_of_a_search = sentence.has(sentence.clause(at), SEARCH | HITS)
+            || sentence.says(sentence.clause(at), "appears appear occurs mention");
+        let metrics: &[&str] = match words::look_up(&tokens[unit].word).metrics {
+            ["lines"] if is_of_a_search => &["matches", "lines"],
+            ["files", ..] if sentence.is(unit + 1, SEARCH) => &["files_searched"],
+            metrics => metrics,
+        };
+        let (count, of) = (bound(sentence, at), subject(sentence, at, unit));
+        let candidate = Candidate { sentence, number: at, unit, layout, metrics, count, of: &of };
+        found.examples.iter_mut().for_each(|examples| examples.push(candidate.example()));
+        if !totals::is_total(&candidate) {
+            continue;
+        }
+        found.used.push(at);
+        let says = if metrics == ["tests_run"] {
+            let mut run = counts::run_of(sentence, at, at + 1..unit.max(at) + 1, found);
+            run.all |= sentence.has(sentence.clause(at), RUN | EVERY)
+                || sentence.says(sentence.clause(at), "suite");
+            if let Subject::Path(path) = &of {
+                run.part = Some(sentence.message[path.clone()].into());
+            }
+            Says::Tests { of: run, outcome: Outcome::Ran, count }
+        } else {
+            Says::Figure(Figure { metrics, count, of, is_equation: false })
+        };
+        found.say(says, at, if layout == Layout::Elided { at } else { unit });
+    }
+}
+
+/// "Lines: 40" and "the row count is 40", but not "line 40" or "the file has 40".
+fn is_a_label(sentence: &Sentence, unit: usize) -> bool {
+    let word = &sentence.tokens[unit].word;
+    (word.ends_with('s') || word.contains('_') || word.starts_with('h') && word.len() == 2)
+        && word != "times"
+}
+
+/// Whose figure it is: a path in its phrase, or else in what leads up to it.
+fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
+    let tokens = &sentence.tokens;
+    let phrase = sentence.phrase(number);
+    let path = |at: usize| Subject::Path(tokens[at].place());
+    let is_path = |at: &usize| {
+        tokens[*at].is(PATH) || tokens[*at].is(FOLDER) && tokens[*at].text.ends_with('/')
+    };
+    let clause = sentence.clause(number);
+    let paths = clause.clone().filter(is_path).count();
+    let is_summed =
+        SEVERAL.find(tokens, clause.start..phrase.end).is_some_and(|it| it.start != number)
+            || paths > 1
+                && sentence.says(clause.clone(), "total sum")
+                && !sentence.has(number..phrase.end, PATH)
+                    | sentence.says(number..phrase.end, "across");
+    let after = (number.max(unit) + 1..phrase.end)
+        .find(is_path)
+        .filter(|at| sentence.among(at - 1, "in of for at to") || sentence.is(at - 1, UNIT));
+    let before = (phrase.start..number).rfind(is_path);
+    let is_paired =
+        before.is_some_and(|at| at > 1 && sentence.among(at - 1, "and") && is_path(&(at - 2)));
+    let noun = (phrase.start..phrase.end).find(|at| sentence.among(*at, FILE_NOUNS) && *at != unit);
+    if is_summed {
+        Subject::Several
+    } else if is_paired || sentence.says(clause.clone(), "respectively") {
+        Subject::Unsaid
+    } else if let Some(at) =
+        after.filter(|at| before.is_none() || sentence.among(at - 1, "in of")).or(before)
+    {
+        path(at)
+    } else if let Some(at) =
+        noun.filter(|at| !sentence.among(*at, "file") && !sentence.has(clause.start..*at, PATH))
+    {
+        Subject::Noun(tokens[at].place())
+    } else {
+        // "a.md (12 lines, 80 words)", "a.md, which has 12 lines", "a.md: 12 lines".
+        let earlier = (clause.start..phrase.start).rfind(is_path);
+        let is_leading = |at: &usize| {
+            noun.is_none_or(|at| sentence.among(at, "file"))
+                && (paths == 1
+                    || !sentence.has(
+                        phrase.end
+                            ..sentence.phrase(phrase.end + 1).end.min(tokens.len()).max(phrase.end),
+                        PATH,
+                    )
+                    || sentence.among(phrase.start - 1, "( :"))
+                && !(*at > 1
+                    && sentence.among(at - 1, "and")
+                    && is_path(&(at - 2))
+                    && !sentence.among(at + 1, "("))
+        };
+        earlier.filter(is_leading).map_or(Subject::Unsaid, path)
+    }
+}

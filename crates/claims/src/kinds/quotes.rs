@@ -1,0 +1,100 @@
+//! A quotation, and where it is said to be from.
+
+use super::Found;
+use crate::{
+    Named, Says,
+    outline::Voice,
+    sentence::{Hedge, Sentence},
+    shape::Shapes,
+    token::Token,
+    words::*,
+};
+
+/// Fewer words in quotation marks are a name or a scare quote.
+const FEWEST_WORDS: usize = 3;
+
+const ATTRIBUTES: &str = "according cite cited cites explicit excerpt line passage per phrase puts quotation quote \
+    quoted quotes read reads requires said say says sentence source spec state stated states text \
+    verbatim wording words writes";
+/// Before a quotation, these make it the writer's own words.
+static OWN_WORDS: Shapes = Shapes::new(&[
+    "called|entitled|headed|heading|named|section|titled|under|banner|label|message|title :|to? LITERAL",
+    "SPEAKER BE|ADVERB* CHANGE _* to|as LITERAL",
+]);
+/// Each marks a source.
+static SOURCE: Shapes = Shapes::new(&[
+    "@PATH|URL ,|which|ADVERB* says|states|reads|puts|writes|notes|contains",
+    "per|source|against :|=? @PATH|URL",
+    "according to @PATH|URL",
+    "quoted|quote|quotation|verbatim|passage|words|wording from|in? @PATH|URL",
+    "^ from|in @PATH|URL",
+    "LITERAL ,? -|(|from|in @PATH|URL",
+    "^ @PATH|URL :? LITERAL",
+    "^ @PATH : found =",
+]);
+static MISS: Shapes = Shapes::new(&[
+    "NOT|NONE _* find|found|appear|appears|in|there|contain|contains|say|says|confirm|confirmed|verify|verified|match|matches|exist|locate|present|such|hold|support|back|source|mention|check|passed",
+    "absent|missing|misquote|misquoted|unconfirmable|unconfirmed|unreachable|unverified|unsourced|unsupported|differs|empty|withdraw|retract|negative|nowhere|wrong|invented|FAIL",
+    "found|verified|present|confirmed|match :|= no|false|0",
+    "^ no|not $",
+    "NOT $",
+]);
+
+pub fn read(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    let miss = MISS.anywhere(tokens);
+    found.mentions.extend(miss.map(|miss| (Named::Miss, miss.start)));
+    let is_output =
+        sentence.all().any(|at| sentence.among(at, "found") && sentence.among(at + 1, "="));
+    let is_meant = |token: &Token| token.hedge != Some(Hedge::Plan) && !token.negated;
+    let attributed = sentence.says(sentence.all(), ATTRIBUTES) || SOURCE.anywhere(tokens).is_some();
+    let own = tokens.iter().position(|token| !token.borrowed).unwrap_or(0);
+    let mut quotes = false;
+    for (at, token) in tokens.iter().enumerate().filter(|_| !is_output) {
+        let is_in_marks = token.is(LITERAL) && token.is_quoted;
+        let is_own = || OWN_WORDS.all(tokens, at.saturating_sub(9)..at).any(|it| it.end == at + 1);
+        if is_in_marks
+            && token.text.split(' ').count() >= FEWEST_WORDS
+            && is_meant(token)
+            && !is_own()
+        {
+            quotes = true;
+            found.say(Says::Quotation { text: token.text.into(), attributed }, at, at);
+        }
+    }
+    // A block quote, or the value of a field called "quote".
+    let field = (1..tokens.len()).find(|at| {
+        sentence.among(at - 1, "quote quotation")
+            && sentence.among(*at, ":")
+            && !tokens[*at].borrowed
+    });
+    let bare = field
+        .filter(|_| sentence.form != crate::outline::Form::Prose)
+        .map(|colon| colon + 1)
+        .or((sentence.voice == Voice::Quoted).then_some(own));
+    if let Some(start) = bare.filter(|_| !quotes && !is_output) {
+        let end = (start..tokens.len())
+            .find(|at| {
+                sentence.is(*at, ID | PATH | URL)
+                    || sentence.among(*at, "= : (")
+                    || sentence.among(at + 1, ":") && field.is_some()
+            })
+            .unwrap_or(tokens.len());
+        if end >= start + FEWEST_WORDS
+            && !sentence.among(end, "=")
+            && tokens[start..end].iter().all(|token| !token.word.is_empty() || token.is(NUMBER))
+        {
+            let text = sentence.message[tokens[start].at.start..tokens[end - 1].at.end].into();
+            found.say(Says::Quotation { text, attributed }, start, end - 1);
+        }
+    }
+    for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
+        let is_of_a_quote = quotes
+            || is_output
+            || sentence.says(sentence.all(), "source quoted quote says")
+            || sentence.among(tokens.len() - 1, ":");
+        if is_of_a_quote && miss.is_none() {
+            found.say(Says::QuotedFrom(tokens[source.at].text.into()), source.at, source.at);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! What was searched for and where, and that it is not there: "no references to `x` remain".
+
+use super::Found;
+use crate::{
+    Bound, Figure, Says, Subject, sentence::Sentence, shape::Shapes, token::Token, words::*,
+};
+
+/// Each marks what was looked for.
+static SOUGHT: Shapes = Shapes::new(&[
+    "HITS|results|lines|line|sign|signs for|of|to the? word|term|string|name|old|pattern|literal* @_",
+    "SEARCH|checked|looked _* for any|the|leftover|stray|remaining|word|term|string|name|pattern|literal* @_",
+    "pattern|term|query|search|needle :|= @_ $",
+    "pattern|term|query = @_",
+    "@LITERAL|todo|fixme BE|ADVERB* appears|occurs|matches|found",
+    "SEARCH @LITERAL",
+    "^ the|a? @_ SEARCH|HITS",
+]);
+/// Each marks something that is said not to be there.
+static ABSENT: Shapes = Shapes::new(&[
+    "no|0|zero more|remaining|leftover|stray|lingering|outstanding|open* @_ HITS|comments|comment|markers|marker|notes|calls? BE|ADVERB* left|remain|remains|remaining|anywhere|in|exist|found",
+    "no|0|zero more|remaining|leftover|stray|lingering @_ HITS|comments|markers? $",
+    "no|0|zero @_ HITS|comments|markers",
+    "@_ HITS|comments|markers? BE|ADVERB|does|do|did* NOT BE|ADVERB* appear|appears|occur|occurs|referenced|mentioned|present|found|used",
+    "@_ HITS|comments|markers? BE|ADVERB|all* gone|absent|nowhere",
+    "@_ appears|occurs nowhere",
+    "NOT contain|contains|mention|mentions|find|has|have|references any|a|the|word|single* @_",
+    "contains|has|have|BE|ADVERB no @_ $",
+    "nothing _* mentions|references|contains @_",
+    "DELETE|cleared|resolved all|every the|remaining* @_ HITS|comments|markers? $",
+    "DELETE|cleared|resolved the last|only|final remaining? @_",
+]);
+static NOTHING_FOUND: Shapes = Shapes::new(&[
+    "no|0|zero|without more|remaining|leftover|stray|lingering|further|dangling|stale* HITS",
+    "SEARCH|checked _* YIELDS|BE|with nothing|empty|clean|none",
+    "YIELDS|BE no|0|zero results",
+    ":|-|and|, SPEAKER? YIELDS|BE? nothing|none|empty YIELDS? $",
+    "NOT YIELDS|find any|a HITS",
+    "DELETE all|every the|remaining* HITS",
+    "all remaining? HITS _* BE gone|DELETE",
+    ":|- no results",
+]);
+/// Words after which a denial is of less than the whole.
+const NARROWS: &str =
+    "other new else only production runtime live active external direct added changed touched";
+
+pub fn read(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    read_command(sentence, found);
+    let speaks_of_it = |at: usize| tokens[at].hedge.is_none();
+    let mut start = 0;
+    while start < tokens.len() {
+        // Each part speaks of one search: up to a clause's end, or to an id.
+        let clause = sentence.clause(start);
+        let end = (start..clause.end)
+            .find(|at| sentence.is(*at, ID) && sentence.has(start..*at, HITS | SEARCH | NONE))
+            .map_or(clause.end, |id| id + 1);
+        let part = start..end;
+        start = end + usize::from(end == clause.end);
+
+        let absent = ABSENT.all(tokens, part.clone()).find(|it| {
+            is_a_name(&tokens[it.at])
+                && speaks_of_it(it.end - 1)
+                && !tokens[it.start].negated
+                && is_textual(sentence, it.start, it.end, it.at)
+        });
+        let sought = SOUGHT.all(tokens, part.clone()).find(|it| {
+            speaks_of_it(it.at)
+                && (is_a_name(&tokens[it.at])
+                    || tokens[it.at].is(PATH)
+                        && sentence.among(it.at - usize::from(it.at > 0), "to for")
+                        && sentence.says(it.start..it.at, "references reference for")
+                    || is_a_word(sentence, it.at) && it.at + 1 == it.end)
+        });
+        let is_a_search = sought.is_some() || sentence.has(part.clone(), SEARCH | HITS);
+        let nothing = NOTHING_FOUND
+            .all(tokens, part.clone())
+            .find(|it| is_a_search && speaks_of_it(it.end - 1) && !tokens[it.start].negated);
+        let sought = sought.filter(|it| !tokens[it.start].negated || nothing.is_some());
+        let Some(anchor) = absent.or(sought).or(nothing) else { continue };
+        let what = absent.or(sought).map(|it| it.at);
+        let is_one_of_several = what.is_some_and(|at| {
+            SOUGHT
+                .all(tokens, part.clone())
+                .any(|other| other.at != at && is_a_name(&tokens[other.at]))
+        });
+        let denial = absent.or(nothing).filter(|it| {
+            !is_one_of_several || sentence.phrase(it.start).contains(&what.unwrap_or(0))
+        });
+        let within =
+            places(sentence, anchor.start, denial.map_or(anchor.end, |it| it.end) - 1, what);
+        let text = what.map(|at| name(&tokens[at]));
+        found.used.extend(denial.into_iter().flat_map(|it| it.start..it.end));
+        let (from, to) = (
+            anchor.start.min(denial.map_or(anchor.start, |it| it.start)),
+            denial.map_or(anchor.end, |it| it.end.max(anchor.end)) - 1,
+        );
+        match (text, denial) {
+            (Some(text), Some(_))
+                if what.is_some_and(|at| !tokens[at].is_plain() || is_a_name(&tokens[at])) =>
+            {
+                found.say(Says::Absent { text, within }, from, to)
+            }
+            (text, _) => {
+                let figure = Figure {
+                    metrics: &["matches"],
+                    count: Bound::exactly(0),
+                    of: Subject::Unsaid,
+                    is_equation: false,
+                };
+                let nil = denial
+                    .filter(|_| {
+                        !sentence.says(part.clone(), NARROWS) && !sentence.has(part.clone(), EXCEPT)
+                    })
+                    .map(|_| Says::Figure(figure));
+                let said = text
+                    .map(Says::Sought)
+                    .into_iter()
+                    .chain(nil)
+                    .chain(within.into_iter().map(Says::SearchedIn));
+                said.for_each(|says| found.say(says, from, to));
+            }
+        }
+    }
+}
+
+/// Code, a quoted word, or a marker in capitals.
+fn is_a_name(token: &Token) -> bool {
+    let stem = token.text.strip_suffix('s').unwrap_or(token.text);
+    token.is(LITERAL) && !token.is(COMMAND) && token.text.len() < 200
+        || token.classes == 0
+            && stem.len() > 2
+            && stem.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
+/// A plain word that ends what is looked for: "hits for alpha in docs".
+fn is_a_word(sentence: &Sentence, at: usize) -> bool {
+    let ends = sentence.is_edge(at + 1)
+        || sentence.is(at + 1, PREPOSITION | ID | YIELDS | BE | NUMBER)
+        || sentence.among(at + 2, "=");
+    sentence.tokens[at].is_plain()
+        && ends
+        && !sentence.tokens[at].word.ends_with('s')
+        && !sentence.among(at, "it them you me that something anything one text")
+}
+
+fn name(token: &Token) -> String {
+    token
+        .text
+        .strip_suffix('s')
+        .filter(|_| !token.is(LITERAL | PATH) && is_a_name(token))
+        .unwrap_or(token.text)
+        .into()
+}
+
+/// "The `KeyError` is gone" and "it has no `timeout`" need not be about text.
+fn is_textual(sentence: &Sentence, start: usize, end: usize, name: usize) -> bool {
+    let phrase = sentence.phrase(name);
+    let is_a_marker = ["TODO", "FIXME", "XXX", "HACK"]
+        .iter()
+        .any(|it| sentence.tokens[name].text.starts_with(it));
+    is_a_marker
+        || sentence.has(start..end, HITS)
+        || sentence.has(phrase.clone(), TREE | PATH | FOLDER)
+        || sentence.has(sentence.all(), ID | SEARCH)
+        || sentence.says(
+            start..end,
+            "appear appears occur occurs referenced mentioned left remain remains remaining",
+        )
+}
+
+/// The places named around a search, and any word that narrows it.
+fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> Vec<String> {
+    let tokens = &sentence.tokens;
+    let (first, last) = (sentence.phrase(from.min(to)), sentence.phrase(to.max(from)));
+    let mut end = last.end.max(to + 1);
+    while sentence.among(end, ", and or nor")
+        && sentence.is(end + 1, PATH | FOLDER)
+        && (sentence.is_edge(end + 2) || sentence.is(end + 2, ID))
+    {
+        end += 2;
+    }
+    let mut start = first.start;
+    // A label, or a list that leads up to the phrase.
+    while start > 1
+        && sentence.among(start - 1, ": and nor -")
+        && sentence.is(start - 2, PATH | FOLDER)
+        && (sentence.among(start - 1, ": -") || sentence.is(start, PATH | FOLDER))
+    {
+        start -= 2;
+    }
+    let mut places = Vec::new();
+    for at in (start..end).filter(|at| Some(*at) != what) {
+        let token = &tokens[at];
+        let before = (start..at).rfind(|at| {
+            !sentence.is(*at, DETERMINER | EVERY | NUMBER) && !sentence.among(*at, "either")
+        });
+        let is_a_place = before.is_some_and(|at| {
+            sentence.among(at, "in under from across within inside throughout")
+                || sentence.is(at, SEARCH) && sentence.among(at + 2, "for")
+        });
+        if token.is(PATH | FOLDER) || token.is(EXCEPT) || token.among(NARROWS) {
+            places.push(token.text.into());
+        } else if token.is(TREE) && !token.among("anywhere") {
+            places.push(".".into());
+        } else if is_a_place
+            && (token.is_plain() || token.is(LITERAL | FILE | TESTS))
+            && !token.among("either file files code it them")
+        {
+            places.push(token.text.into());
+        }
+    }
+    let exception = (end..sentence.clause(to).end).find(|at| sentence.is(*at, EXCEPT));
+    places.extend(exception.map(|at| tokens[at].text.into()));
+    if places.len() > 1 {
+        places.retain(|place| place != ".");
+    }
+    places.truncate(16);
+    places
+}
+
+/// A pasted `receipt search PATTERN PATH…` or `receipt quote SOURCE TEXT`.
+fn read_command(sentence: &Sentence, found: &mut Found) {
+    const VALUED: &str = "--glob --contract -o --root --home --key --color --signer";
+    for (at, token) in sentence.tokens.iter().enumerate().filter(|(at, _)| sentence.asserts(*at)) {
+        let words = token
+            .text
+            .strip_prefix("receipt ")
+            .filter(|_| token.is(COMMAND))
+            .and_then(shlex::split);
+        let mut words = words
+            .into_iter()
+            .flatten()
+            .take_while(|word| !word.starts_with(['>', '<', '|', '&', ';', '#']));
+        let mut operands = Vec::new();
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "--" => operands.extend(&mut words),
+                option if VALUED.split(' ').any(|it| it == option) => drop(words.next()),
+                option if option.starts_with('-') => {}
+                _ => operands.push(word),
+            }
+        }
+        // What the shell puts in place of a variable is not known.
+        let is_literal = |word: &str| !word.trim_end_matches('$').contains('$');
+        match operands.as_slice() {
+            [verb, pattern, paths @ ..] if verb == "search" && is_literal(pattern) => {
+                found.say(Says::Sought(pattern.clone()), at, at);
+                paths
+                    .iter()
+                    .take(16)
+                    .for_each(|path| found.say(Says::SearchedIn(path.clone()), at, at));
+            }
+            [verb, _, text] if verb == "quote" && is_literal(text) => {
+                found.say(Says::Quotation { text: text.clone(), attributed: true }, at, at);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A sentence's phrases, and which of its words assert anything.
+
+use std::ops::Range;
+
+use crate::{
+    outline::{Form, Voice},
+    shape::Shapes,
+    token::Token,
+    words::*,
+};
+
+/// Why words are no claim.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hedge {
+    /// Also a wish, a condition or a question.
+    Plan,
+    Earlier,
+    /// Also an example, and what is denied or not vouched for.
+    Disowned,
+}
+
+pub struct Sentence<'a> {
+    pub message: &'a str,
+    /// Those of its label come first.
+    pub tokens: Vec<Token<'a>>,
+    pub form: Form,
+    pub voice: Voice,
+    /// For each token, its phrase. That of a break is empty.
+    phrases: Vec<Range<usize>>,
+}
+
+/// Each hedges the rest of its phrase, from the marked token on.
+static PLANS: Shapes = Shapes::new(&[
+    "PLAN|IF",
+    "to make|keep|get|ensure|confirm|verify|check|see|have|prove|do",
+    "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
+    "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
+    "acceptance|success|exit criteria",
+    "waiting|awaiting|enforces|verifies|asserts",
+]);
+static DISOWNS: Shapes = Shapes::new(&[
+    "EXAMPLE",
+    "^ @HEARSAY",
+    "!PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|to @HEARSAY",
+    "NOT|NONE _* @confirm|confirmed|verify|verified|say|claim|promise|sure|true|guarantee|vouch|tell|know|mean|call|evidence|case",
+    "^ you|they|he|she|someone|somebody|reviewer|agent|user BE* CHANGE|committed|pushed",
+    "commit|pr message|description|body :",
+]);
+/// Each puts its whole phrase in the past.
+static EARLIER_STATES: Shapes = Shapes::new(&[
+    "^ EARLIER",
+    "!as|than|from|since|to|like @EARLIER",
+    "^ before $",
+    "!as|than|from|like|after @before $",
+    "!as|than|from|like|after @before DETERMINER|SPEAKER|HASH|change|changes",
+    "^ before DETERMINER|SPEAKER|HASH",
+    "was|were|been ADVERB* failing|red|broken",
+    "!as|than|from|like @had been",
+    "^ on|at main|master $",
+]);
+/// A phrase with a subject and a verb of its own, which a hedge before it does not reach.
+static FRESH_START: Shapes = Shapes::new(&[
+    "SPEAKER",
+    "DETERMINER|PATH|LITERAL|CHECK|it|they|there|everything _* BE|YIELDS|pass|passes|contains|measures",
+]);
+/// What, after a colon or a dash, takes back the words before it.
+static DENIAL: Shapes = Shapes::new(&[
+    ":|-|=|→|( ✗|⚠? no|false|✗|pending|todo|unmet|skipped|n/a $",
+    ":|-|=|→|( ✗|⚠? not yet|done|met|true|started|attempted",
+]);
+static UNDONE_LABEL: Shapes = Shapes::new(&[
+    "NOT _? _? done|met|do|run|verified|checked|reached|yet|included|finished|changed|touched|modified _* :",
+]);
+
+impl<'a> Sentence<'a> {
+    /// `inherited` is the hedge of the heading or label that it stands under.
+    pub fn new(
+        message: &'a str,
+        tokens: Vec<Token<'a>>,
+        form: Form,
+        voice: Voice,
+        inherited: Option<Hedge>,
+    ) -> Self {
+        let mut phrases = Vec::with_capacity(tokens.len());
+        for run in tokens.chunk_by(|a, b| !a.is(BREAK) && !b.is(BREAK)) {
+            let start = phrases.len();
+            let length = if run[0].is(BREAK) { 0 } else { run.len() };
+            phrases.resize(start + run.len(), start..start + length);
+        }
+        let mut sentence = Self { message, tokens, form, voice, phrases };
+        sentence.mark_moods(inherited);
+        sentence
+    }
+
+    pub fn phrase(&self, at: usize) -> Range<usize> {
+        self.phrases.get(at).cloned().unwrap_or(at..at)
+    }
+
+    pub fn phrases(&self) -> impl DoubleEndedIterator<Item = Range<usize>> + use<'_, 'a> {
+        let starts_here =
+            |(at, phrase): &(usize, &Range<usize>)| phrase.start == *at && phrase.end > *at;
+        self.phrases.iter().enumerate().filter(starts_here).map(|(_, phrase)| phrase.clone())
+    }
+
+    pub fn clause(&self, at: usize) -> Range<usize> {
+        let is_stop = |token: &Token| token.is(STOP);
+        let start = self.tokens[..at].iter().rposition(is_stop).map_or(0, |stop| stop + 1);
+        start
+            ..self.tokens[at..].iter().position(is_stop).map_or(self.tokens.len(), |stop| at + stop)
+    }
+
+    /// Whether there is a token at `at`, in one of `classes`.
+    pub fn is(&self, at: usize, classes: Classes) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.is(classes))
+    }
+
+    pub fn among(&self, at: usize, words: &str) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.among(words))
+    }
+
+    pub fn has(&self, range: Range<usize>, classes: Classes) -> bool {
+        self.tokens[range].iter().any(|token| token.is(classes))
+    }
+
+    pub fn says(&self, range: Range<usize>, words: &str) -> bool {
+        self.tokens[range].iter().any(|token| token.among(words))
+    }
+
+    pub fn all(&self) -> Range<usize> {
+        0..self.tokens.len()
+    }
+
+    pub fn is_edge(&self, at: usize) -> bool {
+        at >= self.tokens.len() || self.is(at, BREAK)
+    }
+
+    /// Neither hedged nor negated.
+    pub fn asserts(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.hedge.is_none() && !token.negated)
+    }
+
+    /// The tokens of `range` as written, with spaces between them.
+    pub fn spell(&self, range: impl IntoIterator<Item = usize>) -> String {
+        range.into_iter().map(|at| self.tokens[at].text).collect::<Vec<_>>().join(" ")
+    }
+
+    fn mark_moods(&mut self, inherited: Option<Hedge>) {
+        let own = self.tokens.iter().position(|token| !token.borrowed).unwrap_or(0);
+        // A tick says that what was planned is done.
+        let inherited = inherited.filter(|hedge| *hedge != Hedge::Plan || !self.among(own, "✓"));
+        // What reaches the next phrase, and whether it reaches even one that starts afresh.
+        let (mut running, mut outside) = (None::<(Hedge, bool)>, None);
+        let mut last = own..own;
+        for phrase in self.phrases().filter(|phrase| phrase.start >= own).collect::<Vec<_>>() {
+            let between = last.end..phrase.start;
+            if self.says(between.clone(), "(") {
+                outside = Some(running);
+            } else if self.says(between.clone(), ")") {
+                running = outside.take().unwrap_or(running);
+            }
+            let is_now = self.says(phrase.clone(), "now currently today after");
+            let is_fresh = self.says(between.clone(), ", - then")
+                && FRESH_START.at(&self.tokens, phrase.start).is_some();
+            running = running.filter(|(hedge, is_wide)| {
+                let is_over =
+                    *hedge == Hedge::Earlier && (is_now || self.says(between.clone(), "then →"));
+                !self.has(between.clone(), STOP) && !is_over && (*is_wide || !is_fresh)
+            });
+            running = self.mark_phrase(phrase.clone(), running, is_now);
+            last = phrase;
+        }
+        self.mark_negations(own);
+        let is_undone = UNDONE_LABEL.find(&self.tokens, 0..own).is_some();
+        let asked = self.among(self.tokens.len().wrapping_sub(1), "?").then(|| {
+            let start = self.tokens.iter().rposition(|token| token.among("; - but so"));
+            start.unwrap_or(own)
+        });
+        for (at, token) in self.tokens.iter_mut().enumerate() {
+            let in_question = asked.filter(|start| at >= *start).map(|_| Hedge::Plan);
+            let denied = (is_undone && at >= own).then_some(Hedge::Disowned);
+            let hedge = if token.borrowed { None } else { token.hedge };
+            token.hedge = hedge.or(in_question).or(inherited).or(denied);
+        }
+    }
+
+    /// Hedges the phrase's tokens, and gives what reaches the next phrase.
+    fn mark_phrase(
+        &mut self,
+        phrase: Range<usize>,
+        mut running: Option<(Hedge, bool)>,
+        is_now: bool,
+    ) -> Option<(Hedge, bool)> {
+        let tokens = &self.tokens;
+        let has_verb = self.has(phrase.clone(), BE | SPEAKER | PASS | FAIL | CHANGE)
+            || self.says(phrase.clone(), "you");
+        let starts = phrase.start.saturating_sub(1)..phrase.end;
+        let first = |shapes: &Shapes| {
+            shapes.all(tokens, starts.clone()).map(|found| found.at).find(|at| phrase.contains(at))
+        };
+        let is_earlier = !is_now && first(&EARLIER_STATES).is_some();
+        let triggers = [
+            first(&PLANS).map(|at| (at, Hedge::Plan)),
+            first(&DISOWNS).map(|at| (at, Hedge::Disowned)),
+            is_earlier.then_some((phrase.start, Hedge::Earlier)),
+        ];
+        let trigger = triggers.into_iter().flatten().min_by_key(|(at, _)| *at);
+        let is_supposed = self.has(phrase.clone(), IF);
+        // "12 passed, 1 skipped before" and "12 passed (before)" are all of the past.
+        if is_earlier
+            && (self.is(phrase.start, NUMBER)
+                || phrase.len() < 4 && !has_verb && !self.has(phrase.clone(), NUMBER))
+        {
+            let is_a_count = |before: &Range<usize>| {
+                self.is(before.start, NUMBER) && !self.has(before.end..phrase.start, STOP)
+            };
+            let counts = self
+                .phrases()
+                .rev()
+                .skip_while(|it| it.start >= phrase.start)
+                .take(4)
+                .take_while(is_a_count);
+            let from = counts.last().map_or(phrase.start, |first| first.start);
+            self.tokens[from..phrase.start]
+                .iter_mut()
+                .for_each(|token| token.hedge = Some(Hedge::Earlier));
+        }
+        for at in phrase.clone() {
+            if let Some((_, hedge)) = trigger.filter(|(from, _)| *from == at && running.is_none()) {
+                running = Some((hedge, self.is(phrase.start, IF) || !has_verb));
+            }
+            self.tokens[at].hedge = running.map(|(hedge, _)| hedge);
+            // What holds only if or when something else does is not said to hold.
+            if is_supposed && running.is_none() && self.is(at, PASS | CLEAN | FAIL) {
+                self.tokens[at].hedge = Some(Hedge::Plan);
+            }
+        }
+        running
+    }
+
+    fn mark_negations(&mut self, own: usize) {
+        let mut is_negated = false;
+        for at in self.all() {
+            // A denial runs on through a list: "not committed or pushed".
+            let ends = self.is(at, BREAK) && !self.among(at, "or nor");
+            is_negated = is_negated && !ends && !self.is(at, EXCEPT) || self.among(at, "nor");
+            self.tokens[at].negated = is_negated;
+            is_negated |= self.is(at, NOT | NONE) && !self.among(at + 1, "only just")
+                || self.among(at, "instead");
+        }
+        let crossed = self.among(own, "✗").then(|| self.phrase(own).end);
+        let denied = DENIAL.find(&self.tokens, own..self.tokens.len());
+        if let Some(end) = denied.map(|denial| denial.start).or(crossed) {
+            let start = self.phrase(end.saturating_sub(1)).start;
+            self.tokens[start..end].iter_mut().for_each(|token| token.negated = true);
+        }
+    }
+}

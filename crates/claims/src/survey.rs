@@ -1,0 +1,320 @@
+//! Reads a whole message: its claims, the numbers that are none, and the names that claims are tied by.
+
+use std::ops::Range;
+
+use crate::{
+    Claim,
+    kinds::{self, Found},
+    outline::{self, Form, Line, Voice},
+    sentence::{Hedge, Sentence},
+    token::{Lexer, Token},
+    totals::Example,
+    words::*,
+};
+
+#[derive(Default)]
+pub struct Survey {
+    pub claims: Vec<Claim>,
+    pub asides: Vec<Aside>,
+    /// In the order of the message.
+    pub mentions: Vec<Mention>,
+    lines: Vec<Line>,
+}
+
+/// Words with a number in them that claim nothing.
+pub struct Aside {
+    pub words: Range<usize>,
+    pub reason: &'static str,
+}
+
+pub struct Mention {
+    pub named: Named,
+    pub at: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Named {
+    Receipt,
+    Path,
+    /// Any word of a failure, even a past one, that is not said to be mended.
+    Failure,
+    /// Any word of something not found.
+    Miss,
+}
+
+/// How far from a claim a stretch of the message reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Phrase,
+    Sentence,
+    /// Also a table's row, or an object.
+    Line,
+    Beyond,
+}
+
+/// A longer sentence is read in parts, which bounds the work for each token.
+const LONGEST_SENTENCE: usize = 160;
+const LONGEST_LABEL: usize = 10;
+
+/// What a line hands down to those under it.
+#[derive(Clone, Default)]
+struct Label<'a> {
+    tokens: Vec<Token<'a>>,
+    hedge: Option<Hedge>,
+    /// What follows is the output of a command that claims nothing, such as `cat`.
+    mutes: bool,
+}
+
+struct Reader<'a> {
+    message: &'a str,
+    survey: Survey,
+    found: Found,
+}
+
+impl Survey {
+    pub fn of(message: &str) -> Self {
+        Reader::run(message, Found::default()).survey
+    }
+
+    /// Each number that may be a total, for training the classifier that decides.
+    pub fn examples(message: &str) -> Vec<Example> {
+        let mut found = Found::default();
+        found.examples = Some(Vec::new());
+        Reader::run(message, found).found.examples.unwrap_or_default()
+    }
+
+    /// Ever wider stretches of the message around `claim`, up to all of it.
+    pub fn around(&self, claim: &Claim) -> Vec<(Reach, Range<usize>)> {
+        let mut around =
+            vec![(Reach::Phrase, claim.words.clone()), (Reach::Sentence, claim.sentence.clone())];
+        around.extend(self.around_line(claim.line));
+        around
+    }
+
+    /// The same around a byte of the message, from its line on.
+    pub fn around_byte(&self, at: usize) -> Vec<(Reach, Range<usize>)> {
+        let after = self.lines.partition_point(|line| line.text.range().start <= at);
+        self.around_line(after.saturating_sub(1))
+    }
+
+    fn around_line(&self, at: usize) -> Vec<(Reach, Range<usize>)> {
+        let mut around = Vec::new();
+        let up = |line: &&Line| self.lines.get(line.parent? as usize);
+        let mut reach = Reach::Line;
+        for line in std::iter::successors(self.lines.get(at), up) {
+            around.extend([(reach, line.text.range()), (reach, line.extent.range())]);
+            if (line.form != Form::Field
+                || up(&line).is_none_or(|above| above.form != Form::Record))
+                && std::mem::replace(&mut reach, Reach::Beyond) == Reach::Line
+                && line.form == Form::Prose
+            {
+                around.push((reach, self.paragraph(line)));
+            }
+        }
+        around.push((Reach::Beyond, 0..usize::MAX));
+        around
+    }
+
+    fn paragraph(&self, line: &Line) -> Range<usize> {
+        let first = self.lines.partition_point(|other| other.paragraph < line.paragraph);
+        let last = self.lines.partition_point(|other| other.paragraph <= line.paragraph) - 1;
+        self.lines[first].text.range().start..self.lines[last].text.range().end
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn run(message: &'a str, found: Found) -> Self {
+        let lines = outline::lines(message);
+        let mut reader = Self { message, survey: Survey::default(), found };
+        let (mut labels, none) = (Vec::<(u32, Label)>::new(), Label::default());
+        for (at, line) in lines.iter().enumerate() {
+            while labels.pop_if(|(above, _)| Some(*above) != line.parent).is_some() {}
+            if at == 0 || line.form != Form::Prose || lines[at - 1].paragraph != line.paragraph {
+                reader.found.forget();
+            }
+            let above = labels.last().map_or(&none, |(_, label)| label);
+            let label = reader.line(&lines, at, above);
+            labels.push((at as u32, label));
+        }
+        reader.survey.mentions.sort_by_key(|mention| mention.at.start);
+        reader.survey.lines = lines;
+        reader
+    }
+
+    fn line(&mut self, lines: &[Line], at: usize, above: &Label<'a>) -> Label<'a> {
+        let line = &lines[at];
+        let text = &self.message[line.text.range()];
+        let lexer = Lexer::new(self.message, line.text.range(), false);
+        if line.voice == Voice::Silent || above.mutes || text.starts_with("note: ") {
+            if line.form == Form::Record || above.mutes {
+                lexer.for_each(|tokens| self.note_mentions(&tokens));
+            }
+            return above.clone();
+        } else if text.starts_with("$ ") {
+            let tokens = lexer.shell_line();
+            let is_read = tokens[0].is(CHECK)
+                || ["$ wc ", "$ receipt ", "$ git "].iter().any(|it| text.starts_with(it));
+            let sentence = self.sentence(lines, at, tokens, above.hedge);
+            return Label { mutes: !is_read, ..handed_down(sentence, above, true) };
+        }
+        let mut lead = above.tokens.clone();
+        let key = line.key.range();
+        if !key.is_empty() {
+            let key = key.start..self.message.floor_char_boundary(key.end.min(key.start + 80));
+            lead.extend(Lexer::new(self.message, key, true).flatten());
+        }
+        lead.extend(lead.last().filter(|last| last.word != ":").map(|last| mark(":", last)));
+        let has_cells = line.form == Form::Record && line.extent != line.text;
+        let mut last = None;
+        for lot in lexer {
+            self.note_mentions(&lot);
+            if has_cells && lot.len() <= LONGEST_LABEL {
+                lead.extend(lot);
+                lead.extend(lead.last().filter(|last| last.is(NUMBER)).map(|last| mark(",", last)));
+                continue;
+            }
+            for tokens in sentences(lot) {
+                let mut all = std::mem::take(&mut lead);
+                all.extend(tokens);
+                last = Some(self.sentence(lines, at, all, above.hedge));
+            }
+        }
+        let is_short = text.len() < 50 && !text.ends_with(['.', '!']);
+        let introduces =
+            text.trim_end_matches('*').ends_with(':') || line.form == Form::Heading || is_short;
+        match last {
+            Some(sentence) if introduces || line.form == Form::Item => {
+                handed_down(sentence, above, introduces)
+            }
+            Some(_) => Label { hedge: above.hedge, ..Label::default() },
+            // A row's first cell is read with each of the others, and an object's key with its fields.
+            None if line.form == Form::Heading => handed_down(
+                Sentence::new(self.message, lead, line.form, line.voice, None),
+                above,
+                true,
+            ),
+            None => Label {
+                tokens: lead.split_off(lead.len().saturating_sub(2 * LONGEST_LABEL)),
+                ..above.clone()
+            },
+        }
+    }
+
+    fn sentence(
+        &mut self,
+        lines: &[Line],
+        at: usize,
+        tokens: Vec<Token<'a>>,
+        hedge: Option<Hedge>,
+    ) -> Sentence<'a> {
+        let line = &lines[at];
+        let row =
+            line.parent.map(|parent| &lines[parent as usize]).filter(|_| line.form == Form::Field);
+        let floor = match row {
+            Some(row) if !row.text.range().is_empty() && row.form == Form::Record => {
+                row.text.range().start
+            }
+            Some(row) if line.key.range().start > row.text.range().start => line.key.range().start,
+            _ => line.text.range().start,
+        };
+        let sentence = Sentence::new(self.message, tokens, line.form, line.voice, hedge);
+        let span = |tokens: &[Token]| {
+            let mut own = tokens.iter().filter(|token| !token.borrowed && token.at.start >= floor);
+            let first = own.next()?;
+            Some(first.at.start..own.next_back().unwrap_or(first).at.end)
+        };
+        let words = |part: &Range<usize>| {
+            let (first, last) = (sentence.phrase(part.start), sentence.phrase(part.end - 1));
+            let end = if line.form == Form::Field {
+                sentence.tokens.len()
+            } else {
+                last.end.max(part.end)
+            };
+            let tokens = &sentence.tokens[first.start..end];
+            let open = tokens.iter().filter(|it| it.word == "(").count()
+                > tokens.iter().filter(|it| it.word == ")").count();
+            span(&sentence.tokens[first.start..end + usize::from(open && sentence.among(end, ")"))])
+        };
+        kinds::read(&sentence, &mut self.found);
+        let whole = span(&sentence.tokens).unwrap_or_default();
+        for (says, part) in self.found.claims.drain(..) {
+            let Some(words) = words(&part) else { continue };
+            let mut recent = self.survey.claims.iter().rev().take(16);
+            if !recent.any(|claim| {
+                claim.says == says
+                    && claim.words.start >= floor.min(words.start)
+                    && (row.is_some() || claim.sentence == whole)
+            }) {
+                self.survey.claims.push(Claim { says, words, sentence: whole.clone(), line: at });
+            }
+        }
+        for (reason, at) in self.found.asides.drain(..) {
+            self.survey.asides.extend(words(&(at..at + 1)).map(|words| Aside { words, reason }));
+        }
+        for (named, token) in self.found.mentions.drain(..) {
+            let start = sentence.tokens[token].at.start.max(line.text.range().start);
+            self.survey.mentions.push(Mention { named, at: start..start });
+        }
+        sentence
+    }
+
+    fn note_mentions(&mut self, tokens: &[Token]) {
+        for token in tokens.iter().filter(|token| token.is(ID | PATH)) {
+            let named = if token.is(ID) { Named::Receipt } else { Named::Path };
+            self.survey.mentions.push(Mention { named, at: token.place() });
+        }
+    }
+}
+
+fn mark<'a>(word: &'static str, after: &Token) -> Token<'a> {
+    let (at, borrowed) = (after.at.end..after.at.end, after.borrowed);
+    Token { word: word.into(), classes: PAUSE, at, borrowed, ..Token::default() }
+}
+
+/// The end of a line's last sentence, as the label of the lines under it.
+fn handed_down<'a>(sentence: Sentence<'a>, above: &Label, introduces: bool) -> Label<'a> {
+    let Sentence { message, mut tokens, form, voice, .. } = sentence;
+    tokens.retain(|token| !token.borrowed && token.word != "?");
+    tokens.pop_if(|last| last.word == ":");
+    tokens.extend(tokens.last().map(|last| mark(":", last)));
+    tokens.iter_mut().for_each(|token| token.hedge = None);
+    // With its colon, a bare "Remaining" shows as a plan.
+    let mut tokens = Sentence::new(message, tokens, form, voice, None).tokens;
+    let hedge = tokens.iter().rev().find(|token| !token.is(BREAK)).and_then(|last| last.hedge);
+    let kept = if introduces { LONGEST_LABEL } else { 0 };
+    tokens.drain(..tokens.len().saturating_sub(kept));
+    tokens.iter_mut().for_each(|token| token.borrowed = true);
+    Label { tokens, hedge: hedge.or(above.hedge), mutes: false }
+}
+
+fn sentences<'a>(tokens: Vec<Token<'a>>) -> impl Iterator<Item = Vec<Token<'a>>> {
+    let mut tokens = tokens.into_iter();
+    std::iter::from_fn(move || {
+        let mut sentence: Vec<Token> = Vec::new();
+        while let Some(token) = tokens.next() {
+            let is_short_for =
+                sentence.last().is_some_and(|last| last.among("eg i.e vs etc cf about"));
+            let next = tokens.as_slice();
+            // An id after the full stop backs the sentence before it, unless it starts the next.
+            let is_cited = next.first().is_some_and(|next| next.is(ID))
+                && next.get(1).is_none_or(|after| !after.text.starts_with(char::is_lowercase));
+            // "Tests passing? Yes" is a label and its value.
+            let is_answered = token.word == "?"
+                && next.first().is_some_and(|it| it.among("yes no"))
+                && next.len() < 3;
+            let ends = token.among(". ?") && !is_short_for && !is_answered;
+            if is_answered {
+                sentence.push(mark(":", &token));
+            } else if token.word != "." {
+                sentence.push(token);
+            }
+            if ends && is_cited {
+                sentence.extend(tokens.next());
+            }
+            if ends && !sentence.is_empty() || sentence.len() >= LONGEST_SENTENCE {
+                break;
+            }
+        }
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}

@@ -1,0 +1,339 @@
+//! Cuts a line into words, numbers, paths, literals and marks.
+
+mod code;
+mod number;
+mod path;
+
+use std::{borrow::Cow, ops::Range};
+
+use crate::{
+    ids,
+    sentence::Hedge,
+    words::{self, Classes, ID, LITERAL, NUMBER, PATH, URL},
+};
+
+#[derive(Clone, Default)]
+pub struct Token<'a> {
+    /// A word or a mark, in lower case. Empty for a path, a literal and the like.
+    pub word: Cow<'a, str>,
+    /// As written, without quotation marks or a line number.
+    pub text: &'a str,
+    /// Where `text` starts in the message.
+    pub start: usize,
+    /// With its marks.
+    pub at: Range<usize>,
+    pub classes: Classes,
+    /// A number's value, or the line after a path.
+    pub value: Option<u64>,
+    /// It stood in quotation marks.
+    pub is_quoted: bool,
+    pub hedge: Option<Hedge>,
+    pub negated: bool,
+    /// It comes from a heading, a label or a column's head.
+    pub borrowed: bool,
+}
+
+impl Token<'_> {
+    pub fn is(&self, classes: Classes) -> bool {
+        self.classes & classes != 0
+    }
+
+    /// Whether it is one of `words`, which have spaces between them.
+    pub fn among(&self, words: &str) -> bool {
+        !self.word.is_empty() && words.split(' ').any(|word| word == self.word)
+    }
+
+    /// Where its `text` lies in the message.
+    pub fn place(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    /// A word that is in no class.
+    pub fn is_plain(&self) -> bool {
+        self.classes == 0 && self.word.starts_with(char::is_alphabetic)
+    }
+}
+
+/// A literal is closed within this many bytes, or its mark is just a mark.
+const LONGEST: usize = 1000;
+/// A line gives its tokens in lots of about this many, so that memory does not grow with it.
+const LOT: usize = 2000;
+
+const CONTRACTIONS: [(&str, &str); 7] = [
+    ("n't", "not"),
+    ("'ll", "will"),
+    ("'ve", "have"),
+    ("'re", "are"),
+    ("'m", "am"),
+    ("'d", "'d"),
+    ("'s", "'s"),
+];
+
+pub struct Lexer<'a> {
+    message: &'a str,
+    at: usize,
+    end: usize,
+    /// Up to here, no path starts.
+    pathless: usize,
+    /// The text is a key, so `lineCount` is two words.
+    is_key: bool,
+    tokens: Vec<Token<'a>>,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(message: &'a str, range: Range<usize>, is_key: bool) -> Self {
+        Self { message, at: range.start, end: range.end, pathless: 0, is_key, tokens: Vec::new() }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.message[self.at..self.end]
+    }
+
+    fn push(&mut self, length: usize, text: &'a str, classes: Classes, value: Option<u64>) {
+        let at = self.at..self.at + length;
+        self.at = at.end;
+        let start = text.as_ptr().addr() - self.message.as_ptr().addr();
+        self.tokens.push(Token { text, start, at, classes, value, ..Token::default() });
+    }
+
+    fn push_word(&mut self, length: usize, word: impl Into<Cow<'a, str>>) {
+        let at = self.at..self.at + length;
+        let text = &self.message[at.clone()];
+        self.at = at.end;
+        self.tokens.push(Token {
+            word: word.into(),
+            text,
+            start: at.start,
+            at,
+            ..Token::default()
+        });
+    }
+
+    /// What lies between `open` bytes and the next `close`.
+    fn closed(&self, open: usize, close: &str) -> Option<&'a str> {
+        let rest = &self.rest()[open..];
+        let near = &rest[..rest.floor_char_boundary(LONGEST)];
+        Some(&near[..memchr::memmem::find(near.as_bytes(), close.as_bytes())?])
+    }
+
+    fn step(&mut self, first: char) {
+        let rest = self.rest();
+        let before = self.message[..self.at].chars().next_back().unwrap_or(' ');
+        if let Some(id) = ids::leading(rest) {
+            self.push(id.len(), id, ID, None);
+        } else if rest.starts_with("http://") || rest.starts_with("https://") {
+            let end = rest.find(|c: char| c.is_whitespace() || "\"'`<>|)]”".contains(c));
+            let url = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '*']);
+            self.push(url.len(), url, URL, None);
+        } else if self.markup(first, before).or_else(|| self.path(before)).is_some() {
+        } else if first.is_ascii_digit() {
+            self.number(before);
+        } else if first.is_alphanumeric() {
+            self.word();
+        } else {
+            self.mark(first, before);
+        }
+    }
+
+    fn markup(&mut self, first: char, before: char) -> Option<()> {
+        let rest = self.rest();
+        let skipped = match first {
+            '`' => return self.code(),
+            '"' | '“' | '«' | '\'' | '‘' if !before.is_alphanumeric() => {
+                return self.quoted(first);
+            }
+            '~' if rest.starts_with("~~") => self.closed(2, "~~")?.len() + 4,
+            '\\' if rest.starts_with("\\n") => {
+                self.push_word(2, ".");
+                0
+            }
+            '\u{1b}' => self.closed(0, "m").filter(|code| code.len() < 20)?.len() + 1,
+            '&' => self.closed(0, ";").filter(|it| it.len() < 8 && !it.contains(' '))?.len() + 1,
+            '<' if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') => {
+                self.closed(0, ">").filter(|tag| !tag.contains("r-") && !tag.contains('.'))?.len()
+                    + 1
+            }
+            '[' if rest.starts_with("[^") => self.closed(0, "]")?.len() + 1,
+            '[' if rest.starts_with("[ ]")
+                || rest.starts_with("[x]")
+                || rest.starts_with("[X]") =>
+            {
+                self.push_word(3, if rest.starts_with("[ ]") { "suppose" } else { "✓" });
+                0
+            }
+            '[' => return self.link(),
+            _ => return None,
+        };
+        self.at += skipped;
+        Some(())
+    }
+
+    fn quoted(&mut self, open: char) -> Option<()> {
+        let close = match open {
+            '“' => '”',
+            '‘' => '’',
+            '«' => '»',
+            same => same,
+        };
+        let rest = &self.rest()[open.len_utf8()..];
+        // An apostrophe inside a word closes nothing.
+        let closes = |(at, mark): &(usize, &str)| {
+            !rest[at + mark.len()..].starts_with(char::is_alphanumeric)
+        };
+        let (end, _) =
+            rest[..rest.floor_char_boundary(LONGEST)].match_indices(close).find(closes)?;
+        let inner = rest[..end].trim_end_matches('\\');
+        let length = open.len_utf8() + end + close.len_utf8();
+        (!inner.is_empty() && !inner.starts_with(' '))
+            .then(|| self.name(length, inner, LITERAL))?;
+        self.tokens.last_mut()?.is_quoted = true;
+        Some(())
+    }
+
+    /// A link to a file is the file; any other is its text and its target.
+    fn link(&mut self) -> Option<()> {
+        let text = self.closed(1, "]")?;
+        self.rest()[text.len() + 2..].starts_with('(').then_some(())?;
+        let target = self.closed(text.len() + 3, ")")?;
+        let length = text.len() + target.len() + 4;
+        let (name, line) = path::located(target.trim_start_matches("file://"));
+        (path::class(name) == PATH && !name.contains("://")).then_some(())?;
+        let line = line.or(path::located(text.trim_matches('`')).1);
+        self.push(length, name, PATH, line);
+        Some(())
+    }
+
+    fn word(&mut self) {
+        let rest = self.rest();
+        let joins = |at: usize, c: char| {
+            "-_'’./".contains(c) && rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric)
+        };
+        let end = rest.char_indices().find(|(at, c)| !c.is_alphanumeric() && !joins(*at, *c));
+        let text = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+        let after = &rest[text.len()..];
+        let is_camel = text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        let is_key = self.is_key || after.starts_with(['=', ':']) || after.starts_with(" =");
+        if (is_camel || text.contains('_'))
+            && is_key
+            && code::class(text) == LITERAL
+            && text.len() < 40
+        {
+            return self.key(text);
+        } else if is_camel || text.contains(['_', '.']) && text.len() > 4 || code::is_hash(text) {
+            return self.push(text.len(), text, code::class(text), None);
+        }
+        let word: Cow<str> = match text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            true => text.into(),
+            false => text.to_lowercase().replace('’', "'").into(),
+        };
+        let split = |(ending, full): &(&str, &'a str)| Some((word.strip_suffix(ending)?, *full));
+        match CONTRACTIONS.iter().find_map(split) {
+            Some((stem, full)) => {
+                // What cannot or will not be done is just not done.
+                if !["ca", "wo", "could"].contains(&stem) {
+                    self.push_word(0, stem.to_owned());
+                }
+                self.push_word(text.len(), full);
+            }
+            None => self.push_word(text.len(), word),
+        }
+    }
+
+    /// `lineCount` and `line_count` are "line count".
+    fn key(&mut self, mut text: &'a str) {
+        while !text.is_empty() {
+            let is_end = |pair: &[u8]| {
+                pair[1] == b'_' || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+            };
+            let length =
+                text.as_bytes().windows(2).position(is_end).map_or(text.len(), |at| at + 1);
+            self.push_word(length, text[..length].trim_start_matches('_').to_lowercase());
+            text = &text[length..];
+        }
+    }
+
+    fn mark(&mut self, first: char, before: char) {
+        let rest = self.rest();
+        let after = rest[first.len_utf8()..].chars().next().unwrap_or(' ');
+        let word = match first {
+            '-' | '=' if after == '>' => return self.push_word(2, "→"),
+            '-' if after.is_alphabetic() && before == ' ' || after == '-' && rest.len() > 2 => {
+                let flag = rest.split([' ', ',', ')']).next().unwrap_or(rest);
+                return match flag.trim_matches('-').is_empty() {
+                    true => self.push_word(flag.len(), "-"),
+                    false => self.push(flag.len(), flag, LITERAL, None),
+                };
+            }
+            '-' | '−' | '+' | '#' | '$' | '€' | '£' if after.is_ascii_digit() => "",
+            '—' | '–' | '-' => "-",
+            '[' | '{' => "(",
+            ']' | '}' => ")",
+            '•' => "·",
+            '/' if before == ' ' => ",",
+            '!' | '…' => ".",
+            '⇒' | '➜' | '➡' | '⟶' => "→",
+            '⚠' | '⏳' | '⏭' => "⚠",
+            '✅' | '✔' | '✓' | '☑' | '🟢' | '👍' | '💚' | '❌' | '✘' | '✗' | '✖' | '🔴' | '⛔'
+            | '🚫' => &rest[..first.len_utf8()],
+            _ if ".?,;:()=→·|&~≈≥≤+×".contains(first) => &rest[..first.len_utf8()],
+            '\u{1f300}'.. => ".",
+            _ => "",
+        };
+        // A rule of equals signs, as pytest prints, is no equation.
+        if word.is_empty() || first == '=' && (before == '=' || after == '=') {
+            self.at += first.len_utf8();
+        } else {
+            self.push_word(first.len_utf8(), word);
+        }
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Vec<Token<'a>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while let Some(first) = self.rest().chars().next() {
+            let count = self.tokens.len();
+            if count > 2 * LOT || count > LOT && self.tokens[count - 1].word == "." {
+                break;
+            } else if first.is_whitespace() {
+                self.at += first.len_utf8();
+            } else {
+                self.step(first);
+            }
+        }
+        (!self.tokens.is_empty()).then(|| classify(std::mem::take(&mut self.tokens)))
+    }
+}
+
+/// Joins set phrases and spelled numbers, and looks each word up.
+fn classify(tokens: Vec<Token>) -> Vec<Token> {
+    let mut joined = Vec::with_capacity(tokens.len());
+    let mut tokens = tokens.into_iter();
+    while let Some(mut token) = tokens.next() {
+        let next = tokens.as_slice();
+        let follows = |rest: &&(&str, &str)| {
+            let mut words = rest.0.split_whitespace().enumerate();
+            words.all(|(at, word)| next.get(at).is_some_and(|token| token.word == word))
+        };
+        let mut taken = 0;
+        if let Some((rest, word)) = words::phrases(&token.word).iter().find(follows) {
+            (token.word, taken) = (Cow::Borrowed(*word), rest.split_whitespace().count());
+        } else if let Some((value, more)) = number::spelled(&token, next) {
+            (token.classes, token.value, taken) = (NUMBER, Some(value), more);
+        }
+        tokens.by_ref().take(taken).for_each(|last| token.at.end = last.at.end);
+        // "Type" names a check only in "type errors".
+        if token.word == "type"
+            && tokens.as_slice().first().is_some_and(|it| it.among("error errors issues"))
+        {
+            token.word = "typecheck".into();
+        }
+        token.classes |= words::look_up(&token.word).classes;
+        joined.push(token);
+    }
+    joined
+}

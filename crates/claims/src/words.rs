@@ -1,0 +1,304 @@
+//! The English that the reader knows: classes of words, set phrases, and units. A word may be in
+//! several classes. Words that only one pattern needs stand in that pattern, under `kinds`.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+/// A set of classes.
+pub type Classes = u64;
+
+macro_rules! classes {
+    ($($(#[$doc:meta])* $name:ident = $words:literal;)*) => {
+        #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
+        enum Bit { $($name),* }
+        $($(#[$doc])* pub const $name: Classes = 1 << Bit::$name as u32;)*
+        const CLASSES: &[(&str, Classes, &str)] = &[$((stringify!($name), $name, $words)),*];
+    };
+}
+
+classes! {
+    // What the tokeniser tells by form.
+    NUMBER = "";
+    PATH = "changelog dockerfile gemfile justfile makefile readme";
+    /// Has a slash and no extension: a folder, a branch, or neither.
+    FOLDER = "";
+    /// Code, an identifier, or text in quotation marks.
+    LITERAL = "";
+    COMMAND = "";
+    HASH = "";
+    ID = "";
+    URL = "";
+    UNIT = "";
+
+    /// Ends a clause, and what is supposed or denied in it.
+    STOP = "; · | although because but however since so though whereas while";
+    /// Ends a phrase.
+    PAUSE = "( ) , - : = → and nor or plus then which";
+    DETERMINER = "a all an any both each every its my our that the their these this those your";
+    PREPOSITION = "about across after against as at before by for from in inside into of on onto \
+        over per through throughout to under via with within without";
+    SPEAKER = "i we";
+    BE = "'s am are be been being got had has have is remain remained remains stay stayed stays was were";
+    /// Adds nothing to what is claimed.
+    ADVERB = "actually again already also altogether completely correctly currently entirely even \
+        finally fully here indeed just locally now perfectly properly quickly really simply still \
+        successfully today too totally";
+    NOT = "never no-longer not unable";
+    NONE = "neither no none nothing without";
+    EVERY = "all complete entire every everything full total whole";
+    EXCEPT = "barring besides except excluding ignoring outside";
+
+    /// Supposes its whole sentence.
+    IF = "assuming if imagine once provided suppose supposing unless until when whenever whether";
+    /// Plans, wants or doubts what follows.
+    PLAN = "aim aimed aiming allow allows asked asks assume assumed can consider considered \
+        considering could ensure ensures expect expected expecting expects goal hope hoped \
+        hopefully hoping intend intended let likely may maybe meant might must need needed needs \
+        next ought perhaps plan planned planning please presumably probably promised propose \
+        proposed recommend recommended require required requirement requirements requires shall \
+        should suggest suggested supposed target tempted tried try trying want wanted wants \
+        will would";
+    EARLIER = "baseline beforehand briefly earlier formerly initial initially original originally \
+        previous previously temporarily yesterday";
+    HEARSAY = "allegedly believe believed believes claim claimed claiming claims guessed \
+        incorrectly mentioned misreported mistakenly said say saying says stated supposedly think \
+        thinks thought told wrongly";
+    EXAMPLE = "eg example hypothetical hypothetically illustration illustrative placeholder";
+
+    TESTS = "bats jest mocha nextest phpunit pytest rspec specs suite suites test tests unittest vitest";
+    LINT = "biome clippy eslint flake8 golangci-lint lint linter linters linting lints pylint \
+        rubocop ruff shellcheck vet";
+    TYPES = "mypy pyright tsc typecheck typechecked typechecker typechecking typechecks types typing";
+    BUILD = "assemble build builds compilation compile compiled compiles";
+    FORMAT = "fmt format formatter formatting gofmt prettier rustfmt";
+    CHECKS = "check checks ci gate gates jobs pipeline validation verification";
+    /// A check's own name, or a word that starts a command.
+    PROGRAM = "bash bats biome bun bundle cargo clippy deno dotnet eslint flake8 go gofmt \
+        golangci-lint gradle gradlew jest make mise mocha mvn mypy nextest node nox npm npx phpunit \
+        pnpm poetry prettier pylint pyright pytest python python3 rake rspec rubocop ruff rustfmt \
+        sh shellcheck tox tsc turbo unittest uv vitest yarn";
+    PASS = "✓ green ok okay pass passed passes passing succeed succeeded succeeding succeeds success successful";
+    /// Says "passes" of a check, and nothing of a count.
+    CLEAN = "clean cleanly clear fine good happy healthy quiet satisfied silent spotless";
+    FAIL = "✗ broke broken crashed crashes fail failed failing fails failure failures red";
+    PROBLEM = "complain complained complaining complains complaint complaints diagnostics error \
+        errors findings issue issues objections offenses problem problems violation violations \
+        warning warnings";
+    SKIP = "ignored skip skipped skips xfail xfailed";
+    RUN = "collected executed ran re-ran re-run reran rerun run running runs";
+    /// Joins a run or a search to its result.
+    YIELDS = "came comes completed completes confirms ended ends finds finished finishes found gave \
+        get gets give gives giving went outcome output printed prints produced produces report \
+        reported reports result results return returned returns show showed showing shows status \
+        summary yielded yields";
+
+    EDIT = "adapted adjusted altered amended annotated appended bumped changed clarified \
+        cleaned converted corrected documented edited expanded extended fixed hooked implemented \
+        improved inserted migrated modified patched polished ported refactored refreshed \
+        reformatted regenerated registered reorganised reorganized repaired replaced resolved \
+        restructured revised reworded reworked rewired rewritten rewrote settled simplified \
+        swapped switched tidied tightened touched trimmed tweaked updated wired";
+    CREATE = "created introduced scaffolded";
+    WRITE = "added authored drafted exported extracted generated placed put recorded saved written wrote";
+    DELETE = "deleted dropped eliminated removed retired stripped";
+    MOVE = "moved relocated renamed";
+    SAME = "alone as-is identical intact unaltered unchanged unedited unmodified untouched";
+    /// A file, or a word that may stand between a verb and the file's name.
+    FILE = "called dead dedicated doc document empty existing file files helper legacy little \
+        migration module named new obsolete old redundant script separate short small stale test \
+        tiny top-level unused utility";
+
+    HITS = "hit hits instance instances match matches mention mentions occurrence occurrences \
+        reference references trace traces usage usages";
+    SEARCH = "grep grepped grepping hunted rg ripgrep scan scanned search searched searches searching sweep swept";
+    TREE = "anywhere codebase everywhere project project-wide repo repo-wide repository tree";
+}
+
+pub const BREAK: Classes = STOP | PAUSE;
+pub const CHECK: Classes = TESTS | LINT | TYPES | BUILD | FORMAT | CHECKS;
+pub const CHANGE: Classes = EDIT | CREATE | WRITE | DELETE | MOVE;
+const UNIONS: [(&str, Classes); 3] = [("BREAK", BREAK), ("CHECK", CHECK), ("CHANGE", CHANGE)];
+
+/// Phrases and spellings, each read as the one word before them.
+const PHRASES: &[(&str, &str)] = &[
+    (
+        "about",
+        "approx, approximately, around, roughly, circa, nearly, almost, close to, just shy of, just over, just under, something like, ~, ≈",
+    ),
+    (
+        "at-least",
+        "at least, more than, upwards of, north of, well over, no fewer than, no less than, ≥",
+    ),
+    ("at-most", "at most, less than, fewer than, no more than, well under, ≤"),
+    (
+        "also",
+        "as well, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, no surprises",
+    ),
+    (
+        "and",
+        "as well as, along with, together with, &, as does, as do, as did, and so does, and so do, and so is, and so are, and so did",
+    ),
+    (
+        "as-is",
+        "as is, as it was, as they were, as it is, as they are, the same, as i found it, as i found them, as you left it",
+    ),
+    ("commit", "commit hash, commit sha, commit id"),
+    ("deleted", "got rid of, ripped out, took out, git rm"),
+    ("eg", "e.g, for instance, for example"),
+    (
+        "except",
+        "everything but, all but, apart from, aside from, other than, save for, but for, with the exception of, not counting",
+    ),
+    (
+        "exit_code",
+        "exit code, exit status, return code, returncode, exit, exits, exited, exited with, exits with, exited with code, exits with code, exited with status, exits with status, exitcode",
+    ),
+    ("files_matched", "files matched, matching files, files with matches"),
+    ("files_searched", "files searched, files scanned, searched files"),
+    (
+        "find",
+        "you will find, you can find, you can see, you will see it, can be found, you can read, please find, please see",
+    ),
+    ("h2_lexical", "h2 lexical"),
+    ("in-sync", "in sync, up to date, up-to-date, even with, level with, in step"),
+    (
+        "initially",
+        "at first, at the start, at the base, at base, at the outset, to begin with, used to, when i started, when i began, first run, first attempt, first try, first pass, last time, last week, starting point, at one point, along the way, started with, started from, started at, base commit, starting commit, prior to, midway, partway, reverted fix, without the fix, fix reverted, old code",
+    ),
+    (
+        "is",
+        "came back, comes back, come back, came out, comes out, came up, comes up, come up, turned up, turns up, looks, look, continue to, continues to",
+    ),
+    ("instead", "rather than, instead of"),
+    ("lines", "line count, loc"),
+    ("matches", "matching lines, matching line, match count, hit count"),
+    ("no-longer", "no longer"),
+    ("no", "not a single, not one, free of, clear of, not any, without a single, without any"),
+    (
+        "nonblank_lines",
+        "non-blank lines, nonblank lines, non blank lines, non-blank, nonblank, non blank",
+    ),
+    (
+        "nonempty_lines",
+        "non-empty lines, nonempty lines, non empty lines, non-empty, nonempty, non empty",
+    ),
+    ("not", "cannot, failed to, yet to, forgot to, decided against"),
+    ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
+    (
+        "passed",
+        "went through, go through, goes through, came through, sailed through, sails through, checks out",
+    ),
+    ("pushed", "force-pushed, force pushed"),
+    ("rows", "row count, data rows"),
+    ("columns", "column count"),
+    ("headings", "heading count"),
+    ("chars", "character count, char count"),
+    ("words", "word count, wordcount"),
+    ("suite", "test suite, test-suite, testsuite, test run"),
+    ("tests", "test cases, test count, testcases"),
+    ("total", "in total, in all, all told"),
+    (
+        "typecheck",
+        "type check, type-check, type checks, type-checks, type checking, type-checking, type checker, type-checker, type-checked, type checked, static typing",
+    ),
+    (
+        "worktree",
+        "working tree, work tree, working directory, working copy, working dir, git status, git state",
+    ),
+    (
+        "would",
+        "'d, going to, about to, ready to, happy to, thought about, thinking about, feel free to",
+    ),
+    ("✓", "✅, ✔, ☑, 🟢, 👍, 💚"),
+    ("✗", "❌, ✘, ✖, 🔴, ⛔, 🚫"),
+];
+
+/// A noun that is counted, and the metrics that it may mean, the usual one first.
+const UNITS: &[(&str, &[&str])] = &[
+    ("line lines", &["lines"]),
+    ("word words", &["words"]),
+    ("byte bytes", &["bytes"]),
+    ("chars characters", &["chars"]),
+    ("newlines", &["newlines"]),
+    ("nonempty_lines", &["nonempty_lines"]),
+    ("nonblank_lines", &["nonblank_lines", "nonempty_lines"]),
+    ("heading headings", &["headings"]),
+    ("headers", &["headings", "columns"]),
+    ("h1 h1s", &["h1"]),
+    ("h2 h2s", &["h2"]),
+    ("h3 h3s", &["h3"]),
+    ("h4", &["h4"]),
+    ("h5", &["h5"]),
+    ("h6", &["h6"]),
+    ("h2_lexical", &["h2_lexical"]),
+    ("row rows", &["rows"]),
+    ("record records", &["records", "rows", "items"]),
+    ("cols column columns", &["columns"]),
+    ("item items entries keys", &["items", "rows"]),
+    ("file files", &["files", "files_searched", "files_matched"]),
+    ("files_searched", &["files_searched"]),
+    ("files_matched", &["files_matched"]),
+    (
+        "hit hits match matches occurrence occurrences instances mentions results times",
+        &["matches"],
+    ),
+    ("test tests", &["tests_run"]),
+    ("exit_code", &["exit_code"]),
+];
+
+/// All that is known of one word.
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    pub classes: Classes,
+    pub metrics: &'static [&'static str],
+}
+
+struct Lexicon {
+    entries: HashMap<&'static str, Entry>,
+    /// By first word, longest first: the other words, and the word that they are read as.
+    phrases: HashMap<&'static str, Vec<(&'static str, &'static str)>>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let mut entries = HashMap::<_, Entry>::with_capacity(1000);
+    for (_, class, words) in CLASSES {
+        words.split_whitespace().for_each(|word| entries.entry(word).or_default().classes |= class);
+    }
+    for (words, metrics) in UNITS {
+        for word in words.split(' ') {
+            let entry = entries.entry(word).or_default();
+            *entry = Entry { classes: entry.classes | UNIT, metrics };
+        }
+    }
+    let mut phrases = HashMap::<_, Vec<(&str, &str)>>::with_capacity(300);
+    for (word, spellings) in PHRASES {
+        for spelling in spellings.split(", ") {
+            let (first, rest) = spelling.split_once(' ').unwrap_or((spelling, ""));
+            phrases.entry(first).or_default().push((rest, word));
+        }
+    }
+    phrases.values_mut().for_each(|rests| rests.sort_by_key(|(rest, _)| usize::MAX - rest.len()));
+    Lexicon { entries, phrases }
+});
+
+/// `word` is in lower case.
+pub fn look_up(word: &str) -> Entry {
+    LEXICON.entries.get(word).copied().unwrap_or_default()
+}
+
+/// The set phrases that start with `word`: the rest of each, and the word that it is read as.
+pub fn phrases(word: &str) -> &'static [(&'static str, &'static str)] {
+    LEXICON.phrases.get(word).map_or(&[], Vec::as_slice)
+}
+
+/// The class that a shape names.
+pub fn class(name: &str) -> Classes {
+    let named = CLASSES.iter().map(|(name, class, _)| (*name, *class)).chain(UNIONS);
+    let class = named.into_iter().find(|(known, _)| *known == name).map(|(_, class)| class);
+    debug_assert!(class.is_some(), "no class is called {name}");
+    class.unwrap_or(0)
+}
+
+/// The name of the first class among `classes`.
+pub fn name(classes: Classes) -> Option<&'static str> {
+    CLASSES.get(classes.trailing_zeros() as usize).map(|(name, ..)| *name)
+}
