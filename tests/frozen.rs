@@ -17,7 +17,11 @@ pub struct Frozen {
 
 impl Frozen {
     pub fn copy() -> Self {
-        let (world, source) = (World::new(), project("spec/frozen/v1/."));
+        Self::copy_of("v1")
+    }
+
+    fn copy_of(name: &str) -> Self {
+        let (world, source) = (World::new(), project(&format!("spec/frozen/{name}/.")));
         finish(world.command("cp").arg("-R").arg(source).arg(&world.outside), b"").expect(0);
         let ids = serde_json::from_slice(&fs::read(world.outside.join("ids.json")).unwrap());
         Self { world, ids: ids.unwrap() }
@@ -96,4 +100,39 @@ fn its_contract_file_still_means_the_same_terms() {
     let terms = |id: &str| frozen.statement(id)["predicate"]["terms"].take();
     let again = frozen.world.issue("dispatch ../contract.toml");
     assert_eq!(terms(&again), terms(frozen.id("contract")));
+}
+
+impl Frozen {
+    /// The receipts, and the command that the parent expects of the run.
+    fn receipts(&self) -> String {
+        let ids = ["measure", "search", "quote", "run"].map(|name| self.id(name)).join(" ");
+        format!("{ids} --claim 'command=grep -q Brest ports.md'")
+    }
+}
+
+const ALL_HOLD: &str = "verified verified verified verified attested";
+
+#[test]
+fn a_contract_that_was_left_open_can_be_met_and_accepted() {
+    let frozen = Frozen::copy_of("v1-open");
+    let (world, open) = (&frozen.world, frozen.id("open"));
+    for id in frozen.ids.as_object().unwrap().values() {
+        world.receipt(&format!("show {id}")).expect(0);
+    }
+    assert_eq!(world.verify(&frozen.receipts()), ends(0, ALL_HOLD));
+    assert_eq!(world.json("log --open")["records"][0]["id"], open);
+    world.receipt(&format!("accept {open} --root .")).expect(1).says("summary.md");
+    world.write("summary.md", "Spring tides come twice a month.\n");
+    world.receipt(&format!("accept {open} --root .")).expect(0).says("attempt 2");
+}
+
+#[test]
+fn its_bundle_verifies_with_the_public_key_alone() {
+    let frozen = Frozen::copy_of("v1-open");
+    fs::remove_dir_all(&frozen.world.home).unwrap();
+    let ids = frozen.receipts();
+    let verify = format!("{ids} --bundle ../bundle.jsonl --key ../signer.pem");
+    assert_eq!(frozen.world.verify(&verify), ends(0, ALL_HOLD));
+    frozen.world.write("ports.md", "Hull.\n");
+    frozen.world.receipt(&format!("verify {verify}")).expect(1).says("ports.md");
 }

@@ -12,6 +12,7 @@ mod forgeries;
 mod frozen;
 mod hooks;
 mod keys;
+mod layers;
 mod manual;
 mod mcp;
 mod measuring;

@@ -268,6 +268,6 @@ fn a_worker_gets_receipts_from_another_user_whose_key_it_cannot_read() {
     let level = |script: &str| worker(script).expect(0).json()["level"].take();
     assert_eq!(level("receipt --home ../home --json doctor"), "isolated");
     assert_eq!(level("receipt key trust ../run/signer.pem >&2; receipt --json doctor"), "shared");
-    world.sh("chmod a+rwx ../home");
+    world.sh("chmod -R a+rwX ../home");
     assert_eq!(level("receipt --home ../home --json doctor"), "shared");
 }

@@ -1,0 +1,1 @@
+grep -q Tides notes/tides.md && test -s summary.md
