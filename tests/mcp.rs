@@ -382,3 +382,49 @@ fn a_hint_names_no_flag_that_a_call_cannot_give() {
         assert!(hint.contains(words) && !hint.contains("--"), "{hint}");
     }
 }
+
+#[test]
+fn a_cancelled_call_ends_its_program_and_signs_nothing_while_another_goes_on() {
+    let wait = "trap 'touch ../$1.ended; exit 0' TERM; touch ../$1.started\n\
+                until [ -e ../go ]; do sleep 0.02; done";
+    let world = World::with(&[("wait.sh", wait)]);
+    let mut session = Session::start(&world, &["--allow-run"]);
+    let appears = |name: &str| {
+        world.sh(&format!("timeout 60 sh -c 'until [ -e ../{name} ]; do sleep 0.02; done'"))
+    };
+    for id in ["first", "second"] {
+        let params = json!({ "name": "run", "arguments": { "argv": ["sh", "wait.sh", id] } });
+        session
+            .send(&json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params }));
+        appears(&format!("{id}.started"));
+    }
+    let params = json!({ "requestId": "first" });
+    session
+        .send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": params }));
+    appears("first.ended");
+    world.write("../go", "");
+    let mut replies =
+        (&mut session.replies).lines().map(|line| line.unwrap().parse::<Value>().unwrap());
+    let second = replies.find(|reply| reply["id"] == "second").unwrap();
+    let id = second["result"]["structuredContent"]["id"].as_str().unwrap();
+    assert!(!world.outside.join("second.ended").exists());
+    assert_eq!(world.sh("ls ../home/records"), format!("{id}.json\n"));
+}
+
+#[test]
+fn a_long_result_is_shortened_and_keeps_its_totals_and_its_faults() {
+    let world = World::new();
+    (0..400).for_each(|n| world.write(&format!("docs/{n:03}.md"), "one\ntwo\n"));
+    let mut session = Session::start(&world, &[]);
+    let measured = session.call("measure", json!({ "paths": ["docs"] }));
+    assert!(measured.to_string().len() <= 20_000);
+    let left_out = measured["shortened"]["left_out"]["/files"].as_u64().unwrap();
+    assert_eq!(measured["files"].as_array().unwrap().len() as u64 + left_out, 400);
+    assert_eq!(measured["totals"]["lines"], 800);
+
+    world.write("docs/399.md", "edited\n");
+    let verified = session.call("verify", json!({ "receipts": [measured["id"]] }));
+    assert!(verified.to_string().len() <= 20_000);
+    assert_eq!(verified["ok"], false);
+    assert!(verified["results"][0].to_string().contains("399.md"), "{verified}");
+}

@@ -7,12 +7,14 @@ mod call;
 mod contracts;
 mod input;
 mod receipts;
+mod shorten;
 mod tool;
 mod wording;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use receipt_access::Cancel;
 use receipt_base::{Code, Explain, Failure, escape};
 use receipt_hosts::NAME;
 use receipt_record::Home;
@@ -91,7 +93,7 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
             let offered: Vec<_> = self.tools.iter().map(|tool| tool.name).collect();
@@ -101,9 +103,20 @@ impl ServerHandler for Handler {
         };
         let (tool, server) = (Arc::clone(tool), Arc::clone(&self.server));
         let given = request.arguments.unwrap_or_default();
+        let cancel =
+            Cancel::new().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        let scope = cancel.clone();
+        let call = move || scope.scope(|| tool.call(&server, given)).map(shorten::for_a_model);
         // A thread that ends gives its stack back. The pool's threads stay, and would each keep one.
-        let call = move || std::thread::spawn(move || tool.call(&server, given)).join().ok();
-        let called = tokio::task::spawn_blocking(call).await.ok().flatten();
+        let mut running = tokio::task::spawn_blocking(move || std::thread::spawn(call).join().ok());
+        let called = match context.ct.run_until_cancelled(&mut running).await {
+            Some(called) => called,
+            None => {
+                cancel.cancel();
+                running.await
+            }
+        };
+        let called = called.ok().flatten();
         // Claude Code shows a model the structured form alone, and Gemini the text alone.
         Ok(match called.unwrap_or_else(|| Err(McpError::Bug("the call panicked".into()).into())) {
             Ok(result) => CallToolResult::structured(result),
