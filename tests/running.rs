@@ -345,27 +345,27 @@ fn a_named_command_that_is_no_test_suite_does_not_back_that_the_tests_pass() {
 #[test]
 fn a_run_that_counted_no_tests_backs_a_shorter_command_only_if_the_rest_is_harmless() {
     let world = World::with(&[("check", "#!/bin/sh\n")]);
-    world.sh("chmod +x check; cp check pytest");
+    world.sh("chmod +x check; cp check runtests");
     for (ran, said, code) in [
-        ("./pytest -q", "The tests pass with `./pytest`", 0),
+        ("./runtests -q", "The tests pass with `./runtests`", 0),
         ("./check --select E .", "`./check` passes", 0),
-        ("./pytest --version", "`./pytest --version` exits 0", 0),
-        ("./pytest --version", "The tests pass with `./pytest`", 2),
-        ("./pytest --version", "The tests pass with `./pytest --version`", 2),
-        ("./pytest --no-run", "`./pytest` passes", 2),
-        ("./pytest --fixtures", "`./pytest` passes", 2),
-        ("sh -c './pytest || true'", "The tests pass with `./pytest`", 2),
+        ("./runtests --version", "`./runtests --version` exits 0", 0),
+        ("./runtests --version", "The tests pass with `./runtests`", 2),
+        ("./runtests --version", "The tests pass with `./runtests --version`", 2),
+        ("./runtests --no-run", "`./runtests` passes", 2),
+        ("./runtests --fixtures", "`./runtests` passes", 2),
+        ("sh -c './runtests || true'", "The tests pass with `./runtests`", 2),
         ("sh -c './check || true'", "`./check` passes", 2),
     ] {
         let reply = format!("{said} ({}).", world.issue(&format!("run -- {ran}")));
         assert_eq!(world.verify_reply(&reply).0, code, "{ran}: {reply}");
     }
-    let reply = format!("`./pytest` passes ({}).", world.issue("run -- ./pytest --version"));
+    let reply = format!("`./runtests` passes ({}).", world.issue("run -- ./runtests --version"));
     world.pipe("verify --reply -", reply).expect(2).says(r#"leaves "--version" out"#);
 
-    world.write("pytest", "#!/bin/sh\necho '2 passed in 0.01s'\n");
-    let id = world.issue("run -- ./pytest --unheard-of");
-    let reply = format!("The tests pass with `./pytest` ({id}).");
+    world.write("runtests", "#!/bin/sh\necho '2 passed in 0.01s'\n");
+    let id = world.issue("run -- ./runtests --unheard-of");
+    let reply = format!("The tests pass with `./runtests` ({id}).");
     assert_eq!(world.verify_reply(&reply), ends(0, "attested"));
 }
 

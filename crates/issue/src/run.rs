@@ -1,14 +1,21 @@
-//! `run`: how a command ended, bound to the tree as it left it.
+//! `run`: how a command ended, bound to the files that it ran on.
+
+mod binding;
 
 use std::{path::PathBuf, time::Duration};
 
-use receipt_access::{DoorError, Fault, Manifest, Walk, Workspace};
-use receipt_base::{Exit, Failure};
+use receipt_access::Workspace;
+use receipt_base::{Exit, Failure, escape};
 use receipt_procedures::RUN;
-use receipt_record::{Metrics, Reading, Request, RunRequest};
+use receipt_record::{Metrics, Reading, Request, RunRequest, Tests};
+use receipt_runners::{Kind, Outcome, shell};
 use serde::Serialize;
 
 use crate::Evidence;
+use binding::Before;
+
+/// The most failures that are shown with an excerpt.
+const MAX_FAILURES: usize = 20;
 
 pub struct Run {
     pub argv: Vec<String>,
@@ -20,9 +27,20 @@ pub struct Run {
 #[derive(Serialize)]
 pub struct Ran {
     pub metrics: Metrics,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Tests>,
+    /// The first failed tests. Their excerpts are not signed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failed>,
     pub notes: Vec<String>,
     /// The last lines of the output. They are not signed.
     pub output: String,
+}
+
+#[derive(Serialize)]
+pub struct Failed {
+    pub test: String,
+    pub excerpt: String,
 }
 
 impl Ran {
@@ -47,22 +65,39 @@ pub fn run(
             .timeout
             .map(|timeout| u32::try_from(timeout.as_millis()).unwrap_or(u32::MAX).into()),
     };
-    request.except = workspace.own_files_within(&request.scope().paths);
+    let script = shell::of_argv(&request.argv);
+    let before = Before::take(workspace, &request, script.may_run(Kind::Tests))?;
 
-    // The report is what the run made, not what it tested, and running it again rewrites it.
-    request.except.extend(request.junit.clone());
-
-    let ran = receipt_observe::run(root, &request, echo)?;
-    if let Some(input) = request.inputs.iter().find(|input| !root.absolute(input).exists()) {
-        return Err(DoorError { path: input.clone(), fault: Fault::Missing }.into());
+    let mut ran = receipt_observe::run(root, &request, echo)?;
+    let is_of_tests =
+        script.may_run(Kind::Tests) && ran.tests.is_some() || script.is_meant_for(Kind::Tests);
+    let (manifest, edited) = before.bind(&mut request, &ran.junit_files, is_of_tests)?;
+    if !edited.is_empty() {
+        let edited = escape::list(edited);
+        ran.notes.push(format!(
+            "{edited} changed during the run, so this receipt is stale: run it again"
+        ));
     }
-    let manifest = Manifest::of(root, &Walk::new(root, &request.scope())?.run()?)?;
+
     let result = Reading {
         path: ".".into(),
         metrics: ran.metrics.clone(),
+        tests: ran.tests.clone(),
         notes: ran.notes.clone(),
         ..Reading::default()
     };
-    let report = Ran { metrics: ran.metrics, notes: ran.notes, output: ran.tail };
+    let failures = ran
+        .report
+        .named(Outcome::Failed)
+        .take(MAX_FAILURES)
+        .map(|(name, test)| Failed { test: name.into(), excerpt: test.excerpt.clone() });
+    let failures = failures.collect();
+    let report = Ran {
+        metrics: ran.metrics,
+        tests: ran.tests,
+        failures,
+        notes: ran.notes,
+        output: ran.tail,
+    };
     Ok(Evidence::of_tree(Request::Run(request), &RUN, &manifest, result, report))
 }

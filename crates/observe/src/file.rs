@@ -61,6 +61,7 @@ pub fn read_file<C: TextCounter>(
             text: found.text,
         };
         Ok(Reading {
+            tests: None,
             path: path.as_str().into(),
             encoding: Some(text.encoding.into()),
             metrics: text.metrics.into_iter().chain(figures.metrics).collect(),

@@ -10,5 +10,5 @@ mod search;
 
 pub use file::{Counted, TextCounter, format_of, not_given, read_file};
 pub use quote::{Quoted, quotation, quote};
-pub use run::{Ran, passed, run};
+pub use run::{Launch, Ran, passed, run, run_with};
 pub use search::{Hit, Searched, pattern, search, search_again};

@@ -1,140 +1,137 @@
-//! Runs a command, and counts the tests that it reports.
+//! Runs a command, and reports on the tests that it ran.
 
-use std::{fs, path::PathBuf, time::Duration};
+mod reports;
+mod shown;
+mod summary;
 
-use receipt_access::{DoorError, Ending, Fault, Program, Root, Stream, Tail};
-use receipt_base::{Failure, RootPath};
-use receipt_record::{Metrics, RunRequest};
-use receipt_runners::{BadJunit, Summaries, Tally, hides_status, junit};
+use std::{
+    collections::HashMap,
+    env, fs, io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use receipt_access::{
+    DoorError, Ending, Fault, Program, ProgramError, Root, Stream, confine::Confinement,
+};
+use receipt_base::{Failure, RootPath, input};
+use receipt_record::{Metrics, RunRequest, Tests};
+use receipt_runners::{Report, Setup, Surroundings};
+use tempfile::TempDir;
+
+use reports::{Asked, Watched};
+use shown::Shown;
+pub use summary::passed;
+
+/// A recipe or a setting is no larger than this.
+const MAX_SETTING: u64 = 1 << 20;
+
+/// How a caller wants the command started, beyond what is signed.
+#[derive(Clone, Copy, Default)]
+pub struct Launch<'a> {
+    /// Added to the environment.
+    pub env: &'a [(&'a str, String)],
+    pub confinement: Option<&'a Confinement>,
+    /// A folder that the program can write, for its reporters' files. By default, the system's.
+    pub temporary: Option<&'a Path>,
+    /// Where the program sees the root, if it is mounted somewhere else.
+    pub seen_at: Option<&'a Path>,
+    /// Has the runner go on after a failure, so that an old one hides no new one.
+    pub exhaustive: bool,
+}
 
 pub struct Ran {
     pub metrics: Metrics,
     pub notes: Vec<String>,
-    /// The last lines of its output.
+    /// The last lines of its output, without colour.
     pub tail: String,
-}
-
-/// The definition of `passed`, over a run's other metrics.
-pub fn passed(metrics: &Metrics) -> bool {
-    metrics.get("exit_code") == Some(0)
-        && metrics.get("tests_run") != Some(0)
-        && metrics.get("tests_failed").unwrap_or(0) == 0
+    pub ending: Ending,
+    pub report: Report,
+    /// What is signed of the report, if a test runner was seen.
+    pub tests: Option<Tests>,
+    /// The JUnit reports that were asked for, and that it wrote.
+    pub junit_files: Vec<RootPath>,
 }
 
 pub fn run(root: &Root, request: &RunRequest, echo: &mut dyn FnMut(&[u8])) -> Result<Ran, Failure> {
+    run_with(root, request, &Launch::default(), echo)
+}
+
+pub fn run_with(
+    root: &Root,
+    request: &RunRequest,
+    launch: &Launch,
+    echo: &mut dyn FnMut(&[u8]),
+) -> Result<Ran, Failure> {
     if !root.is_folder(&request.folder) {
         return Err(DoorError { path: request.folder.clone(), fault: Fault::Missing }.into());
     }
-    let _earlier_report =
-        request.junit.as_ref().map(|path| SetAside::new(root, path)).transpose()?;
+    let folder = root.absolute(&request.folder);
+    let variable = |name: &str| {
+        let given = launch.env.iter().rfind(|(given, _)| *given == name);
+        given.map(|(_, value)| value.clone()).or_else(|| env::var(name).ok())
+    };
+    let (setup, _reporter_files) = prepare(request, launch, &folder, &variable);
+    let asked = request.junit.as_ref().map(|path| Asked::new(root, path)).transpose()?;
+    let watched: Vec<_> = setup.side_reports.iter().map(|it| Watched::new(&folder, it)).collect();
+
+    let mut env: HashMap<_, _> = launch.env.iter().cloned().collect();
+    env.extend(setup.env.iter().map(|(name, value)| (*name, value.clone())));
+    let env: Vec<_> = env.into_iter().collect();
     let timeout = request.timeout_ms.map(Duration::from_millis);
-    let program = Program {
-        argv: &request.argv,
-        folder: &root.absolute(&request.folder),
-        timeout,
-        stdin: None,
-        env: &[],
+    let program = Program { argv: &setup.argv, folder: &folder, timeout, stdin: None, env: &env };
+    let (mut reader, mut shown) = (setup.reader(), Shown::new(&setup, echo));
+    let ending: Result<_, ProgramError> =
+        program.run_confined(launch.confinement, &mut |stream, output| {
+            let stream = usize::from(stream == Stream::Stderr);
+            reader.feed(stream, output);
+            shown.feed(stream, output);
+        });
+    let (ending, tail) = (ending?, shown.finish());
+
+    let (mut report, mut notes, mut junit_files) = (reader.finish(), Vec::new(), Vec::new());
+    match asked {
+        Some(asked) => junit_files = asked.read_into(&mut report, &mut notes)?,
+        None => watched.iter().for_each(|watched| watched.read_into(&mut report)),
+    }
+    report.hold_against(&request.argv, ending == Ending::Exited(0));
+    for top in [root.path()].into_iter().chain(launch.seen_at) {
+        report.leave_out_folder(
+            &top.join(request.folder.to_path()).components().collect::<PathBuf>().to_string_lossy(),
+        );
+    }
+    let tests = summary::tests(root, request, &report, ending, &variable);
+    let metrics = summary::metrics(&report, tests.as_ref(), ending);
+    notes.extend(summary::notes(request, &report, tests.as_ref(), ending));
+    Ok(Ran { metrics, notes, tail, ending, report, tests, junit_files })
+}
+
+/// With nowhere to put a reporter's files, the command runs as it was typed.
+fn prepare(
+    request: &RunRequest,
+    launch: &Launch,
+    folder: &Path,
+    variable: &dyn Fn(&str) -> Option<String>,
+) -> (Setup, Option<TempDir>) {
+    let read = |path: &str| {
+        let path = folder.join(path);
+        fs::metadata(&path).ok().filter(|it| it.is_file() && it.len() <= MAX_SETTING)?;
+        Some(input::text(&fs::read(path).ok()?).into_owned())
     };
-    let (mut out, mut err, mut tail) =
-        (Summaries::default(), Summaries::default(), Tail::new(4096));
-    let ending = program.run(&mut |stream, output| {
-        if stream == Stream::Stdout { &mut out } else { &mut err }.feed(output);
-        tail.push(output);
-        echo(output);
-    })?;
-
-    let mut notes = Vec::new();
-    let printed = out.merge(err).finish();
-    let tally = match &request.junit {
-        None => printed,
-        Some(path) => Some(reported(root, path, printed.unwrap_or_default(), &mut notes)?),
+    let attempt = || -> io::Result<_> {
+        let within = launch.temporary.or(launch.confinement.and_then(Confinement::temporary));
+        let within = within.map_or_else(env::temp_dir, Path::to_owned).canonicalize()?;
+        let temporary = tempfile::Builder::new().prefix("receipt-run-").tempdir_in(within)?;
+        let around = Surroundings {
+            variable,
+            read: &read,
+            temporary: temporary.path().to_str().ok_or(io::ErrorKind::InvalidFilename)?,
+            exhaustive: launch.exhaustive,
+            has_junit: request.junit.is_some(),
+        };
+        let setup = receipt_runners::prepare(&request.argv, &around);
+        setup.files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
+        Ok((setup, Some(temporary)))
     };
-    let mut figures = Vec::new();
-    match ending {
-        Ending::Exited(code) => figures.push(("exit_code", code.unsigned_abs().into())),
-        Ending::Signalled(signal) => notes.push(format!("ended by signal {signal}")),
-        Ending::TimedOut => {
-            notes.push(format!("timed out after {:?}", timeout.unwrap_or_default()))
-        }
-    }
-    if let Some(tally) = tally {
-        figures.extend([
-            ("tests_run", tally.run),
-            ("tests_failed", tally.failed),
-            ("tests_skipped", tally.skipped),
-        ]);
-        notes.extend(disagreement(tally, ending).map(String::from));
-    }
-    if hides_status(&request.argv) {
-        notes.push("exit_code is that of the last command of a pipeline or list, and proves nothing about those before it".into());
-    }
-    let verdict = passed(&figures.iter().copied().collect());
-    figures.push(("passed", verdict.into()));
-    Ok(Ran { metrics: figures.into_iter().collect(), notes, tail: tail.last_lines(20) })
-}
-
-fn disagreement(tally: Tally, ending: Ending) -> Option<&'static str> {
-    match ending {
-        _ if tally.run == 0 => Some("no test ran"),
-        Ending::Exited(0) if tally.failed > 0 => Some("the exit code is 0, but tests failed"),
-        Ending::Exited(1..) if tally.failed == 0 => {
-            Some("the report shows no failure, but the exit code is not 0")
-        }
-        _ => None,
-    }
-}
-
-/// The figures of the report at `path`, unless it hides failures that the run `printed`.
-fn reported(
-    root: &Root,
-    path: &RootPath,
-    printed: Tally,
-    notes: &mut Vec<String>,
-) -> Result<Tally, BadJunit> {
-    let (tally, note) = match read_report(root, path) {
-        // The report may be of only one of the suites that ran.
-        Ok(Ok(report)) if report.failed == 0 && printed.failed > 0 => (
-            Tally { run: report.run.max(printed.run), failed: printed.failed, ..report },
-            format!("the output reports failed tests, though {path} shows none"),
-        ),
-        Ok(Ok(report)) => return Ok(report),
-        // Its tests may all have passed, so `passed=0` would be as unfounded as 1.
-        Ok(Err(error @ BadJunit::TooLarge)) => return Err(error),
-        Ok(Err(error)) => (Tally::default(), format!("{path} is no JUnit report: {error}")),
-        Err(DoorError { fault: Fault::Missing, .. }) => {
-            (Tally::default(), format!("this run did not write {path}"))
-        }
-        Err(error) => (Tally::default(), error.to_string()),
-    };
-    notes.push(note);
-    Ok(tally)
-}
-
-fn read_report(root: &Root, path: &RootPath) -> Result<Result<Tally, BadJunit>, DoorError> {
-    root.read(path, |bytes| Ok(junit(bytes))).map(|read| read.made)
-}
-
-/// An earlier run's report, kept out of the way. Neither a new mtime nor the same bytes could tell
-/// a report that this run wrote from one that it found.
-struct SetAside(Option<(PathBuf, PathBuf)>);
-
-impl SetAside {
-    fn new(root: &Root, path: &RootPath) -> Result<Self, DoorError> {
-        if !matches!(read_report(root, path), Ok(Ok(_))) {
-            return Ok(Self(None));
-        }
-        let place = root.absolute(path);
-        let aside = place.with_added_extension(format!("before-{}", std::process::id()));
-        fs::rename(&place, &aside)
-            .map_err(|error| DoorError { path: path.clone(), fault: Fault::Unreadable(error) })?;
-        Ok(Self(Some((place, aside))))
-    }
-}
-
-impl Drop for SetAside {
-    fn drop(&mut self) {
-        if let Some((place, aside)) = &self.0 {
-            let _ = if place.exists() { fs::remove_file(aside) } else { fs::rename(aside, place) };
-        }
-    }
+    attempt().unwrap_or_else(|_| (Setup::as_typed(&request.argv), None))
 }

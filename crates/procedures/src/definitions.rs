@@ -31,6 +31,9 @@ impl Definition {
 
 pub static PROCEDURES: &[&Procedure] = &[&TEXT, &MARKDOWN, &CSV, &JSON, &SEARCH, &QUOTE, &RUN];
 
+/// Earlier versions, whose receipts still verify.
+pub static EARLIER: &[&Procedure] = &[&RUN_V1];
+
 pub static TEXT: Procedure = Procedure {
     name: "text",
     version: 1,
@@ -105,7 +108,7 @@ pub static QUOTE: Procedure = Procedure {
     )],
 };
 
-pub static RUN: Procedure = Procedure {
+static RUN_V1: Procedure = Procedure {
     name: "run",
     version: 1,
     definitions: &[
@@ -117,6 +120,22 @@ pub static RUN: Procedure = Procedure {
         define(
             "passed",
             "1 if exit_code is 0 and, where tests were counted, some ran and none failed; else 0",
+        ),
+    ],
+};
+
+pub static RUN: Procedure = Procedure {
+    name: "run",
+    version: 2,
+    definitions: &[
+        define("exit_code", "the program's exit status; left out after a signal or time-out")
+            .like("echo $?"),
+        define("tests_run", "tests that passed or failed; skipped ones are not counted"),
+        define("tests_failed", "tests that failed or ended in an error"),
+        define("tests_skipped", "tests reported as skipped, ignored, to do or expected to fail"),
+        define(
+            "passed",
+            "1 if exit_code is 0 and any test runner finished, ran some tests and saw none fail; else 0",
         ),
     ],
 };

@@ -10,7 +10,7 @@ pub mod quote;
 pub mod search;
 
 pub use definitions::{
-    CSV, Definition, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
+    CSV, Definition, EARLIER, JSON, MARKDOWN, PROCEDURES, Procedure, QUOTE, RUN, SEARCH, TEXT,
 };
 pub use format::{Figures, Format, FormatReader};
 pub use markdown::Heading;

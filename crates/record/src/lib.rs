@@ -45,7 +45,7 @@ pub use output::{OutputError, OutputKind};
 pub use prune::{Pruned, prune};
 pub use receipt::{
     Heading, MeasureRequest, Outcome, Place, ProcedureUsed, QuoteRequest, Reading, Receipt,
-    Request, RunRequest, Scope, SearchRequest, Source,
+    Request, RunRequest, Scope, SearchRequest, Source, Tests,
 };
 pub use record::Record;
 pub use refusal::Refusal;

@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Issue, Metrics, Predicate, Subject};
 
 mod question;
+mod run;
+
+pub use run::Tests;
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
@@ -47,6 +50,8 @@ pub struct Reading {
     pub delimiter: Option<char>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Tests>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }

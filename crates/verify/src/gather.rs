@@ -3,7 +3,7 @@
 use std::{collections::HashSet, path::Path, sync::Arc};
 
 use receipt_base::{Explain, Id, Kind, escape};
-use receipt_procedures::{PROCEDURES, Procedure};
+use receipt_procedures::{EARLIER, PROCEDURES, Procedure};
 use receipt_record::{
     Authentic, Bundle, Envelope, Home, Keyring, ProcedureUsed, Receipt, Refusal, Request,
     StoreError,
@@ -221,6 +221,7 @@ fn unknown_procedure(receipt: &Receipt) -> Option<String> {
         };
         PROCEDURES
             .iter()
+            .chain(EARLIER)
             .any(|ours| ours.name == used.name && ours.version == used.version && defines(ours))
     };
     if let Some(used) = receipt.procedures.iter().find(|used| !is_ours(used)) {

@@ -154,6 +154,10 @@ pub fn run(args: RunArgs, context: &Context) -> Result<Exit, Failure> {
         .run(&ask, &mut |output| drop(io::stderr().write_all(output)))?;
     context.output.print(&ran, ran.report.exit(), |page, ran| {
         page.line(&ran.report.metrics);
+        for failed in &ran.report.failures {
+            page.status("failed", Exit::Refuted, &failed.test);
+            page.block("        ", &failed.excerpt);
+        }
         page.notes(&ran.report.notes);
         receipt_line(page, ran);
     })

@@ -1,4 +1,4 @@
-//! Counts the cases in a JUnit XML report (spec X16 to X20).
+//! Counts and names the cases in a JUnit XML report.
 //!
 //! Dialects disagree on what the figures in its headers mean, so those never add a pass. Node writes
 //! an empty suite as a passing case, and jest-junit a test to do, so their own totals cap the passes.
@@ -6,13 +6,20 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 
-use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, escape::unescape};
 use receipt_base::{Code, Explain};
 
-use super::{MAX_COUNT, Tally, node, number};
+use crate::{
+    known::names_a_test_file,
+    ledger::extend_excerpt,
+    output::plain,
+    report::{Counts, Outcome, Report, Runner, Test},
+    text::number,
+};
 
 const MAX_BYTES: u64 = 256 << 20;
+const MAX_DETAILS: usize = 2048;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadJunit {
@@ -42,7 +49,7 @@ impl Explain for BadJunit {
     }
 }
 
-pub fn junit(reader: impl BufRead) -> Result<Tally, BadJunit> {
+pub fn junit(reader: impl BufRead) -> Result<Report, BadJunit> {
     let mut bytes = Vec::new();
     if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         return Err(BadJunit::TooLarge);
@@ -50,12 +57,15 @@ pub fn junit(reader: impl BufRead) -> Result<Tally, BadJunit> {
     let text = receipt_base::input::text(&bytes);
     let mut xml = Reader::from_str(&text);
     xml.config_mut().expand_empty_elements = true;
-    let mut report = Report::default();
+    let mut report = Cases::default();
     loop {
         match xml.read_event() {
             Ok(Event::Start(element)) => report.open(&element)?,
             Ok(Event::End(_)) => report.close(),
             Ok(Event::Comment(comment)) => report.comment(&comment),
+            Ok(Event::Text(text)) => report.text(&text),
+            Ok(Event::CData(text)) => report.text(&text),
+            Ok(Event::GeneralRef(name)) => report.text(&unescaped(&format!("&{};", &*name))),
             Ok(Event::Eof) => return report.finish(),
             Ok(_) => {}
             Err(_) => {
@@ -68,7 +78,7 @@ pub fn junit(reader: impl BufRead) -> Result<Tally, BadJunit> {
 
 /// What is known of a case. A later variant outranks an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum Status {
     /// pytest leaves a case without a name for the test that it was interrupted in.
     Nameless,
     IdleFile,
@@ -78,15 +88,25 @@ enum Outcome {
     Todo,
 }
 
+struct Case {
+    depth: usize,
+    status: Status,
+    name: String,
+    /// The start of its first failure's text, and that failure's message.
+    details: String,
+    message: String,
+}
+
 #[derive(Default)]
-struct Report {
+struct Cases {
     has_root: bool,
     depth: usize,
-    /// The cases that are open, each with its depth.
-    cases: Vec<(usize, Outcome)>,
-    passed: u64,
-    failed: u64,
-    skipped: u64,
+    /// The cases that are open.
+    cases: Vec<Case>,
+    /// The depth of the failure whose text is being read.
+    in_failure: Option<usize>,
+    named: Report,
+    counts: Counts,
     idle_files: u64,
     node_passes: Option<u64>,
     jest_total: Option<u64>,
@@ -96,7 +116,7 @@ struct Report {
     shown: u64,
 }
 
-impl Report {
+impl Cases {
     fn open(&mut self, element: &BytesStart) -> Result<(), BadJunit> {
         self.depth += 1;
         let attribute = |name| element.try_get_attribute(name).ok().flatten().map(|it| it.value);
@@ -123,38 +143,76 @@ impl Report {
                 let by_node = self.depth == 2 && is("classname", "test");
                 let status = attribute("status").unwrap_or_default().to_ascii_lowercase();
                 let outcome = match (status.as_str(), attribute("name")) {
-                    ("fail" | "failed" | "failure" | "error", _) => Outcome::Failed,
-                    ("skipped" | "disabled" | "notrun", _) => Outcome::Skipped,
-                    (_, None) => Outcome::Nameless,
-                    (_, Some(name)) if by_node && node::names_a_script(&name) => Outcome::IdleFile,
-                    _ => Outcome::Passed,
+                    ("fail" | "failed" | "failure" | "error", _) => Status::Failed,
+                    ("skipped" | "disabled" | "notrun", _) => Status::Skipped,
+                    (_, None) => Status::Nameless,
+                    (_, Some(name)) if by_node && names_a_test_file(&name) => Status::IdleFile,
+                    _ => Status::Passed,
                 };
-                self.cases.push((self.depth, outcome));
+                let [class, name] =
+                    ["classname", "name"].map(|it| unescaped(&attribute(it).unwrap_or_default()));
+                // Node's class is always `test`, and jest-junit's repeats the name.
+                let name = match class.is_empty() || class == "test" || class == name {
+                    true => name,
+                    false => {
+                        format!("{}::{name}", attribute("class").map_or(class, |it| unescaped(&it)))
+                    }
+                };
+                let (details, message) = Default::default();
+                self.cases.push(Case {
+                    depth: self.depth,
+                    status: outcome,
+                    name,
+                    details,
+                    message,
+                });
             }
-            "failure" | "error" if self.cases.is_empty() => self.failed += 1,
-            "failure" | "error" => self.raise(Outcome::Failed),
-            "skipped" if is("type", "todo") => self.raise(Outcome::Todo),
-            "skipped" => self.raise(Outcome::Skipped),
+            "failure" | "error" if self.cases.is_empty() => self.counts.failed += 1,
+            "failure" | "error" => {
+                if let Some(case) = self.cases.last_mut().filter(|case| case.details.is_empty()) {
+                    case.message = unescaped(&attribute("message").unwrap_or_default());
+                    self.in_failure = Some(self.depth);
+                }
+                self.raise(Status::Failed);
+            }
+            "skipped" if is("type", "todo") => self.raise(Status::Todo),
+            "skipped" => self.raise(Status::Skipped),
             _ => {}
         }
         Ok(())
     }
 
-    fn raise(&mut self, to: Outcome) {
-        if let Some((_, outcome)) = self.cases.last_mut() {
-            *outcome = to.max(*outcome);
+    fn raise(&mut self, to: Status) {
+        if let Some(case) = self.cases.last_mut() {
+            case.status = to.max(case.status);
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        if let Some(case) = self.cases.last_mut().filter(|_| self.in_failure.is_some()) {
+            let room = MAX_DETAILS.saturating_sub(case.details.len());
+            case.details.push_str(&text[..text.floor_char_boundary(room)]);
         }
     }
 
     fn close(&mut self) {
-        match self.cases.pop_if(|(depth, _)| *depth == self.depth).map(|(_, outcome)| outcome) {
-            None | Some(Outcome::Nameless) => {}
-            Some(Outcome::IdleFile) => self.idle_files += 1,
-            Some(Outcome::Passed) => self.passed += 1,
-            Some(Outcome::Skipped | Outcome::Todo) => self.skipped += 1,
-            Some(Outcome::Failed) => self.failed += 1,
-        }
+        self.in_failure.take_if(|depth| *depth == self.depth);
+        let case = self.cases.pop_if(|case| case.depth == self.depth);
         self.depth = self.depth.saturating_sub(1);
+        let Some(Case { status, name, details, message, .. }) = case else { return };
+        let outcome = match status {
+            Status::Nameless => return,
+            Status::IdleFile => return self.idle_files += 1,
+            Status::Passed => Outcome::Passed,
+            Status::Skipped | Status::Todo => Outcome::Skipped,
+            Status::Failed => Outcome::Failed,
+        };
+        self.counts.count(outcome);
+        let mut excerpt = String::new();
+        let why = if message.trim().is_empty() { details } else { message };
+        let lines = why.lines().filter(|line| outcome == Outcome::Failed && *line != name);
+        lines.for_each(|line| extend_excerpt(&mut excerpt, &plain(line)));
+        self.named.insert(name, Test { outcome, excerpt });
     }
 
     fn comment(&mut self, text: &str) {
@@ -163,14 +221,14 @@ impl Report {
         }
     }
 
-    fn finish(self) -> Result<Tally, BadJunit> {
+    fn finish(self) -> Result<Report, BadJunit> {
         if !self.has_root {
             return Err(BadJunit::NotJunit);
         }
         if self.depth > 0 {
             return Err(BadJunit::Truncated);
         }
-        let Self { mut passed, mut failed, mut skipped, .. } = self;
+        let Counts { mut passed, mut failed, mut skipped } = self.counts;
         if let Some(passes) = self.node_passes {
             passed = passed.min(passes.saturating_sub(self.idle_files));
         }
@@ -181,9 +239,14 @@ impl Report {
         }
         if failed == 0 {
             let declared = self.declared.into_values().max().unwrap_or(0);
-            failed = declared.saturating_sub(self.shown).min(MAX_COUNT);
+            failed = declared.saturating_sub(self.shown);
             passed = passed.saturating_sub(failed);
         }
-        Ok(Tally::of(passed, failed, skipped))
+        let counts = Some(Counts::default() + Counts { passed, failed, skipped });
+        Ok(Report { runners: vec![Runner("junit")], counts, ..self.named })
     }
+}
+
+fn unescaped(text: &str) -> String {
+    unescape(text).map_or_else(|_| text.into(), String::from)
 }

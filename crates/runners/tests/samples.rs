@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use receipt_runners::{BadJunit, Summaries, Tally, junit};
+use receipt_runners::{BadJunit, Counts, Reader, junit, read_output};
 
 /// Run, failed, skipped.
 type Figures = (u64, u64, u64);
@@ -20,7 +20,7 @@ const OUTPUTS: &[(&str, Option<Figures>)] = &[
     ("pytest-fail pytest-fail-colour pytest-fail-quiet", Some((5, 2, 2))),
     ("pytest-broken", Some((1, 1, 0))),
     ("pytest-subtests", Some((3, 2, 0))),
-    ("pytest-pass-qq", None),
+    ("pytest-pass-qq", Some((2, 0, 1))),
     ("unittest-fail", Some((4, 2, 2))),
     ("unittest-subtests", Some((2, 2, 0))),
     ("unittest-class-skipped", Some((1, 0, 1))),
@@ -63,22 +63,16 @@ fn sample(name: &str) -> String {
     fs::read_to_string(samples().join(name)).unwrap_or_default()
 }
 
-fn figures(tally: Tally) -> Figures {
-    (tally.run, tally.failed, tally.skipped)
-}
-
-fn stream(text: &str, piece: usize) -> Summaries {
-    let mut summaries = Summaries::default();
-    text.as_bytes().chunks(piece).for_each(|piece| summaries.feed(piece));
-    summaries
+fn figures(counts: Counts) -> Figures {
+    (counts.run(), counts.failed, counts.skipped)
 }
 
 fn read(text: &str) -> Option<Figures> {
-    stream(text, 1000).finish().map(figures)
+    read_output(text).counts.map(figures)
 }
 
 fn report(xml: &str) -> Figures {
-    figures(junit(xml.as_bytes()).unwrap())
+    figures(junit(xml.as_bytes()).unwrap().counts.unwrap())
 }
 
 #[test]
@@ -87,8 +81,15 @@ fn real_output_gives_its_tally_however_it_arrives() {
         for name in names.split(' ') {
             let (out, err) = (sample(&format!("{name}.out")), sample(&format!("{name}.err")));
             for piece in [1, 7, usize::MAX] {
-                let tally = stream(&out, piece).merge(stream(&err, piece)).finish();
-                assert_eq!(tally.map(figures), expected, "{name} in pieces of {piece}");
+                let mut reader = Reader::default();
+                for (stream, text) in [&out, &err].into_iter().enumerate() {
+                    text.as_bytes().chunks(piece).for_each(|piece| reader.feed(stream, piece));
+                }
+                assert_eq!(
+                    reader.finish().counts.map(figures),
+                    expected,
+                    "{name} in pieces of {piece}"
+                );
             }
             let joined = format!("{out}{err}").replace('\n', "\r\n");
             assert_eq!(read(joined.trim_end()), expected, "{name} as one stream with CRLF");
@@ -160,7 +161,7 @@ fn node_suite_named_after_a_script_is_no_idle_file() {
 #[test]
 fn other_programs_report_nothing() {
     let text = "2 failed\n3 files in 0.25s\nFound 2 errors in 1 file\nOK\nRan 3 tests in a row\nTests: 4\n\
-                # pass 3\nrunning 3 tests\nFAIL\tshop/cart [build failed]\n";
+                # pass 3\nrunning 3 tests\nok then\n";
     assert_eq!(read(text), None);
 }
 
@@ -216,7 +217,7 @@ fn case_is_judged_by_its_status_and_its_worst_child() {
 fn report_in_utf16_is_the_same_report() {
     let text = format!("\u{feff}{}", sample("pytest-fail.xml"));
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(figures(junit(&bytes[..]).unwrap()), (5, 2, 2));
+    assert_eq!(figures(junit(&bytes[..]).unwrap().counts.unwrap()), (5, 2, 2));
 }
 
 #[test]
