@@ -22,7 +22,7 @@ pub use receipt_record::Means;
 use tempfile::TempDir;
 
 use crate::Workspace;
-use rules::Rules;
+use rules::{Mounted, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -155,18 +155,21 @@ impl Confinement {
         Ok(Self { tool, rules, temporary })
     }
 
-    /// For a program that runs in `copy` instead, and must leave the root and `lenders` as they are.
+    /// For a program that runs in `copy` instead, and must leave every checkout as it is.
     ///
-    /// Where [`Confinement::can_mount`], the program sees the copy at the root's path, and each
-    /// lender at the path beside it, which is an empty folder.
-    pub fn in_copy(mut self, copy: &Path, lenders: &[(PathBuf, PathBuf)]) -> Self {
-        let can_mount = self.can_mount();
-        self.rules.move_to(copy, lenders, can_mount);
+    /// Under bubblewrap it sees the copy at the root's path, and the root at `root_seen`, which is an
+    /// empty folder.
+    pub fn in_copy(mut self, copy: &Path, root_seen: &Path) -> Self {
+        self.rules.move_to(copy);
+        if self.tool.means() == Means::Bubblewrap {
+            self.rules.mounted = Some(Mounted { copy: copy.into(), root_seen: root_seen.into() });
+        }
         self
     }
 
-    pub fn can_mount(&self) -> bool {
-        matches!(self.tool, Tool::Bubblewrap(_))
+    /// The root, if the program sees a copy there, whose links lead to what the root has installed.
+    pub(crate) fn covered_root(&self) -> Option<&Path> {
+        self.rules.mounted.as_ref().map(|_| self.rules.root.as_path())
     }
 
     /// A folder that the program can write, if the system's temporary folder may not be one.

@@ -144,7 +144,10 @@ impl Program<'_> {
         let mut command = match confinement {
             Some(confinement) => {
                 // A wrapper would report a missing program as a failure of the program's own.
-                self.find(program, &folder).map_err(cannot_start)?;
+                let in_root = |error| {
+                    confinement.covered_root().map_or(Err(error), |root| self.find(program, root))
+                };
+                self.find(program, &folder).or_else(in_root).map_err(cannot_start)?;
                 confinement.command(program, &folder)
             }
             None => confine::plain_command(program, &folder),

@@ -1,1 +1,71 @@
 //! The trial: a check run on the new code with the new tests and with the old, test by test.
+//!
+//! | Run | Code | Tests and their settings |
+//! | --- | --- | --- |
+//! | A | new | new |
+//! | B | new | old |
+//! | C | old | old |
+//! | D | old | new |
+
+mod change;
+mod copy;
+mod edits;
+mod hearing;
+mod judge;
+mod kept;
+mod put_back;
+mod request;
+mod results;
+mod runs;
+mod signs;
+
+pub use change::{Changed, Old, Source};
+pub use receipt_observe::Ran;
+pub use request::{Step, Trial};
+
+use receipt_base::Failure;
+use receipt_record::{CheckTrial, Finding, Means};
+
+use crate::{change::Change, hearing::Hearing, judge::Fixes, runs::Runs};
+
+#[derive(Default)]
+pub struct Tried {
+    pub findings: Vec<Finding>,
+    /// What to sign: one for each check.
+    pub record: Vec<CheckTrial>,
+    /// Run A of each check, if it started.
+    pub handed_in: Vec<Option<Ran>>,
+    pub out_of_time: bool,
+}
+
+impl Trial<'_> {
+    /// Fails only if it was cancelled or interrupted, and then nothing is known.
+    pub fn run(&self) -> Result<Tried, Failure> {
+        let mut tried = Tried::default();
+        if self.checks.is_empty() {
+            return Ok(tried);
+        }
+        let change = Change::new(&self.workspace.root, self.now, self.changes);
+        let (runs, signs) = (Runs::new(self, &change), signs::read(&change));
+        let mut fixes = Fixes::new(self.fixes);
+        let mut ran_tests = false;
+        for check in self.checks {
+            let heard = Hearing::hold(self, &change, &runs, &signs, check, &mut fixes)?;
+            ran_tests |= heard.ran_tests;
+            tried.findings.extend(heard.findings);
+            tried.record.push(heard.record);
+            tried.handed_in.push(heard.handed_in);
+            tried.out_of_time |= heard.out_of_time;
+        }
+        if ran_tests {
+            tried.findings.extend(signs.findings());
+        }
+        tried.findings.extend(fixes.never_seen());
+        let mut made = tried.record.iter().flat_map(|check| &check.runs);
+        if made.any(|run| run.confinement.by == Means::None) {
+            let message = "the checks were not confined, and could have read your key. On Linux, install bubblewrap";
+            tried.findings.push(Finding::note("not-confined", None, message));
+        }
+        Ok(tried)
+    }
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-use super::Rules;
+use super::{Mounted, Rules};
 
 /// In a namespace of its own, the program cannot reach a key through this process's `/proc` entry.
 const ALWAYS: [&str; 3] = ["--unshare-pid", "--die-with-parent", "--new-session"];
@@ -59,23 +59,18 @@ pub(super) fn command(bwrap: &Path, rules: &Rules, program: &str, folder: &Path)
     for hidden in hidden(rules).filter(|(_, is_folder)| *is_folder) {
         command.arg("--remount-ro").arg(hidden.0);
     }
-    let is_mounted = rules.mounted.as_deref() == Some(folder);
+    let is_mounted = rules.mounted.as_ref().is_some_and(|mounted| mounted.copy == folder);
     let folder = if is_mounted { &rules.root } else { folder };
     command.arg("--chdir").arg(folder).env("PWD", folder).arg("--");
     command.arg(if program.contains('/') { folder.join(program) } else { program.into() });
     command
 }
 
-/// Each hidden path at each place where it shows, and whether it is a folder.
+/// Each hidden path, where the program would find it, and whether it is a folder.
 fn hidden(rules: &Rules) -> impl Iterator<Item = (PathBuf, bool)> {
-    rules.hidden.iter().filter(|path| path.exists()).flat_map(|path| {
-        let is_covered = rules.mounted.is_some() && path.starts_with(&rules.root);
-        let elsewhere = rules
-            .shown
-            .iter()
-            .filter_map(|(from, to)| Some(to.join(path.strip_prefix(from).ok()?)));
-        let places = elsewhere.chain((!is_covered).then(|| path.clone()));
-        places.map(|place| (place, path.is_dir()))
+    rules.hidden.iter().filter(|path| path.exists()).map(|path| {
+        let moved = rules.mounted.as_ref().zip(path.strip_prefix(&rules.root).ok());
+        (moved.map_or_else(|| path.clone(), |(it, rest)| it.root_seen.join(rest)), path.is_dir())
     })
 }
 
@@ -98,12 +93,11 @@ fn mounts(rules: &Rules) -> Vec<(&'static str, Option<PathBuf>, PathBuf)> {
     mounts
         .extend(read_only.filter(|path| path.exists()).map(|path| onto_itself("--ro-bind", &path)));
     mounts.extend(rules.writable.iter().map(|path| onto_itself("--bind", path)));
-    if let Some(copy) = &rules.mounted {
+    if let Some(Mounted { copy, root_seen }) = &rules.mounted {
         mounts.retain(|(_, _, to)| !to.starts_with(&rules.root));
         mounts.push(("--bind", Some(copy.clone()), rules.root.clone()));
+        mounts.push(("--ro-bind", Some(rules.root.clone()), root_seen.clone()));
     }
-    mounts
-        .extend(rules.shown.iter().map(|(from, to)| ("--ro-bind", Some(from.clone()), to.clone())));
     mounts.extend(hidden(rules).map(|(path, is_folder)| match is_folder {
         true => ("--tmpfs", None, path),
         // No device can be opened through such a mount.

@@ -34,10 +34,13 @@ pub(super) struct Rules {
     pub hidden: Vec<PathBuf>,
     pub read_only: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
-    /// The copy that is shown at the root's path.
-    pub mounted: Option<PathBuf>,
-    /// Folders, each shown read-only at a second path.
-    pub shown: Vec<(PathBuf, PathBuf)>,
+    pub mounted: Option<Mounted>,
+}
+
+/// A copy that is shown at the root's path, and where the root is shown instead.
+pub(super) struct Mounted {
+    pub copy: PathBuf,
+    pub root_seen: PathBuf,
 }
 
 impl Rules {
@@ -51,22 +54,17 @@ impl Rules {
         if strict {
             hidden.extend(SERVICES.map(|socket| resolve(Path::new(socket))));
             writable.push(root.clone());
-            writable.extend(caches().filter(|cache| !cache.starts_with(&home)));
+            writable.extend(caches(&root).filter(|cache| !cache.starts_with(&home)));
         }
         let read_only = vec![home.clone()];
-        Self { strict, root, home, hidden, read_only, writable, mounted: None, shown: Vec::new() }
+        Self { strict, root, home, hidden, read_only, writable, mounted: None }
     }
 
-    pub fn move_to(&mut self, copy: &Path, lenders: &[(PathBuf, PathBuf)], can_mount: bool) {
+    pub fn move_to(&mut self, copy: &Path) {
         self.writable.retain(|path| !path.starts_with(&self.root));
         self.writable.push(copy.into());
         self.read_only.push(self.root.clone());
         self.read_only.extend(worktree::others(&self.root));
-        self.read_only.extend(lenders.iter().map(|(lender, _)| lender.clone()));
-        if can_mount {
-            self.mounted = Some(copy.into());
-            self.shown = lenders.into();
-        }
     }
 
     /// The paths that the program cannot write.
@@ -80,11 +78,13 @@ impl Rules {
     }
 }
 
-fn caches() -> impl Iterator<Item = PathBuf> {
+/// Not those in the root, where a worker could have made one a link to anywhere.
+fn caches(root: &Path) -> impl Iterator<Item = PathBuf> {
     let set = |name: &str| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     CACHES.into_iter().flat_map(move |(variable, usual, caches)| {
         let named = (!variable.is_empty()).then(|| set(variable)).flatten();
         let folder = named.or_else(|| Some(set("HOME")?.join(usual)).filter(|_| !usual.is_empty()));
+        let folder = folder.filter(|folder| !folder.starts_with(root));
         if let Some(folder) = folder.as_ref().filter(|_| usual == ".cache" || usual.is_empty()) {
             // The tool would make it, and will not be able to.
             let _ = fs::create_dir_all(folder);

@@ -108,12 +108,11 @@ fn a_program_in_a_copy_leaves_the_root_as_it_is() {
         let place = Place::new();
         let (root, copy) = (place.top.join("root"), place.top.join("data/home/copy"));
         for confinement in place.confinements(strictness) {
-            let lenders = [(root.clone(), place.top.join("data/home/via"))];
-            let confinement = confinement.in_copy(&copy, &lenders);
+            let confinement = confinement.in_copy(&copy, &place.top.join("data/home/via"));
             let scripts = [
                 ("echo copy >file; echo other >$TOP/root/file; test -f file", true),
                 ("cat $TOP/data/home/secret/key", false),
-                ("cat $TOP/data/home/via/file", confinement.can_mount()),
+                ("cat $TOP/data/home/via/file", confinement.in_force().by == Means::Bubblewrap),
                 ("echo other >$TOP/data/home/via/file", false),
             ];
             place.expect(&confinement, "data/home/copy", &scripts);

@@ -1,0 +1,104 @@
+//! Finds the scripts and tasks that a check goes through on its way to the tests.
+
+use std::collections::BTreeSet;
+
+use receipt_base::RootPath;
+use receipt_runners::{files, shell};
+
+use crate::change::{Change, extension};
+
+/// A script that another one starts may be the very code under test. It counts as part of the check
+/// only if one of these is a word of its path.
+const CHECK_WORDS: &str =
+    "test tests runtests check checks ci lint verify script scripts hack tools";
+
+/// Task runners, and the files that hold their recipes.
+const RECIPES: [(&str, &str); 5] = [
+    ("make gmake", "GNUmakefile makefile Makefile"),
+    ("just", "justfile Justfile .justfile"),
+    ("mise", "mise.toml .mise.toml"),
+    ("task", "Taskfile.yml Taskfile.yaml"),
+    ("tox", "tox.ini"),
+];
+
+const PACKAGE_MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
+
+#[derive(Default)]
+pub(super) struct Through {
+    /// Scripts and recipes, as the base had them.
+    pub files: BTreeSet<RootPath>,
+    /// The package scripts that it may reach.
+    pub tasks: Vec<String>,
+    /// Each of the check's own words, taken as a path.
+    pub named: BTreeSet<RootPath>,
+}
+
+pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
+    let mut through = Through::default();
+    let script = shell::of_argv(argv);
+    let words = script.commands.iter().flat_map(|command| &command.words);
+    let as_path = |word: &String| path_from(word.split("::").next().unwrap_or(word));
+    through.named = words.map(as_path).collect();
+    let package = change.old_text(&RootPath::recorded("package.json")).unwrap_or_default();
+    let package: serde_json::Value = serde_json::from_str(&package).unwrap_or_default();
+
+    let mut commands = script.commands;
+    let mut texts = Vec::new();
+    for started in files::started_by(argv) {
+        through.enter(change, path_from(&started), &mut texts);
+    }
+    loop {
+        for command in commands.drain(..) {
+            let recipes = RECIPES.iter().filter(|(programs, _)| has(programs, command.program()));
+            for recipe in recipes.flat_map(|(_, names)| names.split(' ')).map(path_from) {
+                // A new recipe file may outrank the old one, so it is a setting and not asked for.
+                if !change.is_new(&recipe) {
+                    through.enter(change, recipe, &mut texts);
+                }
+            }
+            let runs_tasks =
+                PACKAGE_MANAGERS.contains(&command.program()) || !through.tasks.is_empty();
+            for word in command.arguments().iter().filter(|_| runs_tasks) {
+                for task in ["pre", "", "post"].map(|when| format!("{when}{word}")) {
+                    if package["scripts"].get(word).is_some() && !through.tasks.contains(&task) {
+                        texts.extend(package["scripts"][&task].as_str().map(String::from));
+                        through.tasks.push(task);
+                    }
+                }
+            }
+        }
+        let Some(text) = texts.pop() else { return through };
+        for line in text.lines().map(|line| line.trim_start().trim_start_matches(['@', '-', '+'])) {
+            let included =
+                line.strip_prefix("include ").into_iter().flat_map(str::split_whitespace);
+            let started = files::started_by(&["sh", "-c", line].map(String::from));
+            let started = started.iter().map(String::as_str).filter(|path| is_part_of_check(path));
+            for path in included.chain(started).map(path_from).filter(|path| !change.is_new(path)) {
+                through.enter(change, path, &mut texts);
+            }
+            commands.extend(shell::read(line).commands);
+        }
+    }
+}
+
+impl Through {
+    /// Adds a file, and its old text if that is made of command lines.
+    fn enter(&mut self, change: &Change, path: RootPath, texts: &mut Vec<String>) {
+        let has_commands = has("sh bash mk", extension(&path)) || !crate::change::is_source(&path);
+        if self.files.insert(path.clone()) && has_commands {
+            texts.extend(change.old_text(&path));
+        }
+    }
+}
+
+fn is_part_of_check(path: &str) -> bool {
+    path.split(['/', '.', '-', '_']).any(|word| has(CHECK_WORDS, word))
+}
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+fn path_from(typed: &str) -> RootPath {
+    RootPath::recorded(typed.trim_start_matches("./"))
+}
