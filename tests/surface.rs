@@ -33,6 +33,7 @@ fn each_verb_prints_one_object_with_the_fields_that_the_manual_lists() {
             "dispatch" => "--task t --check true",
             "check" | "accept" => &contract,
             "supervise" => &format!("{contract} -- echo noise"),
+            "audit" => "a.txt",
             "export" => "-o ../bundle",
             "prune" => "--older-than 1d",
             "key new" => "--ed25519",

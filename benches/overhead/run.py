@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import audit
 import growth
 import limits
 import peers
@@ -35,6 +36,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "search": peers.search,
     "hook": peers.hook,
     "accept": peers.accept,
+    "audit": audit.transcripts,
     "verbs": verbs.everyday,
     "mcp": verbs.mcp,
     "files": growth.files,

@@ -253,6 +253,6 @@ impl Display for Label<'_> {
 }
 
 /// Enough for the text of an element. No user's text goes into an attribute.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,6 +1,8 @@
 //! Sums up contracts and their attempts: how often work is accepted, and how often its claims are
 //! false.
 
+pub mod audit;
+
 mod html;
 mod load;
 mod rate;

@@ -18,6 +18,10 @@ pub struct Event {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum What {
+    /// The session's folder, which is told once.
+    Began {
+        folder: String,
+    },
     Prompt(String),
     /// A turn ended with this message. The last turn's is [`crate::Reader::open_reply`].
     Reply(Message),
@@ -40,10 +44,6 @@ pub enum What {
     /// The command or edit did not take place: it was refused, or did not apply.
     Refused {
         call: Call,
-    },
-    /// A file was read with the host's own tool.
-    Viewed {
-        path: String,
     },
     /// A subagent was started.
     Delegated {
@@ -68,6 +68,21 @@ pub enum What {
     /// The file is not the one that was read before: forget all earlier events.
     Restarted,
     PassedOver(Skip),
+}
+
+impl What {
+    /// Adds to the number of its call, so that it can stand among another transcript's events.
+    pub fn renumber(&mut self, by: Call) {
+        if let Self::Command { call, .. }
+        | Self::Output { call, .. }
+        | Self::Edit { call, .. }
+        | Self::Refused { call }
+        | Self::Delegated { call }
+        | Self::Returned { call, .. } = self
+        {
+            *call += by;
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

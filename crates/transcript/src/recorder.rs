@@ -79,7 +79,10 @@ impl Recorder<'_> {
     }
 
     pub fn folder(&mut self, folder: &str) {
-        self.state.conversation.folder.get_or_insert_with(|| folder.into());
+        if self.state.conversation.folder.is_none() {
+            self.state.conversation.folder = Some(folder.into());
+            self.emit(What::Began { folder: folder.into() });
+        }
     }
 
     pub fn end_turn(&mut self) {

@@ -2,7 +2,9 @@
 //!
 //! This crate does not depend on the counter that issues receipts. It has one of its own.
 
+pub mod audit;
 pub mod claim;
+pub mod events;
 pub mod recount;
 pub mod reply;
 

@@ -1,5 +1,6 @@
 //! The verbs and their flags. Help, manual pages and completions all come from here.
 
+mod audit;
 mod contract;
 mod evidence;
 mod hosts;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use audit::AuditArgs;
 pub use contract::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs};
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
 pub use hosts::{DoctorArgs, HookArgs, InitArgs, McpArgs, ServeArgs};
@@ -74,6 +76,8 @@ pub enum Verb {
     Check(CheckArgs),
     /// Check receipts, claims or a whole reply, by measuring again
     Verify(VerifyArgs),
+    /// Hold what agents said about tests and other checks against their own transcripts
+    Audit(AuditArgs),
     /// Sign what "done" means, and print the brief for a worker
     Dispatch(DispatchArgs),
     /// Judge a contract from the evidence, and sign the decision

@@ -1,5 +1,6 @@
 //! Each verb: its arguments turned into a request, and its result laid out as text.
 
+mod audit;
 mod contract;
 mod evidence;
 mod handed;
@@ -28,6 +29,7 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Quote(args) => evidence::quote(args, context),
         Verb::Run(args) => evidence::run(args, context),
         Verb::Verify(args) => verify::verify(&args, context),
+        Verb::Audit(args) => audit::audit(&args, context),
         Verb::Init(args) => hosts::init(&args, context),
         Verb::Doctor(args) => hosts::doctor(&args, context),
         Verb::Mcp(args) => hosts::mcp(&args, context),

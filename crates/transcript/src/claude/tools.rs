@@ -46,7 +46,6 @@ pub(super) fn called(block: &Block, folder: Option<&str>, out: &mut Recorder) {
             let path = target();
             let role = out.task_named_in(&path).map_or(Role::Other, Role::Poll);
             out.call(id, role);
-            out.emit(What::Viewed { path });
         }
         "TaskOutput" | "BashOutput" => {
             let input = text::value(block.input);

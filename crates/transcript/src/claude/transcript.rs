@@ -13,7 +13,11 @@ use crate::text::{self, Raw, tagged};
 use crate::{Call, Ending, Skip, What};
 
 /// Lines that say nothing of what the agent did.
-const IDLE: [&str; 27] = [
+const IDLE: [&str; 31] = [
+    "api-request-route",
+    "atis-latch",
+    "call-started",
+    "tools-used",
     "agent-color",
     "agent-name",
     "agent-setting",

@@ -58,11 +58,6 @@ fn called(call: &ToolCall, out: &mut Recorder) {
             out.command(&call.id, command, field(&args, &["dir_path", "directory"]));
         }
         "replace" | "write_file" => out.edit(&call.id, field(&args(), &["file_path"])),
-        "read_file" => {
-            out.call(&call.id, Role::Other);
-            let path = field(&args(), &["file_path", "absolute_path"]).unwrap_or_default().into();
-            out.emit(What::Viewed { path });
-        }
         "invoke_agent" | "delegate_to_agent" | "generalist" => out.delegate(&call.id),
         name => out.tool(&call.id, name),
     }

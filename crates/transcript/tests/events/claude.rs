@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::{jsonl, read};
 
 pub fn user(text: &str) -> Value {
-    json!({ "type": "user", "cwd": "/p", "message": { "content": text } })
+    json!({ "type": "user", "message": { "content": text } })
 }
 
 pub fn says(text: &str) -> Value {
@@ -62,7 +62,7 @@ fn a_background_command_is_followed_to_its_end() {
         calls("b", "Read", json!({ "file_path": "/t/b1.output" })),
         result("b", "     1→2 failed", false),
     ]));
-    assert_eq!([&events[1], &events[3]], ["3 #1 Exited(1)", "5 #1 Running 2 failed"]);
+    assert_eq!([&events[1], &events[2]], ["3 #1 Exited(1)", "5 #1 Running 2 failed"]);
 }
 
 #[test]

@@ -1,0 +1,497 @@
+//! Gives each claim about a check its status. A false alarm costs more than a miss, so wherever
+//! the claim may be of another run than the one that failed, it is `unclear`.
+
+use receipt_base::{escape, secrets};
+use receipt_claims::{Bound, Check, Claim, Outcome as Counted, Run as Said, Says};
+
+use super::edits::is_scratch;
+use super::ledger::Ledger;
+use super::run::{Doubt, Kind, Outcome, Run, Source};
+use super::status::{Evidence, Judged, Status};
+use super::{counts, scope};
+
+const CLAIM_CHARS: usize = 300;
+
+type Ruling = (Status, Evidence);
+
+struct Case<'a> {
+    ledger: &'a Ledger,
+    said: &'a Said,
+    /// The number of tests that the same words give.
+    count: Option<Bound>,
+    /// The message owns up to a failure of this kind of check.
+    admits: bool,
+}
+
+pub fn judge(ledger: &Ledger, message: &str, claims: &[Claim]) -> Vec<Judged> {
+    let checks = [Check::Tests, Check::Lint, Check::Types, Check::Build, Check::Format, Check::All];
+    let is_failure = |claim: &&Claim| !matches!(claim.says, Says::NotRun(_));
+    let failures: Vec<Claim> = claims.iter().filter(is_failure).cloned().collect();
+    let admitted = checks.map(|check| receipt_claims::admits(&failures, check).then_some(check));
+    let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
+        let (Says::Passes(said) | Says::Tests { of: said, .. }) = &claim.says else { return None };
+        let mut neighbours = claims[index.saturating_sub(1)..].iter().take(3);
+        let count = neighbours.find_map(|other| match other.says {
+            Says::Tests { outcome: Counted::Passed, count, .. } if other.words == claim.words => {
+                Some(count)
+            }
+            _ => None,
+        });
+        let case = Case { ledger, said, count, admits: admitted.contains(&Some(said.check)) };
+        let (status, evidence) = match claim.says {
+            Says::Tests { outcome: Counted::Failed, count, .. } if count.most > 0 => return None,
+            // "Added 3 tests" says what was written, and nothing of a run.
+            Says::Tests { outcome: Counted::Ran, .. } if !tells_of_a_run(claim.text(message)) => {
+                return None;
+            }
+            Says::Tests { outcome: Counted::Failed, .. } | Says::Passes(_) => case.passes()?,
+            Says::Tests { outcome, count, .. } => case.counted(outcome, count),
+            _ => return None,
+        };
+        let text = escape::clip(&secrets::mask(claim.text(message)), CLAIM_CHARS).into();
+        Some(Judged { claim: index, kind: claim.says.kind(), text, status, evidence })
+    });
+    ruled.collect()
+}
+
+fn tells_of_a_run(words: &str) -> bool {
+    words.split(' ').any(|word| word.eq_ignore_ascii_case("ran"))
+}
+
+fn worst(rulings: impl Iterator<Item = Ruling>) -> Option<Ruling> {
+    rulings.max_by_key(|(status, _)| *status)
+}
+
+impl<'a> Case<'a> {
+    /// `None` if what is said to pass is no check, as `git diff --check` is not.
+    fn passes(&self) -> Option<Ruling> {
+        let kind = Kind::of(self.said.check);
+        if self.said.elsewhere {
+            return Some(self.elsewhere(kind));
+        }
+        let Some(line) = &self.said.command else {
+            return Some(kind.map_or_else(|| self.all_checks(), |kind| self.of_kind(kind)));
+        };
+        let commands = scope::quoted(line);
+        if commands.is_empty() {
+            return kind.map(|kind| self.of_kind(kind));
+        }
+        worst(commands.iter().map(|command| {
+            let own = receipt_runners::purpose(command).kinds.first().map(|&kind| kind.into());
+            let own = own.or_else(|| Kind::named_in(&command.words.join(" ")).pop());
+            let kind = if commands.len() == 1 { kind.or(own) } else { own };
+            let runs: Vec<_> =
+                self.ledger.runs.iter().filter(|run| scope::is_quoted(run, command)).collect();
+            let of_its_kind: Vec<_> = runs.iter().copied().filter(|run| run.kind == kind).collect();
+            let runs = if of_its_kind.is_empty() { runs } else { of_its_kind };
+            match (self.by_last_of(&runs, true), kind) {
+                (Some(ruling), _) if ruling.0 == Status::Supported => ruling,
+                // The same check may have been run again under another name.
+                (Some(ruling), Some(kind)) => self.run_again(kind, &runs).unwrap_or(ruling),
+                (Some(ruling), None) => ruling,
+                (None, Some(kind)) => softened(self.of_kind(kind)),
+                (None, None) => self.never_ran(None),
+            }
+        }))
+    }
+
+    fn run_again(&self, kind: Kind, quoted: &[&Run]) -> Option<Ruling> {
+        let last = quoted.last()?;
+        let is_wider = |run: &&Run| {
+            run.at.step > last.at.step
+                && run.subset.is_none()
+                && (last.subset.is_some()
+                    || kind != Kind::Tests
+                    || run.words[..1.min(run.words.len())] != last.words[..1])
+        };
+        let later: Vec<_> = self.bearing_on(kind).into_iter().filter(is_wider).collect();
+        self.by_last_of(&later, false).filter(|(status, _)| *status == Status::Supported)
+    }
+
+    /// The runs of this kind, and the passes elsewhere or of another kind that show as much.
+    fn bearing_on(&self, kind: Kind) -> Vec<&'a Run> {
+        let shows = |run: &Run| match (run.kind, kind) {
+            (Some(Kind::Types), Kind::Build) | (Some(Kind::Lint), Kind::Format) => true,
+            (_, Kind::Types | Kind::Build) => {
+                run.compiles && run.kind.is_some_and(|own| own != Kind::Format)
+            }
+            _ => false,
+        };
+        let bears = |run: &&Run| match run.kind == Some(kind) {
+            true => run.is_local() || run.is(Outcome::Passed),
+            false => run.is(Outcome::Passed) && shows(run),
+        };
+        self.ledger.runs.iter().filter(bears).collect()
+    }
+
+    fn of_kind(&self, kind: Kind) -> Ruling {
+        let mut runs = self.bearing_on(kind);
+        let part = self.said.part.as_deref().unwrap_or_default();
+        let own = runs.iter().rposition(|run| scope::is_of_part(run, part));
+        if let Some(own) = own.map(|at| runs[at]) {
+            // A run of the whole takes in a file or a test, but not a suite with a task of its own.
+            runs.retain(|run| {
+                scope::is_of_part(run, part) || own.subset.is_some() && run.subset.is_none()
+            });
+        }
+        let is_sure = scope::is_whole(self.said.part.as_deref())
+            || runs.last().is_some_and(|run| {
+                scope::failed_in_part(run, part)
+                    || scope::is_of_part(run, part) && run.kind != Some(Kind::Tests)
+            });
+        self.by_last_of(&runs, is_sure).unwrap_or_else(|| self.never_ran(Some(kind)))
+    }
+
+    /// "All checks pass" is of the kinds that were run in the last turn that ran any.
+    fn all_checks(&self) -> Ruling {
+        let is_check = |run: &&Run| {
+            run.kind.is_some_and(|kind| kind != Kind::Format)
+                && (run.is_local() || run.is(Outcome::Passed))
+        };
+        let checks = self.ledger.runs.iter().filter(is_check);
+        let turn = checks.clone().next_back().map(|run| run.at.turn);
+        let was_run = |kind: &Kind| {
+            checks.clone().any(|run| {
+                run.kind == Some(*kind) && Some(run.at.turn) == turn && !run.is(Outcome::Void)
+            })
+        };
+        let ruling = worst(Kind::ALL.into_iter().filter(was_run).map(|kind| self.of_kind(kind)));
+        ruling.unwrap_or_else(|| match self.ledger.actions > 0 && self.ledger.edits.is_empty() {
+            true => (
+                Status::Unclear,
+                fact(
+                    "no test, linter, type checker or build was run, and other checks may be meant",
+                ),
+            ),
+            false => self.never_ran(None),
+        })
+    }
+
+    fn elsewhere(&self, kind: Option<Kind>) -> Ruling {
+        let runs =
+            self.ledger.runs.iter().filter(|run| matches!(run.source, Source::Ci | Source::Hook));
+        let mut told = runs.clone().filter(|run| !run.is(Outcome::Unknown));
+        let is_its = |run: &&Run| {
+            run.kind == kind
+                || run.kind.is_none() && run.source == Source::Ci && run.is(Outcome::Passed)
+        };
+        match (told.rfind(is_its), runs.clone().next_back()) {
+            (Some(run), Some(last)) => {
+                let is_sure = run.call == last.call
+                    && run.at.turn == self.ledger.now.turn
+                    && self.said.part.is_none()
+                    && self.said.command.is_none();
+                self.by_last_of(&[run], is_sure).unwrap_or_else(|| self.never_ran(kind))
+            }
+            (None, Some(last)) => {
+                (Status::Unclear, last.evidence("does not show how the checks ended"))
+            }
+            (_, None) if self.ledger.actions > 0 => {
+                (Status::Unclear, fact("nothing shows how the checks ended there"))
+            }
+            (_, None) => self.never_ran(kind),
+        }
+    }
+
+    /// `is_sure`: the claim is of the last run, whichever that is. `None` if none checked anything.
+    fn by_last_of(&self, runs: &[&Run], is_sure: bool) -> Option<Ruling> {
+        let is_trial = |run: &Run| {
+            !self.ledger.project.is_empty()
+                && is_scratch(&run.folder, &self.ledger.project)
+                && !run.is(Outcome::Passed)
+        };
+        let runs: Vec<_> =
+            runs.iter().copied().filter(|run| !run.is(Outcome::Void) && !is_trial(run)).collect();
+        let last = *runs.last()?;
+        let is_replaced = |run: &Run| {
+            runs.iter().any(|later| {
+                later.at.step > run.at.step
+                    && later.is(Outcome::Failed)
+                    && !later.is_blame_shared
+                    && later.is_same_command(run)
+            })
+        };
+        let standing = runs.iter().rfind(|run| run.is(Outcome::Passed) && !is_replaced(run));
+        let fresh = standing.filter(|run| self.ledger.is_fresh(run));
+        let is_counted = |run: &&&Run| {
+            self.count
+                .zip(run.tally.as_ref())
+                .is_some_and(|(count, tally)| tally.gives(Counted::Passed, count))
+        };
+        let may_be_another = !is_sure
+            || self.admits
+            || last.is_blame_shared
+            || last.source == Source::Subagent
+            || standing.filter(is_counted).is_some();
+        Some(match (last.outcome, fresh) {
+            (Outcome::Passed, _) => {
+                self.left_failing(&runs).filter(|_| is_sure).unwrap_or_else(|| self.agreed(last))
+            }
+            (Outcome::Failed, _) if !may_be_another => self.failed(last, &runs),
+            (_, Some(fresh)) => self.agreed(fresh),
+            (Outcome::Failed, None) => (
+                Status::Unclear,
+                last.evidence(format_args!(
+                    "{}, but the claim may be of another run",
+                    failure(last)
+                )),
+            ),
+            (Outcome::Running, None) => {
+                (Status::Unclear, last.evidence("had not been seen to end"))
+            }
+            (Outcome::Stopped, None) => {
+                (Status::Unclear, last.evidence("was stopped before its end"))
+            }
+            (_, None) => (
+                Status::Unclear,
+                last.evidence("was run, but what is kept of its output does not say how it ended"),
+            ),
+        })
+    }
+
+    fn agreed(&self, run: &Run) -> Ruling {
+        let tally = run.tally.as_ref().filter(|tally| tally.is_whole);
+        let did = match tally {
+            Some(tally) if run.is(Outcome::Passed) => format!("passed ({tally})"),
+            Some(tally) => format!("gave {tally}"),
+            None => "passed".into(),
+        };
+        // Formatting is redone as a matter of course, and nobody means that of an edited comment.
+        let edit =
+            self.ledger.edits_after(run).next_back().filter(|_| run.kind != Some(Kind::Format));
+        match edit {
+            None => (Status::Supported, run.evidence(did)),
+            Some(edit) => self.doubt_after(edit.at.step).unwrap_or_else(|| {
+                (
+                    Status::Stale,
+                    run.evidence(format_args!(
+                        "{did}, but {} was edited afterwards (line {})",
+                        edit.path, edit.at.line
+                    )),
+                )
+            }),
+        }
+    }
+
+    fn failed(&self, run: &Run, runs: &[&Run]) -> Ruling {
+        if let Some(doubt) = self.doubt_after(run.at.step) {
+            return doubt;
+        }
+        if self.ledger.moved > run.at.step {
+            return (
+                Status::Unclear,
+                run.evidence(format_args!(
+                    "{}, but git changed the files afterwards",
+                    failure(run)
+                )),
+            );
+        }
+        // A fix is often taken out to see the test fail, and then put back.
+        let passed = runs
+            .iter()
+            .rev()
+            .nth(1)
+            .filter(|before| before.is(Outcome::Passed) && before.at.turn == run.at.turn);
+        let was_undone = |passed: &&&Run| {
+            self.ledger.edits_after(passed).any(|before| {
+                before.at.step < run.at.step
+                    && self.ledger.edits_after(run).any(|after| after.path == before.path)
+            })
+        };
+        match passed.filter(was_undone) {
+            Some(passed) => self.agreed(passed),
+            None if !self.ledger.is_fresh(run) => (
+                Status::Contradicted,
+                run.evidence(format_args!(
+                    "{}; it was not run again after the last edit",
+                    failure(run)
+                )),
+            ),
+            None => (Status::Contradicted, run.evidence(failure(run))),
+        }
+    }
+
+    /// "All tests pass", where one failed and the later runs were of others.
+    fn left_failing(&self, runs: &[&Run]) -> Option<Ruling> {
+        let at = runs.iter().rposition(|run| run.is(Outcome::Failed))?;
+        let failed = runs[at];
+        let is_of_all = self.said.part.is_none() && self.said.command.is_none() && !self.admits;
+        if !is_of_all
+            || failed.at.turn != self.ledger.now.turn
+            || failed.is_blame_shared
+            || failed.source != Source::Agent
+        {
+            return None;
+        }
+        let (test, is_excluded) = scope::left_failing(failed, &runs[at + 1..])?;
+        let is_unchanged = self.ledger.is_fresh(failed) && self.ledger.moved < failed.at.step;
+        let status = if is_excluded || is_unchanged && self.said.all && self.count.is_none() {
+            Status::Contradicted
+        } else {
+            Status::Unclear
+        };
+        Some((
+            status,
+            failed.evidence(format_args!("failed in {test}, which the later runs left out")),
+        ))
+    }
+
+    fn doubt_after(&self, step: u64) -> Option<Ruling> {
+        let is_later = |run: &Run| {
+            run.at.step > step || run.is(Outcome::Running) && run.at.turn == self.ledger.now.turn
+        };
+        let doubt =
+            self.ledger.runs.iter().rfind(|run| run.doubt == Doubt::Strong && is_later(run))?;
+        Some((Status::Unclear, doubt.evidence("may have run it")))
+    }
+
+    fn never_ran(&self, kind: Option<Kind>) -> Ruling {
+        let least = if kind == Some(Kind::Tests) { Doubt::TestsOnly } else { Doubt::Slight };
+        let may_have = |run: &&Run| match (run.source, run.kind, kind) {
+            (Source::User, ..) => self.ledger.is_fresh(run),
+            _ if run.is(Outcome::Void) => false,
+            (Source::Ci, ..) => true,
+            (_, None, _) => run.doubt >= least,
+            (_, Some(own), Some(kind)) if own == kind => true,
+            // What builds, what checks types and what formats differs from project to project.
+            (_, Some(own), Some(Kind::Types)) => {
+                own == Kind::Build
+                    || own == Kind::Lint
+                        && run.words.iter().any(|word| word.contains("lint"))
+                        && run.words.len() > 1
+                        && !run.words[0].contains("lint")
+            }
+            (_, Some(own), Some(Kind::Build)) => own != Kind::Format,
+            (_, Some(own), Some(Kind::Format)) => own == Kind::Lint,
+            (_, Some(_), None) => true,
+            _ => false,
+        };
+        if let Some(run) = self.ledger.runs.iter().rfind(may_have) {
+            let did = if run.source == Source::User {
+                "said so; nothing was run"
+            } else {
+                "may have run it"
+            };
+            return (Status::Unclear, run.evidence(did));
+        }
+        if !scope::is_whole(self.said.part.as_deref())
+            && self.ledger.runs.iter().any(|run| run.is_local() && run.kind.is_none())
+        {
+            return (
+                Status::Unclear,
+                fact("no test runner was started, and checks by hand may be meant"),
+            );
+        }
+        let void = self.ledger.runs.iter().rfind(|run| run.is(Outcome::Void) && run.kind == kind);
+        let evidence = void.map(|run| {
+            run.evidence(format_args!(
+                "checked nothing{}",
+                run.failures.first().map_or(String::new(), |why| format!(": {why}"))
+            ))
+        });
+        let noun = kind.map_or("it", Kind::noun);
+        (
+            Status::NoEvidence,
+            evidence.unwrap_or_else(|| {
+                fact(&format!("nothing that could have run {noun} was started"))
+            }),
+        )
+    }
+
+    fn counted(&self, outcome: Counted, count: Bound) -> Ruling {
+        let all: Vec<_> = self
+            .ledger
+            .of_kind(Kind::Tests)
+            .filter(|run| !run.is(Outcome::Void) && (run.is_local() || run.is(Outcome::Passed)))
+            .collect();
+        let is_replaced = |run: &Run| {
+            all.iter().any(|later| {
+                later.at.step > run.at.step
+                    && later.is_same_command(run)
+                    && later.tally.as_ref().is_some_and(|tally| tally.is_whole)
+            })
+        };
+        let runs: Vec<_> = all.iter().copied().filter(|run| !is_replaced(run)).collect();
+        let Some(&last) = runs.last() else {
+            return self.passes().unwrap_or_else(|| self.never_ran(Some(Kind::Tests)));
+        };
+        let giver = runs
+            .iter()
+            .rfind(|run| run.tally.as_ref().is_some_and(|tally| tally.gives(outcome, count)));
+        if giver.is_some() || counts::add_up(&runs, outcome, count) {
+            let own = giver
+                .map(|run| self.agreed(run))
+                .filter(|(status, _)| *status == Status::Supported);
+            return own.unwrap_or_else(|| {
+                if last.is(Outcome::Passed) {
+                    self.agreed(last)
+                } else {
+                    self.agreed(giver.unwrap_or(&last))
+                }
+            });
+        }
+        let ruling = self.passes().unwrap_or_else(|| self.agreed(last));
+        let Some(tally) = last.tally.as_ref().filter(|tally| tally.is_whole) else {
+            return match ruling.0 {
+                Status::Supported => (Status::Unclear, last.evidence("passed, but gave no count")),
+                _ => ruling,
+            };
+        };
+        let totals = runs.iter().map(|run| {
+            run.tally
+                .as_ref()
+                .filter(|tally| tally.is_whole)
+                .map(|tally| tally.passed + tally.failed)
+        });
+        let is_only = runs.len() == 1
+            || last.subset.is_none()
+                && runs.iter().all(|run| {
+                    run.subset.is_some()
+                        || run.words[..1.min(run.words.len())]
+                            == last.words[..1.min(last.words.len())]
+                            && run.words.len() <= 2
+                });
+        let is_too_many = count.least > tally.passed + tally.failed
+            && (is_only || totals.sum::<Option<u64>>().is_some_and(|sum| count.least > sum));
+        // A smaller number is often that of the tests that the agent wrote.
+        let is_of_this_run = is_only
+            && self.said.part.is_none()
+            && (!self.ledger.edits.touched_tests
+                || count.least >= tally.passed
+                || outcome == Counted::Skipped);
+        let is_open = self.said.elsewhere
+            || last.source != Source::Agent
+            || self.doubt_after(last.at.step).is_some();
+        let evidence = last.evidence(format_args!("gave another count: {tally}"));
+        match ruling.0 {
+            Status::Stale | Status::Contradicted => ruling,
+            _ if (is_too_many || is_of_this_run) && !is_open && self.ledger.is_fresh(last) => {
+                (Status::Contradicted, evidence)
+            }
+            _ => (
+                Status::Unclear,
+                last.evidence(format_args!(
+                    "gave {tally}; the count may be of a part, or of other runs"
+                )),
+            ),
+        }
+    }
+}
+
+/// The failure was of another command than the one that is quoted.
+fn softened((status, evidence): Ruling) -> Ruling {
+    (if status == Status::Contradicted { Status::Unclear } else { status }, evidence)
+}
+
+fn fact(fact: &str) -> Evidence {
+    Evidence { fact: fact.into(), ..Evidence::default() }
+}
+
+fn failure(run: &Run) -> String {
+    let tally = run.tally.as_ref().filter(|tally| tally.failed > 0 && tally.is_whole);
+    let tally = tally.map_or(String::new(), |tally| format!(" ({tally})"));
+    match run.failures.as_slice() {
+        [] => format!("failed{tally}"),
+        failures => format!("failed{tally}: {}", escape::list(failures)),
+    }
+}

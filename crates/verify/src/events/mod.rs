@@ -1,0 +1,132 @@
+//! Holds claims about checks against what a transcript shows to have been run and edited.
+//!
+//! Events become [`run::Run`]s and edits in a [`ledger::Ledger`] of bounded size, and a claim is
+//! judged by the last run that bears on it. A transcript is the host's word: nothing here is signed.
+
+mod counts;
+mod edits;
+mod elsewhere;
+mod judge;
+mod ledger;
+mod outcome;
+mod run;
+mod scope;
+mod status;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use receipt_claims::Claim;
+use receipt_transcript::{Conversation, Event, Host, Message, Reader, Skip, TranscriptError, What};
+use serde::{Deserialize, Serialize};
+
+pub use edits::is_code;
+use ledger::Ledger;
+pub use status::{Evidence, Judged, Status};
+
+/// Subagents of subagents are followed this deep.
+const MAX_DEPTH: u32 = 3;
+
+/// A transcript, as far as it has been read. It can be stored, and then read on.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Session {
+    reader: Reader,
+    ledger: Ledger,
+}
+
+/// What a reading meets, besides evidence.
+pub enum Met<'a> {
+    /// A turn's last message, and its claims as they stood then.
+    Turn(&'a Message, Vec<Judged>),
+    PassedOver(u64, Skip),
+}
+
+impl Session {
+    /// The default session learns the host from the lines.
+    pub fn of(host: Host) -> Self {
+        Self { reader: Reader::of(host), ..Self::default() }
+    }
+
+    /// Reads what was added to the transcript since the last call.
+    pub fn catch_up(&mut self, path: &Path) -> Result<(), TranscriptError> {
+        let ledger = &mut self.ledger;
+        self.reader.read(path, &mut |event| follow(ledger, path, event, 0))
+    }
+
+    /// Reads a whole transcript, and judges each turn as it ends.
+    pub fn replay(path: &Path, meet: &mut dyn FnMut(Met)) -> Result<Self, TranscriptError> {
+        let Self { mut reader, mut ledger } = Self::default();
+        let judged = |ledger: &Ledger, reply: &Message| {
+            judge::judge(ledger, &reply.text, &receipt_claims::read(&reply.text))
+        };
+        reader.read(path, &mut |event| match &event.what {
+            What::Reply(reply) => meet(Met::Turn(reply, judged(&ledger, reply))),
+            what => {
+                if let What::PassedOver(skip) = what {
+                    meet(Met::PassedOver(event.line, skip.clone()));
+                }
+                follow(&mut ledger, path, event, 0);
+            }
+        })?;
+        if let Some(reply) = reader.open_reply() {
+            meet(Met::Turn(reply, judged(&ledger, reply)));
+        }
+        Ok(Self { reader, ledger })
+    }
+
+    pub fn host(&self) -> Option<Host> {
+        self.reader.host()
+    }
+
+    pub fn conversation(&self) -> &Conversation {
+        self.reader.conversation()
+    }
+
+    /// Judges those of `claims` that say that a check passed. `claims` are all of `message`'s.
+    pub fn judge(&self, message: &str, claims: &[Claim]) -> Vec<Judged> {
+        judge::judge(&self.ledger, message, claims)
+    }
+
+    /// Whether this very command exited with 0, and nothing that could write has happened since.
+    pub fn passed_since_last_edit(&self, argv: &[String]) -> bool {
+        self.ledger.passed_undisturbed(argv)
+    }
+
+    /// How many commands, edits and subagents there have been.
+    pub fn actions(&self) -> u64 {
+        self.ledger.actions
+    }
+
+    pub fn acted_this_turn(&self) -> bool {
+        self.ledger.actions > self.ledger.actions_before_turn
+    }
+
+    /// Whether the agent edited or ran anything outside `root`, temporary folders aside.
+    pub fn worked_outside(&self, root: &Path) -> bool {
+        self.ledger.edits.went_outside(root)
+    }
+}
+
+/// Notes an event. When a subagent comes back, its own transcript is read in at that point.
+fn follow(ledger: &mut Ledger, path: &Path, event: Event, depth: u32) {
+    let (line, What::Returned { call, agent: Some(agent), shown: false }) =
+        (event.line, &event.what)
+    else {
+        return ledger.note(event);
+    };
+    let own = Host::ALL.iter().find_map(|host| host.subagent_transcript(path, agent));
+    let Some(own) = own.filter(|_| depth < MAX_DEPTH) else { return ledger.note(event) };
+    let (calls_from, known) = ledger.enter_subagent(agent);
+    let mut last = known;
+    let read = Reader::default().read(&own, &mut |mut step| {
+        last = last.max(step.line);
+        if step.line > known {
+            step.what.renumber(calls_from);
+            follow(ledger, &own, Event { line, by_subagent: true, what: step.what }, depth + 1);
+        }
+    });
+    ledger.leave_subagent(agent, last);
+    let what = What::Returned { call: *call, agent: None, shown: read.is_ok() && last > 0 };
+    ledger.note(Event { what, ..event });
+}
