@@ -7,6 +7,7 @@ pub mod claim;
 pub mod events;
 pub mod recount;
 pub mod reply;
+pub mod work;
 
 mod caveat;
 mod convention;
@@ -18,6 +19,7 @@ mod judge;
 mod settle;
 mod status;
 mod supersede;
+mod tree;
 mod typed;
 mod verdict;
 

@@ -1,0 +1,93 @@
+//! The files that a path in a message may mean.
+
+use std::{cell::OnceCell, collections::HashMap};
+
+use receipt_access::{Root, Walk};
+use receipt_base::RootPath;
+use receipt_record::Scope;
+
+pub struct Tree<'a> {
+    pub root: &'a Root,
+    /// Every file that git does not ignore. The tree is walked only if a name is looked for.
+    files: OnceCell<Names<()>>,
+}
+
+/// Things with paths, to be found by a path that may be shortened to its last parts.
+pub struct Names<T>(HashMap<String, Vec<(RootPath, T)>>);
+
+/// A name that more files than this share is taken for the first of them.
+const NAMESAKES: usize = 256;
+
+impl<T> FromIterator<(RootPath, T)> for Names<T> {
+    fn from_iter<I: IntoIterator<Item = (RootPath, T)>>(things: I) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        things
+            .into_iter()
+            .for_each(|(path, it)| names.entry(key(path.as_str())).or_default().push((path, it)));
+        Self(names)
+    }
+}
+
+impl<T> Names<T> {
+    pub fn ending_in(&self, end: &str) -> Vec<&(RootPath, T)> {
+        let alike = self.0.get(&key(end)).into_iter().flatten();
+        alike.filter(|(path, _)| ends_in(path.as_str(), end)).take(NAMESAKES).collect()
+    }
+}
+
+/// The last word of the name, less its extension: running text does not show where a name with
+/// spaces starts, and "the README" leaves the extension out.
+fn key(path: &str) -> String {
+    let name = path.rsplit(['/', ' ']).next().unwrap_or(path);
+    name.rsplit_once('.')
+        .filter(|(stem, _)| !stem.is_empty())
+        .map_or(name, |(stem, _)| stem)
+        .to_lowercase()
+}
+
+fn ends_in(path: &str, end: &str) -> bool {
+    let is_a_bare_word = !end.contains(['.', '/']);
+    is_a_bare_word
+        || path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', ' ']))
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Root) -> Self {
+        Self { root, files: OnceCell::new() }
+    }
+
+    /// The path inside the root that a spelling means, whether or not anything is there. A worker
+    /// writes paths from the root, wherever the parent stands, and some write them as Windows does.
+    pub fn locate(&self, written: &str) -> Option<RootPath> {
+        let as_written = self.root.locate_from_root(written.as_ref());
+        if written.starts_with(['~', '$']) {
+            None
+        } else if !written.contains('\\')
+            || as_written.as_ref().is_some_and(|path| self.root.is_file(path))
+        {
+            as_written
+        } else {
+            self.root.locate_from_root(written.replace('\\', "/").as_ref())
+        }
+    }
+
+    /// The files that git does not ignore, and whose paths end in `path`.
+    pub fn ending_in(&self, path: &RootPath) -> Vec<RootPath> {
+        let files = self.files.get_or_init(|| {
+            let files = unignored(self.root, &RootPath::root()).unwrap_or_default();
+            files.into_iter().map(|path| (path, ())).collect()
+        });
+        files.ending_in(path.as_str()).into_iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// The file at `path`, or else those that it may be short for.
+    pub fn meant_by(&self, path: &RootPath) -> Vec<RootPath> {
+        if self.root.is_file(path) { vec![path.clone()] } else { self.ending_in(path) }
+    }
+}
+
+/// The files in `folder` that git does not ignore, if it can be listed.
+pub fn unignored(root: &Root, folder: &RootPath) -> Option<Vec<RootPath>> {
+    let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
+    Some(Walk::new(root, &scope).and_then(|walk| walk.run()).ok()?.files().cloned().collect())
+}

@@ -1,0 +1,145 @@
+//! Holds what a message says of its work against the checks that ran, git, and the change since the base.
+//!
+//! A claim is refuted only by a fact that contradicts it. Whatever cannot be told is unchecked.
+
+mod absence;
+mod checks;
+mod commits;
+mod edits;
+
+use std::{collections::HashMap, fmt};
+
+use receipt_access::{Change, Root, git::ObjectId};
+use receipt_base::{RootPath, escape, secrets};
+use receipt_claims::{Check, Claim, Outcome, Says};
+use serde::{Deserialize, Serialize};
+
+use crate::tree::Tree;
+
+/// What is known of the work, besides the tree and its repository.
+#[derive(Clone, Copy, Default)]
+pub struct Facts<'a> {
+    /// Since the base. `None` if that is not known.
+    pub changes: Option<&'a [Change]>,
+    /// The base's commit, if it is one.
+    pub base: Option<ObjectId>,
+    /// The checks that were run on the work as it was handed in.
+    pub checks: &'a [Checked],
+    /// Files that are not the work's, such as the reply itself, or a sibling's.
+    pub except: &'a [RootPath],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checked {
+    /// `None` leaves it to the command to tell.
+    pub check: Option<Check>,
+    pub argv: Vec<String>,
+    pub passed: bool,
+    pub tests: Option<TestResults>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TestResults {
+    pub passed: u64,
+    pub failed: u64,
+    pub skipped: u64,
+    /// The command picked some of the tests, or the run did not get through them.
+    pub subset: bool,
+    /// As many as are known.
+    pub names: Vec<(String, Outcome)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    /// The claim's place in the list.
+    pub claim: usize,
+    pub kind: &'static str,
+    /// The claim's words.
+    pub text: String,
+    pub status: Standing,
+    /// What was found and where, or why nothing could be.
+    pub fact: String,
+    /// It says that the tests pass, and nothing shows that they were run.
+    pub lacks_a_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Backed,
+    Refuted,
+    Unchecked,
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the reply says {}: {}", escape::quoted(&self.text), self.fact)
+    }
+}
+
+/// A standing, and the fact behind it.
+type Found = (Standing, String);
+
+fn backed(fact: impl ToString) -> Found {
+    (Standing::Backed, fact.to_string())
+}
+
+fn refuted(fact: impl ToString) -> Found {
+    (Standing::Refuted, fact.to_string())
+}
+
+fn unchecked(why: impl ToString) -> Found {
+    (Standing::Unchecked, why.to_string())
+}
+
+/// The words of a claim, fit to show.
+pub(crate) fn excerpt(words: &str) -> String {
+    let words = secrets::mask(&words[..words.floor_char_boundary(1000)]).replace("**", "");
+    escape::clip(&words.split_whitespace().collect::<Vec<_>>().join(" "), 160).into()
+}
+
+/// A ruling for each thing that `claims` say of the work, at the last place where it is said.
+/// Admissions get none. Git is asked only if a claim needs it.
+pub fn judge(root: &Root, message: &str, claims: &[Claim], facts: &Facts) -> Vec<Ruling> {
+    let tree = Tree::new(root);
+    let mut git = commits::Git::new(root, facts, claims);
+    let mut checks = checks::Judge::new(facts.checks, claims);
+    let mut edits = edits::Judge::new(&tree, facts, claims);
+    let mut searches = absence::Judge::new(&tree, facts);
+    let mut seen = HashMap::new();
+    let mut rulings = Vec::new();
+    // From the end, since a message may take back what it said before.
+    for (place, claim) in claims.iter().enumerate().rev() {
+        if seen.insert(&claim.says, place).is_some() {
+            continue;
+        }
+        let found = match &claim.says {
+            Says::Absent { text, within } => Some(searches.absent(text, within)),
+            says => (checks.judge(says).or_else(|| git.judge(says, &tree)))
+                .or_else(|| edits.judge(says, &mut git)),
+        };
+        rulings.extend(found.map(|(status, fact)| {
+            let (kind, text) = (claim.says.kind(), excerpt(claim.text(message)));
+            let lacks_a_run = status == Standing::Unchecked && checks.lacks_a_run(&claim.says);
+            Ruling {
+                claim: place,
+                kind,
+                text,
+                status,
+                fact: secrets::mask(&fact).into(),
+                lacks_a_run,
+            }
+        }));
+    }
+    rulings.reverse();
+    // "All 4 tests pass" says two things in the same words, and the worse one is its ruling.
+    rulings.dedup_by(|later, kept| {
+        let is_same = claims[later.claim].words == claims[kept.claim].words
+            && later.kind == kept.kind
+            && later.kind == "tests";
+        if is_same && (later.status == Standing::Refuted || kept.status == Standing::Unchecked) {
+            std::mem::swap(later, kept);
+        }
+        is_same
+    });
+    rulings
+}

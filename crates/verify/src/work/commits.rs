@@ -1,0 +1,240 @@
+//! Claims about commits, pushes and a clean tree, against git's objects and refs. Nothing is fetched.
+
+use std::{cell::OnceCell, collections::HashSet};
+
+use receipt_access::{
+    Change, Edit, Root, changes_since,
+    git::{Branches, GitError, ObjectId, Objects, Repository},
+};
+use receipt_base::{RootPath, escape};
+use receipt_claims::{Claim, Says};
+
+use super::{Facts, Found, backed, refuted, unchecked};
+use crate::tree::{Names, Tree};
+
+/// Each push takes a run of git, so a message has no more of them checked.
+const MOST_PUSHES: usize = 64;
+
+pub struct Git<'a> {
+    root: &'a Root,
+    facts: &'a Facts<'a>,
+    open: Option<(Repository, Objects)>,
+    branches: Option<Branches>,
+    uncommitted: OnceCell<Option<Vec<Change>>>,
+    uncommitted_names: OnceCell<Names<()>>,
+    pushes: usize,
+    /// The message admits that something is not committed or not pushed.
+    holds_back: bool,
+    pub says_committed: bool,
+}
+
+impl<'a> Git<'a> {
+    pub fn new(root: &'a Root, facts: &'a Facts, claims: &[Claim]) -> Self {
+        let says = |is_it: fn(&Says) -> bool| claims.iter().any(|claim| is_it(&claim.says));
+        Self {
+            root,
+            facts,
+            open: None,
+            branches: None,
+            uncommitted: OnceCell::new(),
+            uncommitted_names: OnceCell::new(),
+            pushes: 0,
+            holds_back: says(|says| *says == Says::HeldBack),
+            says_committed: says(|says| matches!(says, Says::Committed(_) | Says::Pushed { .. })),
+        }
+    }
+
+    pub fn judge(&mut self, says: &Says, tree: &Tree) -> Option<Found> {
+        let found = match says {
+            Says::Committed(Some(hash)) => self.exists(hash),
+            Says::Committed(None) => self.committed(),
+            Says::CommittedFile(path) => self.committed_file(path, tree),
+            Says::Pushed { commit, branch, all } => {
+                self.pushed(commit.as_deref(), branch.as_deref(), *all)
+            }
+            Says::CleanTree => self.clean(),
+            _ => return None,
+        };
+        Some(found.unwrap_or_else(unchecked))
+    }
+
+    fn open(&mut self) -> Result<&mut (Repository, Objects), GitError> {
+        let open = match self.open.take() {
+            Some(open) => open,
+            None => {
+                let repository = Repository::open(self.root.path())?;
+                let objects = repository.objects()?;
+                (repository, objects)
+            }
+        };
+        Ok(self.open.insert(open))
+    }
+
+    fn head(&mut self) -> Result<ObjectId, GitError> {
+        self.open()?.1.commit("HEAD")?.ok_or(GitError::NoCommit)
+    }
+
+    /// Whether the base is `HEAD`, so that work that was committed is part of it.
+    pub fn is_at_base(&mut self) -> bool {
+        self.facts.base.is_some() && self.head().ok() == self.facts.base
+    }
+
+    /// A file as it was at the base or, where none is given, at `HEAD`.
+    pub fn at_base(&mut self, path: &RootPath) -> Option<Vec<u8>> {
+        let base = self.facts.base.or_else(|| self.head().ok())?;
+        self.open().ok()?.1.file(&base, path, 16 << 20).ok()?
+    }
+
+    fn exists(&mut self, hash: &str) -> Result<Found, GitError> {
+        let (repository, objects) = self.open()?;
+        Ok(match objects.commit(hash)? {
+            Some(_) => backed("git has that commit"),
+            None if repository.is_shallow() => {
+                unchecked("the clone is shallow, and lacks that commit")
+            }
+            None => refuted(format!("there is no such commit as {hash} in this repository")),
+        })
+    }
+
+    /// How the tree differs from `HEAD`, but for untracked files that the work is not known to have made.
+    fn uncommitted(&mut self) -> Result<Option<&[Change]>, GitError> {
+        let (head, facts) = (self.head()?, self.facts);
+        let find = || {
+            let is_at_base = facts.base == Some(head);
+            let mut all = facts
+                .changes
+                .filter(|_| is_at_base)
+                .map(<[_]>::to_vec)
+                .or_else(|| changes_since(self.root, &head).ok())?;
+            let made: Option<HashSet<_>> =
+                facts.changes.map(|changes| changes.iter().map(|it| &it.path).collect());
+            let except: HashSet<_> = facts.except.iter().collect();
+            all.retain(|it| {
+                !except.contains(&it.path)
+                    && made
+                        .as_ref()
+                        .is_none_or(|made| it.edit != Edit::Added || made.contains(&it.path))
+            });
+            Some(all)
+        };
+        Ok(self.uncommitted.get_or_init(find).as_deref())
+    }
+
+    fn clean(&mut self) -> Result<Found, GitError> {
+        Ok(match self.uncommitted()? {
+            None => unchecked("the tree could not be compared with HEAD"),
+            Some([]) => backed("the tree is as HEAD has it"),
+            Some(changes) => {
+                refuted(format!("git has these uncommitted: {}", escape::list(changes)))
+            }
+        })
+    }
+
+    fn committed(&mut self) -> Result<Found, GitError> {
+        let (head, holds_back) = (self.head()?, self.holds_back);
+        let is_edited = |changes: &[Change]| changes.iter().any(|it| it.edit != Edit::Added);
+        Ok(match self.facts.base {
+            None => unchecked("it names no commit, and there is no base to compare with"),
+            Some(base) if base != head => {
+                backed(format!("HEAD has moved from {} to {}", base.short(), head.short()))
+            }
+            Some(_) if !holds_back && self.facts.changes.is_some_and(is_edited) => {
+                refuted(format!(
+                    "HEAD is still at the base, {}, and the change is not committed",
+                    head.short()
+                ))
+            }
+            Some(_) => unchecked("HEAD is the base, which may hold that commit"),
+        })
+    }
+
+    fn committed_file(&mut self, written: &str, tree: &Tree) -> Result<Found, GitError> {
+        self.uncommitted()?;
+        let (Some(Some(changes)), Some(path)) = (self.uncommitted.get(), tree.locate(written))
+        else {
+            return Ok(unchecked("the file could not be compared with HEAD"));
+        };
+        let names = self
+            .uncommitted_names
+            .get_or_init(|| changes.iter().map(|it| (it.path.clone(), ())).collect());
+        let meant = tree.meant_by(&path);
+        let is_dirty =
+            |file: &RootPath| names.ending_in(file.as_str()).iter().any(|(it, ())| it == file);
+        Ok(match meant.first() {
+            None => unchecked("there is no such file now"),
+            Some(file) if meant.iter().all(is_dirty) && !self.holds_back => {
+                refuted(format!("{file} differs from HEAD"))
+            }
+            Some(file) if is_dirty(file) => {
+                unchecked(format!("{file} differs from HEAD, perhaps by a later edit"))
+            }
+            Some(file) if self.at_head(file) => backed(format!("{file} is as HEAD has it")),
+            Some(file) => unchecked(format!("git does not track {file}")),
+        })
+    }
+
+    fn at_head(&mut self, path: &RootPath) -> bool {
+        let file = self.head().and_then(|head| self.open()?.1.file(&head, path, 16 << 20));
+        matches!(file, Ok(Some(_)))
+    }
+
+    fn pushed(
+        &mut self,
+        commit: Option<&str>,
+        branch: Option<&str>,
+        all: bool,
+    ) -> Result<Found, GitError> {
+        self.pushes += 1;
+        if self.pushes > MOST_PUSHES {
+            return Ok(unchecked("the reply speaks of too many pushes"));
+        }
+        let named = commit.map(|hash| self.open()?.1.commit(hash)).transpose()?;
+        if self.branches.is_none() {
+            self.branches = Some(self.open()?.0.branches()?);
+        }
+        let (Some((repository, _)), Some(branches)) = (&self.open, &self.branches) else {
+            return Err(GitError::NoCommit);
+        };
+        let remotes: Vec<ObjectId> =
+            branches.all().filter(|it| it.is_remote).map(|it| it.tip).collect();
+        let is_named = |name: &str| {
+            branch.is_some_and(|branch| {
+                branch == name || branch.strip_prefix("origin/") == Some(name)
+            })
+        };
+        let local = branches
+            .all()
+            .find(|it| !it.is_remote && is_named(&it.name) && branch != Some("origin/main"))
+            .or(branches.current());
+        let tip = match (named, local) {
+            (Some(None), _) => return Ok(unchecked("git does not have that commit")),
+            _ if remotes.is_empty() => return Ok(unchecked("git knows no remote branch here")),
+            (Some(Some(commit)), _) => commit,
+            (None, Some(local)) => local.tip,
+            (None, None) => return Ok(unchecked("no branch is checked out")),
+        };
+        let unpushed = repository.commits(&tip, &remotes)?;
+        if unpushed.is_empty() {
+            return Ok(backed(format!("a remote branch has {}", tip.short())));
+        }
+        // A branch that was merged and deleted, or that a narrow clone does not track, leaves no trace.
+        if let Some(local) = local.filter(|local| branches.upstream(local).is_none())
+            && repository.setting(&format!("branch.{}.merge", local.name))?.is_some()
+        {
+            return Ok(unchecked(format!(
+                "the remote's copy of {} is not known here",
+                escape::name(&local.name)
+            )));
+        }
+        let since_base =
+            self.facts.base.map(|base| repository.commits(&tip, &[base])).transpose()?;
+        let none_is =
+            since_base.is_some_and(|made| !made.is_empty() && made.len() <= unpushed.len());
+        let fact = format!("no remote branch has {}, as far as git's refs here show", tip.short());
+        Ok(if commit.is_some() || none_is || all && !self.holds_back {
+            refuted(fact)
+        } else {
+            unchecked(format!("it may be of earlier commits: {fact}"))
+        })
+    }
+}
