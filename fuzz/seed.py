@@ -12,7 +12,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "fuzz" / "corpus"
 # The first byte of an input to `documents` is a place in this list.
-PARSERS = ["contract", "manifest", "csv", "json", "markdown", "page", "quote"]
+PARSERS = ["contract", "manifest", "csv", "json", "markdown", "page", "quote", "citations"]
 
 
 def files(*globs: str) -> Iterator[bytes]:
@@ -97,6 +97,7 @@ def documents() -> Iterator[bytes]:
         "contract": files("spec/frozen/*/contract.toml"),
         "manifest": files("spec/frozen/*/home/manifests/*"),
         "page": literals("crates/procedures/src/page/tests.rs"),
+        "citations": literals("crates/procedures/src/citations/tests.rs"),
         "quote": (text.replace(b"\n", b" ") + b"\n" + text for text in quoted),
     }
     for place, parser in enumerate(PARSERS):

@@ -1,6 +1,7 @@
 //! The one integration-test binary; each module covers one subject.
 
 mod belonging;
+mod citations;
 mod contracts;
 mod conventions;
 mod counters;
@@ -18,6 +19,7 @@ mod mcp;
 mod measuring;
 mod pages;
 mod paths;
+mod pdfs;
 mod quoting;
 mod replies;
 mod running;

@@ -1,5 +1,10 @@
 //! `quote`, from pages that a server on loopback gives.
 
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
 use crate::{
     quoting::outcome,
     server::Server,
@@ -142,5 +147,103 @@ fn words_are_not_signed_as_absent_from_a_page_that_is_not_in_its_character_set()
     assert_eq!(outcome(&world, &page, "au lait"), ends(0, "verified"));
     for readable in [&b"<!-- caf\xe9 -->tea"[..], "tea \u{fffd}".as_bytes()] {
         assert_eq!(outcome(&world, &serve(readable), "café au lait"), ends(1, "absent"));
+    }
+}
+
+#[test]
+fn a_page_that_needs_its_scripts_refutes_nothing() {
+    let (world, server) = (World::new(), Server::start());
+    let shell = "<title>The firm</title><div id=root></div><script src=app.js></script>";
+    world.write("saved.html", shell);
+    for source in [&server.page(200, shell), "saved.html"] {
+        world.receipt(&format!("quote {source} '{WORDS}'")).expect(2).says("needs its scripts");
+    }
+}
+
+#[test]
+fn a_refresh_is_followed_and_a_query_alone_keeps_the_path() {
+    let (world, server) = (World::new(), Server::start());
+    let html = "Content-Type: text/html";
+    let refresh = |to| format!("<meta http-equiv=refresh content='0; url={to}'>Moved");
+    server.serve("/a/new?x=1", 200, html, WORDS);
+    server.serve("/a/new", 302, "Location: ?x=1", "");
+    assert_eq!(
+        outcome(&world, &server.serve("/a/old", 200, html, refresh("new")), WORDS),
+        ends(0, "verified")
+    );
+    server.serve("/ping", 200, html, refresh("/pong"));
+    assert_eq!(
+        outcome(&world, &server.serve("/pong", 200, html, refresh("/ping")), WORDS),
+        ends(2, "unconfirmable")
+    );
+}
+
+#[test]
+fn a_saved_page_is_quoted_by_what_it_shows_and_as_code_by_its_lines_or_tags() {
+    let html = "<!doctype html>\n<p class=\"rule\">Retries <a href=x>stop</a>\nat&nbsp;five\n\
+        <!-- left in a comment --><del>They never stop</del>";
+    let world = World::with(&[("p.html", html), ("page", html)]);
+    for (source, text, code) in [
+        ("p.html", WORDS, 0),
+        ("page", WORDS, 0),
+        ("p.html:2", WORDS, 0),
+        ("p.html:3", WORDS, 1),
+        ("p.html", "left in a comment", 1),
+        ("p.html:4", "left in a comment", 0),
+        ("p.html", "<p class=\"rule\">Retries", 0),
+        ("p.html", "They never stop", 1),
+        ("p.html:4", "They never stop", 1),
+    ] {
+        assert_eq!(outcome(&world, source, text).0, code, "{source} {text}");
+    }
+    for (pattern, matches) in [("'Retries stop'", 1), ("'at five'", 1), ("class=", 1), ("stop", 2)]
+    {
+        assert_eq!(
+            world.json(&format!("search {pattern} p.html"))["metrics"]["matches"],
+            matches,
+            "{pattern}"
+        );
+    }
+}
+
+#[test]
+fn https_needs_a_certificate_for_the_host_from_an_authority_that_is_trusted() {
+    let world = World::with(&[("page.html", &format!("<p>{WORDS}"))]);
+    let key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2";
+    let Some(_) = world.wrapped("env", "openssl version", "true") else { return };
+    world.sh(&format!(
+        "for name in ca other; do openssl req -x509 {key} -subj /CN=$name -keyout $name.key -out $name.pem; done
+         openssl req -x509 {key} -subj /CN=site -keyout site.key -out site.pem -CA ca.pem -CAkey ca.key \
+           -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE
+         mkdir trusted; cp ca.pem trusted"
+    ));
+    let serve = "s_server -WWW -accept 127.0.0.1:0 -cert site.pem -key site.key".split(' ');
+    let mut server = world
+        .command("openssl")
+        .args(serve)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut said = BufReader::new(server.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let port =
+        said.find_map(|line| Some(line.strip_prefix("ACCEPT 127.0.0.1:")?.to_owned())).unwrap();
+    let rows = [
+        ("SSL_CERT_FILE=ca.pem", "127.0.0.1", 0, "verified"),
+        ("SSL_CERT_DIR=trusted", "127.0.0.1", 0, "verified"),
+        ("SSL_CERT_FILE=ca.pem", "localhost", 2, "not valid for name"),
+        ("SSL_CERT_FILE=other.pem", "127.0.0.1", 2, "UnknownIssuer"),
+        ("", "127.0.0.1", 2, "UnknownIssuer"),
+        ("SSL_CERT_FILE=gone.pem", "127.0.0.1", 2, "SSL_CERT_FILE: cannot read gone.pem"),
+        ("SSL_CERT_FILE=page.html", "127.0.0.1", 2, "holds no certificate"),
+    ];
+    let ended = rows.map(|(trust, host, ..)| {
+        let quote =
+            format!("receipt quote --allow-private https://{host}:{port}/page.html '{WORDS}'");
+        world.shell(&format!("unset SSL_CERT_FILE SSL_CERT_DIR; {trust} {quote}"))
+    });
+    server.kill().and_then(|()| server.wait()).unwrap();
+    for (ended, (.., code, says)) in ended.into_iter().zip(rows) {
+        ended.expect(code).says(says);
     }
 }

@@ -54,6 +54,7 @@ fn envelope_of(world: &World, output: &Value) -> Value {
 #[test]
 fn the_workers_verbs_fit_their_schemas() {
     let world = World::with(&[("a.md", "# Red\n\nblue\n"), ("b.csv", "a;b\n1;2\n"), ("c", "\0")]);
+    world.write("d.md", "a.md:1 says \"blue\". See a.md:9.");
     let (envelopes, receipts) = (Schema::named("envelope"), Schema::named("receipt"));
     for (verb, arguments, fault) in [
         ("measure", ". --glob '!x' --gitignore", ("/totals/files", json!(-1))),
@@ -63,11 +64,13 @@ fn the_workers_verbs_fit_their_schemas() {
         ("quote", "a.md:3 blue", ("/outcome", json!("likely"))),
         ("quote", "a.md#Red green", ("/line", json!("3"))),
         ("quote", "gone.md blue", ("/id", json!("r-123"))),
+        ("quote", "--from d.md", ("/citations/0/outcome", json!("likely"))),
         ("run", "--timeout 1m --input a.md --junit r.xml -- true", ("/schema", json!(2))),
         ("run", "-- false", ("/metrics/passed", json!(false))),
     ] {
         let output = world.json(&format!("{verb} {arguments}"));
-        Schema::named(&format!("output/{verb}")).takes_only_whole(&output, &[fault]);
+        let name = if arguments.starts_with("--from") { "quote-from" } else { verb };
+        Schema::named(&format!("output/{name}")).takes_only_whole(&output, &[fault]);
         let envelope = envelope_of(&world, &output);
         envelopes.takes_only_whole(&envelope, &[("/signatures", json!([]))]);
         receipts.takes_only_whole(

@@ -168,10 +168,15 @@ fn issuing_afresh_gives_what_the_valid_vectors_signed() {
         let is_foreign =
             ["text/markdown-not-listed", "csv/recorded-delimiter"].contains(&&*vector.name);
         let is_valid = texts(&vector.json["expect"]["statuses"]).all(|status| status == "verified");
-        if !is_of_a_procedure || is_foreign || !is_valid || !vector.can_run_here() {
+        let is_mended = vector.name.ends_with("-v1");
+        if !is_of_a_procedure || is_foreign || is_mended || !is_valid || !vector.can_run_here() {
             continue;
         }
-        let (world, signed) = (vector.world(), vector.statement());
+        let (world, mut signed) = (vector.world(), vector.statement());
+        if vector.name.starts_with("quote/") {
+            // Version 2 gives what version 1 gave, but for the vectors that show otherwise.
+            signed["predicate"]["procedures"][0]["version"] = 2.into();
+        }
         let mut command = world.command(BINARY);
         command.args(["--root", "."]).args(arguments(&signed["predicate"]["request"]));
         finish(command.args(["-o", "../again.json"]), b"");
@@ -201,6 +206,7 @@ fn arguments(request: &Value) -> Vec<OsString> {
     let source = match section.as_str() {
         Some(section) => format!("{file}#{section}"),
         None if lines.is_array() => format!("{file}:{}-{}", lines[0], lines[1]),
+        None if request["place"].is_object() => format!("{file}#page={}", request["place"]["page"]),
         None => file.into(),
     };
     vec!["quote".into(), source.into(), request["text"].as_str().unwrap().into()]
@@ -223,7 +229,7 @@ fn every_status_in_the_spec_has_a_vector() {
 fn the_spec_gives_the_signed_definitions_word_for_word() {
     let world = World::with(&[("a.md", "# A\n"), ("a.csv", "a\n"), ("a.json", "[]")]);
     let mut pages = 0;
-    for verb in ["measure .", "search A", "quote a.md A", "run -- true"] {
+    for verb in ["measure .", "search A", "quote a.md A", "quote --from a.md", "run -- true"] {
         let id = world.issue(verb);
         let envelope = world.receipt(&format!("show {id} --format envelope")).json();
         for procedure in items(&statement_in(&envelope)["predicate"]["procedures"]) {

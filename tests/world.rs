@@ -123,7 +123,7 @@ impl World {
         self.wrapped("unshare --map-root-user --mount", mounts, script)
     }
 
-    fn wrapped(&self, wrapper: &str, setup: &str, script: &str) -> Option<Ended> {
+    pub fn wrapped(&self, wrapper: &str, setup: &str, script: &str) -> Option<Ended> {
         let run = |script: &str| {
             self.shell(&format!("{wrapper} bash -c {}", shlex::try_quote(script).unwrap()))
         };

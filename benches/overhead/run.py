@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import audit
+import citing
 import growth
 import limits
 import peers
@@ -39,6 +40,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "audit": audit.transcripts,
     "verbs": verbs.everyday,
     "mcp": verbs.mcp,
+    "citations": citing.citations,
     "files": growth.files,
     "trees": growth.trees,
     "stores": growth.stores,

@@ -5,11 +5,12 @@
 use receipt_access::Manifest;
 use receipt_contract::Draft;
 use receipt_fuzz::{assert_explained, however_cut};
-use receipt_procedures::{Figures, Format, page, quote::{Outcome, Place, Quotation}};
+use receipt_procedures::{Figures, Format, Version, citations, page, quote::{Outcome, Place, Quotation}};
 use receipt_base::input;
 use serde_json::Value;
 
-const PARSERS: [fn(&[u8]); 7] = [contract, manifest, csv, json, markdown, page, quote];
+const PARSERS: [fn(&[u8]); 8] =
+    [contract, manifest, csv, json, markdown, page, quote, citations];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((&choice, document)) = bytes.split_first() {
@@ -70,10 +71,13 @@ fn markdown(bytes: &[u8]) {
 }
 
 fn page(bytes: &[u8]) {
-    let html = |body: &[u8]| page::visible_text(body, Some("text/html; charset=utf-8"));
-    page::visible_text(bytes, None);
+    let read = |body: &[u8], kind| Some(page::read(body, kind, Version::LATEST)?.shown.text);
+    let html = |body: &[u8]| read(body, Some("text/html; charset=utf-8"));
+    read(bytes, None);
+    read(bytes, Some("application/xhtml+xml"));
     let text = input::text(bytes);
-    if !text.contains('\0') && !text.starts_with("%PDF-") {
+    assert_eq!(page::without_tags(&text).matches('\n').count(), text.matches('\n').count());
+    if !text.contains('\0') && !text.starts_with("%PDF-") && !text.contains("<?xml") {
         let hidden = html(format!("<script>x</script><!-- x -->{text}").as_bytes());
         assert_eq!(hidden, html(&as_utf16(bytes)), "a script or a comment shows");
     }
@@ -95,6 +99,17 @@ fn quote(bytes: &[u8]) {
     }
     let in_section = quotation.find(source, &Place::Section(words.into())).outcome;
     assert!(in_section != Outcome::Verified || found.outcome == Outcome::Verified);
+}
+
+fn citations(bytes: &[u8]) {
+    let text = input::text(bytes).replace('\r', "");
+    let read = |text: &str| citations::read(text, bytes.len().is_multiple_of(2), &|path| path.len() == 3);
+    let found = read(&text);
+    assert_eq!(read(&text.replace('\n', "\r\n")), found, "with CRLF");
+    let lines = 1..=text.lines().count() as u64;
+    for citation in found.iter().flat_map(|document| &document.citations) {
+        assert!(lines.contains(&citation.line) && !citation.sources.is_empty(), "{citation:?}");
+    }
 }
 
 /// A format's figures, which are the same however the file is cut, and in UTF-16.

@@ -321,9 +321,10 @@ REQUESTS: dict[str, Shape] = {
     "search": {**WALK, "pattern": string, "fixed?": boolean, "ignore_case?": boolean},
     "quote": {
         "source": either({"file?": string, "url?": string}),
-        "place?": either({"lines?": line_range, "section?": string}),
+        "place?": either({"lines?": line_range, "section?": string, "page?": count}),
         "text": string,
     },
+    "citations": {"document": string},
     "run": {
         "argv": some_strings,
         "folder": string,
@@ -396,6 +397,9 @@ def read_receipt(envelope: Envelope) -> Receipt:
 
     subjects = statement.required("subject", array(obj))
     entries = predicate.required("results", array(obj))
+    if kind == "citations":
+        # The others are the sources, which have no results of their own.
+        subjects = subjects[:1]
     require(subjects and len(subjects) == len(entries), "subjects and results do not pair up")
     results = [read_result(kind, *pair) for pair in zip(subjects, entries, strict=True)]
     paths = request.optional("paths", strings) or []

@@ -1,21 +1,25 @@
 //! Fetches one page over HTTP(S), within limits on size, time, redirects and where it may come from.
 
 mod address;
+mod reference;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 use std::io::Read;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ureq::config::Config;
-use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE};
-use ureq::http::{StatusCode, Uri};
-use ureq::tls::TlsConfig;
+use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
+use ureq::http::{Response, StatusCode, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
-use ureq::{Agent, ResponseExt};
+use ureq::{Agent, Body};
+
+pub use reference::resolve as resolve_url;
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_REDIRECTS: u32 = 10;
@@ -60,7 +64,6 @@ impl From<ureq::Error> for FetchError {
         match error {
             ureq::Error::Timeout(_) => Self::TimedOut,
             ureq::Error::BodyExceedsLimit(_) => Self::TooLarge,
-            ureq::Error::TooManyRedirects => Self::TooManyRedirects,
             ureq::Error::Io(error) => Self::Unreadable(error.to_string()),
             ureq::Error::Other(error) => error
                 .downcast()
@@ -85,21 +88,43 @@ fn fetch_within(
     time_limit: Duration,
     permits: impl Fn(&SocketAddr) -> bool + Send + Sync + 'static,
 ) -> Result<Page, FetchError> {
-    let uri = parse(url)?;
+    let (mut uri, gate, started) = (parse(url)?, Gate(Arc::new(permits)), Instant::now());
+    // The library would follow redirects itself, but loses the path at `Location: ?x=1`.
+    for _ in 0..=MAX_REDIRECTS {
+        let time_left = time_limit.checked_sub(started.elapsed()).ok_or(FetchError::TimedOut)?;
+        let response = get(&uri, time_left, gate.clone())?;
+        let is_redirect = matches!(response.status().as_u16(), 301..=303 | 307 | 308);
+        let Some(location) = response.headers().get(LOCATION).filter(|_| is_redirect) else {
+            return read(response, uri.to_string());
+        };
+        let target = resolve_url(&uri.to_string(), &String::from_utf8_lossy(location.as_bytes()));
+        uri = parse(&target)
+            .map_err(|error| FetchError::Unreadable(format!("it redirects, and {error}")))?;
+    }
+    Err(FetchError::TooManyRedirects)
+}
+
+fn get(uri: &Uri, time_limit: Duration, gate: Gate) -> Result<Response<Body>, FetchError> {
+    let roots = match uri.scheme_str() {
+        Some("https") => trust::ROOTS.clone().map_err(FetchError::Unreadable)?,
+        _ => RootCerts::WebPki,
+    };
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is quick to build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).root_certs(roots);
     let config = Agent::config_builder()
         // A proxy resolves names itself, out of the gate's sight.
         .proxy(None)
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
+        .tls_config(tls.build())
         .timeout_global(Some(time_limit))
-        .max_redirects(MAX_REDIRECTS)
+        .max_redirects(0)
         .http_status_as_error(false)
         .user_agent(concat!("receipt/", env!("CARGO_PKG_VERSION")))
         .build();
-    let agent = Agent::with_parts(config, DefaultConnector::new(), Gate(Box::new(permits)));
-    let mut response = agent.get(uri).call()?;
+    Ok(Agent::with_parts(config, DefaultConnector::new(), gate).get(uri).call()?)
+}
 
+fn read(mut response: Response<Body>, url: String) -> Result<Page, FetchError> {
     // The other 2xx answers do not hold the whole page; a bot check, for one, comes as 202.
     if !matches!(response.status().as_u16(), 200 | 203) {
         return Err(FetchError::Status(response.status().as_u16()));
@@ -114,7 +139,6 @@ fn fetch_within(
         return Err(FetchError::Unreadable("it is compressed, and not with gzip".into()));
     }
     let content_type = header(CONTENT_TYPE);
-    let url = response.get_uri().to_string();
     if response.body().content_length().is_some_and(|length| length > MAX_BYTES) {
         return Err(FetchError::TooLarge);
     }
@@ -156,7 +180,8 @@ fn parse(url: &str) -> Result<Uri, FetchError> {
 }
 
 /// Checks the very addresses that will be connected to, so no second look-up can change them.
-struct Gate(Box<dyn Fn(&SocketAddr) -> bool + Send + Sync>);
+#[derive(Clone)]
+struct Gate(Arc<dyn Fn(&SocketAddr) -> bool + Send + Sync>);
 
 impl Resolver for Gate {
     fn resolve(

@@ -1,5 +1,6 @@
 //! The way out to the machine: the door to a root's files, the walk, manifests, programs and pages.
 
+pub mod apart;
 pub mod confine;
 pub mod git;
 pub mod parallel;
@@ -20,7 +21,7 @@ mod watch;
 mod workspace;
 
 pub use committed::{Committed, Compared, Trust, Version, changes_since};
-pub use fetch::{FetchError, Page, fetch};
+pub use fetch::{FetchError, Page, fetch, resolve_url};
 pub use globs::{BadGlob, Globs};
 pub use ignored::IgnoreFiles;
 pub use manifest::{Change, Content, Edit, Manifest};

@@ -24,12 +24,17 @@ pub fn command() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
+    let typed = Vec::from_iter(env::args_os());
+    if typed.get(1).is_some_and(|job| job == receipt_issue::PDF_JOB) {
+        let read = |bytes| serde_json::to_vec(&receipt_pdf::read(bytes)).unwrap_or_default();
+        return receipt_access::apart::serve(read);
+    }
     secrets::learn(
         env::vars_os().filter_map(|(name, value)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         }),
     );
-    let exit = match parse(&Vec::from_iter(env::args_os())) {
+    let exit = match parse(&typed) {
         Ok(cli) => run(cli),
         Err(error) if error.use_stderr() && hook::is_meant() => {
             hook::excuse(&Usage::of(&error).into())

@@ -96,6 +96,11 @@ fn output_line(output: &Output, root: &Path) -> String {
     needs.extend(
         (!output.contains.is_empty()).then(|| format!("contains {}", quoted(&output.contains))),
     );
+    needs.extend(
+        output
+            .citations
+            .map(|bound| format!("{bound} citations, all true by `receipt quote --from` it")),
+    );
     needs.extend(output.append_only.then(|| "only append to it".into()));
     needs.extend(
         output.max_shrink_percent.map(|percent| format!("shrink it by at most {percent}%")),

@@ -6,7 +6,10 @@ use receipt_access::Workspace;
 use receipt_base::{Digest, Failure, Id, secrets};
 use receipt_record::OutputKind;
 
-use crate::{Evidence, Issued, Measure, Measured, Quote, Quoted, Ran, Run, Search, Searched};
+use crate::{
+    Cited, Evidence, Fetching, Issued, Measure, Measured, Progress, Quote, Quoted, Ran, Run,
+    Search, Searched,
+};
 use serde::Serialize;
 
 use crate::signer::{Client, SignerError};
@@ -53,6 +56,18 @@ impl Issuer<'_> {
         match self.client()? {
             Some(client) => self.keep(client.quote(ask)?),
             None => self.issue(|| crate::quote(self.workspace, ask, allow_private)),
+        }
+    }
+
+    pub fn citations(
+        &self,
+        document: &Path,
+        fetching: Fetching,
+        progress: &Progress,
+    ) -> Result<Receipted<Cited>, Failure> {
+        match self.client()? {
+            Some(client) => self.keep(client.citations(document)?),
+            None => self.issue(|| crate::citations(self.workspace, document, fetching, progress)),
         }
     }
 

@@ -3,6 +3,7 @@
 
 pub mod signer;
 
+mod citations;
 mod evidence;
 mod issuer;
 mod measure;
@@ -10,9 +11,11 @@ mod quote;
 mod run;
 mod search;
 
+pub use citations::{Cited, citations};
 pub use evidence::{Evidence, Issued, contract_digest};
 pub use issuer::{Issuer, Receipted};
 pub use measure::{Measure, Measured, MeasuredFile, measure, measure_file};
 pub use quote::{Quote, Quoted, quote};
+pub use receipt_observe::{Fetching, PDF_JOB, Progress};
 pub use run::{Ran, Run, run};
 pub use search::{Search, Searched, search};

@@ -2,17 +2,17 @@
 
 use receipt_access::{DoorError, Root, Workspace};
 use receipt_base::{Digest, Exit, Failure};
-use receipt_procedures::QUOTE;
+use receipt_observe::recorded;
+use receipt_procedures::{QUOTE, Version, quote};
 use receipt_record::{Metrics, Outcome, Place, QuoteRequest, Reading, Request, Source, Subject};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Evidence;
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quote {
-    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, or an http(s) URL.
+    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, FILE#page=N, or an http(s) URL.
     pub source: String,
     /// The words as you will quote them; ... stands for a gap within a paragraph.
     pub text: String,
@@ -28,11 +28,7 @@ impl Quote {
     /// The same quotation of a file, with that file named from the root.
     pub fn rooted(&self, root: &Root) -> Result<Self, DoorError> {
         let (file, place) = cite(root, &self.source)?;
-        let place = match place {
-            None => String::new(),
-            Some(Place::Lines(from, to)) => format!(":{from}-{to}"),
-            Some(Place::Section(heading)) => format!("#{heading}"),
-        };
+        let place = place.map(|place| place.to_string()).unwrap_or_default();
         Ok(Self { source: format!("{}{place}", file.as_str()), text: self.text.clone() })
     }
 }
@@ -43,16 +39,15 @@ pub struct Quoted {
     pub metrics: Metrics,
     /// Where in a file the words, or the nearest to them, start.
     pub line: Option<u64>,
+    /// The same in a PDF.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<u64>,
     pub notes: Vec<String>,
 }
 
 impl Quoted {
     pub fn exit(&self) -> Exit {
-        match self.outcome {
-            Outcome::Verified => Exit::Confirmed,
-            Outcome::Partial | Outcome::Absent | Outcome::Unresolved => Exit::Refuted,
-            Outcome::Unconfirmable => Exit::Unchecked,
-        }
+        self.outcome.exit()
     }
 }
 
@@ -62,12 +57,13 @@ pub fn quote(
     allow_private: bool,
 ) -> Result<Evidence<Quoted>, Failure> {
     let (source, place) = if ask.is_of_a_page() {
-        (Source::Url(ask.source.clone()), None)
+        let fragment = ask.source.find('#').map(|at| &ask.source[at..]);
+        (Source::Url(ask.source.clone()), fragment.and_then(quote::Place::page).and_then(recorded))
     } else {
         cite(&workspace.root, &ask.source)?
     };
     let request = QuoteRequest { source, place, text: ask.text.trim().into() };
-    let quoted = receipt_observe::quote(&workspace.root, &request, allow_private)?;
+    let quoted = receipt_observe::quote(&workspace.root, &request, allow_private, Version::LATEST)?;
     let subject = match quoted.digest {
         Some(digest) => Subject::bytes(request.source.as_str(), digest),
         None => Subject::bytes(
@@ -79,6 +75,7 @@ pub fn quote(
         outcome: quoted.outcome,
         metrics: quoted.metrics(),
         line: quoted.line,
+        page: quoted.page,
         notes: quoted.notes,
     };
     let result = Reading {
@@ -101,36 +98,12 @@ pub fn quote(
 
 /// A file's name may hold `:` or `#` too, so the first reading that names a file is taken.
 fn cite(root: &Root, typed: &str) -> Result<(Source, Option<Place>), DoorError> {
-    let lines = typed
-        .match_indices([':', '#'])
-        .filter_map(|(at, _)| Some((&typed[..at], line_range(&typed[at..])?)));
-    let sections = typed
-        .match_indices('#')
-        .map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()));
-    let sections = sections
-        .filter(|(_, heading)| !heading.is_empty())
-        .map(|(file, heading)| (file, Place::Section(heading.into())));
-    let placed: Vec<_> = lines.chain(sections).map(|(file, place)| (file, Some(place))).collect();
+    let placed: Vec<_> =
+        quote::Place::split(typed).map(|(file, place)| (file, recorded(place))).collect();
     let whole = (typed, None);
     let names_a_file =
         |(file, _): &&(&str, _)| root.locate(file.as_ref()).is_ok_and(|path| root.is_file(&path));
     let (file, place) =
         [&whole].into_iter().chain(&placed).find(names_a_file).or(placed.first()).unwrap_or(&whole);
     Ok((Source::File(root.locate(file.as_ref())?), place.clone()))
-}
-
-/// `:22` or `:22-30`; a compiler's `:22:7`; or a forge's `#L22-L30`.
-fn line_range(range: &str) -> Option<Place> {
-    let range = match range.strip_prefix(':') {
-        Some(range) => range
-            .split_once(':')
-            .filter(|(_, column)| column.parse::<u32>().is_ok())
-            .map_or(range, |(line, _)| line)
-            .into(),
-        None => range.strip_prefix("#L")?.replace("-L", "-"),
-    };
-    let range: &str = &range;
-    let (from, to) = range.split_once(['-', '–']).unwrap_or((range, range));
-    let (from, to): (u32, u32) = (from.parse().ok()?, to.parse().ok()?);
-    Some(Place::Lines(from.min(to).into(), from.max(to).into()))
 }

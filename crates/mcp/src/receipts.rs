@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use receipt_base::{Failure, Id, input, parse_duration};
-use receipt_issue::{Measure, Quote, Quoted, Ran, Receipted, Run, Search};
+use receipt_issue::{
+    Cited, Fetching, Measure, Progress, Quote, Quoted, Ran, Receipted, Run, Search,
+};
 use receipt_verify::{Given, Verification, Verify};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::call::Call;
 use super::tool::Tool;
@@ -39,7 +41,8 @@ pub(super) fn tools(server: &Server) -> Vec<Tool> {
         Tool::new(
             "quote",
             "Check that a source really has the words that you quote, and get a signed receipt. \
-             Cite it only if `outcome` is `verified`; otherwise `notes` has what the source says.",
+             Cite it only if `outcome` is `verified`; otherwise `notes` has what the source says. \
+             With `from` alone, check every citation of a document that you wrote.",
             quote,
         )
         .with_contract(UNDER)
@@ -63,17 +66,58 @@ pub(super) fn tools(server: &Server) -> Vec<Tool> {
     tools
 }
 
-fn quote(call: Call, ask: Quote) -> Result<Receipted<Quoted>, Failure> {
-    if ask.is_of_a_page() && !call.server.allow_fetch {
-        return Err(McpError::NoFetching.into());
-    }
-    input::QUOTATION.admit("`text`", ask.text.len() as u64)?;
-    let mut quoted = call.issuer()?.quote(&ask, false)?;
-    for note in &mut quoted.report.notes {
-        // No call can give that flag.
+#[derive(Deserialize, JsonSchema)]
+struct QuoteArguments {
+    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, FILE.pdf#page=N, or an http(s) URL.
+    source: Option<String>,
+    /// The words as you will quote them; ... stands for a gap within a paragraph.
+    text: Option<String>,
+    /// In place of source and text: a Markdown or text document.
+    from: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Quotes {
+    One(Receipted<Quoted>),
+    All(Receipted<Cited>),
+}
+
+fn quote(call: Call, ask: QuoteArguments) -> Result<Quotes, Failure> {
+    // No call can give that flag.
+    let reword = |note: &mut String| {
         *note = note.replace("--allow-private was not given", "this server fetches no other");
+    };
+    match (ask.source, ask.text, ask.from) {
+        (Some(source), Some(text), None) => {
+            let ask = Quote { source, text };
+            if ask.is_of_a_page() && !call.server.allow_fetch {
+                return Err(McpError::NoFetching.into());
+            }
+            input::QUOTATION.admit("`text`", ask.text.len() as u64)?;
+            let mut quoted = call.issuer()?.quote(&ask, false)?;
+            quoted.report.notes.iter_mut().for_each(reword);
+            Ok(Quotes::One(quoted))
+        }
+        (None, None, Some(document)) => {
+            let fetching = match call.server.allow_fetch {
+                true => Fetching::Public,
+                false => Fetching::None("this server was started without --allow-fetch"),
+            };
+            let mut cited = call.issuer()?.citations(&document, fetching, &Progress::default())?;
+            cited.report.citations.iter_mut().flat_map(|one| &mut one.notes).for_each(reword);
+            Ok(Quotes::All(cited))
+        }
+        (source, _, from) => {
+            let fact = match (source, from) {
+                (_, Some(_)) => "`from` goes with neither `source` nor `text`",
+                (Some(_), None) => "`text` is missing",
+                (None, None) => "`source` is missing",
+            };
+            let mend = "call it again with `source` and `text`, or with `from` alone".into();
+            Err(McpError::BadArgument { fact: fact.into(), mend }.into())
+        }
     }
-    Ok(quoted)
 }
 
 #[derive(Deserialize, JsonSchema)]

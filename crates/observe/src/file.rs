@@ -67,8 +67,8 @@ pub fn read_file<C: TextCounter>(
             metrics: text.metrics.into_iter().chain(figures.metrics).collect(),
             outline: figures.outline.map(|outline| outline.into_iter().map(heading).collect()),
             delimiter: figures.delimiter,
-            outcome: None,
             notes: text.notes.into_iter().map(String::from).chain(figures.notes).collect(),
+            ..Reading::default()
         })
     })
 }

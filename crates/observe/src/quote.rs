@@ -1,14 +1,14 @@
 //! Looks for a quotation in its source: a file under the root, or a page.
 
-use receipt_access::{DoorError, Fault, FetchError, Root, fetch};
-use receipt_base::{Code, Digest, Explain, Failure, RootPath, escape, input};
+use receipt_access::{FetchError, Root};
+use receipt_base::{Code, Digest, Explain, Failure, escape};
 use receipt_procedures::{
-    page,
-    quote::{self, BadQuotation, Quotation},
+    Version,
+    quote::{self, BadQuotation, Found, Medium, Quotation},
 };
 use receipt_record::{Metrics, Outcome, Place, QuoteRequest, Source};
 
-const MAX_FILE_MIB: u64 = 64;
+use crate::source::{self, Text, Unread};
 
 #[derive(Debug, thiserror::Error)]
 pub enum QuoteError {
@@ -35,17 +35,20 @@ impl Explain for QuoteError {
     }
 }
 
+#[derive(Clone)]
 pub struct Quoted {
     pub outcome: Outcome,
     /// Of the source's bytes, if they were read.
     pub digest: Option<Digest>,
     pub line: Option<u64>,
+    /// In a PDF, this takes the place of `line`.
+    pub page: Option<u64>,
     pub notes: Vec<String>,
 }
 
 impl Quoted {
-    fn unread(outcome: Outcome, why: impl ToString) -> Self {
-        Self { outcome, digest: None, line: None, notes: vec![why.to_string()] }
+    pub(crate) fn unread(outcome: Outcome, why: impl ToString) -> Self {
+        Self { outcome, digest: None, line: None, page: None, notes: vec![why.to_string()] }
     }
 
     pub fn metrics(&self) -> Metrics {
@@ -57,89 +60,138 @@ pub fn quotation(text: &str) -> Result<Quotation, QuoteError> {
     Quotation::new(text).map_err(QuoteError::Quotation)
 }
 
-pub fn quote(root: &Root, request: &QuoteRequest, allow_private: bool) -> Result<Quoted, Failure> {
-    let quotation = quotation(&request.text)?;
-    let source = match &request.source {
-        Source::File(path) => file_text(root, path)?,
-        Source::Url(url) => page_text(url, allow_private)?,
-    };
-    let Text { digest, text, damage } = match source {
-        Ok(read) => read,
-        Err(unread) => return Ok(unread),
-    };
-    let place = match &request.place {
-        None => quote::Place::Anywhere,
-        Some(Place::Lines(from, to)) => quote::Place::Lines(*from, *to),
-        Some(Place::Section(heading)) => quote::Place::Section(heading.clone()),
-    };
-    let found = quotation.find(&text, &place);
-
-    let outcome = match (found.outcome, damage) {
-        (quote::Outcome::Verified, _) => Outcome::Verified,
-        // The words may well be there, in a character set that is not read.
-        (_, Some(damage)) => {
-            let why = format!("the words were not found, but {damage}");
-            return Ok(Quoted::unread(Outcome::Unconfirmable, why));
-        }
-        (quote::Outcome::Partial, None) => Outcome::Partial,
-        (quote::Outcome::Absent, None) => Outcome::Absent,
-    };
-    let line = found.line.filter(|_| matches!(request.source, Source::File(_)));
-    Ok(Quoted { outcome, digest: Some(digest), line, notes: found.notes })
-}
-
-struct Text {
-    digest: Digest,
-    text: String,
-    /// Why some of the source could not be decoded.
-    damage: Option<String>,
-}
-
-/// A source's text, or the outcome that stands in its place.
-type SourceText = Result<Text, Quoted>;
-
-fn file_text(root: &Root, path: &RootPath) -> Result<SourceText, DoorError> {
-    let read = match root.read_whole(path, MAX_FILE_MIB) {
-        Ok(read) => read,
-        Err(error) => match error.fault {
-            Fault::Missing | Fault::Dangling => {
-                return Ok(Err(Quoted::unread(Outcome::Unresolved, error)));
-            }
-            Fault::Unreadable(_) | Fault::Changing => {
-                return Ok(Err(Quoted::unread(Outcome::Unconfirmable, error)));
-            }
-            Fault::Outside | Fault::InHome | Fault::Folder | Fault::Special => return Err(error),
-        },
-    };
-    let text = input::text(&read.made);
-    if text.bytes().take(8000).any(|byte| byte == 0) || text.starts_with("%PDF-") {
-        return Ok(Err(Quoted::unread(Outcome::Unconfirmable, format!("{path} is not text"))));
+/// The form in which a place is recorded.
+pub fn recorded(place: quote::Place) -> Option<Place> {
+    match place {
+        quote::Place::Anywhere => None,
+        quote::Place::Lines(from, to) => Some(Place::Lines(from, to)),
+        quote::Place::Section(heading) => Some(Place::Section(heading)),
+        quote::Place::Page(page) => Some(Place::Page(page)),
     }
-    let damage = text
-        .contains(char::REPLACEMENT_CHARACTER)
-        .then(|| "not all of the file is UTF-8; save it as that".into());
-    Ok(Ok(Text { digest: read.digest, text: text.into_owned(), damage }))
 }
 
-fn page_text(url: &str, allow_private: bool) -> Result<SourceText, QuoteError> {
-    Ok(match fetch(url, allow_private) {
-        Ok(page) => match page::read(&page.body, page.content_type.as_deref()) {
-            Some(page) if page.text.trim().is_empty() => Err(Quoted::unread(
-                Outcome::Unconfirmable,
-                "the page has no text; it may need its scripts, which are not run",
-            )),
-            Some(page::Page { text, invalid_in }) => {
-                let damage = invalid_in.map(|name| {
-                    format!("not all of the page is {name}, and it declares no other character set")
-                });
-                Ok(Text { digest: Digest::of(&page.body), text, damage })
-            }
-            None => Err(Quoted::unread(Outcome::Unconfirmable, "the page is not text")),
-        },
-        Err(error @ FetchError::InvalidUrl { .. }) => {
-            return Err(QuoteError::Url(url.into(), error));
+pub fn quote(
+    root: &Root,
+    request: &QuoteRequest,
+    allow_private: bool,
+    version: Version,
+) -> Result<Quoted, Failure> {
+    let quotation = Quotation::under(version, &request.text).map_err(QuoteError::Quotation)?;
+    let text = match &request.source {
+        Source::File(path) => source::file(root, path, version)?,
+        Source::Url(url) => source::page(url, allow_private, version)
+            .map_err(|error| QuoteError::Url(url.clone(), error))?,
+    };
+    Ok(match text {
+        Ok(text) => {
+            Opened::new(&text, &request.source, version).look(&quotation, request.place.as_ref())
         }
-        Err(error) if error.is_gone() => Err(Quoted::unread(Outcome::Unresolved, error)),
-        Err(error) => Err(Quoted::unread(Outcome::Unconfirmable, error)),
+        Err(Unread(outcome, why)) => Quoted::unread(outcome, why),
     })
 }
+
+/// A source that was read, ready for any number of quotations.
+pub(crate) struct Opened<'a> {
+    text: &'a Text,
+    is_file: bool,
+    shown: quote::Source<'a>,
+    /// The HTML of a saved page.
+    code: Option<quote::Source<'a>>,
+}
+
+impl<'a> Opened<'a> {
+    pub(crate) fn new(text: &'a Text, source: &Source, version: Version) -> Self {
+        let shown = quote::Source::new(&text.text, version, text.medium);
+        Self {
+            text,
+            is_file: matches!(source, Source::File(_)),
+            shown: match &text.numbers {
+                Some(numbers) => shown.numbered(numbers),
+                None => shown,
+            },
+            code: text.code.as_ref().map(|code| quote::Source::new(code, version, Medium::Text)),
+        }
+    }
+
+    /// `None` for a PDF.
+    pub(crate) fn lines(&self) -> Option<u64> {
+        self.text.pdf.is_none().then(|| self.code.as_ref().unwrap_or(&self.shown).lines())
+    }
+
+    pub(crate) fn digest(&self) -> Digest {
+        self.text.digest
+    }
+
+    pub(crate) fn look(&self, quotation: &Quotation, place: Option<&Place>) -> Quoted {
+        let (medium, mut remark) = (self.text.medium, None);
+        let place = match place {
+            Some(Place::Lines(..)) if medium == Medium::Pdf => {
+                return Quoted::unread(Outcome::Unconfirmable, NO_LINES);
+            }
+            Some(Place::Lines(from, to)) => quote::Place::Lines(*from, *to),
+            Some(Place::Section(_)) if matches!(medium, Medium::Html | Medium::Pdf) => {
+                remark = Some("all of it was looked at: only Markdown has sections".to_owned());
+                quote::Place::Anywhere
+            }
+            Some(Place::Section(heading)) => quote::Place::Section(heading.clone()),
+            // A page's fragment is its own affair.
+            Some(Place::Page(page)) if self.is_file || medium == Medium::Pdf => {
+                quote::Place::Page(*page)
+            }
+            Some(Place::Page(_)) | None => quote::Place::Anywhere,
+        };
+        let mut found = self.find(quotation, &place);
+        let outcome = match found.outcome {
+            quote::Outcome::Verified => Outcome::Verified,
+            _ if let Some(doubt) = self.doubt(&found, &place) => {
+                let why = format!("the words were not found, but {doubt}");
+                return Quoted::unread(Outcome::Unconfirmable, why);
+            }
+            quote::Outcome::Partial => Outcome::Partial,
+            quote::Outcome::Absent => Outcome::Absent,
+        };
+        found.notes.extend(remark);
+        Quoted {
+            outcome,
+            digest: Some(self.text.digest),
+            line: found.line.filter(|_| self.is_file && medium != Medium::Pdf),
+            page: found.line.filter(|_| medium == Medium::Pdf),
+            notes: found.notes,
+        }
+    }
+
+    /// An HTML file is also code, which is cited by its line or with its tags.
+    fn find(&self, quotation: &Quotation, place: &quote::Place) -> Found {
+        let shown = quotation.find_in(&self.shown, place);
+        let is_of_code = matches!(place, quote::Place::Lines(..)) || quotation.has_tag();
+        let code =
+            self.code.as_ref().filter(|_| is_of_code && shown.outcome != quote::Outcome::Verified);
+        match code.map(|code| quotation.find_in(code, place)) {
+            Some(code)
+                if code.outcome == quote::Outcome::Verified
+                    || shown.outcome == quote::Outcome::Absent =>
+            {
+                code
+            }
+            _ => shown,
+        }
+    }
+
+    /// Why the source may have the words all the same.
+    fn doubt(&self, found: &Found, place: &quote::Place) -> Option<String> {
+        if let Some(pdf) = &self.text.pdf {
+            let page = if let quote::Place::Page(page) = place { Some(*page) } else { None };
+            let is_garbled =
+                found.notes.iter().any(|note| note.contains(char::REPLACEMENT_CHARACTER));
+            let garbled =
+                || format!("not every character there is known: {}", found.notes.join("; "));
+            return pdf.doubt(page).or_else(|| is_garbled.then(garbled));
+        }
+        let is_of_lines = matches!(place, quote::Place::Lines(..));
+        let lack =
+            self.text.lack.filter(|_| found.outcome == quote::Outcome::Absent && !is_of_lines);
+        self.text.damage.clone().or(lack.map(str::to_owned))
+    }
+}
+
+pub(crate) const NO_LINES: &str = "a PDF has no lines; cite its page, as #page=N";

@@ -1,6 +1,22 @@
 //! What each metric means. These texts are signed into receipts and compared when one is verified,
 //! so a text never changes: another meaning is another version of its procedure.
 
+/// A version of `quote` or of `search`. Each old one is kept, to check the receipts that it gave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Version {
+    One,
+    #[default]
+    Two,
+}
+
+impl Version {
+    pub const LATEST: Self = Self::Two;
+
+    pub fn numbered(number: u64) -> Self {
+        if number == 1 { Self::One } else { Self::Two }
+    }
+}
+
 /// A named, versioned way to get figures from bytes.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Procedure {
@@ -29,10 +45,11 @@ impl Definition {
     }
 }
 
-pub static PROCEDURES: &[&Procedure] = &[&TEXT, &MARKDOWN, &CSV, &JSON, &SEARCH, &QUOTE, &RUN];
+pub static PROCEDURES: &[&Procedure] =
+    &[&TEXT, &MARKDOWN, &CSV, &JSON, &SEARCH, &QUOTE, &CITATIONS, &RUN];
 
 /// Earlier versions, whose receipts still verify.
-pub static EARLIER: &[&Procedure] = &[&RUN_V1];
+pub static EARLIER: &[&Procedure] = &[&SEARCH_V1, &QUOTE_V1, &RUN_V1];
 
 pub static TEXT: Procedure = Procedure {
     name: "text",
@@ -91,6 +108,20 @@ pub static JSON: Procedure = Procedure {
 
 pub static SEARCH: Procedure = Procedure {
     name: "search",
+    version: 2,
+    definitions: &[
+        define(
+            "matches",
+            "lines that match the pattern; of a PDF's text, and of HTML also less its tags",
+        )
+        .like("rg -uuu -c, summed"),
+        define("files_matched", "files with a line that matches").like("rg -uuu -l | wc -l"),
+        define("files_searched", "files read to their end"),
+    ],
+};
+
+static SEARCH_V1: Procedure = Procedure {
+    name: "search",
     version: 1,
     definitions: &[
         define("matches", "lines that match the pattern").like("rg -uuu -c, summed"),
@@ -99,13 +130,28 @@ pub static SEARCH: Procedure = Procedure {
     ],
 };
 
+static QUOTE_V1: Procedure = Procedure { version: 1, ..QUOTE };
+
 pub static QUOTE: Procedure = Procedure {
     name: "quote",
-    version: 1,
+    version: 2,
     definitions: &[define(
         "found",
         "1 if the source has the quotation at the place given, typography and wrapping aside; else 0",
     )],
+};
+
+pub static CITATIONS: Procedure = Procedure {
+    name: "citations",
+    version: 1,
+    definitions: &[
+        define("citations", "each path:line, and each quotation with a source beside it"),
+        define("verified", "citations that their source bears out"),
+        define("partial", "citations whose words are elsewhere in the source, or nearly there"),
+        define("absent", "citations whose words or lines the source does not have"),
+        define("unresolved", "citations of a file, page or footnote that does not exist"),
+        define("unconfirmable", "citations whose source could not be read"),
+    ],
 };
 
 static RUN_V1: Procedure = Procedure {

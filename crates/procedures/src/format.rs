@@ -2,8 +2,7 @@
 
 use receipt_base::input::Decoding;
 
-use crate::markdown::{self, Heading};
-use crate::{CSV, JSON, MARKDOWN, Procedure, csv, json};
+use crate::{CSV, Figures, JSON, MARKDOWN, Procedure, csv, json, markdown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Format {
@@ -58,23 +57,6 @@ impl Format {
 fn has_extension(path: &str, among: &[&str]) -> bool {
     let Some(dot) = path.bytes().rposition(|byte| byte == b'.') else { return false };
     among.iter().any(|one| one.eq_ignore_ascii_case(&path[dot + 1..]))
-}
-
-/// What a format's procedure found in one file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Figures {
-    /// In the order of the procedure's definitions. Empty if the file is unreadable as this format.
-    pub metrics: Vec<(&'static str, u64)>,
-    pub outline: Option<Vec<Heading>>,
-    pub delimiter: Option<char>,
-    /// For people: their wording is not fixed by a procedure's version, and they quote no input.
-    pub notes: Vec<String>,
-}
-
-impl Figures {
-    pub(crate) fn unreadable(why: String) -> Self {
-        Self { notes: vec![why], ..Self::default() }
-    }
 }
 
 /// Takes a file's raw bytes. How they are cut into pieces makes no difference to the result.

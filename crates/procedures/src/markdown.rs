@@ -6,19 +6,12 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::{Figures, MARKDOWN};
+use crate::{Figures, Heading, MARKDOWN};
 
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 const MAX_OUTLINE: usize = 100_000;
 const MAX_MARKER_COLUMN: usize = 1_024;
 const MAX_HEADING_CHARS: usize = 1_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Heading {
-    pub level: u8,
-    pub line: u64,
-    pub text: String,
-}
 
 /// Every heading of a document, in order. One that nests too deeply to read has none.
 pub fn outline(text: &str) -> Vec<Heading> {
@@ -68,7 +61,7 @@ impl Counter {
 }
 
 /// The parser walks every open list and quote for each line that continues a paragraph.
-fn nests_too_deeply(text: &str) -> bool {
+pub(crate) fn nests_too_deeply(text: &str) -> bool {
     let text = text.trim_start_matches('\u{feff}').as_bytes();
     let line_starts = memchr::memchr2_iter(b'\n', b'\r', text).map(|end| end + 1);
     std::iter::once(0).chain(line_starts).any(|start| has_far_marker(&text[start..]))

@@ -1,24 +1,34 @@
-//! Procedure `quote`, version 1: whether a source says what a quotation says it does
+//! Procedure `quote`: whether a source says what a quotation says it does
 //! (`spec/procedures/quote.md`).
 
+mod excerpt;
 mod folded;
+mod inline;
 mod lead;
 mod likeness;
 mod markup;
 mod matching;
+mod nearby;
 mod negation;
+mod occurrences;
 mod place;
-mod script;
+mod rules;
+mod source;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod version_tests;
 
 use std::ops::Range;
 
+use crate::{definitions::Version, script};
 use folded::Folded;
 use markup::{Markup, Role};
-use matching::{Matches, Part};
-use negation::Negations;
+use matching::{Matches, Part, Spans};
 pub use place::Place;
+pub use rules::Medium;
+use rules::Rules;
+pub use source::Source;
 
 const MAX_GAPS: usize = 20;
 
@@ -32,7 +42,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Found {
     pub outcome: Outcome,
-    /// Where the match, or what is nearly one, starts.
+    /// Where the match, or what is nearly one, starts. In a PDF this is the page.
     pub line: Option<u64>,
     /// Each is one short line. Text from the source is in it unescaped.
     pub notes: Vec<String>,
@@ -49,6 +59,7 @@ pub enum BadQuotation {
 #[derive(Clone, Debug)]
 pub struct Quotation {
     text: String,
+    version: Version,
     /// What lies between the gaps, without markup. Never empty.
     parts: Vec<Part>,
     /// The whole, with its markup and dots.
@@ -56,11 +67,25 @@ pub struct Quotation {
     link_targets: Vec<String>,
 }
 
+/// Which of the rules against twisting a source a look at it keeps to. Leaving one out shows that it
+/// alone stands in the way.
+#[derive(Clone, Copy, PartialEq)]
+enum Heeding {
+    All,
+    NotGaps,
+    NotStrikes,
+}
+
 impl Quotation {
     pub fn new(text: &str) -> Result<Self, BadQuotation> {
+        Self::under(Version::LATEST, text)
+    }
+
+    pub fn under(version: Version, text: &str) -> Result<Self, BadQuotation> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || script::is_quote_mark(c));
-        let markup = Markup::of(text, Role::Quotation);
-        let folded = Folded::new(text, &markup);
+        let rules = Rules { version, medium: Medium::Text };
+        let markup = Markup::of(text, Role::Quotation, rules);
+        let folded = Folded::new(text, &markup, rules);
         if !folded.text().contains(char::is_alphanumeric) {
             return Err(BadQuotation::Empty);
         }
@@ -70,8 +95,9 @@ impl Quotation {
         }
         Ok(Self {
             text: text.to_owned(),
+            version,
             parts,
-            literal: Part::whole(Folded::new(text, &Markup::default()).text()),
+            literal: Part::whole(Folded::new(text, &Markup::default(), rules).text()),
             link_targets: markup.link_targets().map(str::to_owned).collect(),
         })
     }
@@ -81,100 +107,154 @@ impl Quotation {
         self.parts.iter().map(Part::key).collect::<Vec<_>>().join(" ... ")
     }
 
+    /// Whether it holds a tag or an attribute of HTML, and so is of a page's code.
+    pub fn has_tag(&self) -> bool {
+        let mut after_angles = self.text.split('<').skip(1);
+        self.text.contains("=\"")
+            || after_angles
+                .any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c)))
+    }
+
     /// Whether `cited` is this quotation, or a faithful part of it.
     pub fn backs(&self, cited: &str) -> bool {
-        Self::new(cited).is_ok_and(|cited| {
+        Self::under(self.version, cited).is_ok_and(|cited| {
             (cited.key() == self.key() && cited.link_targets == self.link_targets)
                 || cited.find(&self.text, &Place::Anywhere).outcome == Outcome::Verified
         })
     }
 
+    /// As [`Quotation::find_in`], in plain text that is looked at only once.
     pub fn find(&self, source: &str, place: &Place) -> Found {
-        let (ranges, note) = place.ranges(source);
-        let mut found = self.find_within(source, &ranges);
+        self.find_in(&Source::new(source, self.version, Medium::Text), place)
+    }
+
+    pub fn find_in(&self, source: &Source<'_>, place: &Place) -> Found {
+        let (ranges, note) = source.ranges(place);
+        let mut found =
+            self.find_nearby(source, &ranges).unwrap_or_else(|| self.find_within(source, &ranges));
         found.notes.extend(note);
         found
     }
 
-    fn find_within(&self, source: &str, ranges: &[Range<usize>]) -> Found {
-        let markup = Markup::of(source, Role::Source);
-        let plain = Folded::new(source, &markup);
-        let negations = (self.parts.len() > 1).then(|| Negations::of(&plain));
-        let fault = |gap: &Range<usize>| {
-            if plain.breaks_paragraph(gap) {
-                Some("a gap may not cross into another paragraph")
-            } else if negations.as_ref().is_some_and(|negations| negations.lost_in(gap)) {
-                Some("a gap may not leave out a negation")
-            } else {
-                None
-            }
+    /// Most quotations are true, and then only the lines round them need be folded.
+    fn find_nearby(&self, source: &Source<'_>, ranges: &[Range<usize>]) -> Option<Found> {
+        // Which links a source has is a fact about all of it.
+        if !self.link_targets.is_empty() {
+            return None;
+        }
+        source.windows(&self.text, ranges).into_iter().find_map(|window| {
+            let part = source.part(window.text.clone());
+            let plain = part.plain();
+            let spans = self
+                .matches(&part, Heeding::All)
+                .first_within(&window.starts, |at| lead::negation_before(plain, at).is_none())?;
+            // What follows the window could make the last word longer.
+            let is_clear = window.is_last || spans.last()?.end + 1 < plain.text().len();
+            let line = source.number_at(window.text.start + plain.origin(spans[0].start));
+            is_clear.then(|| Found { line, ..report(Outcome::Verified, &part, plain, &spans) })
+        })
+    }
+
+    fn matches<'a>(&self, source: &'a Source<'_>, heeding: Heeding) -> Matches<'a> {
+        let plain = source.plain();
+        let links_agree = source.markup().admits(&self.link_targets);
+        let is_edge = |at| {
+            links_agree
+                && plain.is_edge(at)
+                && (heeding == Heeding::NotStrikes || !source.markup().strikes(plain.origin(at)))
         };
-        let links_agree = markup.admits(&self.link_targets);
-        let is_edge = |at| links_agree && plain.is_edge(at);
-        let matches = Matches::of(&self.parts, &plain, is_edge, |gap| fault(gap).is_none());
-        let negation_before = |at| lead::negation_before(&plain, at);
-        if let Some(spans) = matches.first_within(ranges, |at| negation_before(at).is_none()) {
-            return report(Outcome::Verified, &plain, &spans);
-        }
+        let allows = |gap: &_| heeding == Heeding::NotGaps || gap_fault(source, gap).is_none();
+        Matches::of(&self.parts, plain, is_edge, allows)
+    }
 
-        let literal = Folded::new(source, &Markup::default());
-        let in_plain = |at| plain.position(literal.origin(at));
+    /// The matches of the quotation as it was typed, in the source as it stands.
+    fn copies<'a>(&self, source: &'a Source<'_>) -> Matches<'a> {
+        let (plain, literal) = (source.plain(), source.literal());
         // Markup inside a word makes no edge: "safe" is not in "un**safe**".
-        let is_literal_edge = |at| literal.is_edge(at) && plain.is_edge(in_plain(at));
-        let whole = std::slice::from_ref(&self.literal);
-        let copies = Matches::of(whole, &literal, is_literal_edge, |_| true);
-        let is_whole = |at| negation_before(in_plain(at)).is_none();
+        let is_edge = |at| {
+            let origin = literal.origin(at);
+            literal.is_edge(at)
+                && plain.is_edge(plain.position(origin))
+                && !source.markup().strikes(origin)
+        };
+        Matches::of(std::slice::from_ref(&self.literal), literal, is_edge, |_| true)
+    }
+
+    fn find_within(&self, source: &Source<'_>, ranges: &[Range<usize>]) -> Found {
+        let plain = source.plain();
+        let negation_before = |at| lead::negation_before(plain, at);
+        let matches = self.matches(source, Heeding::All);
+        if let Some(spans) = matches.first_within(ranges, |at| negation_before(at).is_none()) {
+            return report(Outcome::Verified, source, plain, &spans);
+        }
+        let (literal, copies) = (source.literal(), self.copies(source));
+        let is_whole = |at| negation_before(plain.position(literal.origin(at))).is_none();
         if let Some(spans) = copies.first_within(ranges, is_whole) {
-            return report(Outcome::Verified, &literal, &spans);
+            return report(Outcome::Verified, source, literal, &spans);
         }
 
-        for (matches, folded) in [(matches, &plain), (copies, &literal)] {
+        let partial = |folded, spans: &Spans, why: Option<String>| {
+            let mut found = report(Outcome::Partial, source, folded, spans);
+            found.notes.splice(..0, why);
+            found
+        };
+        for (matches, folded) in [(matches, plain), (copies, literal)] {
             if let Some(spans) = matches.first_within(ranges, |_| true).or_else(|| matches.first())
             {
-                let mut found = report(Outcome::Partial, folded, &spans);
-                let (origin, line) = (folded.origin(spans[0].start), folded.line(spans[0].start));
-                let note = match negation_before(plain.position(origin)) {
+                let origin = folded.origin(spans[0].start);
+                let why = match negation_before(plain.position(origin)) {
                     Some(words) => format!(
                         "it leaves out a negation; just before it the source has: {}",
                         plain.excerpt(&words).replace(['*', '_', '`'], "")
                     ),
-                    None => format!("the text is real, but is at line {line}"),
+                    None => format!("the text is real, but is at {}", source.name_of(origin)),
                 };
-                found.notes.insert(0, note);
-                return found;
+                return partial(folded, &spans, Some(why));
             }
         }
         if self.parts.len() > 1
-            && let Some(spans) = Matches::of(&self.parts, &plain, is_edge, |_| true).first()
+            && let Some(spans) = self.matches(source, Heeding::NotGaps).first()
         {
-            let mut found = report(Outcome::Partial, &plain, &spans);
-            found.notes.splice(..0, gaps(&spans).find_map(|gap| fault(&gap)).map(str::to_owned));
-            return found;
+            let why = gaps(&spans).find_map(|gap| gap_fault(source, &gap));
+            return partial(plain, &spans, why.map(str::to_owned));
         }
-        self.nearest(&plain)
+        if source.markup().has_strikes()
+            && let Some(spans) = self.matches(source, Heeding::NotStrikes).first()
+        {
+            return partial(plain, &spans, Some("the source has struck these words out".into()));
+        }
+        self.nearest(source)
     }
 
-    fn nearest(&self, source: &Folded<'_>) -> Found {
-        let quotation = Folded::new(&self.text, &Markup::of(&self.text, Role::Quotation));
-        let Some(span) = likeness::nearest(&quotation, source) else {
+    fn nearest(&self, source: &Source<'_>) -> Found {
+        let rules = Rules { version: self.version, medium: Medium::Text };
+        let markup = Markup::of(&self.text, Role::Quotation, rules);
+        let Some(span) = source.words().nearest(&Folded::new(&self.text, &markup, rules)) else {
             return Found { outcome: Outcome::Absent, line: None, notes: Vec::new() };
         };
-        let line = source.line(span.start);
-        let notes = vec![format!("line {line} says: {}", source.excerpt_in_context(&span))];
-        Found { outcome: Outcome::Partial, line: Some(line), notes }
+        let (plain, origin) = (source.plain(), source.plain().origin(span.start));
+        let says = format!("{} says: {}", source.name_of(origin), plain.excerpt_in_context(&span));
+        Found { outcome: Outcome::Partial, line: source.number_at(origin), notes: vec![says] }
     }
 }
 
-fn gaps(spans: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
+fn gap_fault(source: &Source<'_>, gap: &Range<usize>) -> Option<&'static str> {
+    if source.plain().breaks_paragraph(gap) {
+        Some("a gap may not cross into another paragraph")
+    } else {
+        source.negations().lost_in(gap).then_some("a gap may not leave out a negation")
+    }
+}
+
+fn gaps(spans: &Spans) -> impl Iterator<Item = Range<usize>> {
     spans.windows(2).map(|pair| pair[0].end..pair[1].start)
 }
 
-/// `spans` says where each part matched, and is never empty.
-fn report(outcome: Outcome, source: &Folded<'_>, spans: &[Range<usize>]) -> Found {
-    let start = spans[0].start;
+fn report(outcome: Outcome, source: &Source<'_>, folded: &Folded<'_>, spans: &Spans) -> Found {
     let left_out = gaps(spans)
-        .map(|gap| source.excerpt(&gap))
+        .map(|gap| folded.excerpt(&gap))
         .filter(|text| !text.is_empty())
         .map(|text| format!("... leaves out: {text}"));
-    Found { outcome, line: Some(source.line(start)), notes: left_out.collect() }
+    let line = source.number_at(folded.origin(spans[0].start));
+    Found { outcome, line, notes: left_out.collect() }
 }

@@ -1,4 +1,4 @@
-//! Procedure `search`, version 1: how many lines of a file match a pattern
+//! Procedure `search`: how many lines of a file match a pattern
 //! (`spec/procedures/search.md`).
 //!
 //! A file with no match is also checked for each [`NearMiss`]. Those are advice, and no part of
@@ -176,6 +176,24 @@ impl Scanner<'_> {
         }
         scan.near_misses.sort_unstable();
         Ok(scan)
+    }
+
+    /// Scans texts that have the same lines in different spellings. A line matches if it does in any.
+    pub fn scan_spellings(&mut self, spellings: &[&[u8]], keep: usize) -> io::Result<Scan> {
+        let mut all = Scan::default();
+        for mut spelling in spellings.iter().copied() {
+            let scan = self.scan(&mut spelling, usize::MAX)?;
+            all.hits.extend(scan.hits);
+            all.near_misses.extend(scan.near_misses);
+        }
+        all.hits.sort_by_key(|hit| hit.line);
+        all.hits.dedup_by_key(|hit| hit.line);
+        all.matches = all.hits.len() as u64;
+        all.hits.truncate(keep);
+        all.near_misses.retain(|_| all.matches == 0);
+        all.near_misses.sort_unstable();
+        all.near_misses.dedup();
+        Ok(all)
     }
 }
 

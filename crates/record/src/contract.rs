@@ -93,6 +93,8 @@ pub struct Output {
     pub metrics: BTreeMap<String, Bound>,
     pub sections: Vec<String>,
     pub contains: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub citations: Option<Bound>,
     #[serde(skip_serializing_if = "Not::not")]
     pub allow_unchanged: bool,
     #[serde(skip_serializing_if = "Not::not")]

@@ -44,8 +44,8 @@ pub use metrics::{MAX_NUMBER, Metrics};
 pub use output::{OutputError, OutputKind};
 pub use prune::{Pruned, prune};
 pub use receipt::{
-    Heading, MeasureRequest, Outcome, Place, ProcedureUsed, QuoteRequest, Reading, Receipt,
-    Request, RunRequest, Scope, SearchRequest, Source, Tests,
+    Citation, CitationsRequest, Heading, MeasureRequest, Outcome, Place, ProcedureUsed,
+    QuoteRequest, Reading, Receipt, Request, RunRequest, Scope, SearchRequest, Source, Tests,
 };
 pub use record::Record;
 pub use refusal::Refusal;

@@ -10,10 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Issue, Metrics, Predicate, Subject};
 
+mod citation;
 mod question;
 mod run;
 
 pub use run::Tests;
+
+pub use citation::{Citation, Outcome};
 
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
@@ -36,7 +39,7 @@ pub struct ProcedureUsed {
     pub definitions: BTreeMap<String, String>,
 }
 
-/// The result for one file of a measurement, or the one result of a search, quote or run.
+/// The result for one file of a measurement, or the one result of any other kind.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Reading {
     /// A recorded path; for a quoted page, its URL.
@@ -53,6 +56,8 @@ pub struct Reading {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tests: Option<Tests>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub citations: Vec<Citation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
 
@@ -63,29 +68,6 @@ pub struct Heading {
     pub text: String,
 }
 
-/// What became of looking for a quotation.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Verified,
-    Partial,
-    Absent,
-    Unresolved,
-    Unconfirmable,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Verified => "verified",
-            Self::Partial => "partial",
-            Self::Absent => "absent",
-            Self::Unresolved => "unresolved",
-            Self::Unconfirmable => "unconfirmable",
-        }
-    }
-}
-
 /// The question. A field that this version does not know could narrow it, so none is ignored.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "request", rename_all = "lowercase")]
@@ -93,6 +75,7 @@ pub enum Request {
     Measure(MeasureRequest),
     Search(SearchRequest),
     Quote(QuoteRequest),
+    Citations(CitationsRequest),
     Run(RunRequest),
 }
 
@@ -147,6 +130,13 @@ pub enum Source {
 pub enum Place {
     Lines(u64, u64),
     Section(String),
+    Page(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CitationsRequest {
+    pub document: RootPath,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -225,6 +215,16 @@ impl Source {
     }
 }
 
+impl Receipt {
+    /// The version of the procedure that gave its result. A measurement has several procedures.
+    pub fn version(&self) -> Option<u64> {
+        self.procedures
+            .iter()
+            .find(|used| used.name == self.request.kind())
+            .map(|used| used.version)
+    }
+}
+
 impl Predicate for Receipt {
     const KIND: Kind = Kind::Receipt;
 
@@ -255,6 +255,11 @@ impl Predicate for Receipt {
             Request::Run(request) => one_result && binds_a_tree && !request.argv.is_empty(),
             Request::Quote(_) => {
                 one_result && matches!(subjects, [only] if only.sha256().is_some())
+            }
+            Request::Citations(request) => {
+                matches!(&self.results[..], [only] if only.path == request.document.as_str())
+                    && subjects.first().is_some_and(|first| first.name == request.document.as_str())
+                    && subjects.iter().all(|subject| subject.sha256().is_some())
             }
         };
         if fits {

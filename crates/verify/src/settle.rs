@@ -143,8 +143,8 @@ impl Case<'_> {
             .map(|says| says.against(exhibit, &self.examiner.workspace.root));
         judged.extend(implied.filter(|implied| !implied.ok).map(|implied| Judged {
             explanation: Some(format!(
-                "citing this receipt claims {}=1, unless something else is claimed",
-                implied.metric
+                "citing this receipt claims {}={}, unless something else is claimed",
+                implied.metric, implied.claimed
             )),
             ..implied
         }));
@@ -245,19 +245,21 @@ impl Case<'_> {
 
 /// Citing a run says that it passed, and citing a quote that it was found, unless something else is said.
 fn implied(exhibit: &Exhibit, claims: &[&Says]) -> Option<Says> {
-    let metric = match exhibit.request {
-        Request::Run(_) => "passed",
-        Request::Quote(_) => "found",
+    let (metric, value) = match exhibit.request {
+        Request::Run(_) => ("passed", 1),
+        Request::Quote(_) => ("found", 1),
+        Request::Citations(_) => ("verified", exhibit.reading.metrics.get("citations")?),
         Request::Measure(_) | Request::Search(_) => return None,
     };
     let speaks_of_it = |says: &&Says| match says {
         Says::Count { metric, value } => matches!(
             (metric.as_str(), value),
-            ("passed" | "found", _) | ("tests_failed" | "exit_code", 1..)
+            ("passed" | "found" | "verified", _)
+                | ("tests_failed" | "exit_code" | "partial" | "absent" | "unresolved", 1..)
         ),
         says => **says == Says::TestsPass,
     };
-    (!claims.iter().any(speaks_of_it)).then(|| Says::Count { metric: metric.into(), value: 1 })
+    (!claims.iter().any(speaks_of_it)).then(|| Says::Count { metric: metric.into(), value })
 }
 
 /// A verdict that holds, brought down by any claim that does not.

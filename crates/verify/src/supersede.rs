@@ -22,7 +22,7 @@ fn question<'a>(request: &'a Request, reading: &'a Reading) -> Question<'a> {
     match request {
         Request::Measure(request) => Question::File(&reading.path, request.read_as.as_deref()),
         Request::Run(request) => Question::Command(&request.argv, &request.folder),
-        Request::Search(_) | Request::Quote(_) => Question::Other(request),
+        Request::Search(_) | Request::Quote(_) | Request::Citations(_) => Question::Other(request),
     }
 }
 

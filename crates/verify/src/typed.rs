@@ -201,6 +201,7 @@ fn is_about(exhibit: &Exhibit, path: &RootPath) -> bool {
             request.paths == std::slice::from_ref(path) && request.globs.is_empty()
         }
         Request::Quote(request) => request.source.as_str() == path.as_str(),
+        Request::Citations(request) => request.document == *path,
         Request::Run(_) => false,
     }
 }

@@ -62,11 +62,15 @@ pub struct SearchArgs {
 
 #[derive(Args)]
 pub struct QuoteArgs {
-    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, or an http(s) URL
-    pub source: String,
+    /// FILE, FILE:LINE, FILE:FROM-TO, FILE#Heading, FILE.pdf#page=N, or an http(s) URL
+    #[arg(required_unless_present = "from")]
+    pub source: Option<String>,
     /// The words, with ... for a gap; - reads them from standard input
-    #[arg(allow_hyphen_values = true)]
-    pub text: String,
+    #[arg(allow_hyphen_values = true, required_unless_present = "from")]
+    pub text: Option<String>,
+    /// Check every citation of this Markdown or text document instead
+    #[arg(long, value_name = "DOC", conflicts_with_all = ["source", "text"])]
+    pub from: Option<PathBuf>,
     /// Fetch from loopback and private addresses too
     #[arg(long)]
     pub allow_private: bool,

@@ -1,11 +1,18 @@
 //! `measure`, `search`, `quote` and `run`.
 
-use std::io::{self, Write};
+use std::{
+    cmp::Reverse,
+    io::{self, Write},
+    path::Path,
+    sync::atomic::Ordering::Relaxed,
+};
 
 use receipt_access::Workspace;
 use receipt_base::{Exit, Failure, escape, input};
-use receipt_issue::{Issuer, Measure, Quote, Receipted, Run, Search, contract_digest};
-use receipt_record::Metrics;
+use receipt_issue::{
+    Fetching, Issuer, Measure, Progress, Quote, Receipted, Run, Search, contract_digest,
+};
+use receipt_record::{Citation, Metrics, Outcome};
 
 use super::{LISTED, inherited_contract};
 use crate::{
@@ -110,9 +117,10 @@ pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
     let searched = progress::during(&workspace.root, || issuer.search(&ask))?;
     context.output.print(&searched, Exit::Confirmed, |page, searched| {
         let report = &searched.report;
-        report.hits.iter().for_each(|hit| {
-            page.line(format_args!("{}:{}: {}", hit.path, hit.line, hit.text.trim()))
-        });
+        report
+            .hits
+            .iter()
+            .for_each(|hit| page.line(format_args!("{}: {}", hit.place(), hit.text.trim())));
         if let Some(more @ 1..) =
             report.metrics.get("matches").map(|all| all.saturating_sub(report.hits.len() as u64))
         {
@@ -127,16 +135,19 @@ pub fn search(args: SearchArgs, context: &Context) -> Result<Exit, Failure> {
 pub fn quote(args: QuoteArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace([])?;
     let issuer = issuer(&workspace, &args.issuing, context)?;
-    let text = if args.text == "-" {
-        context::read_text("-".as_ref(), input::QUOTATION)?
-    } else {
-        args.text
+    if let Some(document) = &args.from {
+        return citations(document, &issuer, args.allow_private, context);
+    }
+    let text = match args.text.unwrap_or_default() {
+        text if text == "-" => context::read_text("-".as_ref(), input::QUOTATION)?,
+        text => text,
     };
-    let ask = Quote { source: args.source, text };
+    let ask = Quote { source: args.source.unwrap_or_default(), text };
     let quoted = progress::during(&workspace.root, || issuer.quote(&ask, args.allow_private))?;
     context.output.print(&quoted, quoted.report.exit(), |page, quoted| {
         let report = &quoted.report;
-        let line = report.line.map(|line| format!(", at line {line}")).unwrap_or_default();
+        let line = report.line.map(|line| format!(", at line {line}"));
+        let line = line.or(report.page.map(|page| format!(", on page {page}"))).unwrap_or_default();
         page.status(
             report.outcome.name(),
             report.exit(),
@@ -144,6 +155,44 @@ pub fn quote(args: QuoteArgs, context: &Context) -> Result<Exit, Failure> {
         );
         page.notes(&report.notes);
         receipt_line(page, quoted);
+    })
+}
+
+fn citations(
+    document: &Path,
+    issuer: &Issuer,
+    allow_private: bool,
+    context: &Context,
+) -> Result<Exit, Failure> {
+    let sources = Progress::default();
+    let shown =
+        || format!("{} of {} sources read", sources.done.load(Relaxed), sources.all.load(Relaxed));
+    let cited = progress::showing(shown, || {
+        issuer.citations(document, Fetching::allowed(allow_private), &sources)
+    })?;
+    context.output.print(&cited, cited.report.exit(), |page, cited| {
+        let report = &cited.report;
+        // A true citation is shown only for what it leaves out.
+        let is_plain = |one: &&Citation| one.outcome == Outcome::Verified && one.notes.is_empty();
+        let mut findings: Vec<_> = report.citations.iter().filter(|one| !is_plain(one)).collect();
+        findings.sort_by_key(|one| Reverse(one.outcome.exit()));
+        for one in findings.iter().take(LISTED) {
+            page.status(
+                one.outcome.name(),
+                one.outcome.exit(),
+                format_args!("{}:{}  {one}", report.document, one.line),
+            );
+            page.notes(&one.notes);
+        }
+        if findings.len() > LISTED {
+            page.line(format_args!(
+                "… and {} more; --json lists them all",
+                findings.len() - LISTED
+            ));
+        }
+        page.line(format_args!("{}  {}", report.document, report.metrics));
+        page.notes(&report.notes);
+        receipt_line(page, cited);
     })
 }
 

@@ -48,9 +48,8 @@ impl Inspector<'_> {
                 Ok(found) => found.hits.first().map(|first| {
                     let hits = escape::list(found.hits.iter().map(|hit| {
                         format!(
-                            "{}:{} {}",
-                            hit.path,
-                            hit.line,
+                            "{} {}",
+                            hit.place(),
                             escape::quoted(&escape::clip(hit.text.trim(), 60))
                         )
                     }));

@@ -5,6 +5,7 @@ mod after_checks;
 mod blank;
 mod changes;
 mod checks;
+mod citations;
 mod lookalikes;
 mod outputs;
 mod quotes;

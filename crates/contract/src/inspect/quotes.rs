@@ -1,6 +1,7 @@
 //! `quotes`: how many distinct, verified quotations the reply and the outputs cite.
+//! A false one in an output fails too.
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use receipt_access::SCRATCH;
 use receipt_base::{Failure, RootPath, input};
@@ -14,7 +15,10 @@ use super::{
 
 impl Inspector<'_> {
     pub(super) fn quotes(&self, cited: &Cited, found: &mut Inspection) -> Result<(), Failure> {
-        let Some(wanted) = self.contract.terms.quotes else { return Ok(()) };
+        let terms = &self.contract.terms;
+        if terms.quotes.is_none() && terms.outputs.iter().all(|output| output.citations.is_none()) {
+            return Ok(());
+        }
         let read = |path| {
             Some(
                 input::text(&self.workspace.root.read_whole(path, input::REPLY.mib).ok()?.made)
@@ -30,16 +34,20 @@ impl Inspector<'_> {
         let excuse = |request: &Request, changed: Option<&[&RootPath]>| {
             self.excuse(request, changed, false).is_some()
         };
-        let mut verdicts = Vec::new();
+        let (mut verdicts, mut receipts) = (Vec::new(), self.filed_receipts());
+        let filed: Vec<_> =
+            receipts.iter().map(|receipt| Given::Id(receipt.id().to_string())).collect();
         for text in texts.iter().filter(|text| !receipt_verify::reply::cited(text).is_empty()) {
-            verdicts.extend(
-                receipt_verify::verify(
-                    self.workspace,
-                    &Verify { reply: Some(text), excuse: Some(&excuse), ..self.verifying() },
-                )?
-                .results,
-            );
+            let ask = Verify { reply: Some(text), excuse: Some(&excuse), ..self.verifying() };
+            let verification = receipt_verify::verify(self.workspace, &ask)?;
+            verdicts.extend(verification.results);
+            receipts.extend(verification.receipts);
         }
+        let mut receipts: Vec<_> = receipts.iter().chain(&cited.receipts).collect();
+        receipts.sort_by_key(|receipt| Reverse(receipt.issue.issued_at));
+        let in_outputs = self.citations(&receipts, found)?;
+        let Some(wanted) = terms.quotes else { return Ok(()) };
+
         // A document's other numbers are its subject, not claims about the work.
         verdicts.retain(|verdict| {
             verdict.status == Status::UnknownReceipt
@@ -49,18 +57,8 @@ impl Inspector<'_> {
         found.coverage.claims += verdicts.len() as u64;
         if self.manner.reply.is_none() {
             // The reply that will cite them is not written yet.
-            let receipts = self
-                .filed_receipts()
-                .iter()
-                .map(|receipt| Given::Id(receipt.id().to_string()))
-                .collect();
-            verdicts.extend(
-                receipt_verify::verify(
-                    self.workspace,
-                    &Verify { receipts, excuse: Some(&excuse), ..self.verifying() },
-                )?
-                .results,
-            );
+            let ask = Verify { receipts: filed, excuse: Some(&excuse), ..self.verifying() };
+            verdicts.extend(receipt_verify::verify(self.workspace, &ask)?.results);
         }
 
         let distinct: HashSet<String> = cited
@@ -68,10 +66,11 @@ impl Inspector<'_> {
             .iter()
             .chain(&verdicts)
             .filter_map(|verdict| self.quotation(verdict))
+            .chain(in_outputs)
             .collect();
         if !wanted.admits(distinct.len() as u64) {
             let message = format!(
-                "expected {wanted} distinct verified quotes of sources that the worker did not write, each cited by its id; found {}",
+                "expected {wanted} distinct verified quotes of sources that the worker did not write, each cited by its id or, in an output, beside its source; found {}",
                 distinct.len()
             );
             found.findings.push(Finding::fail("quotes", None, message));
@@ -79,11 +78,16 @@ impl Inspector<'_> {
         Ok(())
     }
 
+    pub(super) fn is_own_writing(&self, path: &RootPath) -> bool {
+        path.is_within(&RootPath::recorded(SCRATCH))
+            || self.survey.has_changed(path) && !self.is_anothers(path)
+    }
+
     /// The words that `verdict` shows to be in a source, in a form that tells quotations apart.
     fn quotation(&self, verdict: &Verdict) -> Option<String> {
         let Request::Quote(quote) = verdict.request.as_deref()? else { return None };
-        let is_own_writing = matches!(&quote.source, Source::File(path)
-            if path.is_within(&RootPath::recorded(SCRATCH)) || self.survey.has_changed(path) && !self.is_anothers(path));
+        let is_own_writing =
+            matches!(&quote.source, Source::File(path) if self.is_own_writing(path));
         let holds = verdict.status.holds()
             && verdict.status != Status::Superseded
             && verdict.metrics.as_ref()?.get("found") == Some(1);

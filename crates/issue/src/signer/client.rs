@@ -46,6 +46,10 @@ impl Client<'_> {
         self.issue(Ask::Quote(ask.rooted(&self.workspace.root)?))
     }
 
+    pub fn citations(&self, document: &Path) -> Result<Issued<crate::Cited>, Failure> {
+        self.issue(Ask::Citations(self.workspace.root.locate(document)?))
+    }
+
     /// The file or folder in which the signer says that it keeps its keys.
     pub fn keys(&self) -> Result<PathBuf, Failure> {
         match self.exchange::<()>(Ask::Keys, WAIT_FOR_A_WORD)? {

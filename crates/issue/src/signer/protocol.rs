@@ -35,6 +35,7 @@ pub enum Ask {
     Measure(Measure),
     Search(Search),
     Quote(Quote),
+    Citations(RootPath),
     /// Where the signer keeps its keys, so that `doctor` can try to read them.
     Keys,
 }

@@ -63,6 +63,16 @@ impl Service {
                 Err(SignerError::WillNot("fetches no page").into())
             }
             Ask::Quote(ask) => self.sign(evidence::quote(&workspace, &ask, false)?, contract),
+            Ask::Citations(document) => {
+                let fetching = receipt_issue::Fetching::None("a signer fetches no page");
+                let cited = receipt_issue::citations(
+                    &workspace,
+                    &document.to_path(),
+                    fetching,
+                    &Default::default(),
+                );
+                self.sign(cited?, contract)
+            }
             Ask::Keys => Ok(encode(&Answer::<()>::Keys(self.keys()))),
         }
     }

@@ -2,47 +2,41 @@
 
 use std::collections::HashMap;
 
-use encoding_rs::Encoding;
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use super::elements::{self, StartTag, Token, is_block, is_void, tokens};
+use super::head;
+use super::scripted::Signs;
+use crate::{definitions::Version, script};
 
-fn tokens(html: &[u8]) -> impl Iterator<Item = Token> {
-    let mut emitter = DefaultEmitter::default();
-    emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(html, emitter).flatten()
+/// What a browser shows of a page.
+#[derive(Default)]
+pub struct Shown {
+    /// What is struck out stands between `~~`.
+    pub text: String,
+    /// Where in `text` each line of the HTML starts to show.
+    pub lines: Vec<(usize, u64)>,
+    /// Where it sends the reader on to.
+    pub refresh: Option<String>,
+    pub needs_scripts: bool,
 }
 
-fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).to_ascii_lowercase())
-}
-
-pub(super) fn meta_charset(html: &[u8]) -> Option<&'static Encoding> {
-    // The standard asks for it within 1 KiB; browsers, and so pages, are more lenient.
-    const REACH: usize = 64 * 1024;
-    let encoding = tokens(&html[..html.len().min(REACH)]).find_map(|token| match token {
-        Token::StartTag(tag) if *tag.name == b"meta" => match attribute(&tag, "charset") {
-            Some(label) => Encoding::for_label_no_replacement(label.as_bytes()),
-            None if attribute(&tag, "http-equiv")? == "content-type" => {
-                super::charset(&attribute(&tag, "content")?)
-            }
-            None => None,
-        },
-        _ => None,
-    })?;
-    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    Some(encoding.output_encoding())
-}
-
-pub(super) fn text(html: &str) -> String {
-    let mut reader = Reader::default();
+pub(super) fn shown(html: &str, version: Version) -> Shown {
+    let mut reader = Reader { version, ..Reader::default() };
+    let (mut line, mut counted_to) = (1, 0);
     for token in tokens(html.as_bytes()) {
         match token {
             Token::StartTag(tag) => reader.start(&tag),
             Token::EndTag(tag) => reader.end(&String::from_utf8_lossy(&tag.name)),
-            Token::String(text) => reader.write(&String::from_utf8_lossy(&text)),
+            Token::String(text) => {
+                let passed = html.as_bytes().get(counted_to..text.span.start).unwrap_or_default();
+                line += memchr::memchr_iter(b'\n', passed).count() as u64;
+                counted_to += passed.len();
+                reader.write(&String::from_utf8_lossy(&text), line);
+            }
             _ => {}
         }
     }
-    reader.text
+    reader.end_strike();
+    Shown { needs_scripts: reader.signs.needs_scripts(), ..reader.shown }
 }
 
 /// What comes between the text so far and the next, from least to most.
@@ -59,20 +53,30 @@ enum Parting {
 
 #[derive(Default)]
 struct Reader {
-    text: String,
+    version: Version,
+    shown: Shown,
+    signs: Signs,
     parting: Parting,
     open: Vec<String>,
     /// How many of each name are open, so that a stray end tag costs no search.
     counts: HashMap<String, usize>,
     /// The index in `open` of the outermost hidden element.
     hidden_from: Option<usize>,
+    /// The same for one that is struck out.
+    struck_from: Option<usize>,
+    /// The text so far ends in an open `~~`.
+    is_in_strike: bool,
 }
 
 impl Reader {
-    fn start(&mut self, tag: &StartTag<()>) {
+    fn start(&mut self, tag: &StartTag) {
         let name = String::from_utf8_lossy(&tag.name).into_owned();
         self.close_implied_by(&name);
-        let is_hidden = is_hidden(&name, tag);
+        self.signs.start(&name, tag);
+        if name == "meta" && self.shown.refresh.is_none() && self.hidden_from.is_none() {
+            self.shown.refresh = head::refresh(tag);
+        }
+        let is_hidden = elements::is_hidden(&name, tag, self.version);
         if !is_hidden {
             self.part_at(&name);
         }
@@ -83,6 +87,9 @@ impl Reader {
         }
         if is_hidden {
             self.hidden_from.get_or_insert(self.open.len());
+        }
+        if self.version >= Version::Two && elements::is_struck(&name, tag) {
+            self.struck_from.get_or_insert(self.open.len());
         }
         *self.counts.entry(name.clone()).or_default() += 1;
         self.open.push(name);
@@ -107,6 +114,7 @@ impl Reader {
     }
 
     fn end(&mut self, name: &str) {
+        self.signs.end(name);
         if self.is_open(name) {
             while self.close_last().is_some_and(|closed| closed != name) {}
         } else if matches!(name, "p" | "br") {
@@ -119,6 +127,7 @@ impl Reader {
         *self.counts.get_mut(&name)? -= 1;
         self.part_at(&name);
         self.hidden_from.take_if(|index| *index == self.open.len());
+        self.struck_from.take_if(|index| *index == self.open.len());
         Some(name)
     }
 
@@ -133,66 +142,63 @@ impl Reader {
             "br" => Parting::Line,
             "td" | "th" => Parting::Cell,
             "button" | "option" | "text" => Parting::Space,
-            "sup" => Parting::Superscript,
+            "sup" if self.version == Version::One => Parting::Superscript,
             _ if is_block(name) => Parting::Paragraph,
             _ => return,
         };
         self.parting = self.parting.max(parting);
     }
 
-    fn write(&mut self, text: &str) {
+    fn write(&mut self, text: &str, mut line: u64) {
+        let counts = &self.counts;
+        let is_open = |name: &str| counts.get(name).is_some_and(|count| *count > 0);
+        self.signs.text(text, self.hidden_from.is_some(), is_open);
         if self.hidden_from.is_some() {
             return;
         }
         let keeps_space = self.is_open("pre") || self.is_open("textarea");
+        let since_2 = self.version >= Version::Two;
+        let (is_raised, is_lowered) =
+            (since_2 && self.is_open("sup"), since_2 && self.is_open("sub"));
         for c in text.chars() {
             if c.is_ascii_whitespace() && !keeps_space {
                 self.parting = self.parting.max(Parting::Space);
-                continue;
+            } else if is_raised {
+                self.put(script::superscript(c).unwrap_or(c), line);
+            } else {
+                self.put(script::subscript(c).filter(|_| is_lowered).unwrap_or(c), line);
             }
-            let parting = match std::mem::take(&mut self.parting) {
-                _ if self.text.is_empty() => "",
-                Parting::Superscript if self.text.ends_with(char::is_numeric) && c.is_numeric() => {
-                    "^"
-                }
-                Parting::Nothing | Parting::Superscript => "",
-                Parting::Space => " ",
-                Parting::Cell => "\t",
-                Parting::Line => "\n",
-                Parting::Paragraph => "\n\n",
-            };
-            self.text.push_str(parting);
-            self.text.push(c);
+            line += u64::from(c == '\n');
         }
     }
-}
 
-#[rustfmt::skip]
-fn is_hidden(name: &str, tag: &StartTag<()>) -> bool {
-    let hides = |style: String| {
-        let style = style.replace(char::is_whitespace, "").replace("!important", "");
-        style.split(';').any(|rule| matches!(rule, "display:none" | "visibility:hidden"))
-    };
-    matches!(
-        name,
-        "script" | "style" | "template" | "noscript" | "noembed" | "noframes" | "iframe"
-            | "audio" | "video" | "canvas" | "datalist" | "rt" | "rp" | "desc" | "annotation"
-    ) || attribute(tag, "hidden").is_some_and(|value| value != "until-found")
-        || attribute(tag, "style").is_some_and(hides)
-        || (name == "dialog" && attribute(tag, "open").is_none())
-}
+    fn put(&mut self, c: char, line: u64) {
+        let is_struck = self.struck_from.is_some() && !c.is_whitespace();
+        if !is_struck || self.parting == Parting::Paragraph {
+            self.end_strike();
+        }
+        let text = &mut self.shown.text;
+        text.push_str(match std::mem::take(&mut self.parting) {
+            _ if text.is_empty() => "",
+            Parting::Superscript if text.ends_with(char::is_numeric) && c.is_numeric() => "^",
+            Parting::Nothing | Parting::Superscript => "",
+            Parting::Space => " ",
+            Parting::Cell => "\t",
+            Parting::Line => "\n",
+            Parting::Paragraph => "\n\n",
+        });
+        if self.shown.lines.last().is_none_or(|&(_, last)| last != line) {
+            self.shown.lines.push((text.len(), line));
+        }
+        if is_struck && !std::mem::replace(&mut self.is_in_strike, true) {
+            text.push_str("~~");
+        }
+        text.push(c);
+    }
 
-#[rustfmt::skip]
-fn is_void(name: &str) -> bool {
-    matches!(name, "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input" | "link"
-        | "meta" | "param" | "source" | "track" | "wbr")
-}
-
-#[rustfmt::skip]
-fn is_block(name: &str) -> bool {
-    matches!(name, "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center"
-        | "dd" | "details" | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure"
-        | "footer" | "form" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr"
-        | "legend" | "li" | "main" | "menu" | "nav" | "ol" | "p" | "pre" | "search" | "section"
-        | "summary" | "table" | "title" | "tr" | "ul")
+    fn end_strike(&mut self) {
+        if std::mem::take(&mut self.is_in_strike) {
+            self.shown.text.push_str("~~");
+        }
+    }
 }

@@ -1,4 +1,12 @@
-use super::visible_text;
+use super::*;
+
+fn visible_text(body: &[u8], content_type: Option<&str>) -> Option<String> {
+    read(body, content_type, Version::LATEST).map(|page| page.shown.text)
+}
+
+fn html(text: &str) -> Shown {
+    read(text.as_bytes(), Some("text/html"), Version::LATEST).unwrap().shown
+}
 
 #[test]
 fn html_reads_as_a_browser_shows_it() {
@@ -8,7 +16,13 @@ fn html_reads_as_a_browser_shows_it() {
         ("a<br>b<br><br>c", "a\nb\n\nc"),
         ("<table><tr><td>1<td>5<tr><td>2</table>", "1\t5\n\n2"),
         ("<pre>a\n\n  b</pre>c", "a\n\n  b\n\nc"),
-        ("10<sup>2</sup> on the 1<sup>st</sup>", "10^2 on the 1st"),
+        ("10<sup>2</sup> on the 1<sup>st</sup>", "10² on the 1st"),
+        ("H<sub>2</sub>O at 10<sup>-3</sup>", "H₂O at 10⁻³"),
+        (
+            "a <del>b c<p>d</del> e <i style='text-decoration: line-through'>f",
+            "a ~~b c~~\n\n~~d~~\n\ne ~~f~~",
+        ),
+        ("<x-a><template shadowrootmode=open><p>a</template>b</x-a>", "a\n\nb"),
         ("a<script>if (1<2) '<p>x'</script><style>p{}</style><!-- x -->b", "ab"),
         ("a<template><p>x</p></template><img alt=x>b", "ab"),
         ("a<div hidden><div>x</div>x</div>b", "ab"),
@@ -57,4 +71,60 @@ fn other_types_and_binary_bodies_are_not_text() {
     assert_eq!(visible_text(b"words", Some("application/pdf")), None);
     assert_eq!(visible_text(b"%PDF-1.7", Some("application/octet-stream")), None);
     assert_eq!(visible_text(b"a\0b", Some("text/plain")), None);
+}
+
+#[test]
+fn version_1_reads_as_it_did() {
+    let page = "10<sup>2</sup> <del>a</del><template shadowrootmode=open>b</template>";
+    assert_eq!(
+        read(page.as_bytes(), Some("text/html"), Version::One).unwrap().shown.text,
+        "10^2 a"
+    );
+}
+
+#[test]
+fn xhtml_is_read_as_xml_whatever_it_is_served_as() {
+    let page = b"<?xml version='1.0' encoding='ISO-8859-1'?>\
+        <html xmlns='http://www.w3.org/1999/xhtml'><title/><script src='a>b'/>\
+        <p hidden='hidden'/><p>caf\xe9 <![CDATA[1 < 2 &c]]><br/>end</p></html>";
+    for content_type in [Some("application/xhtml+xml"), Some("application/xml"), None] {
+        assert_eq!(visible_text(page, content_type).unwrap(), "café 1 < 2 &c\nend");
+    }
+}
+
+#[test]
+fn each_piece_of_text_knows_its_line_in_the_file() {
+    let shown = html("<p>one\ntwo<!--\n-->\n<b\nclass=x>three</b>");
+    assert_eq!((&*shown.text, &shown.lines[..]), ("one two three", &[(0, 1), (4, 2), (8, 5)][..]));
+}
+
+#[test]
+fn only_a_prompt_refresh_leads_on() {
+    for (content, expected) in [
+        ("0; url=/New?a=1", Some("/New?a=1")),
+        ("5;URL = 'b.html'", Some("b.html")),
+        ("0, c.html", Some("c.html")),
+        ("600; url=/logout", None),
+        ("5", None),
+    ] {
+        let page = format!("<meta http-equiv=Refresh content=\"{content}\">");
+        assert_eq!(html(&page).refresh.as_deref(), expected, "{content}");
+    }
+    assert_eq!(html("<noscript><meta http-equiv=refresh content='0;a'></noscript>").refresh, None);
+}
+
+#[test]
+fn a_shell_needs_its_scripts_and_an_article_does_not() {
+    let (script, article) = ("<script src=a.js></script>", "<p>one of many words".repeat(40));
+    for shell in [
+        "<title>The site of a firm with a long name</title>Loading…",
+        "<nav>Home, news, shop and all the rest</nav><p>We use cookies on this site.<div id=root> </div>",
+        "<h1>The site of a firm with a long name</h1><app-root></app-root>",
+        "<noscript>Enable JavaScript</noscript><p>All rights are reserved by the firm.",
+    ] {
+        assert!(html(&format!("{shell}{script}")).needs_scripts, "{shell}");
+        assert!(!html(shell).needs_scripts, "{shell}");
+        assert!(!html(&format!("{shell}{script}{article}")).needs_scripts, "{shell}");
+    }
+    assert!(!html(&format!("<p>A short page that says little.{script}")).needs_scripts);
 }

@@ -2,41 +2,74 @@
 //! each character came from and where its words and numbers end (spec Q9 to Q11).
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::markup::Markup;
-use super::script::{
-    is_apostrophe, is_currency, is_dash, is_digit, is_invisible, is_quote_mark, is_unspaced,
-    is_word,
+use super::rules::Rules;
+use crate::script::{
+    is_apostrophe, is_currency, is_dash, is_digit, is_invisible, is_quote_mark, is_superscript,
+    is_unspaced, is_word, on_the_line,
 };
 
-// Two kinds of white space, which folding has freed, stand for things that match like `-` and ` `
-// but differ from them in whether a match may end there.
+// Three kinds of white space, which folding has freed, stand for things that match like `-` and ` `
+// but differ from them in whether a match may end there, or need have them.
 /// A dash that parts words, where a hyphen joins them.
 const DASH: char = '\t';
 /// A space that groups digits.
 const DIGIT_SPACE: char = '\r';
+/// A hyphen at a line's end, between letters. It may or may not belong to the word.
+pub(super) const WRAP: char = '\u{b}';
 const MINUS: char = '\u{2212}';
 
 /// A byte of folded text as it is compared.
 pub(super) fn comparable(byte: u8) -> u8 {
     match char::from(byte) {
-        DASH => b'-',
+        DASH | WRAP => b'-',
         DIGIT_SPACE => b' ',
         '"' => b'\'',
         _ => byte,
     }
 }
 
+pub(super) fn is_parting(compared: u8) -> bool {
+    matches!(compared, b' ' | b'-')
+}
+
+/// A folded word as a list would have it.
+pub(super) fn spelling(word: &str) -> String {
+    let word = word.to_lowercase();
+    if word.contains(WRAP) { word.replace(WRAP, "") } else { word }
+}
+
+/// Folded text as it is compared, without its spaces and dashes.
+#[derive(Default)]
+pub(super) struct Tight {
+    pub bytes: Vec<u8>,
+    /// The offset in `bytes` at which each was left out.
+    partings: Vec<usize>,
+}
+
+impl Tight {
+    /// The offset in the folded text of the byte at `at`.
+    pub(super) fn position(&self, at: usize) -> usize {
+        at + self.partings.partition_point(|&parting| parting <= at)
+    }
+}
+
 pub(super) struct Folded<'a> {
     source: &'a str,
+    rules: Rules,
     text: String,
     /// Offsets in `text` and `source` that correspond, wherever the distance between them changes.
     anchors: Vec<(usize, usize)>,
     /// Where each paragraph but the first starts.
     paragraphs: Vec<usize>,
+    has_wraps: bool,
+    compared: OnceLock<Vec<u8>>,
+    tight: OnceLock<Tight>,
 }
 
 /// White space that has been read, and waits on what follows it.
@@ -48,13 +81,27 @@ struct Space {
 }
 
 impl<'a> Folded<'a> {
-    pub(super) fn new(source: &'a str, markup: &Markup<'_>) -> Self {
-        let text = String::with_capacity(source.len());
-        let mut folded = Self { source, text, anchors: vec![(0, 0)], paragraphs: Vec::new() };
+    pub(super) fn new(source: &'a str, markup: &Markup<'_>, rules: Rules) -> Self {
+        let mut folded = Self {
+            source,
+            rules,
+            text: String::with_capacity(source.len()),
+            anchors: vec![(0, 0)],
+            paragraphs: Vec::new(),
+            has_wraps: false,
+            compared: OnceLock::new(),
+            tight: OnceLock::new(),
+        };
+        // A soft hyphen shows where a line ends.
+        let shown = move |(at, c): (usize, char)| match c {
+            '\u{ad}' if rules.since_2() && source[at + 2..].starts_with(['\r', '\n']) => (at, '-'),
+            _ => (at, c),
+        };
         let chars_from = |start: usize| {
             source[start..]
                 .char_indices()
                 .filter_map(move |(at, c)| Some((start + at, markup.read(start + at, c)?)))
+                .map(shown)
                 .filter(|&(_, c)| !is_invisible(c))
                 .peekable()
         };
@@ -98,6 +145,7 @@ impl<'a> Folded<'a> {
                 _ if is_quote_mark(c) => folded.text.push('"'),
                 _ if c.is_ascii() => folded.text.push(c),
                 '…' | '\u{fb00}'..='\u{fb06}' => folded.text.extend(c.nfkd()),
+                _ if rules.since_2() && on_the_line(c) != c => folded.push_off_the_line(at, c),
                 _ => {
                     let marks =
                         std::iter::from_fn(|| chars.next_if(|&(_, c)| is_combining_mark(c)));
@@ -119,7 +167,7 @@ impl<'a> Folded<'a> {
     /// Writes the waiting space, if what comes next `wants` one and what came last does too.
     fn separate(&mut self, space: Option<Space>, wants: bool, before_digit: bool) {
         let (Some(space), Some(last)) = (space, self.text.chars().next_back()) else { return };
-        if wants && !is_unspaced(last) && !matches!(last, DASH | '-') {
+        if wants && !is_unspaced(last) && !matches!(last, DASH | WRAP | '-') {
             self.anchor(space.origin);
             let groups_digits = space.is_tight && before_digit && is_digit(last);
             self.text.push(if groups_digits { DIGIT_SPACE } else { ' ' });
@@ -129,13 +177,34 @@ impl<'a> Folded<'a> {
         }
     }
 
+    /// A raised or lowered digit is a plain one, but does not run into the number before it (spec Q26).
+    fn push_off_the_line(&mut self, origin: usize, c: char) {
+        let last = self.source[..origin].chars().next_back().unwrap_or(' ');
+        let follows_digit = self.text.ends_with(|c: char| c.is_ascii_digit());
+        if follows_digit && (on_the_line(last) == last || is_superscript(last) != is_superscript(c))
+        {
+            self.text.push(if is_superscript(c) { '^' } else { '_' });
+        }
+        self.text.push(match on_the_line(c) {
+            MINUS if self.text.ends_with(char::is_alphabetic) => '-',
+            plain => plain,
+        });
+    }
+
     fn push_dashes(
         &mut self,
         origin: usize,
         space: Option<Space>,
         dashes: &str,
-        mut following: impl Iterator<Item = char>,
+        following: impl Iterator<Item = char> + Clone,
     ) {
+        let since_2 = self.rules.since_2();
+        let mut following = following.filter(|&c| !since_2 || c != '\r');
+        let is_wrap = since_2
+            && matches!(dashes, "-" | "\u{2010}")
+            && space.is_none()
+            && self.text.ends_with(|c| is_word(c) && !is_digit(c) && c != '_')
+            && starts_next_line_with_letter(following.clone());
         let mut take = || following.next().unwrap_or(' ');
         let (next, second) = (take(), take());
         let last = self.text.chars().rev().take(3).find(|&c| !is_quote_mark(c));
@@ -153,7 +222,10 @@ impl<'a> Folded<'a> {
 
         self.separate(space, is_minus || is_option, false);
         self.anchor(origin);
-        if is_option {
+        if is_wrap {
+            self.text.push(WRAP);
+            self.has_wraps = true;
+        } else if is_option {
             self.text.push_str(dashes);
         } else if is_minus {
             self.text.push(MINUS);
@@ -167,6 +239,36 @@ impl<'a> Folded<'a> {
 
     pub(super) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(super) fn source(&self) -> &'a str {
+        self.source
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub(super) fn has_wraps(&self) -> bool {
+        self.has_wraps
+    }
+
+    pub(super) fn compared(&self) -> &[u8] {
+        self.compared.get_or_init(|| self.text.bytes().map(comparable).collect())
+    }
+
+    pub(super) fn tight(&self) -> &Tight {
+        self.tight.get_or_init(|| {
+            let mut tight = Tight::default();
+            for &byte in self.compared() {
+                if is_parting(byte) {
+                    tight.partings.push(tight.bytes.len());
+                } else {
+                    tight.bytes.push(byte);
+                }
+            }
+            tight
+        })
     }
 
     pub(super) fn paragraphs(&self) -> &[usize] {
@@ -199,31 +301,6 @@ impl<'a> Folded<'a> {
         self.source.split_at(self.origin(at))
     }
 
-    pub(super) fn line(&self, at: usize) -> u64 {
-        let before = &self.source.as_bytes()[..self.origin(at)];
-        memchr::memchr_iter(b'\n', before).count() as u64 + 1
-    }
-
-    /// The source's own text for `span`.
-    pub(super) fn excerpt(&self, span: &Range<usize>) -> String {
-        abridge(&self.source[self.origin(span.start)..self.origin(span.end)])
-    }
-
-    /// The same with the words round it on its lines, since the one that differs may be there.
-    pub(super) fn excerpt_in_context(&self, span: &Range<usize>) -> String {
-        const WORDS: usize = 5;
-        let (start, end) = (self.origin(span.start), self.origin(span.end));
-        let before = self.source[..start].rsplit('\n').next().unwrap_or_default();
-        let after = self.source[end..].split('\n').next().unwrap_or_default();
-        // Where there are no spaces to count, bytes bound it.
-        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(12 * WORDS))..];
-        let after = &after[..after.floor_char_boundary(12 * WORDS)];
-        let lead =
-            before.rmatch_indices(' ').nth(WORDS).map_or(before.len(), |(at, _)| before.len() - at);
-        let trail = after.match_indices(' ').nth(WORDS).map_or(after.len(), |(at, _)| at);
-        abridge(&self.source[start - lead..end + trail])
-    }
-
     /// Whether a match may start or end at `at`.
     pub(super) fn is_edge(&self, at: usize) -> bool {
         let (before, after) = self.text.split_at(at);
@@ -254,6 +331,11 @@ impl<'a> Folded<'a> {
     }
 }
 
+fn starts_next_line_with_letter(following: impl Iterator<Item = char>) -> bool {
+    let mut marks = following.filter(|&c| c == '\n' || !c.is_whitespace());
+    marks.next() == Some('\n') && marks.next().is_some_and(|c| is_word(c) && c.is_alphabetic())
+}
+
 /// Where the ASCII letters and digits from `at` end, with single spaces between and no markup.
 fn end_of_plain_words(source: &str, markup: &Markup<'_>, mut at: usize) -> usize {
     let byte = |at| source.as_bytes().get(at).filter(|_| !markup.covers(at));
@@ -268,7 +350,7 @@ fn end_of_plain_words(source: &str, markup: &Markup<'_>, mut at: usize) -> usize
 /// Whether `middle` makes one word or number of what is on its two sides.
 fn joins(left: char, middle: char, right: char) -> bool {
     match middle {
-        '\'' | '-' => is_word(left) && is_word(right),
+        '\'' | '-' | WRAP => is_word(left) && is_word(right),
         '.' | ',' | ':' | '/' | '^' | '．' | '٫' | '٬' | DIGIT_SPACE => {
             left.is_numeric()
                 && (right.is_numeric() || right == MINUS)
@@ -276,16 +358,4 @@ fn joins(left: char, middle: char, right: char) -> bool {
         }
         _ => false,
     }
-}
-
-/// `text` on one line, less its middle if it is long.
-fn abridge(text: &str) -> String {
-    const END_BYTES: usize = 120;
-    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    if text.len() <= 3 * END_BYTES {
-        return one_line(text);
-    }
-    let (head, rest) = text.split_at(text.floor_char_boundary(END_BYTES));
-    let (middle, tail) = rest.split_at(rest.ceil_char_boundary(rest.len() - END_BYTES));
-    format!("{} [{} more characters] {}", one_line(head), middle.chars().count(), one_line(tail))
 }

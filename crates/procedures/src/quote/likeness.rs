@@ -1,49 +1,57 @@
 //! Finds the stretch of a source that a failed quotation nearly is (spec Q16).
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::folded::Folded;
+use super::folded::{Folded, spelling};
 
-/// Slides a window over the source's words, counting how many of the quotation's it holds.
-pub(super) fn nearest(quotation: &Folded<'_>, source: &Folded<'_>) -> Option<Range<usize>> {
-    let mut ids = HashMap::new();
-    // How many more of each word the window needs; below zero when it has some to spare.
-    let mut wanted: Vec<isize> = Vec::new();
-    let mut length = 0;
-    for word in quotation.words() {
-        let id = *ids.entry(quotation.text()[word].to_lowercase()).or_insert(wanted.len());
-        wanted.resize(ids.len(), 0);
-        wanted[id] += 1;
-        length += 1;
+/// A source's words, each as a number that is the same in any letter case.
+pub(super) struct Words {
+    ids: HashMap<String, usize>,
+    all: Vec<(Range<usize>, usize)>,
+}
+
+impl Words {
+    pub(super) fn of(source: &Folded<'_>) -> Self {
+        let mut ids = HashMap::new();
+        let numbered = |word: Range<usize>| {
+            let next = ids.len();
+            (word.clone(), *ids.entry(spelling(&source.text()[word])).or_insert(next))
+        };
+        Self { all: source.words().map(numbered).collect(), ids }
     }
 
-    let width = length + 1 + length / 8;
-    let mut window: VecDeque<(usize, Option<usize>)> = VecDeque::new();
-    let (mut shared, mut most, mut best) = (0, 0, 0..0);
-    for word in source.words() {
-        if window.len() == width
-            && let Some((_, Some(id))) = window.pop_front()
-        {
-            wanted[id] += 1;
-            shared -= usize::from(wanted[id] > 0);
+    /// Slides a window over the words, counting how many of the quotation's it holds.
+    pub(super) fn nearest(&self, quotation: &Folded<'_>) -> Option<Range<usize>> {
+        // How many more of each word the window needs; below zero when it has some to spare.
+        let mut wanted = vec![0_isize; self.ids.len()];
+        let mut length = 0;
+        for word in quotation.words() {
+            if let Some(&id) = self.ids.get(&spelling(&quotation.text()[word])) {
+                wanted[id] += 1;
+            }
+            length += 1;
         }
-        let id = ids.get(&source.text()[word.clone()].to_lowercase()).copied();
-        window.push_back((word.start, id));
-        if let Some(id) = id {
+        let quoted = wanted.clone();
+
+        let width = length + 1 + length / 8;
+        let (mut shared, mut most, mut last) = (0, 0, 0);
+        for (place, &(_, id)) in self.all.iter().enumerate() {
+            if let Some(&(_, gone)) = place.checked_sub(width).map(|place| &self.all[place]) {
+                wanted[gone] += 1;
+                shared -= usize::from(wanted[gone] > 0);
+            }
             shared += usize::from(wanted[id] > 0);
             wanted[id] -= 1;
+            if shared > most {
+                (most, last) = (shared, place);
+            }
         }
-        if shared > most {
-            (most, best) = (shared, window[0].0..word.end);
+        if most * 5 < length * 4 {
+            return None;
         }
+        let best = self.all.get((last + 1).saturating_sub(width)..=last)?;
+        let (first, _) = best.iter().find(|(_, id)| quoted[*id] > 0)?;
+        Some(first.start..self.all[last].0.end)
     }
-    if most * 5 < length * 4 {
-        return None;
-    }
-
-    let is_shared =
-        |word: &Range<usize>| ids.contains_key(&source.text()[word.clone()].to_lowercase());
-    let first = source.words().find(|word| word.start >= best.start && is_shared(word))?;
-    Some(first.start..best.end)
 }

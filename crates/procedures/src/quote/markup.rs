@@ -5,7 +5,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::script::is_word;
+use super::inline::{self, Inline, Strike};
+use super::rules::Rules;
+use crate::script::is_word;
 
 #[rustfmt::skip]
 const ENTITIES: [(&str, char); 16] = [
@@ -25,9 +27,11 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Markup<'a> {
     is_markup: Vec<bool>,
-    /// What the entity at each offset stands for.
+    /// What the entity or tag at each offset stands for.
     entities: HashMap<usize, char>,
     link_targets: Vec<&'a str>,
+    /// What is struck out, with its marks. In order, and apart.
+    struck: Vec<Range<usize>>,
 }
 
 /// The offsets of what is still open in a paragraph.
@@ -36,10 +40,13 @@ struct Open {
     stars: Vec<usize>,
     underscores: Vec<usize>,
     brackets: Vec<usize>,
+    tildes: Option<usize>,
+    /// This alone runs on into the next paragraph.
+    strike_tag: Option<usize>,
 }
 
 impl<'a> Markup<'a> {
-    pub(super) fn of(text: &'a str, role: Role) -> Self {
+    pub(super) fn of(text: &'a str, role: Role, rules: Rules) -> Self {
         let mut markup = Self { is_markup: vec![false; text.len()], ..Self::default() };
         let mut open = Open::default();
         let mut start = 0;
@@ -49,13 +56,18 @@ impl<'a> Markup<'a> {
             let content = if is_comparison { line } else { without_markers(line) };
             let mut at = end - content.len();
             if content.is_empty() {
-                open = Open::default();
+                open = Open { strike_tag: open.strike_tag, ..Open::default() };
                 markup.mark(start..start + line.trim_end().len());
             } else {
                 markup.mark(start..at);
             }
             while at < end {
-                at = markup.step(&text[..end], at, role, &mut open);
+                let plain = text.as_bytes()[at..end].iter().position(|&byte| may_be_markup(byte));
+                let Some(plain) = plain else { break };
+                let line = &text[..end];
+                at = markup
+                    .newer_step(line, at + plain, role, rules, &mut open)
+                    .unwrap_or_else(|| markup.step(line, at + plain, role, &mut open));
             }
             start = end;
         }
@@ -66,13 +78,23 @@ impl<'a> Markup<'a> {
     pub(super) fn read(&self, at: usize, c: char) -> Option<char> {
         match c {
             _ if self.covers(at) => None,
-            '&' => Some(*self.entities.get(&at).unwrap_or(&c)),
+            '&' | '<' => Some(*self.entities.get(&at).unwrap_or(&c)),
             _ => Some(c),
         }
     }
 
     pub(super) fn covers(&self, at: usize) -> bool {
         self.is_markup.get(at) == Some(&true)
+    }
+
+    pub(super) fn has_strikes(&self) -> bool {
+        !self.struck.is_empty()
+    }
+
+    /// Whether `at` lies inside what is struck out.
+    pub(super) fn strikes(&self, at: usize) -> bool {
+        let next = self.struck.get(self.struck.partition_point(|range| range.end <= at));
+        next.is_some_and(|range| range.start < at)
     }
 
     pub(super) fn link_targets(&self) -> impl Iterator<Item = &'a str> {
@@ -91,6 +113,40 @@ impl<'a> Markup<'a> {
 
     fn mark(&mut self, range: Range<usize>) {
         self.is_markup[range].fill(true);
+    }
+
+    /// As [`Markup::step`], for what only version 2 knows.
+    fn newer_step(
+        &mut self,
+        text: &str,
+        at: usize,
+        role: Role,
+        rules: Rules,
+        open: &mut Open,
+    ) -> Option<usize> {
+        let (before, rest) = text.split_at_checked(at).filter(|_| rules.since_2())?;
+        let (inline, length) = inline::read(before, rest, role == Role::Source, rules.medium)?;
+        let end = at + length;
+        match inline {
+            Inline::Text => {}
+            Inline::Nothing => self.mark(at..end),
+            Inline::Character(c) => {
+                self.entities.insert(at, c);
+                self.mark(at + 1..end);
+            }
+            Inline::Strike(Strike { is_tag, opens, closes }) => {
+                let open = if is_tag { &mut open.strike_tag } else { &mut open.tildes };
+                if let Some(mut start) = open.take_if(|_| closes) {
+                    while let Some(inner) = self.struck.pop_if(|inner| inner.end > start) {
+                        start = start.min(inner.start);
+                    }
+                    self.struck.push(start..end);
+                } else if opens {
+                    *open = Some(at);
+                }
+            }
+        }
+        Some(end)
     }
 
     /// Deals with the byte at `at`, and returns where to go on. `text` ends with the current line.
@@ -182,6 +238,11 @@ impl<'a> Markup<'a> {
         self.mark(close..end);
         end
     }
+}
+
+/// The last two start the raised digits.
+fn may_be_markup(byte: u8) -> bool {
+    matches!(byte, b'`' | b'\\' | b'<' | b'&' | b'*' | b'_' | b'[' | b']' | b'~' | 0xc2 | 0xe2)
 }
 
 fn opens_with_sign(line: &str) -> bool {

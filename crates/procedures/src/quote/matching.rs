@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::folded::{Folded, comparable};
+use super::occurrences;
 
 /// A stretch of a quotation with no gap in it.
 #[derive(Clone, Debug)]
 pub(super) struct Part {
     /// Its folded text: with the first letter in lower case, then in upper case if that differs.
-    /// Both have the same length.
     spellings: Vec<String>,
 }
 
@@ -88,105 +88,72 @@ impl Part {
         let bytes: Vec<u8> = self.spellings[0].bytes().map(comparable).collect();
         String::from_utf8_lossy(&bytes).into_owned()
     }
-
-    fn len(&self) -> usize {
-        self.spellings[0].len()
-    }
 }
+
+/// Where each part of a quotation lies in one match. Never empty.
+pub(super) type Spans = Vec<Range<usize>>;
 
 /// Every match of a quotation in a source.
 pub(super) struct Matches<'a> {
-    parts: &'a [Part],
     source: &'a Folded<'a>,
-    /// For each part and offset: whether that part, and all after it, match from there.
-    starts: Vec<Vec<bool>>,
+    /// For each part, in order: its occurrences from which all the parts after it match too.
+    parts: Vec<Vec<Range<usize>>>,
 }
 
 impl<'a> Matches<'a> {
     /// Works from the last part back, so that no choice ever has to be undone.
     pub(super) fn of(
-        parts: &'a [Part],
+        parts: &[Part],
         source: &'a Folded<'a>,
         is_edge: impl Fn(usize) -> bool,
         allows_gap: impl Fn(&Range<usize>) -> bool,
     ) -> Self {
-        let text = source.text();
-        let mut starts: Vec<Vec<bool>> = Vec::new();
+        let mut found: Vec<Vec<Range<usize>>> = Vec::new();
         for part in parts.iter().rev() {
-            let mut own = vec![false; text.len()];
-            for spelling in &part.spellings {
-                let mut resumes = 0;
-                each_occurrence(spelling, text, |start| {
-                    let end = start + part.len();
-                    own[start] |= is_edge(start)
-                        && is_edge(end)
-                        && starts.last().is_none_or(|rest| {
-                            resumes = next_start(rest, resumes.max(end)).unwrap_or(text.len());
-                            resumes < text.len() && allows_gap(&(end..resumes))
-                        });
-                });
-            }
-            starts.push(own);
+            let goes_on = |end| {
+                found.last().is_none_or(|rest| {
+                    first_from(rest, end).is_some_and(|next| allows_gap(&(end..next.start)))
+                })
+            };
+            let mut own: Vec<_> = part
+                .spellings
+                .iter()
+                .flat_map(|spelling| occurrences::of(spelling, source))
+                .filter(|span| is_edge(span.start) && is_edge(span.end) && goes_on(span.end))
+                .collect();
+            own.sort_by_key(|span| span.start);
+            found.push(own);
         }
-        starts.reverse();
-        Self { parts, source, starts }
+        found.reverse();
+        Self { source, parts: found }
     }
 
-    /// Where each part lies in the first match.
-    pub(super) fn first(&self) -> Option<Vec<Range<usize>>> {
+    pub(super) fn first(&self) -> Option<Spans> {
         self.spans_from(0)
     }
 
-    /// The same for the first match that starts in one of `ranges`, which are of the unfolded
-    /// source, at an offset that `allows_start`.
+    /// The first match that starts in one of `ranges`, which are of the unfolded source, at an offset
+    /// that `allows_start`.
     pub(super) fn first_within(
         &self,
         ranges: &[Range<usize>],
         allows_start: impl Fn(usize) -> bool,
-    ) -> Option<Vec<Range<usize>>> {
-        let starts = self.starts.first()?;
+    ) -> Option<Spans> {
+        let all = self.parts.first()?;
         let start = ranges.iter().find_map(|range| {
-            (self.source.position(range.start)..self.source.position(range.end))
-                .find(|&at| starts[at] && allows_start(at))
+            let (from, to) = (self.source.position(range.start), self.source.position(range.end));
+            let later = all[all.partition_point(|span| span.start < from)..].iter();
+            later.map(|span| span.start).take_while(|&at| at < to).find(|&at| allows_start(at))
         })?;
         self.spans_from(start)
     }
 
-    fn spans_from(&self, mut at: usize) -> Option<Vec<Range<usize>>> {
-        let span = |(part, starts): (&Part, &Vec<bool>)| {
-            let start = next_start(starts, at)?;
-            at = start + part.len();
-            Some(start..at)
-        };
-        self.parts.iter().zip(&self.starts).map(span).collect()
+    fn spans_from(&self, mut at: usize) -> Option<Spans> {
+        let next = |all: &Vec<_>| first_from(all, at).inspect(|span| at = span.end).cloned();
+        self.parts.iter().map(next).collect()
     }
 }
 
-fn next_start(starts: &[bool], from: usize) -> Option<usize> {
-    Some(from + starts.get(from..)?.iter().position(|&starts| starts)?)
-}
-
-/// Knuth-Morris-Pratt. A library search, restarted to find overlapping occurrences, is quadratic.
-fn each_occurrence(needle: &str, text: &str, mut found: impl FnMut(usize)) {
-    let needle: Vec<u8> = needle.bytes().map(comparable).collect();
-    if needle.is_empty() {
-        return;
-    }
-    let advance = |fallback: &[usize], mut matched: usize, byte: u8| {
-        while matched > 0 && needle.get(matched) != Some(&byte) {
-            matched = fallback[matched - 1];
-        }
-        matched + usize::from(needle[matched] == byte)
-    };
-    let mut fallback = vec![0; needle.len()];
-    for at in 1..needle.len() {
-        fallback[at] = advance(&fallback, fallback[at - 1], needle[at]);
-    }
-    let mut matched = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        matched = advance(&fallback, matched, comparable(byte));
-        if matched == needle.len() {
-            found(at + 1 - matched);
-        }
-    }
+fn first_from(spans: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
+    spans.get(spans.partition_point(|span| span.start < at))
 }

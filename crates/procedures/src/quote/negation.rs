@@ -7,13 +7,21 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::folded::Folded;
+use super::folded::{Folded, spelling};
 
 /// With any word that ends in `n't` or starts with `n'`. Decomposed, as folded text is.
 const NEGATIONS: &str = "not no never none nor neither nothing nobody nowhere cannot without \
     hardly scarcely barely rarely seldom unable nicht nie niemals kein keine keinen keinem keiner \
     ohne ne pas jamais sans non nunca sin na\u{303}o niet geen inte ikke не нет ни без \
     不 没 沒 未 无 無 非";
+
+/// Words that say that what follows them did not happen, or must not (spec Q28).
+const DENIALS: &str = "fail fails failed failing failure refuse refuses refused refusing refusal \
+    decline declines declined declining neglect neglects neglected neglecting forget forgets forgot \
+    forgotten omit omits omitted cease ceases ceased unwilling reluctant unlikely impossible \
+    inability incapable forbid forbids forbade forbidden prohibit prohibits prohibited prevent \
+    prevents prevented refrain refrains refrained deny denies denied lack lacks lacked avoid avoids \
+    avoided false falsely untrue wrongly instead rather except unless";
 
 /// Japanese negates with an ending, which is several of its one-character words.
 const NEGATIVE_ENDINGS: [&str; 3] = ["ない", "なかっ", "ません"];
@@ -41,9 +49,11 @@ impl Negations {
         let (mut in_sentences, mut in_asides) = (Vec::new(), Vec::new());
         for word in source.words() {
             let at = word.start;
-            if !is_negation(&text[word])
-                && !NEGATIVE_ENDINGS.iter().any(|ending| text[at..].starts_with(ending))
-            {
+            let spelled = spelling(&text[word]);
+            let negates = is_negation(&spelled)
+                || source.rules().since_2() && is_denial(&spelled)
+                || NEGATIVE_ENDINGS.iter().any(|ending| text[at..].starts_with(ending));
+            if !negates {
                 continue;
             }
             let next = sentence_starts.partition_point(|&start| start <= at);
@@ -73,10 +83,15 @@ impl Negations {
     }
 }
 
+/// `word` is in lower case.
 pub(super) fn is_negation(word: &str) -> bool {
     static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| NEGATIONS.split(' ').collect());
-    let word = word.to_lowercase();
-    LISTED.contains(word.as_str()) || word.ends_with("n't") || word.starts_with("n'")
+    LISTED.contains(word) || word.ends_with("n't") || word.starts_with("n'")
+}
+
+pub(super) fn is_denial(word: &str) -> bool {
+    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| DENIALS.split(' ').collect());
+    LISTED.contains(word)
 }
 
 /// A sentence starts a paragraph, or follows `;` and a space, or a CJK full stop, or `.`, `!` or

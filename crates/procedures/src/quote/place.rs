@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::markdown::{Heading, outline};
+use crate::Heading;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -13,36 +13,50 @@ pub enum Place {
     Lines(u64, u64),
     /// Under a Markdown heading of this name.
     Section(String),
+    /// On this page of a PDF. Its first is 1, whatever number is printed there.
+    Page(u64),
 }
 
 impl Place {
-    /// The bytes of `source` that are in this place, and a note if there is no such place.
-    pub(super) fn ranges(&self, source: &str) -> (Vec<Range<usize>>, Option<String>) {
-        let lines = match self {
-            Self::Anywhere => return (std::iter::once(0..source.len()).collect(), None),
-            Self::Lines(from, to) => std::iter::once(*from..to.saturating_add(1)).collect(),
-            Self::Section(name) => sections(&outline(source), name),
-        };
-        let note = match self {
-            Self::Section(name) if lines.is_empty() => Some(format!("no heading is named: {name}")),
-            _ => None,
-        };
+    /// Each way to read `typed` as a file's name and a place in it, since a name may hold `:` or `#` too.
+    pub fn split(typed: &str) -> impl Iterator<Item = (&str, Self)> {
+        let numbered = typed.match_indices([':', '#']).filter_map(|(at, _)| {
+            let (file, suffix) = typed.split_at(at);
+            Some((file, Self::page(suffix).or_else(|| Self::line_suffix(suffix))?))
+        });
+        let sections = typed
+            .match_indices('#')
+            .map(|(at, _)| (&typed[..at], typed[at + 1..].trim_start_matches('#').trim()))
+            .filter(|(_, heading)| !heading.is_empty())
+            .map(|(file, heading)| (file, Self::Section(heading.into())));
+        numbered.chain(sections)
+    }
 
-        let mut breaks = memchr::memchr_iter(b'\n', source.as_bytes());
-        let (mut line, mut at) = (1, 0);
-        let mut start_of = |wanted| {
-            while line < wanted && at < source.len() {
-                at = breaks.next().map_or(source.len(), |at| at + 1);
-                line += 1;
-            }
-            at
-        };
-        (lines.iter().map(|lines| start_of(lines.start)..start_of(lines.end)).collect(), note)
+    /// `#page=4`, also among a viewer's other settings: `#page=4&zoom=100`.
+    pub fn page(fragment: &str) -> Option<Self> {
+        let mut settings = fragment.strip_prefix('#')?.split('&');
+        let page: u32 = settings.find_map(|setting| setting.strip_prefix("page="))?.parse().ok()?;
+        Some(Self::Page(page.into()))
+    }
+
+    /// `:22` or `:22-30`; a compiler's `:22:7`; or a forge's `#L22-L30`.
+    fn line_suffix(suffix: &str) -> Option<Self> {
+        let range =
+            suffix.strip_prefix(":L").or(suffix.strip_prefix("#L")).or(suffix.strip_prefix(':'))?;
+        let column = range.split_once(':').filter(|(_, column)| column.parse::<u32>().is_ok());
+        Self::lines(&column.map_or(range, |(line, _)| line).replace("-L", "-"))
+    }
+
+    /// `22` or `22-30`.
+    pub(crate) fn lines(range: &str) -> Option<Self> {
+        let (from, to) = range.split_once(['-', '–']).unwrap_or((range, range));
+        let (from, to): (u32, u32) = (from.parse().ok()?, to.parse().ok()?);
+        Some(Self::Lines(from.min(to).into(), from.max(to).into()))
     }
 }
 
 /// The lines of each section called `name`, in order and without overlap.
-fn sections(headings: &[Heading], name: &str) -> Vec<Range<u64>> {
+pub(super) fn sections(headings: &[Heading], name: &str) -> Vec<Range<u64>> {
     // "C++" and "C#" have one anchor, so a heading's own text comes first.
     let is_exact = headings.iter().any(|heading| heading.text == name);
     let wanted = anchor(name);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use receipt_base::escape;
 
-use super::{Place, QuoteRequest, Request, RunRequest, Scope};
+use super::{Place, QuoteRequest, Request, RunRequest, Scope, Source};
 
 impl Request {
     pub fn kind(&self) -> &'static str {
@@ -12,6 +12,7 @@ impl Request {
             Self::Measure(_) => "measure",
             Self::Search(_) => "search",
             Self::Quote(_) => "quote",
+            Self::Citations(_) => "citations",
             Self::Run(_) => "run",
         }
     }
@@ -41,6 +42,7 @@ impl fmt::Display for Request {
                     request.citation()
                 )
             }
+            Self::Citations(request) => write!(f, "of {}", request.document),
             Self::Run(request) => {
                 write!(f, "`{}`", escape::line(&request.command()))?;
                 if !request.folder.is_root() {
@@ -73,11 +75,22 @@ impl QuoteRequest {
     /// The source as it is typed: `FILE:LINE`, `FILE#Heading`, or a URL.
     pub fn citation(&self) -> String {
         let source = escape::name(self.source.as_str());
-        match &self.place {
-            None => source.into(),
-            Some(Place::Lines(from, to)) if from == to => format!("{source}:{from}"),
-            Some(Place::Lines(from, to)) => format!("{source}:{from}-{to}"),
-            Some(Place::Section(heading)) => format!("{source}#{}", escape::name(heading)),
+        match (&self.source, &self.place) {
+            (Source::Url(_), _) | (_, None) => source.into(),
+            (_, Some(Place::Section(heading))) => format!("{source}#{}", escape::name(heading)),
+            (_, Some(place)) => format!("{source}{place}"),
+        }
+    }
+}
+
+/// As it is typed after a file's name, and not escaped.
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lines(from, to) if from == to => write!(f, ":{from}"),
+            Self::Lines(from, to) => write!(f, ":{from}-{to}"),
+            Self::Section(heading) => write!(f, "#{heading}"),
+            Self::Page(page) => write!(f, "#page={page}"),
         }
     }
 }

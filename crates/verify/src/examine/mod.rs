@@ -1,5 +1,6 @@
 //! Holds an authentic receipt against the files as they are now.
 
+mod citations;
 mod measure;
 mod quote;
 mod run;
@@ -31,6 +32,7 @@ impl Examiner<'_> {
             Request::Measure(request) => self.measured_file(receipt, request, index),
             Request::Search(request) => self.search(receipt, request, signed),
             Request::Quote(request) => self.quote(receipt, request, signed),
+            Request::Citations(request) => self.citations(receipt, request, signed),
             Request::Run(request) => self.run(receipt, request, signed),
         }
     }

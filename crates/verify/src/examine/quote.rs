@@ -1,5 +1,6 @@
 //! Looks for a quotation again: always in a file, and on a page if asked to.
 
+use receipt_procedures::Version;
 use receipt_record::{Authentic, Outcome, QuoteRequest, Reading, Receipt, Source};
 
 use super::{Examiner, compare};
@@ -39,7 +40,8 @@ impl Examiner<'_> {
                 Verdict::from(&error),
             );
         }
-        let now = match receipt_observe::quote(root, request, self.ask.allow_private) {
+        let version = receipt.version().map(Version::numbered).unwrap_or_default();
+        let now = match receipt_observe::quote(root, request, self.ask.allow_private, version) {
             Ok(now) if now.outcome != Outcome::Unconfirmable => now,
             Ok(now) => return Verdict::new(Status::Unreadable, now.notes.join("; ")),
             Err(failure) => return Verdict::new(Status::Unreadable, failure),

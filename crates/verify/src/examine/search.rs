@@ -2,6 +2,7 @@
 
 use receipt_access::{DoorError, Fault};
 use receipt_base::escape;
+use receipt_procedures::Version;
 use receipt_record::{Authentic, Reading, Receipt, SearchRequest};
 
 use super::{Examiner, changed_since, compare, paths_of};
@@ -25,7 +26,8 @@ impl Examiner<'_> {
         let mut own = self.workspace.own_files_within(&request.paths);
         let bound = (!own.is_empty()).then(|| self.bound_tree(receipt)).flatten();
         own.retain(|file| bound.as_ref().is_none_or(|bound| bound.get(file).is_none()));
-        let now = match receipt_observe::search_again(root, request, &own) {
+        let version = receipt.version().map(Version::numbered).unwrap_or_default();
+        let now = match receipt_observe::search_under(root, request, &own, version) {
             Ok(now) => now,
             Err(failure) => return Verdict::new(Status::Unreadable, failure),
         };
@@ -41,7 +43,7 @@ impl Examiner<'_> {
         {
             return Verdict::remeasured(Status::StillHolds, changed);
         }
-        let hits = escape::list(now.hits.iter().map(|hit| format!("{}:{}", hit.path, hit.line)));
+        let hits = escape::list(now.hits.iter().map(receipt_observe::Hit::place));
         let places = if hits.is_empty() { hits } else { format!(" ({hits})") };
         let (then, now) = (signed.metrics.get("matches").unwrap_or(0), matches.unwrap_or(0));
         let detail = format!("matches={then} then, {now} now{places}; {changed}");

@@ -31,7 +31,7 @@ impl Topic {
         match request {
             Request::Measure(_) => Self::File,
             Request::Search(_) => Self::Search,
-            Request::Quote(_) => Self::Quote,
+            Request::Quote(_) | Request::Citations(_) => Self::Quote,
             Request::Run(_) => Self::Run,
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Evidence<'a> {
                 Request::Run(run) => {
                     run.argv.iter().take(3).for_each(|word| evidence.by_program.add(word, place))
                 }
-                Request::Quote(_) => {}
+                Request::Quote(_) | Request::Citations(_) => {}
             }
         }
         evidence

@@ -106,7 +106,7 @@ impl Tier<'_> {
             Request::Quote(quote) => {
                 receipt_observe::quotation(&quote.text).is_ok_and(|quoted| quoted.backs(text))
             }
-            Request::Measure(_) => false,
+            Request::Measure(_) | Request::Citations(_) => false,
         };
         let others = self
             .evidence
