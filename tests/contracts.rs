@@ -1,6 +1,8 @@
 //! Contracts, from `dispatch` to a decision.
 
 mod bending;
+mod checkouts;
+mod defaults;
 mod honest;
 mod rejected;
 mod supervise;

@@ -22,6 +22,7 @@ mod paths;
 mod pdfs;
 mod quoting;
 mod replies;
+mod review;
 mod running;
 mod safety;
 mod schemas;

@@ -196,3 +196,22 @@ fn a_handback_needs_a_model_and_agents_unless_it_crashed() {
     schema.takes(&json!({"schema": 1, "crash": "out of memory"}));
     schema.refuses(&json!({"schema": 1, "agents": [{"gen_ai.agent.id": "main"}]}));
 }
+
+#[test]
+fn a_review_and_its_records_fit_their_schemas() {
+    let world = World::with(&[("a", "a\n")]);
+    world.commit();
+    world.write("a", "b\n");
+    let reviewed = world.json("review --check true");
+    let faults = [("/base/commit", json!("main")), ("/trial/0/runs/0/run", json!("E"))];
+    Schema::named("output/review").takes_only_whole(&reviewed, &faults);
+    let signed = |id: &Value| statement_in(&envelope_of(&world, &json!({ "id": id })));
+    Schema::named("contract").takes(&signed(&reviewed["contract"]));
+    let acceptances = Schema::named("acceptance");
+    let fault = ("/predicate/trial/0/runs/0/confinement", json!({}));
+    acceptances.takes_only_whole(&signed(&reviewed["id"]), &[fault]);
+    for vector in crate::vectors::acceptances() {
+        let id = vector.json["acceptance"].as_str().unwrap();
+        acceptances.takes(&statement_in(&vector.json["store"][id]));
+    }
+}

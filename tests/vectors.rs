@@ -25,6 +25,14 @@ fn listing(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn vectors() -> Vec<Vector> {
+    all_vectors().into_iter().filter(|vector| vector.json["acceptance"].is_null()).collect()
+}
+
+pub fn acceptances() -> Vec<Vector> {
+    all_vectors().into_iter().filter(|vector| vector.json["acceptance"].is_string()).collect()
+}
+
+fn all_vectors() -> Vec<Vector> {
     let top = project("spec/vectors");
     let groups = listing(&top).into_iter().filter(|path| path.is_dir());
     let read = |file: PathBuf| Vector {
@@ -243,4 +251,23 @@ fn the_spec_gives_the_signed_definitions_word_for_word() {
         }
     }
     assert_eq!(pages, listing(&project("spec/procedures")).len());
+}
+
+#[test]
+fn an_acceptance_opens_if_its_vector_says_so_and_binds_the_tree_that_a_walk_gives() {
+    assert!(acceptances().len() >= 10);
+    for vector in acceptances() {
+        let (world, expect) = (vector.world(), &vector.json["expect"]);
+        let key = project("keys-example").join(vector.json["key"].as_str().unwrap());
+        let show = |id: &str| world.json(&format!("--key {} show {id}", key.display()));
+        let shown = show(vector.json["acceptance"].as_str().unwrap());
+        assert_eq!(shown["error"].is_null(), expect["opens"], "{}: {shown}", vector.name);
+        if expect["exit"] == 0 {
+            let (signed, run) = (&shown["statement"], world.issue("run -- true"));
+            let walked = &world.json(&format!("show {run}"))["statement"]["subject"][0]["digest"];
+            assert_eq!(signed["predicate"]["tree"], walked["receiptTreeV1"]);
+            let contract = show(signed["subject"][0]["name"].as_str().unwrap());
+            assert_eq!(contract["statement"]["predicate"]["terms"]["review"], true);
+        }
+    }
 }

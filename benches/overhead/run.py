@@ -15,6 +15,7 @@ import growth
 import limits
 import peers
 import report
+import review
 import verbs
 from bench import Bench
 from chart import chart
@@ -38,6 +39,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "hook": peers.hook,
     "accept": peers.accept,
     "audit": audit.transcripts,
+    "review": review.rows,
     "verbs": verbs.everyday,
     "mcp": verbs.mcp,
     "citations": citing.citations,

@@ -21,6 +21,7 @@ VECTORS: dict[str, Json] = {
     f"{path.parent.name}/{path.stem}": json.loads(path.read_bytes())
     for path in sorted(HERE.parent.glob("vectors/*/*.json"))
 }
+ACCEPTANCES = {name: VECTORS.pop(name) for name in list(VECTORS) if name.startswith("acceptances/")}
 
 
 def native(path: str) -> str:
@@ -72,6 +73,17 @@ def run(vector: Json) -> subprocess.CompletedProcess[str]:
         )
 
 
+def run_acceptance(vector: Json) -> subprocess.CompletedProcess[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        root, bundle = Path(folder, "root"), Path(folder, "bundle")
+        for path, content in vector["files"].items():
+            write(root / native(path), content)
+        write(bundle, {"text": "\n".join(map(json.dumps, vector["store"].values()))})
+        command = [sys.executable, "-B", str(HERE / "acceptance.py"), f"--tree={root}"]
+        command += [f"--key={KEYS / vector['key']}", str(bundle), vector["acceptance"]]
+        return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+
+
 def statuses(done: subprocess.CompletedProcess[str]) -> list[str]:
     return sorted(line.partition("\t")[0] for line in done.stdout.splitlines())
 
@@ -99,6 +111,17 @@ class Vectors(unittest.TestCase):
             with self.subTest(name):
                 self.assertNotIn("Traceback", done.stderr)
                 self.assertIn(done.returncode, (VECTORS[name]["expect"]["exit"], 2), done.stdout)
+
+    def test_acceptances_get_their_verdicts(self) -> None:
+        self.assertTrue(ACCEPTANCES, "no vectors were found")
+        for name, vector in ACCEPTANCES.items():
+            with self.subTest(name):
+                done, expect = run_acceptance(vector), vector["expect"]
+                self.assertEqual(
+                    (done.returncode, statuses(done)),
+                    (expect["exit"], expect["statuses"]),
+                    done.stdout + done.stderr,
+                )
 
 
 if __name__ == "__main__":

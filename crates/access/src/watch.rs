@@ -48,12 +48,16 @@ impl Watch {
 }
 
 impl Tree {
-    /// Takes in those of `tracked` that the walk passed over as ignored.
-    pub fn add_tracked<'a>(&mut self, root: &Root, tracked: impl Iterator<Item = &'a RootPath>) {
+    /// Takes in those of `tracked` that the walk passed over as ignored, and names them.
+    pub fn add_tracked<'a>(
+        &mut self,
+        root: &Root,
+        tracked: impl Iterator<Item = &'a RootPath>,
+    ) -> Vec<RootPath> {
         let ignored = self.passed_over.iter().filter(|(_, why)| *why == PassedOver::Ignored);
         let ignored: HashSet<&str> = ignored.map(|(path, _)| path.as_str()).collect();
         if ignored.is_empty() {
-            return;
+            return Vec::new();
         }
         let listed = self.entries.len();
         let mut next = 0;
@@ -71,10 +75,12 @@ impl Tree {
                 Err(_) => {}
             }
         }
-        if self.entries.len() > listed {
+        let added = Vec::from_iter(self.entries[listed..].iter().map(|entry| entry.path.clone()));
+        if !added.is_empty() {
             self.entries.sort_by(|a, b| a.path.cmp(&b.path));
             self.entries.dedup_by(|a, b| a.path == b.path);
         }
+        added
     }
 
     /// Leaves out the entries that `may_go` picks, if the rules that are there now ignore them.

@@ -3,6 +3,7 @@
 use std::{
     io::{self, IsTerminal, Write},
     sync::{
+        Mutex,
         atomic::Ordering,
         mpsc::{self, RecvTimeoutError},
     },
@@ -11,11 +12,22 @@ use std::{
 };
 
 use receipt_access::Root;
+use receipt_base::{escape, secrets};
+use receipt_contract::Progress;
 
 pub fn during<T>(root: &Root, work: impl FnOnce() -> T) -> T {
-    let bytes_read = root.bytes_read();
+    in_steps(root, |_| work())
+}
+
+pub fn in_steps<T>(root: &Root, work: impl FnOnce(Progress) -> T) -> T {
+    let (bytes_read, step) = (root.bytes_read(), &Mutex::new(None));
     let mib = move || bytes_read.load(Ordering::Relaxed) as f64 / f64::from(1 << 20);
-    showing(move || format!("{:.1} MiB read", mib()), work)
+    let now = move || step.lock().ok().and_then(|step| step.clone());
+    let report = |doing: &str| {
+        let line = format!("{:76}", escape::clip(&escape::line(&secrets::mask(doing)), 75));
+        step.lock().iter_mut().for_each(|step| **step = Some(line.clone()));
+    };
+    showing(move || now().unwrap_or_else(|| format!("{:.1} MiB read", mib())), || work(&report))
 }
 
 /// `state` says how far `work` has come, and never gets shorter.
@@ -34,7 +46,7 @@ pub fn showing<T>(state: impl Fn() -> String + Send, work: impl FnOnce() -> T) -
                 wait = Duration::from_millis(100);
             }
             if !shown.is_empty() {
-                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(shown.len()));
+                let _ = write!(io::stderr(), "\r{}\r", " ".repeat(shown.chars().count()));
             }
         });
         let _working = working;

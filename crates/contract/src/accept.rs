@@ -1,13 +1,13 @@
 //! `check`, the worker's own look, and `accept`, the parent's signed decision.
 
 use receipt_access::Workspace;
-use receipt_base::{Exit, Failure, Id};
+use receipt_base::{Code, Exit, Failure, Id};
 use receipt_record::{Acceptance, Authentic, Bundle, Contract, Finding, Handback, Issue, Judge};
 
 use crate::{
-    Checked, Decided, Findings, Powers,
+    Checked, Decided, Findings, Powers, Progress,
     history::Ledger,
-    inspect::{Checks, Inspection, Manner, inspect},
+    inspect::{Inspection, Manner, inspect},
     workplace::{WrongRoot, is_workplace, open},
 };
 
@@ -18,6 +18,7 @@ pub struct Look<'a> {
     /// A draft of the reply.
     pub reply: Option<&'a str>,
     pub powers: Powers,
+    pub progress: Progress<'a>,
 }
 
 pub struct Accept<'a> {
@@ -31,6 +32,7 @@ pub struct Accept<'a> {
     pub waiver: Option<String>,
     pub judged: Option<bool>,
     pub powers: Powers,
+    pub progress: Progress<'a>,
 }
 
 /// Writes nothing.
@@ -42,11 +44,14 @@ pub fn check(workspace: &Workspace, ask: &Look) -> Result<Checked, Failure> {
     let manner = Manner {
         reply: ask.reply,
         bundle: None,
-        checks: ask.powers.into(),
+        powers: ask.powers,
+        base: "the dispatch",
+        progress: ask.progress,
         quick: true,
         judged: None,
     };
-    let Inspection { findings, discrepancies, .. } = inspect(workspace, &contract, manner)?;
+    let Inspection { findings, discrepancies, .. } =
+        inspect(workspace, &contract, manner, Vec::new())?;
     let found = Findings { findings, discrepancies };
     let exit = found.decision(false).exit();
     Ok(Checked { contract: ask.contract, ok: exit == Exit::Confirmed, found, exit })
@@ -69,23 +74,34 @@ pub(crate) fn accept_opened(
     let manner = Manner {
         reply: Some(ask.reply),
         bundle: ask.bundle,
-        checks: Checks::from(ask.powers),
+        powers: ask.powers,
+        base: "the dispatch",
+        progress: ask.progress,
         quick: false,
         judged: ask.judged,
     };
+    let crash = ask.handback.as_ref().and_then(|handback| handback.crash.as_ref());
+    let crash = crash.map(|crash| {
+        let message = format!("the worker's run failed: {crash}");
+        // Outputs show how far the worker came. Checks that pass may do so with half of the work.
+        match contract.terms.outputs.iter().any(|output| !output.allow_unchanged) {
+            true => Finding::note("crash", None, message),
+            false => Finding::unchecked(
+                "crash",
+                None,
+                message + "; look at what it left, and if that is whole, pass --judged pass",
+            ),
+        }
+    });
+    let seen: Vec<Finding> = seen.into_iter().chain(crash).collect();
     // An attempt that cannot be inspected was still made, and may have cost something.
-    let mut inspection = match inspect(workspace, contract, manner) {
-        Err(failure) if ask.handback.is_some() => Inspection::failed(&failure.to_string()),
+    let inspection = match inspect(workspace, contract, manner, seen.clone()) {
+        Err(failure) if ask.handback.is_some() && failure.code() != Code::Interrupted => {
+            let failed = Inspection::failed(&failure.to_string());
+            Inspection { findings: [seen, failed.findings].concat(), ..Inspection::default() }
+        }
         inspection => inspection?,
     };
-    inspection.findings.splice(..0, seen);
-    if let Some(crash) = ask.handback.as_ref().and_then(|handback| handback.crash.as_ref()) {
-        inspection.findings.push(Finding::note(
-            "crash",
-            None,
-            format!("the worker's run failed: {crash}"),
-        ));
-    }
     let waiver = ask.waiver.filter(|reason| !reason.trim().is_empty());
     let mut acceptance = Acceptance {
         judged: ask.judged,
@@ -122,6 +138,7 @@ impl Inspection {
             outputs: self.outputs,
             coverage: self.coverage,
             tree: self.tree,
+            trial: self.trial,
             receipts: self.receipts,
             reply: self.reply,
             waiver,

@@ -125,7 +125,14 @@ fn verification(id: Id, terms: &Terms) -> Vec<String> {
         vec![format!("Before you finish, run `receipt check {id}` and mend what fails.")];
     lines.extend(terms.checks.iter().map(|check| {
         let needs: String = bounds(&check.metrics).map(|bound| format!("; {bound}")).collect();
-        format!("- Must pass, from the root: `{}`{needs}", run_line(id, check))
+        let must = if check.guard { "Must get no worse" } else { "Must pass" };
+        format!("- {must}, from the root: `{}`{needs}", run_line(id, check))
+    }));
+    lines.extend((!terms.fixes.is_empty()).then(|| {
+        format!(
+            "- Must pass as they are written: {}. Other old failures may stay",
+            quoted(&terms.fixes)
+        )
     }));
     lines.extend(terms.absent.iter().map(|absent| {
         format!("- No match for {} in {}", escape::quoted(&absent.pattern), names(&absent.paths))

@@ -1,6 +1,6 @@
 //! A contract's acceptances so far, and the recording of one more.
 
-use std::fs::File;
+use std::{fs::File, time::Duration};
 
 use receipt_access::parallel;
 use receipt_base::{Failure, Id, Kind, Time};
@@ -8,6 +8,15 @@ use receipt_record::{
     Acceptance, Authentic, Contract, Decision, Home, Judge, Keyring, Signer, Store, StoreError,
     Subject,
 };
+
+/// An open contract with no sign of work for this long is taken to be abandoned.
+const ABANDONED_AFTER: Duration = Duration::from_secs(6 * 3600);
+
+/// A contract whose worker may have been at work beside another's.
+pub struct Overlapping {
+    pub contract: Authentic<Contract>,
+    pub is_accepted: bool,
+}
 
 /// In order. A record that no parent's key signed is no part of it.
 pub struct History(Vec<Authentic<Acceptance>>);
@@ -53,10 +62,12 @@ impl History {
         self.decided().filter(|decided| decided.decision == Decision::Accepted)
     }
 
-    /// When the parent accepted, or rejected with no retry left. Until then a worker may be at work.
+    /// When the parent accepted, or rejected by its own word or with no retry left. Until then a worker may be at work.
     fn ended(&self, retries: u32) -> Option<Time> {
         let is_final = |one: &&Authentic<Acceptance>| {
-            one.decision == Decision::Accepted || self.rejections() > retries as usize
+            one.decision == Decision::Accepted
+                || one.judged == Some(false)
+                || self.rejections() > retries as usize
         };
         self.decided().filter(is_final).map(|decided| decided.issue.issued_at)
     }
@@ -67,7 +78,7 @@ impl History {
         keyring: &Keyring,
         root: &str,
         since: Time,
-    ) -> Vec<Authentic<Contract>> {
+    ) -> Vec<Overlapping> {
         let open = |id: &Id| {
             if store.was_accepted_before(*id, since) {
                 return None;
@@ -75,10 +86,26 @@ impl History {
             let contract = store
                 .open::<Contract>(*id, keyring)
                 .ok()
-                .filter(|contract| contract.root == root)?;
+                .filter(|contract| contract.root == root && !contract.terms.review)?;
             let latest = latest_version(store, keyring, &contract).unwrap_or(*id);
-            let ended = Self::of(store, keyring, latest).ended(contract.terms.retries);
-            ended.is_none_or(|ended| ended > since).then_some(contract)
+            let history = Self::of(store, keyring, latest);
+            let is_recent = |at: Time| {
+                at.age().unwrap_or_default() <= since.age().unwrap_or_default() + ABANDONED_AFTER
+            };
+            let filed =
+                || [*id, latest].into_iter().flat_map(|it| store.filed_under(it, Kind::Receipt));
+            let shows_life = |record: Id| {
+                store.open_any(record, keyring).is_ok_and(|it| is_recent(it.issued_at()))
+            };
+            let overlaps = match history.ended(contract.terms.retries) {
+                Some(ended) => ended > since,
+                None => {
+                    is_recent(contract.issue.issued_at)
+                        || history.last().is_some_and(|last| is_recent(last.issue.issued_at))
+                        || [latest].into_iter().chain(filed()).any(shows_life)
+                }
+            };
+            overlaps.then(|| Overlapping { is_accepted: history.accepted().is_some(), contract })
         };
         parallel::map(&store.contracts(), open).into_iter().flatten().collect()
     }
@@ -163,6 +190,7 @@ fn is_second_look(last: &Acceptance, next: &Acceptance) -> bool {
             (last.decision == Decision::Undecided || next.waiver.is_some())
                 && last.reply == next.reply
                 && same_outputs()
+                && (last.tree == next.tree || last.tree.is_none() || !last.outputs.is_empty())
         }
     }
 }

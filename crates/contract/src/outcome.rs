@@ -3,7 +3,7 @@
 use std::fmt;
 
 use receipt_base::{Exit, Id, escape};
-use receipt_record::{Acceptance, Decision, Discrepancy, Finding, Handback, Level};
+use receipt_record::{Acceptance, CheckTrial, Decision, Discrepancy, Finding, Handback, Level};
 use serde::Serialize;
 
 use crate::inspect::UNVERIFIED;
@@ -35,7 +35,7 @@ impl fmt::Display for Findings {
         let wrong: Vec<&Finding> =
             self.findings.iter().filter(|finding| finding.level != Level::Note).collect();
         for finding in wrong.iter().take(LISTED) {
-            writeln!(f, "- {}", escape::line(&finding.message))?;
+            writeln!(f, "- {}", escape::line(&finding.to_string()))?;
             finding
                 .output
                 .iter()
@@ -77,6 +77,7 @@ pub struct Decided {
     pub decision: Decision,
     #[serde(flatten)]
     pub found: Findings,
+    pub trial: Vec<CheckTrial>,
     pub waiver: Option<String>,
     pub handback: Option<Handback>,
 }
@@ -89,6 +90,7 @@ impl Decided {
             decision,
             findings,
             discrepancies,
+            trial,
             waiver,
             handback,
             ..
@@ -100,6 +102,7 @@ impl Decided {
             attempt,
             decision,
             found: Findings { findings, discrepancies },
+            trial,
             waiver,
             handback,
         }

@@ -28,6 +28,24 @@ pub fn globs<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Result<Glo
     Ok(Globs::of_paths(globs)?.and_exactly(&exact))
 }
 
+/// Patterns, each with how many names it spells out before its first wildcard.
+pub struct Ranked(Vec<(usize, Globs)>);
+
+impl Ranked {
+    pub fn new<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Self {
+        let ranked = |pattern: S| {
+            let names = pattern.as_ref().split('/').filter(|name| !["", "."].contains(name));
+            Some((names.take_while(|name| !Globs::is_wild(name)).count(), globs([pattern]).ok()?))
+        };
+        Self(patterns.into_iter().filter_map(ranked).collect())
+    }
+
+    /// The rank of the closest that matches `path`.
+    pub fn of(&self, path: &RootPath) -> Option<usize> {
+        self.0.iter().filter(|(_, glob)| glob.matches(path)).map(|(rank, _)| *rank).max()
+    }
+}
+
 fn escaped(text: &str) -> String {
     text.replace('[', "\\[").replace(']', "\\]")
 }

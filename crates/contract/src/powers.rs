@@ -1,4 +1,4 @@
-//! What a judge is allowed to run.
+//! What a judge is allowed to run, and whom it tells of a run.
 
 /// What may be done to settle a contract's checks.
 #[derive(Clone, Copy)]
@@ -12,3 +12,6 @@ pub struct Powers {
 impl Powers {
     pub const ALL: Self = Self { run: true, worker_can_run: true };
 }
+
+/// Is told what a judge is doing, each time that it starts on something that may take long.
+pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);

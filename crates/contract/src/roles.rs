@@ -4,14 +4,17 @@ use std::sync::OnceLock;
 
 use receipt_access::{BadGlob, Globs};
 use receipt_base::RootPath;
-use receipt_record::{Authentic, Contract, Keyring, Output, Store, Terms};
-use receipt_runners::runner;
+use receipt_record::{Output, Terms};
+use receipt_runners::files::QUIET_SETTINGS;
 
-use crate::{history::History, patterns};
+use crate::patterns::{self, Ranked};
 
 pub struct Roles<'a> {
     terms: &'a Terms,
     frozen: Globs,
+    /// The frozen patterns and the siblings', for where they overlap.
+    ranked: OnceLock<[Ranked; 2]>,
+    sized: Globs,
     allow_new: Globs,
     outputs: Globs,
     siblings: Globs,
@@ -36,13 +39,17 @@ impl<'a> Roles<'a> {
         Ok(Self {
             terms,
             frozen: patterns::globs(&terms.frozen)?,
+            ranked: OnceLock::new(),
+            sized: output_globs(
+                terms.outputs.iter().filter(|it| it.max_shrink_percent.is_some() || it.append_only),
+            )?,
             allow_new: patterns::globs(&terms.allow_new)?,
             outputs: output_globs(&terms.outputs)?,
             siblings: patterns::globs(&terms.siblings)?,
             may_change: patterns::globs(may_change)?,
             named: patterns::globs(watched.chain(outputs))?
                 .and_exactly(&terms.pinned)
-                .and_named(if terms.checks.is_empty() { &[] } else { &runner::QUIET_SETTINGS }),
+                .and_named(if terms.checks.is_empty() { &[] } else { &QUIET_SETTINGS }),
         })
     }
 
@@ -53,6 +60,18 @@ impl<'a> Roles<'a> {
     /// Whether `path` is frozen, and lies in a folder that a pattern spells out: `tests/**`, but not `**`.
     pub fn is_in_frozen_folder(&self, path: &RootPath) -> bool {
         self.frozen.reaches(path) && self.frozen.matches(path)
+    }
+
+    /// Whether a frozen `path` is named more closely as a sibling's: by `siblings`, or by `others`.
+    pub fn is_lent(&self, path: &RootPath, others: impl FnOnce() -> Option<usize>) -> bool {
+        let rank = || [&self.terms.frozen, &self.terms.siblings].map(Ranked::new);
+        let [frozen, listed] = self.ranked.get_or_init(rank).each_ref().map(|it| it.of(path));
+        !self.terms.pinned.contains(path) && (listed > frozen || others() > frozen)
+    }
+
+    /// Whether an output's own terms say how far the file may shrink.
+    pub fn has_a_least_size(&self, path: &RootPath) -> bool {
+        self.sized.matches(path)
     }
 
     pub fn may_be_added(&self, path: &RootPath) -> bool {
@@ -74,45 +93,5 @@ impl<'a> Roles<'a> {
 
     pub fn is_listed_sibling(&self, path: &RootPath) -> bool {
         self.siblings.matches(path)
-    }
-}
-
-/// The files of the other contracts that were open in the same root while this one was.
-/// Finding them reads the store, so it waits until a change needs explaining.
-pub struct Neighbours<'a> {
-    store: Store<'a>,
-    keyring: &'a Keyring,
-    contract: &'a Authentic<Contract>,
-    files: OnceLock<Globs>,
-}
-
-impl<'a> Neighbours<'a> {
-    pub fn new(store: Store<'a>, keyring: &'a Keyring, contract: &'a Authentic<Contract>) -> Self {
-        Self { store, keyring, contract, files: OnceLock::new() }
-    }
-
-    pub fn own(&self, path: &RootPath) -> bool {
-        let files = self.files.get_or_init(|| {
-            let others = History::open_since(
-                self.store,
-                self.keyring,
-                &self.contract.root,
-                self.contract.dispatched_at,
-            );
-            let others: Vec<_> = others
-                .iter()
-                .filter(|other| other.original() != self.contract.original())
-                .collect();
-            let parents: Vec<RootPath> =
-                others.iter().flat_map(|other| other.terms.except.clone()).collect();
-            let outputs = others
-                .iter()
-                .flat_map(|other| &other.terms.outputs)
-                .map(|output| format!("/{}", output.path));
-            let may_change =
-                others.iter().flat_map(|other| other.terms.may_change.iter().flatten()).cloned();
-            patterns::globs(outputs.chain(may_change)).unwrap_or_default().and_exactly(&parents)
-        });
-        files.matches(path)
     }
 }

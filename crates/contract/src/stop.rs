@@ -72,11 +72,13 @@ pub fn stop(workspace: &Workspace, ask: &Stopping) -> Result<StopOutcome, Failur
     let manner = Manner {
         reply: Some(ask.reply),
         bundle: None,
-        checks: ask.powers.into(),
+        powers: ask.powers,
+        base: "the dispatch",
+        progress: &|_| {},
         quick: true,
         judged: None,
     };
-    let inspection = inspect(moved.as_ref().unwrap_or(workspace), contract, manner)?;
+    let inspection = inspect(moved.as_ref().unwrap_or(workspace), contract, manner, Vec::new())?;
     let says_blocked = inspection.blocked;
     let handback = ask
         .model

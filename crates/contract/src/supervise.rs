@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    Accept, Decided, Powers, accept::accept_opened, brief::brief, history::History, roles::Roles,
-    stages, stop::feedback, workplace::open,
+    Accept, Decided, Powers, Progress, accept::accept_opened, brief::brief, history::History,
+    roles::Roles, stages, stop::feedback, workplace::open,
 };
 
 pub struct Supervise<'a> {
@@ -22,6 +22,7 @@ pub struct Supervise<'a> {
     pub timeout: Duration,
     /// For a worker that names no model.
     pub model: Option<&'a str>,
+    pub progress: Progress<'a>,
 }
 
 #[derive(Serialize)]
@@ -69,6 +70,7 @@ pub fn supervise(
             waiver: None,
             judged: None,
             powers: Powers::ALL,
+            progress: ask.progress,
         };
         let last = accept_opened(workspace, &contract, accept, fault)?;
         attempts.push(last.clone());

@@ -1,164 +1,253 @@
 //! The tree as it is now, beside the contract's baseline.
 
-use std::{path::Path, thread};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use receipt_access::{
-    Change, Content, Edit, Entry, Globs, IgnoreFiles, Manifest, PassedOver, Root, Stamp, Tree,
-    Walk, Workspace, parallel,
+    Change, Committed, Content, Edit, Entry, Globs, Manifest, PassedOver, Root, Stamp, Tree, Trust,
+    Watch, Workspace, parallel,
 };
-use receipt_base::{Code, Digest, Explain, Failure, Id, RootPath};
-use receipt_record::{Authentic, Contract, Scope, Store};
+use receipt_base::{Failure, RootPath};
+use receipt_record::{Authentic, Baseline, Contract};
+use receipt_trial::Old;
 
-pub struct Survey {
-    pub now: Manifest,
-    /// Without the parent's own files.
+use crate::{
+    checkout,
+    originals::{Kept, Originals},
+    scan::{self, Scan, Size},
+};
+
+const HOST_FILES: [&str; 3] =
+    [".claude/settings.local.json", ".aider.chat.history.md", ".aider.input.history"];
+
+pub struct Survey<'a> {
+    pub now: Scan,
+    /// In order, and without the parent's own files.
     pub changes: Vec<Change>,
+    /// In another checkout, how its start differed from the baseline. None of that is the worker's.
+    pub inherited: Vec<Change>,
+    /// What an agent's host writes by itself, unless the contract names it.
+    pub by_host: Vec<Change>,
+    /// The files that a sparse checkout leaves out.
+    pub left_out: Vec<RootPath>,
     /// What a manifest cannot list: special files, nested worktrees and repositories.
     pub oddities: Vec<(RootPath, PassedOver)>,
-    /// In another checkout, the files that differ from the baseline only by being as they were committed.
-    pub uncommitted: Vec<RootPath>,
-    baseline: Manifest,
-    /// The commit's files, where the work was done in another checkout than the dispatch.
-    commit: Option<Manifest>,
+    before: Arc<Before<'a>>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("the baseline of {0} is missing from the store, or damaged")]
-pub struct NoBaseline(Id);
-
-impl Explain for NoBaseline {
-    fn code(&self) -> Code {
-        Code::NoBaseline
-    }
-
-    fn hint(&self) -> String {
-        "use the --home in which it was dispatched, or dispatch it again".into()
-    }
+struct Before<'a> {
+    workspace: &'a Workspace,
+    contract: &'a Authentic<Contract>,
+    baseline: Scan,
+    /// The baseline's contents. Most looks need none.
+    dispatched: OnceLock<Originals>,
+    /// In another checkout, the commit that the work began from.
+    start: Option<Originals>,
 }
 
-/// What a contract watches: all that `rules` do not ignore, and all that it names.
-pub fn watched(
-    root: &Root,
-    named: &Globs,
-    rules: Option<&IgnoreFiles>,
-    stamps: bool,
-) -> Result<Tree, Failure> {
-    let scope = Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
-    Walk::new(root, &scope)?.under_rules(rules).always(named).with_stamps(stamps).run()
+/// A tree that was read beside a commit which is itself the baseline.
+pub struct Compared {
+    pub baseline: Scan,
+    pub now: Scan,
+    pub committed: Committed,
+    pub left_out: Vec<RootPath>,
 }
 
-pub fn stored(
-    store: Store,
-    contract: &Authentic<Contract>,
-    digest: Option<Digest>,
-) -> Result<Manifest, NoBaseline> {
-    digest
-        .and_then(|digest| Manifest::parse(&store.manifest(&digest)?))
-        .ok_or(NoBaseline(contract.id()))
+/// The rules under which `baseline` was taken.
+pub fn watch_of(baseline: &Baseline) -> Watch {
+    Watch { ignore: Some(baseline.ignore.clone()), exclude: baseline.exclude.clone() }
 }
 
-impl Survey {
+impl<'a> Survey<'a> {
     /// With `quick`, a file whose size, inode and times are the baseline's is not read.
     pub fn take(
-        workspace: &Workspace,
-        contract: &Authentic<Contract>,
-        named: &Globs,
-        quick: bool,
-    ) -> Result<Self, Failure> {
-        Self::take_after(None, workspace, contract, named, quick)
-    }
-
-    /// A later survey, which reads only the `named` files and takes the others to be as they were.
-    pub fn again(
-        &self,
-        workspace: &Workspace,
-        contract: &Authentic<Contract>,
-        named: &Globs,
-        quick: bool,
-    ) -> Result<Self, Failure> {
-        Self::take_after(Some(&self.now), workspace, contract, named, quick)
-    }
-
-    fn take_after(
-        earlier: Option<&Manifest>,
-        workspace: &Workspace,
-        contract: &Authentic<Contract>,
+        workspace: &'a Workspace,
+        contract: &'a Authentic<Contract>,
         named: &Globs,
         quick: bool,
     ) -> Result<Self, Failure> {
         let (root, store) = (&workspace.root, workspace.home.store());
-        let elsewhere = root.path() != Path::new(&contract.root);
-        let stamps = contract.baseline.stamps.filter(|_| quick && !elsewhere);
-        let load = || {
-            Ok::<_, NoBaseline>((
-                stored(store, contract, contract.tree())?,
-                stamps.and_then(|digest| store.manifest(&digest)),
-            ))
-        };
-        let (loaded, tree) = thread::scope(|scope| {
-            let loading = scope.spawn(load);
-            let tree = watched(root, named, Some(&contract.baseline.ignore), stamps.is_some());
-            (loading.join().unwrap_or(Err(NoBaseline(contract.id()))), tree)
-        });
-        let ((baseline, stamps), mut tree) = (loaded?, tree?);
-        let commit = contract
-            .baseline
-            .commit
-            .filter(|_| elsewhere)
-            .map(|commit| stored(store, contract, Some(commit)))
-            .transpose()?;
+        let is_elsewhere = root.path() != Path::new(&contract.root);
+        let stamps = contract.baseline.stamps.filter(|_| quick && !is_elsewhere);
+        let ((baseline, stamps), tree) = parallel::both(
+            || (Scan::baseline_of(store, contract), stamps.and_then(|it| store.manifest(&it))),
+            || watch_of(&contract.baseline).walk(root, named),
+        );
+        let (baseline, mut tree) = (baseline?, tree?);
+        tree.add_tracked(root, baseline.manifest.entries().iter().map(|(path, _)| path));
 
-        let mut entries = std::mem::take(&mut tree.entries);
-        entries.retain(|entry| earlier.is_none() || named.matches(&entry.path));
-        let read = contents(root, entries, &baseline, &stamps.unwrap_or_default())?;
-        let unread = earlier.into_iter().flat_map(Manifest::entries);
-        let unread = unread.filter(|(path, _)| !named.matches(path)).cloned();
-        let now: Manifest = read.into_iter().chain(unread).collect();
-        let differences = baseline.changes(&now);
-        let is_parents =
-            |path| contract.terms.except.contains(path) || workspace.own_files().contains(path);
-        let is_as_committed = |path: &RootPath| {
-            commit.as_ref().is_some_and(|commit| commit.get(path) == now.get(path))
-        };
-        let (uncommitted, mut changes): (Vec<_>, Vec<_>) = differences
-            .iter()
-            .filter(|change| !is_parents(&change.path))
-            .cloned()
-            .partition(|change| is_as_committed(&change.path));
-        let uncommitted = uncommitted.into_iter().map(|change| change.path).collect();
-        for change in changes.iter_mut().filter(|change| change.edit == Edit::Added) {
-            // The parent had deleted it, but a worktree starts with it.
-            if commit.as_ref().is_some_and(|commit| commit.get(&change.path).is_some()) {
-                change.edit = Edit::Changed;
+        let start = is_elsewhere.then(|| checkout::start(root, contract)).flatten();
+        let start = start.map(|commit| Committed::read(root, Some(&commit))).transpose()?;
+        let (now, since_start, left_out) = match &start {
+            Some(start) => {
+                let compared = start.compare(root, &tree.entries, Trust::Nothing)?;
+                (Scan::of(compared.read, &tree.entries), Some(compared.changes), compared.left_out)
             }
-        }
-        Ok(Self { now, changes, uncommitted, oddities: oddities(tree), baseline, commit })
+            None => {
+                let entries = std::mem::take(&mut tree.entries);
+                (
+                    read(root, entries, &baseline.manifest, &stamps.unwrap_or_default())?,
+                    None,
+                    Vec::new(),
+                )
+            }
+        };
+        let noted = contract.baseline.commit.filter(|_| is_elsewhere);
+        let noted = noted.map(|commit| scan::stored(store, contract, Some(commit))).transpose()?;
+        let start = start.map(|start| Originals { committed: Some(start), kept: Kept::default() });
+        let before = Before { workspace, contract, baseline, dispatched: OnceLock::new(), start };
+        let survey = Self::new(Arc::new(before), named, now, left_out, oddities(&tree));
+        Ok(survey.sorting(|now, Change { path, edit }| match (&since_start, &noted) {
+            (_, Some(noted)) if noted.get(path) == now.get(path) => None,
+            (Some(since_start), _) => find(since_start, path).map(|own| own.edit),
+            (None, _) => Some(*edit),
+        }))
     }
 
-    /// Whether the file with this digest is what was at `path` before the work.
-    pub fn is_unchanged(&self, path: &RootPath, digest: Digest) -> bool {
-        [&self.baseline]
-            .into_iter()
-            .chain(&self.commit)
-            .any(|before| before.get(path) == Some(&Content::File(digest)))
+    pub fn of(
+        workspace: &'a Workspace,
+        contract: &'a Authentic<Contract>,
+        named: &Globs,
+        tree: Compared,
+    ) -> Self {
+        let Compared { baseline, now, committed, left_out } = tree;
+        let dispatched = Originals { committed: Some(committed), kept: Kept::default() }.into();
+        let before = Before { workspace, contract, baseline, dispatched, start: None };
+        Self::new(Arc::new(before), named, now, left_out, Vec::new())
+    }
+
+    /// A later survey, which reads only the `named` files and takes the others to be as they were.
+    pub fn again(&self, named: &Globs) -> Result<Self, Failure> {
+        let root = &self.before.workspace.root;
+        let mut tree = watch_of(&self.before.contract.baseline).walk(root, named)?;
+        tree.add_tracked(root, self.now.manifest.entries().iter().map(|(path, _)| path));
+        let mut entries = std::mem::take(&mut tree.entries);
+        entries.retain(|entry| named.matches(&entry.path));
+        let read = read(root, entries, &Manifest::default(), &[])?;
+        let unread = self.now.files().filter(|(path, ..)| !named.matches(path));
+        let now = read.files().chain(unread).collect();
+        let survey =
+            Self::new(Arc::clone(&self.before), named, now, self.left_out.clone(), oddities(&tree));
+        Ok(survey.sorting(|now, Change { path, edit }| {
+            let is_as_it_was = now.get(path) == self.now.manifest.get(path);
+            (!(is_as_it_was && find(&self.inherited, path).is_some())).then_some(*edit)
+        }))
+    }
+
+    fn new(
+        before: Arc<Before<'a>>,
+        named: &Globs,
+        now: Scan,
+        left_out: Vec<RootPath>,
+        oddities: Vec<(RootPath, PassedOver)>,
+    ) -> Self {
+        let parents = [&before.contract.terms.except, before.workspace.own_files()].concat();
+        let mut changes = before.baseline.changes(&now);
+        changes.retain(|change| !parents.contains(&change.path));
+        let is_hosts = |Change { path, .. }: &mut Change| {
+            HOST_FILES.contains(&path.as_str()) && !(named.reaches(path) && named.matches(path))
+        };
+        let by_host = changes.extract_if(.., is_hosts).collect();
+        Self { now, changes, by_host, inherited: Vec::new(), left_out, oddities, before }
+    }
+
+    /// `own` says what the worker did to a file that differs from the baseline, if anything.
+    fn sorting(mut self, own: impl Fn(&Manifest, &Change) -> Option<Edit>) -> Self {
+        for change in std::mem::take(&mut self.changes) {
+            match own(&self.now.manifest, &change) {
+                Some(edit) => self.changes.push(Change { edit, ..change }),
+                None => self.inherited.push(change),
+            }
+        }
+        self
+    }
+
+    pub fn has_changed(&self, path: &RootPath) -> bool {
+        find(&self.changes, path).is_some()
+    }
+
+    /// Whether the file holds something else than before the work. A new mode alone is no new content.
+    pub fn has_new_content(&self, path: &RootPath) -> bool {
+        let now = self.now.manifest.get(path);
+        let as_started = || self.before.start.as_ref()?.version(path).map(|it| it.content);
+        self.before.baseline.manifest.get(path) != now
+            && find(&self.inherited, path).is_none()
+            && as_started().as_ref() != now
     }
 
     pub fn was_there(&self, path: &RootPath) -> bool {
-        self.baseline.get(path).is_some()
+        self.before.baseline.manifest.get(path).is_some()
     }
 
     /// Whether `globs` match a regular file now, or matched one that the work removed.
     pub fn ever_had_a_file(&self, globs: &Globs) -> bool {
-        has_a_file(&self.now, globs) || has_a_file(&self.baseline, globs)
+        has_a_file(&self.now.manifest, globs) || has_a_file(&self.before.baseline.manifest, globs)
     }
 
     pub fn is_in_another_checkout(&self) -> bool {
-        self.commit.is_some()
+        self.before.workspace.root.path() != Path::new(&self.before.contract.root)
     }
 
-    pub fn has_changed(&self, path: &RootPath) -> bool {
-        self.changes.binary_search_by(|change| change.path.cmp(path)).is_ok()
+    /// The file as the worker found it.
+    pub fn old(&self, path: &RootPath) -> Old {
+        match &self.before.start {
+            Some(start) => start.as_committed(path),
+            None if self.left_out.binary_search(path).is_ok() => {
+                self.dispatched().as_committed(path)
+            }
+            None => self.as_dispatched(path),
+        }
     }
+
+    pub fn old_bytes(&self, path: &RootPath) -> Option<Vec<u8>> {
+        self.before.start.as_ref().unwrap_or_else(|| self.dispatched()).bytes(path, self.old(path))
+    }
+
+    pub fn old_size(&self, path: &RootPath) -> Option<u64> {
+        match (&self.before.start, self.before.baseline.size(path)) {
+            (Some(start), _) => start.version(path).map(|version| version.bytes),
+            (None, Some(size)) => Some(size.bytes),
+            (None, None) => self.old_bytes(path).map(|bytes| bytes.len() as u64),
+        }
+    }
+
+    /// The file as it was in the baseline.
+    pub fn as_dispatched(&self, path: &RootPath) -> Old {
+        let baseline = &self.before.baseline;
+        let Some(content) = baseline.manifest.get(path) else { return Old::Absent };
+        self.dispatched().as_noted(path, content, baseline.size(path).map(|size| size.executable))
+    }
+
+    /// Whether an inherited difference is only in how the two checkouts convert the same file.
+    pub fn is_only_converted(&self, path: &RootPath) -> bool {
+        let (Some(start), Some(Content::File(noted))) =
+            (&self.before.start, self.before.baseline.manifest.get(path))
+        else {
+            return false;
+        };
+        start.committed.as_ref().is_some_and(|committed| committed.has(path))
+            && matches!(start.as_noted(path, &Content::File(*noted), None), Old::File { .. })
+    }
+
+    fn dispatched(&self) -> &Originals {
+        let Before { workspace, contract, dispatched, .. } = &*self.before;
+        dispatched.get_or_init(|| {
+            // Each file is known by its digest, so where no commit was noted, `HEAD` does no harm.
+            let head = contract.baseline.head.as_deref().and_then(|head| head.parse().ok());
+            let head = head.or_else(|| checkout::tips(&workspace.root).0);
+            let kept = contract.baseline.kept.and_then(|it| workspace.home.store().manifest(&it));
+            Originals {
+                committed: head.and_then(|head| Committed::read(&workspace.root, Some(&head)).ok()),
+                kept: Kept::unpack(kept.unwrap_or_default()),
+            }
+        })
+    }
+}
+
+fn find<'a>(changes: &'a [Change], path: &RootPath) -> Option<&'a Change> {
+    changes.get(changes.binary_search_by(|change| change.path.cmp(path)).ok()?)
 }
 
 pub fn has_a_file(manifest: &Manifest, globs: &Globs) -> bool {
@@ -166,30 +255,31 @@ pub fn has_a_file(manifest: &Manifest, globs: &Globs) -> bool {
     entries.any(|(path, content)| matches!(content, Content::File(_)) && globs.matches(path))
 }
 
-pub fn oddities(tree: Tree) -> Vec<(RootPath, PassedOver)> {
-    let is_odd = |(_, why): &(_, PassedOver)| {
+pub fn oddities(tree: &Tree) -> Vec<(RootPath, PassedOver)> {
+    let is_odd = |(_, why): &&(_, PassedOver)| {
         matches!(why, PassedOver::Special | PassedOver::Worktree | PassedOver::Repository)
     };
-    tree.passed_over.into_iter().filter(is_odd).collect()
+    tree.passed_over.iter().filter(is_odd).cloned().collect()
 }
 
-/// `stamps` holds one stamp for each entry of `baseline`, or nothing.
-fn contents(
+/// `stamps` holds one stamp for each entry of `known`, or nothing. A file that has its stamp is not read.
+fn read(
     root: &Root,
     entries: Vec<Entry>,
-    baseline: &Manifest,
+    known: &Manifest,
     stamps: &[u8],
-) -> Result<Vec<(RootPath, Content)>, Failure> {
+) -> Result<Scan, Failure> {
     let mut before =
-        baseline.entries().iter().zip(stamps.as_chunks::<{ Stamp::BYTES }>().0).peekable();
-    let (mut contents, mut unknown) = (Vec::with_capacity(entries.len()), Vec::new());
+        known.entries().iter().zip(stamps.as_chunks::<{ Stamp::BYTES }>().0).peekable();
+    let (mut files, mut unknown) = (Vec::with_capacity(entries.len()), Vec::new());
     for entry in entries {
         while before.next_if(|((path, _), _)| *path < entry.path).is_some() {}
         match before.peek() {
             Some(((path, content), stamp))
                 if *path == entry.path && entry.stamp.map(Stamp::to_bytes) == Some(**stamp) =>
             {
-                contents.push((entry.path, content.clone()));
+                let size = Size::of(&entry);
+                files.push((entry.path, content.clone(), size));
             }
             _ => unknown.push(entry),
         }
@@ -197,7 +287,8 @@ fn contents(
     for (content, entry) in
         parallel::map(&unknown, |entry| entry.content(root)).into_iter().zip(unknown)
     {
-        contents.extend(content?.map(|content| (entry.path, content)));
+        let size = Size::of(&entry);
+        files.extend(content?.map(|content| (entry.path, content, size)));
     }
-    Ok(contents)
+    Ok(files.into_iter().collect())
 }

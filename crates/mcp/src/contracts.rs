@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use receipt_base::{Failure, Id, input};
 use receipt_contract::{
-    Accept, Checked, Decided, Dispatch, Dispatched, Draft, Look, Powers, Typed,
+    Accept, Checked, Decided, Dispatch, Dispatched, Draft, Look, Powers, Review, Reviewed, Typed,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -21,6 +21,10 @@ pub(super) fn tools(server: &Server) -> Vec<Tool> {
             .with_contract("The id (c-…) on the `Contract:` line of your task.")
             .running(server.allow_run),
     ];
+    let description = "Judge all that has changed since the base branch, before you say that it is \
+        done: it runs the project's checks, the old tests too, and holds a reply's claims to the \
+        results. It needs no contract. The change is good only if `decision` is `accepted`.";
+    tools.push(Tool::new("review", description, review).running(server.allow_run));
     if server.parent {
         let description = "Before you hand work to another agent, sign what must be true \
             afterwards. Give that agent the `brief` unchanged, as its whole prompt, and keep `id`.";
@@ -64,7 +68,7 @@ fn check(call: Call, ask: CheckArguments) -> Result<Checked, Failure> {
     };
     input::REPLY.admit("`reply`", ask.reply.as_ref().map_or(0, String::len) as u64)?;
     let (reply, powers) = (ask.reply.as_deref(), powers(call.server));
-    let look = Look { contract, root_given: call.root_given, reply, powers };
+    let look = Look { contract, root_given: call.root_given, reply, powers, progress: &|_| {} };
     receipt_contract::check(&call.workspace, &look)
 }
 
@@ -126,15 +130,7 @@ struct AcceptArguments {
 
 /// An inherited contract is the one that this agent works under, so it is no default here.
 fn accept(call: Call, ask: AcceptArguments) -> Result<Decided, Failure> {
-    let judged = match ask.judged.as_deref() {
-        None => None,
-        Some("pass") => Some(true),
-        Some("fail") => Some(false),
-        Some(_) => return Err(bad("`judged` cannot be read", "give pass or fail")),
-    };
-    if ask.waive.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
-        return Err(bad("`waive` is blank", "give your reason, or leave it out"));
-    }
+    let judged = parents_word(ask.judged.as_deref(), ask.waive.as_deref())?;
     input::REPLY.admit("`reply`", ask.reply.len() as u64)?;
     let ask = Accept {
         contract: call.contract.ok_or_else(no_contract)?,
@@ -145,6 +141,60 @@ fn accept(call: Call, ask: AcceptArguments) -> Result<Decided, Failure> {
         waiver: ask.waive,
         judged,
         powers: powers(call.server),
+        progress: &|_| {},
     };
     receipt_contract::accept(&call.workspace, ask)
+}
+
+fn parents_word(judged: Option<&str>, waive: Option<&str>) -> Result<Option<bool>, Failure> {
+    if waive.is_some_and(|reason| reason.trim().is_empty()) {
+        return Err(bad("`waive` is blank", "give your reason, or leave it out"));
+    }
+    match judged {
+        None => Ok(None),
+        Some("pass") => Ok(Some(true)),
+        Some("fail") => Ok(Some(false)),
+        Some(_) => Err(bad("`judged` cannot be read", "give pass or fail")),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ReviewArguments {
+    /// The branch or commit that the work started from, if it is not the default branch.
+    base: Option<String>,
+    /// Commands, such as "pytest -q", in place of the project's own checks.
+    #[serde(default)]
+    checks: Vec<String>,
+    /// What is said of the work, to have its claims checked too.
+    reply: Option<String>,
+    /// Tests that must pass now, as they were written at the base.
+    #[serde(default)]
+    fixes: Vec<String>,
+    /// Also try whether the new tests fail without the change.
+    #[serde(default)]
+    prove: bool,
+    /// For a parent: your reason, if false claims in the reply are to pass.
+    waive: Option<String>,
+    /// For a parent: pass or fail, your own word on what a person must look at.
+    judged: Option<String>,
+}
+
+fn review(call: Call, ask: ReviewArguments) -> Result<Reviewed, Failure> {
+    if !call.server.parent && (ask.judged.is_some() || ask.waive.is_some()) {
+        let mend = "leave them out, and report the findings as they are";
+        return Err(bad("`judged` and `waive` are for a server that has --parent", mend));
+    }
+    input::REPLY.admit("`reply`", ask.reply.as_ref().map_or(0, String::len) as u64)?;
+    let review = Review {
+        base: ask.base.as_deref(),
+        checks: &ask.checks,
+        fixes: &ask.fixes,
+        prove: ask.prove,
+        reply: ask.reply.as_deref(),
+        judged: parents_word(ask.judged.as_deref(), ask.waive.as_deref())?,
+        waiver: ask.waive,
+        powers: powers(call.server),
+        progress: &|_| {},
+    };
+    receipt_contract::review(&call.workspace, review)
 }

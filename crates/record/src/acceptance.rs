@@ -6,7 +6,7 @@ use receipt_base::{Digest, Exit, Kind, RootPath, escape};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Handback, Issue, Metrics, Predicate, Subject};
+use crate::{CheckTrial, Handback, Issue, Metrics, Predicate, Subject};
 
 #[derive(Serialize, Deserialize)]
 pub struct Acceptance {
@@ -29,6 +29,9 @@ pub struct Acceptance {
     /// The digest of the watched tree as it was handed in. `None` if it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tree: Option<Digest>,
+    /// The trial of each check that was run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trial: Vec<CheckTrial>,
     /// The authentic receipts that the reply cited.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub receipts: Vec<Digest>,
@@ -96,6 +99,17 @@ pub struct Finding {
     /// The end of a check's output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+}
+
+/// What is wrong with a test starts with its code, which is the manual's word for it.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_of_tests = ["broken", "silenced", "rewritten", "not-fixed"].contains(&&*self.code);
+        match is_of_tests {
+            true => write!(f, "{}: {}", self.code, self.message),
+            false => f.write_str(&self.message),
+        }
+    }
 }
 
 impl Finding {

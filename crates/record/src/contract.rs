@@ -67,9 +67,10 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// Whether some term can only be met by doing something.
+    /// Whether some term can only be met by doing something. A review asks for a change.
     pub fn asks_for_evidence(&self) -> bool {
-        self.asks_for_quotes()
+        self.review
+            || self.asks_for_quotes()
             || !(self.outputs.is_empty() && self.absent.is_empty() && self.checks.is_empty())
     }
 

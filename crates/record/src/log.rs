@@ -96,7 +96,7 @@ fn listed(record: &Record) -> Listed {
         issued_at: Some(record.issued_at()),
         contract: record.contract(),
         summary: escape::clip(&summary, 120).into(),
-        open: matches!(record, Record::Contract(_)),
-        links: Links { needs: record.needs(), manifests: record.manifests(), closes },
+        open: matches!(record, Record::Contract(contract) if !contract.terms.review),
+        links: Links { needs: record.needs(), manifests: record.stored(), closes },
     }
 }

@@ -48,11 +48,20 @@ impl Record {
     pub fn manifests(&self) -> Vec<Digest> {
         let tree = of_any_kind!(self, record => record.tree());
         match self {
-            Self::Contract(contract) => [tree, contract.baseline.commit, contract.baseline.stamps]
-                .into_iter()
-                .flatten()
-                .collect(),
+            Self::Contract(contract) => {
+                [tree, contract.baseline.commit].into_iter().flatten().collect()
+            }
             Self::Receipt(_) | Self::Acceptance(_) => tree.into_iter().collect(),
+        }
+    }
+
+    /// Those, and the other bytes that it needs the store to keep.
+    pub fn stored(&self) -> Vec<Digest> {
+        match self {
+            Self::Contract(it) => {
+                self.manifests().into_iter().chain(it.baseline.private()).collect()
+            }
+            Self::Receipt(_) | Self::Acceptance(_) => self.manifests(),
         }
     }
 

@@ -66,7 +66,7 @@ pub struct AcceptArgs {
     /// Let discrepancies in the reply pass; they stay on record
     #[arg(long, value_name = "REASON", value_parser = not_blank)]
     pub waive: Option<String>,
-    /// Your own word on the contract's `judgement`; fail rejects any contract
+    /// Your own word on the contract's `judgement`, and on what a person must look at; fail rejects any contract
     #[arg(long, value_name = "VERDICT")]
     pub judged: Option<Judgement>,
 }

@@ -4,6 +4,7 @@ mod audit;
 mod contract;
 mod evidence;
 mod hosts;
+mod review;
 mod upkeep;
 mod values;
 mod verify;
@@ -16,6 +17,7 @@ pub use audit::AuditArgs;
 pub use contract::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs};
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
 pub use hosts::{DoctorArgs, HookArgs, InitArgs, McpArgs, ServeArgs};
+pub use review::ReviewArgs;
 pub use upkeep::{ExportArgs, KeyVerb, LogArgs, PruneArgs, ShowArgs, ShowFormat};
 pub use verify::VerifyArgs;
 
@@ -64,6 +66,8 @@ pub enum Color {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Verb {
+    /// Judge the change since a base commit, and what was said of it, and sign the decision
+    Review(ReviewArgs),
     /// Count lines, words, headings or rows, and sign the result
     Measure(MeasureArgs),
     /// Count the lines that match a pattern, and sign the result

@@ -1,12 +1,12 @@
 //! `dispatch`, `check`, `accept` and `supervise`.
 
 use std::{
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     path::Path,
 };
 
 use receipt_access::Workspace;
-use receipt_base::{Exit, Failure, Id, input};
+use receipt_base::{Exit, Failure, Id, escape, input, secrets};
 use receipt_contract::{
     Accept, Decided, Dispatch, Draft, Findings, Look, Powers, Supervise, Typed,
 };
@@ -87,13 +87,11 @@ pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
     };
     let workspace = context.workspace(&args.reply)?;
     let reply = read_reply(args.reply.as_deref())?;
-    let ask = Look {
-        contract,
-        root_given: context.root.is_some(),
-        reply: reply.as_deref(),
-        powers: Powers::ALL,
-    };
-    let checked = progress::during(&workspace.root, || receipt_contract::check(&workspace, &ask))?;
+    let checked = progress::in_steps(&workspace.root, |progress| {
+        let (root_given, reply) = (context.root.is_some(), reply.as_deref());
+        let ask = Look { contract, root_given, reply, powers: Powers::ALL, progress };
+        receipt_contract::check(&workspace, &ask)
+    })?;
     context.output.print(&checked, checked.exit, |page, checked| {
         lay_out_findings(page, &checked.found);
         let (word, meaning) = match checked.exit {
@@ -120,17 +118,20 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
         .or(returned_reply)
         .unwrap_or_default();
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
-    let ask = Accept {
-        contract: args.id,
-        root_given: context.root.is_some(),
-        reply: &reply,
-        handback: handback.or(args.model.map(Handback::stated)),
-        bundle: bundle.as_ref(),
-        waiver: args.waive,
-        judged: args.judged.map(|judged| judged == Judgement::Pass),
-        powers: Powers::ALL,
-    };
-    let decided = progress::during(&workspace.root, || receipt_contract::accept(&workspace, ask))?;
+    let decided = progress::in_steps(&workspace.root, |progress| {
+        let ask = Accept {
+            contract: args.id,
+            root_given: context.root.is_some(),
+            reply: &reply,
+            handback: handback.or(args.model.map(Handback::stated)),
+            bundle: bundle.as_ref(),
+            waiver: args.waive,
+            judged: args.judged.map(|judged| judged == Judgement::Pass),
+            powers: Powers::ALL,
+            progress,
+        };
+        receipt_contract::accept(&workspace, ask)
+    })?;
     context.output.print(&decided, decided.decision.exit(), lay_out_decision)
 }
 
@@ -141,6 +142,12 @@ pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failur
         worker: &args.worker,
         timeout: args.timeout,
         model: args.model.as_deref(),
+        // The worker shares standard error, so each step gets a line of its own.
+        progress: &|step| {
+            if io::stderr().is_terminal() {
+                let _ = writeln!(io::stderr(), "{}", escape::line(&secrets::mask(step)));
+            }
+        },
     };
     let supervised = receipt_contract::supervise(&context.workspace([])?, &ask, &mut |output| {
         drop(io::stderr().write_all(output))
@@ -151,11 +158,15 @@ pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failur
     })
 }
 
-fn lay_out_decision(page: &mut Page, decided: &Decided) {
+pub fn lay_out_reasons(page: &mut Page, decided: &Decided) {
     lay_out_findings(page, &decided.found);
     if let Some(reason) = &decided.waiver {
         page.line(format_args!("waived: {reason}"));
     }
+}
+
+fn lay_out_decision(page: &mut Page, decided: &Decided) {
+    lay_out_reasons(page, decided);
     let Decided { id, contract, attempt, decision, .. } = decided;
     page.status(
         decision.name(),
@@ -167,8 +178,8 @@ fn lay_out_decision(page: &mut Page, decided: &Decided) {
 pub fn lay_out_findings(page: &mut Page, found: &Findings) {
     for finding in found.findings.iter().take(2 * LISTED) {
         match finding.level {
-            Level::Note => page.line(format_args!("note  {}", finding.message)),
-            level => page.status(level.name(), level.decision().exit(), &finding.message),
+            Level::Note => page.line(format_args!("note  {finding}")),
+            level => page.status(level.name(), level.decision().exit(), finding),
         }
         page.block("    | ", finding.output.as_deref().unwrap_or_default());
     }

@@ -9,6 +9,7 @@ mod hosts;
 mod key;
 mod records;
 mod reference;
+mod review;
 mod show;
 mod verify;
 
@@ -24,6 +25,7 @@ const LISTED: usize = 20;
 
 pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
     match verb {
+        Verb::Review(args) => review::review(args, context),
         Verb::Measure(args) => evidence::measure(args, context),
         Verb::Search(args) => evidence::search(args, context),
         Verb::Quote(args) => evidence::quote(args, context),

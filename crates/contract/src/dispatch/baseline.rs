@@ -3,95 +3,112 @@
 use std::time::SystemTime;
 
 use receipt_access::{
-    Content, DoorError, Entry, Globs, Manifest, Root, Stamp, Workspace, parallel,
+    Committed, Content, DoorError, Edit, Entry, Globs, Manifest, Root, Stamp, Tree, Trust, Watch,
+    Workspace, parallel,
 };
 use receipt_base::{Failure, RootPath};
 use receipt_issue::measure_file;
-use receipt_record::{Authentic, Baseline, Contract, Prior, Terms};
+use receipt_record::{Authentic, Baseline, Contract, Hold, Prior, Terms};
 
-use super::commit;
 use crate::{
+    checkout,
     draft::BadContract,
+    originals::Kept,
     roles::{Roles, output_globs},
+    scan::{Scan, Size},
     survey,
 };
 
 pub struct Taken {
     pub manifest: Manifest,
     pub baseline: Baseline,
-    /// Files that git tracks although a rule ignores them. An amendment looks for none.
-    pub unwatched: Vec<RootPath>,
 }
 
-pub fn take(workspace: &Workspace, terms: &Terms, roles: &Roles) -> Result<Taken, Failure> {
-    let (root, store) = (&workspace.root, workspace.home.store());
+pub fn take(root: &Root, hold: &Hold, terms: &Terms, roles: &Roles) -> Result<Taken, Failure> {
     // Stamps come before digests, so a file that changes in between has a stamp that no longer fits.
-    let started = SystemTime::now();
-    let mut tree = survey::watched(root, &roles.named, None, true)?;
-    let manifest = Manifest::of(root, &tree)?;
+    let (started, watch) = (SystemTime::now(), Watch::now(root));
+    let from_git = || {
+        let (head, branches) = checkout::tips(root);
+        (head, branches, Committed::read(root, head.as_ref()).ok())
+    };
+    let ((head, branches, committed), tree) =
+        parallel::both(from_git, || watch.walk(root, &roles.named));
+    let mut tree = tree?;
+    tree.add_tracked(root, committed.iter().flat_map(Committed::tracked));
+    let scan = Scan::of(Manifest::of(root, &tree)?, &tree.entries);
     let stamp_of = |entry: &Entry| {
         entry
             .stamp
             .filter(|stamp| stamp.settled_by(started))
             .map_or([0; Stamp::BYTES], Stamp::to_bytes)
     };
-    let stamps: Vec<u8> = tree
-        .entries
-        .iter()
-        .filter(|entry| manifest.get(&entry.path).is_some())
-        .flat_map(stamp_of)
-        .collect();
+    let listed = tree.entries.iter().filter(|entry| scan.manifest.get(&entry.path).is_some());
+    let stamps: Vec<u8> = listed.flat_map(stamp_of).collect();
 
-    let guarded = guarded(terms)?;
-    let mut priors = priors(root, manifest.entries().iter(), &guarded)?;
-    let mut unwatched = Vec::new();
-    let commit = commit::read(root, &guarded).map(|(commit, committed)| {
-        priors.extend(committed);
-        let paths = commit.entries().iter().map(|(path, _)| path);
-        unwatched.extend(
-            paths.filter(|path| manifest.get(path).is_none() && root.is_file(path)).cloned(),
-        );
-        store.hold()?.put_manifest(commit.to_text().as_bytes())
-    });
+    // Only the trial needs old contents, and only a check is tried.
+    let kept = (!terms.checks.is_empty()).then(|| uncommitted(root, &tree, committed.as_ref()));
+    let kept = kept.transpose()?.filter(|kept| !kept.packed.is_empty());
     let baseline = Baseline {
-        ignore: std::mem::take(&mut tree.ignore_files),
-        oddities: survey::oddities(tree).into_iter().map(|(path, _)| path).collect(),
-        commit: commit.transpose()?,
-        stamps: Some(store.hold()?.put_manifest(&stamps)?),
-        priors,
-        ..Baseline::default()
+        oddities: survey::oddities(&tree).into_iter().map(|(path, _)| path).collect(),
+        ignore: tree.ignore_files,
+        exclude: watch.exclude,
+        head: head.map(String::from),
+        branches,
+        commit: None,
+        stamps: Some(hold.put_manifest(&stamps)?),
+        sizes: Some(hold.put_manifest(&scan.packed_sizes())?),
+        kept: kept.map(|kept| hold.put_manifest(&kept.packed)).transpose()?,
+        priors: priors(root, scan.manifest.entries().iter(), &guarded(terms)?)?,
     };
-    Ok(Taken { manifest, baseline, unwatched })
+    Ok(Taken { manifest: scan.manifest, baseline })
+}
+
+fn uncommitted(root: &Root, tree: &Tree, committed: Option<&Committed>) -> Result<Kept, DoorError> {
+    let changes = committed.map(|it| it.compare(root, &tree.entries, Trust::Index)).transpose()?;
+    let changes = changes.map(|compared| compared.changes);
+    let differs = |entry: &&Entry| {
+        changes.as_ref().is_none_or(|changes| {
+            let at = changes.binary_search_by(|change| change.path.cmp(&entry.path));
+            at.is_ok_and(|at| changes[at].edit != Edit::Removed)
+        })
+    };
+    let files = tree.entries.iter().filter(|entry| entry.link.is_none()).filter(differs);
+    Ok(Kept::take(root, files.map(|entry| (&entry.path, Size::of(entry).bytes))))
 }
 
 /// The baseline of `earlier`, fitted to new terms. A git-ignored path that only the new terms name is taken as it is now.
 pub fn carry_over(
     workspace: &Workspace,
+    hold: &Hold,
     earlier: &Authentic<Contract>,
     terms: &Terms,
     roles: &Roles,
 ) -> Result<Taken, Failure> {
-    let (root, mut baseline) = (&workspace.root, earlier.baseline.clone());
-    let before = survey::stored(workspace.home.store(), earlier, earlier.tree())?;
-    let old_view =
-        survey::watched(root, &Roles::new(&earlier.terms)?.named, Some(&baseline.ignore), false)?;
-    let mut new_view = survey::watched(root, &roles.named, Some(&baseline.ignore), false)?;
-    let sees = |view: &[Entry], path: &RootPath| {
-        view.binary_search_by(|entry| entry.path.cmp(path)).is_ok()
-    };
+    let (root, store) = (&workspace.root, workspace.home.store());
+    let (before, mut baseline) = (Scan::baseline_of(store, earlier)?, earlier.baseline.clone());
+    let watch = survey::watch_of(&baseline);
+    let old_view = watch.walk(root, &Roles::new(&earlier.terms)?.named)?;
+    let mut new_view = watch.walk(root, &roles.named)?;
+    new_view.entries.retain(|Entry { path, .. }| {
+        old_view.entries.binary_search_by(|entry| entry.path.cmp(path)).is_err()
+            && !roles.is_output(path)
+    });
+    let newly_named = Scan::of(Manifest::of(root, &new_view)?, &new_view.entries);
+    let scan: Scan = before.files().chain(newly_named.files()).collect();
+    if scan.manifest != before.manifest {
+        baseline.stamps = None;
+        baseline.sizes =
+            baseline.sizes.map(|_| hold.put_manifest(&scan.packed_sizes())).transpose()?;
+    }
+    if baseline.kept.is_none() && !terms.checks.is_empty() {
+        // Of what the first dispatch had no need to keep, the unchanged part is still here.
+        let head = baseline.head.as_deref().and_then(|head| head.parse().ok());
+        let committed = Committed::read(root, head.as_ref()).ok();
+        baseline.kept =
+            Some(hold.put_manifest(&uncommitted(root, &old_view, committed.as_ref())?.packed)?);
+    }
 
-    let kept = before
-        .entries()
-        .iter()
-        .filter(|(path, _)| sees(&new_view.entries, path) || !sees(&old_view.entries, path));
-    let kept: Vec<_> = kept.cloned().collect();
-    new_view
-        .entries
-        .retain(|entry| !sees(&old_view.entries, &entry.path) && !roles.is_output(&entry.path));
-    let manifest: Manifest =
-        kept.into_iter().chain(Manifest::of(root, &new_view)?.entries().iter().cloned()).collect();
-    baseline.stamps = baseline.stamps.filter(|_| manifest == before);
-
+    let manifest = scan.manifest;
     let unmeasured = manifest
         .entries()
         .iter()
@@ -110,7 +127,7 @@ pub fn carry_over(
         }
         baseline.priors.push(prior);
     }
-    Ok(Taken { manifest, baseline, unwatched: Vec::new() })
+    Ok(Taken { manifest, baseline })
 }
 
 /// The outputs whose earlier size matters.

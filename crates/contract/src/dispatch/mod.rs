@@ -1,8 +1,6 @@
 //! `dispatch`: signs a contract with a baseline of the tree, and gives the brief to hand to a worker.
 
 mod baseline;
-mod commit;
-mod paths;
 mod warnings;
 
 use receipt_access::Workspace;
@@ -11,7 +9,13 @@ use receipt_record::{Authentic, Contract, Issue, Subject, Terms};
 use serde::Serialize;
 
 use crate::{
-    Draft, brief::brief, draft::BadContract, history::History, roles::Roles, stages,
+    Draft,
+    brief::brief,
+    draft::BadContract,
+    history::History,
+    paths::{self, Links},
+    roles::Roles,
+    stages, standing,
     workplace::WrongRoot,
 };
 
@@ -40,8 +44,18 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         return Err(WrongRoot::new(earlier, root).into());
     }
 
-    require_substance(&ask.draft.terms)?;
-    let mut terms = paths::tie_to_root(ask.draft.terms, root)?;
+    let (mut terms, mut warnings) = (ask.draft.terms, Vec::new());
+    let own_checks = terms.checks.len();
+    // By the time of an amendment, the worker may have committed other terms.
+    let base = earlier.as_ref().and_then(|earlier| earlier.baseline.head.as_deref());
+    let committed = standing::committed(root, base.unwrap_or("HEAD"));
+    let standing = standing::in_force(workspace, committed.as_deref())?;
+    if !standing::is_in_root(root, standing.as_ref()) {
+        warnings.push(standing::passed_over().message);
+    }
+    standing.into_iter().for_each(|standing| standing.join(&mut terms));
+    require_substance(&terms)?;
+    let mut terms = paths::tie_to_root(terms, root, Links::Resolve)?;
     terms.after = ask
         .draft
         .after
@@ -54,15 +68,15 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         .chain(workspace.own_files())
         .cloned()
         .collect();
-    terms.pinned = paths::named_by_checks(&terms, root)?;
+    terms.pinned = paths::named_by_checks(&terms, &terms.checks[..own_checks], root)?;
     let roles = Roles::new(&terms)?;
     stages::require(workspace, &terms.after, |path| {
         earlier.is_some() && (roles.is_output(path) || roles.may_change(path))
     })?;
 
-    let baseline::Taken { manifest, baseline, unwatched } = match &earlier {
-        Some(earlier) => baseline::carry_over(workspace, earlier, &terms, &roles)?,
-        None => baseline::take(workspace, &terms, &roles)?,
+    let baseline::Taken { manifest, baseline } = match &earlier {
+        Some(earlier) => baseline::carry_over(workspace, &hold, earlier, &terms, &roles)?,
+        None => baseline::take(root, &hold, &terms, &roles)?,
     };
     // A file that the worker has made since the original dispatch is the worker's.
     terms.pinned.retain(|path| manifest.get(path).is_some());
@@ -74,9 +88,9 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
         History::open_since(store, &keyring, &root_name, Time::now())
     };
     others.retain(|other| {
-        earlier.as_ref().is_none_or(|earlier| earlier.original() != other.original())
+        earlier.as_ref().is_none_or(|earlier| earlier.original() != other.contract.original())
     });
-    let warnings = warnings::warnings(&terms, &manifest, &unwatched, &others)?;
+    warnings.extend(warnings::warnings(&terms, &manifest, &others)?);
     let contract = Contract {
         amends: earlier.iter().flat_map(Authentic::lineage).collect(),
         dispatched_at: earlier.map_or(issue.issued_at, |earlier| earlier.dispatched_at),

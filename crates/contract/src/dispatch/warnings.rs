@@ -6,17 +6,17 @@ use receipt_record::{Authentic, Contract, Terms};
 
 use crate::{
     draft::BadContract,
+    history::Overlapping,
     patterns,
     roles::{Roles, output_globs},
     survey::has_a_file,
 };
 
-/// `unwatched` are committed files that are there, but not in `baseline`. `open` are the other contracts.
+/// `open` are the other contracts.
 pub fn warnings(
     terms: &Terms,
     baseline: &Manifest,
-    unwatched: &[RootPath],
-    open: &[Authentic<Contract>],
+    open: &[Overlapping],
 ) -> Result<Vec<String>, Failure> {
     let (roles, mut warnings) = (Roles::new(terms)?, Vec::new());
     if !terms.pinned.is_empty() {
@@ -29,6 +29,15 @@ pub fn warnings(
             continue;
         }
         let problem = format!("frozen = {} matches no file now", escape::quoted(pattern));
+        let in_lower_case = patterns::globs([pattern.to_lowercase()])?;
+        let mut paths = baseline.entries().iter().map(|(path, _)| path);
+        if let Some(path) =
+            paths.find(|it| in_lower_case.matches(&RootPath::recorded(it.as_str().to_lowercase())))
+        {
+            return Err(
+                BadContract::new(problem, format!("letter case matters: there is {path}")).into()
+            );
+        }
         if Globs::of_paths([pattern]).is_ok_and(matches) {
             let hint = "these brackets are plain characters; for a choice, write {a,b}";
             return Err(BadContract::new(problem, hint).into());
@@ -46,22 +55,18 @@ pub fn warnings(
             ));
         }
     }
-    let is_fenced = |path: &&RootPath| {
-        terms.may_change.is_some() && !roles.may_change(path) && !roles.is_listed_sibling(path)
-    };
-    if unwatched.iter().any(|path| is_fenced(&path)) {
-        warnings.push(format!(
-            "committed but git-ignored, so a change would not be seen: {}; to watch a file, list it in frozen",
-            escape::list(unwatched.iter().filter(is_fenced))
-        ));
-    }
     for output in &terms.outputs {
         let path = RootPath::recorded(&output.path);
         if roles.is_frozen(&path)
             && !output.allow_unchanged
             && (baseline.get(&path).is_some() || !roles.may_be_added(&path))
         {
-            warnings.push(format!("the output {path} is frozen, so writing it will be rejected"));
+            let problem = format!("the output {path} is frozen, so writing it would be rejected");
+            return Err(BadContract::new(
+                problem,
+                "narrow frozen, or cover a new file by allow_new",
+            )
+            .into());
         }
         let ours = output_globs([output])?;
         let clashes = |other: &&Authentic<Contract>| {
@@ -72,23 +77,14 @@ pub fn warnings(
                     .iter()
                     .any(|theirs| ours.matches(&RootPath::recorded(&theirs.path)))
         };
-        let clashing: Vec<Id> = open.iter().filter(clashes).map(Authentic::id).collect();
+        let clashing: Vec<Id> =
+            open.iter().map(|other| &other.contract).filter(clashes).map(Authentic::id).collect();
         if !clashing.is_empty() {
             warnings.push(format!(
                 "{path} is also an output of {}, not yet accepted",
                 escape::list(clashing)
             ));
         }
-    }
-    let runs_tests =
-        terms.checks.iter().any(|check| receipt_runners::command::may_be_tests(&check.argv));
-    if runs_tests
-        && terms.frozen.is_empty()
-        && terms.pinned.is_empty()
-        && terms.may_change.is_none()
-    {
-        warnings
-            .push("nothing is frozen, so a worker can pass the check by editing the tests".into());
     }
     if !terms.asks_for_evidence() && terms.judgement.is_empty() {
         warnings.push("no term shows that the task was done: any receipt or count that holds in the reply is enough".into());

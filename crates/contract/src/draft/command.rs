@@ -1,7 +1,7 @@
 //! A check's command. It is one program: a pipe or a list, which could hide a failure, is refused.
 
 use receipt_base::escape;
-use receipt_runners::command;
+use receipt_runners::shell;
 
 use receipt_record::Check;
 
@@ -14,7 +14,7 @@ pub fn from_line(run: &str) -> Result<Check, BadContract> {
     if let Some(sign) = first_unquoted(run, &['|', '&', ';', '<', '>', '$', '`', '\n']) {
         return Err(needs_a_shell(run, sign.encode_utf8(&mut [0; 4])));
     }
-    let argv = command::words(run).ok_or_else(|| {
+    let argv = shell::words(run).ok_or_else(|| {
         BadContract::new(
             format!("the check {} is empty, or a quote in it is not closed", escape::quoted(run)),
             "give a program and its arguments",
@@ -34,7 +34,7 @@ pub fn from_list(argv: Vec<String>) -> Result<Check, BadContract> {
     }
     match argv.iter().find(|word| ["|", "||", "&&"].contains(&word.as_str())) {
         Some(sign) => Err(needs_a_shell(&argv.join(" "), sign)),
-        None => Ok(running(command::with_env(argv))),
+        None => Ok(running(shell::with_env(argv))),
     }
 }
 

@@ -10,6 +10,7 @@ mod values;
 use receipt_base::{Code, Explain, Id, escape, input};
 use receipt_record::{Output, Terms};
 
+pub use self::command::from_list as check_of;
 use self::file::File;
 
 #[derive(Clone)]

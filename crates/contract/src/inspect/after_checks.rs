@@ -4,18 +4,22 @@ use receipt_access::{Change, Edit};
 use receipt_base::{Failure, RootPath, escape};
 use receipt_record::Finding;
 
-use super::{Inspection, Inspector, changes::each_or_many};
+use super::{Inspection, Inspector, each_or_many};
 
 impl Inspector<'_> {
     pub(super) fn after_the_checks(self, found: &mut Inspection) -> Result<(), Failure> {
-        let survey = self.survey.again(
-            self.workspace,
-            self.contract,
-            &self.roles.named,
-            self.manner.quick,
-        )?;
+        let terms = &self.contract.terms;
+        if terms.frozen.is_empty()
+            && terms.pinned.is_empty()
+            && terms.outputs.is_empty()
+            && terms.absent.is_empty()
+            && terms.after.is_empty()
+        {
+            return Ok(());
+        }
+        let survey = self.survey.again(&self.roles.named)?;
         let mut touched = self.survey.now.changes(&survey.now);
-        touched.retain(|change| !self.is_parents(&change.path));
+        touched.retain(|change| !self.is_parents(&change.path) && !self.is_anothers(&change.path));
 
         let is_held = |path: &RootPath| match self.roles.is_frozen(path) {
             // A frozen path that has changed before the checks ran is an addition under `allow_new`.

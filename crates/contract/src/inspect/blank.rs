@@ -14,9 +14,13 @@ pub fn is_blank(bytes: &mut dyn BufRead) -> io::Result<bool> {
         text.clear();
         let (_, taken, _) = decoder.decode_to_string(chunk, &mut text, is_last);
         bytes.consume(taken);
-        let is_blank = text.chars().all(|c| c.is_whitespace() || c == '\0' || c.width() == Some(0));
+        let is_blank = text.chars().all(is_unseen);
         if is_last || !is_blank {
             return Ok(is_blank);
         }
     }
+}
+
+pub fn is_unseen(c: char) -> bool {
+    c.is_whitespace() || c == '\0' || c.width() == Some(0)
 }

@@ -1,123 +1,90 @@
-//! What changed beside the outputs: frozen files, files beyond `may_change`, and a test runner's settings.
+//! What changed beside the outputs and the frozen files, and whether anything changed at all.
 
-use receipt_access::{Change, Content, Edit, PassedOver};
-use receipt_base::{RootPath, escape};
+use receipt_access::{Change, Edit};
+use receipt_base::escape;
 use receipt_record::Finding;
-use receipt_runners::runner;
+use receipt_runners::files;
 
-use super::Inspector;
-
-/// Beyond this many, files that fail in the same way share one finding.
-const LISTED: usize = 20;
+use super::{Inspector, each_or_many};
 
 impl Inspector<'_> {
-    pub(super) fn frozen(&self) -> Vec<Finding> {
-        let broken = self.survey.changes.iter().filter(|change| {
-            self.roles.is_frozen(&change.path) && !self.is_allowed_addition(change)
-        });
-        let is_new = |path: &RootPath| !self.contract.baseline.oddities.contains(path);
-        // A worktree is the host's doing, unless it was put into a frozen folder, where it would hide files.
-        let is_frozen = |path, why| match why {
-            PassedOver::Worktree => self.roles.is_in_frozen_folder(path),
-            _ => self.roles.is_frozen(path),
-        };
-        let odd =
-            self.survey.oddities.iter().filter(|(path, why)| is_new(path) && is_frozen(path, *why));
-        let odd = odd.map(|(path, _)| Change { path: path.clone(), edit: Edit::Added });
-        each_or_many("frozen", broken.cloned().chain(odd).collect(), |Change { path, edit }| {
-            let why = if self.contract.terms.pinned.contains(path) {
-                "a check's command names it"
-            } else {
-                "it is frozen"
-            };
-            match edit {
-                Edit::Added => format!(
-                    "expected no new file where files are frozen; {path} was added, and allow_new does not cover it"
-                ),
-                _ => format!("expected {path} as it was at dispatch, since {why}; it was {edit}"),
-            }
-        })
-    }
-
-    fn is_allowed_addition(&self, change: &Change) -> bool {
-        change.edit == Edit::Added
-            && self.roles.may_be_added(&change.path)
-            && matches!(self.survey.now.get(&change.path), Some(Content::File(_)))
-    }
-
     pub(super) fn other_changes(&self) -> Vec<Finding> {
-        let terms = &self.contract.terms;
+        let (terms, roles) = (&self.contract.terms, self.roles);
         let is_expected = |change: &&Change| {
-            let (path, roles) = (&change.path, self.roles);
-            let is_ours = roles.is_output(path)
+            let path = &change.path;
+            roles.is_output(path) && change.edit != Edit::Removed
                 || roles.may_change(path)
                 || self.is_allowed_addition(change)
-                || self.is_report(path);
-            is_ours || roles.is_frozen(path) || roles.is_listed_sibling(path)
+                || self.is_report(path)
+                || roles.is_frozen(path) && !self.is_anothers(path)
+                || roles.is_listed_sibling(path)
         };
         let unexpected = self.survey.changes.iter().filter(|change| !is_expected(change)).cloned();
         let (anothers, others): (Vec<_>, Vec<_>) =
             unexpected.partition(|change| self.is_anothers(&change.path));
-        let is_by_the_checks = |change: &Change| {
-            !terms.checks.is_empty()
-                && change.edit == Edit::Added
-                && runner::is_lockfile(&change.path)
-        };
-        let (listed, refused): (Vec<_>, Vec<_>) = others
-            .into_iter()
-            .partition(|change| terms.may_change.is_none() || is_by_the_checks(change));
+        let (mut listed, refused): (Vec<_>, Vec<_>) = others.into_iter().partition(|change| {
+            terms.may_change.is_none()
+                || roles.is_output(&change.path)
+                || self.is_by_the_checks(change)
+        });
+        // The whole change is what a review is of.
+        listed.retain(|_| !terms.review);
 
-        let mut findings = each_or_many("unexpected-change", refused, |Change { path, edit }| {
-            format!("expected changes only to the outputs and may_change; {path} was {edit}")
+        let mut findings = each_or_many("unexpected-change", refused, |change| {
+            let (path, done) = (&change.path, self.what_became_of(change));
+            format!("expected changes only to the outputs and may_change; {path} {done}")
         });
         for (code, lead, changes) in [
-            ("other-changes", "also changed", listed),
-            ("sibling-changes", "changed under other contracts", anothers),
+            ("other-changes", "also changed", &listed),
+            ("sibling-changes", "changed under other contracts", &anothers),
+            ("host-changes", "taken to be written by the agent's host", &self.survey.by_host),
         ] {
-            findings.extend(
-                (!changes.is_empty()).then(|| {
-                    Finding::note(code, None, format!("{lead}: {}", escape::list(&changes)))
-                }),
-            );
+            let message = || format!("{lead}: {}", escape::list(changes));
+            findings.extend((!changes.is_empty()).then(|| Finding::note(code, None, message())));
         }
-        if self.survey.changes.is_empty() && terms.outputs.is_empty() && !terms.checks.is_empty() {
-            findings.push(Finding::note(
-                "nothing-changed",
-                None,
-                "nothing has changed since the dispatch",
-            ));
-        }
-        if !terms.checks.is_empty() {
-            let settings = self
-                .survey
-                .changes
-                .iter()
-                .filter(|change| runner::is_setting(&change.path))
-                .take(LISTED);
-            findings.extend(settings.map(|Change { path, edit }| {
-                Finding::note(
-                    "runner-settings",
-                    Some(path),
-                    format!("{path} was {edit}, and it can decide what the checks run"),
-                )
-            }));
-        }
+        findings.extend(self.no_work());
         findings
     }
-}
 
-pub(super) fn each_or_many(
-    code: &str,
-    changes: Vec<Change>,
-    message: impl Fn(&Change) -> String,
-) -> Vec<Finding> {
-    let mut findings: Vec<_> = changes
-        .iter()
-        .take(LISTED)
-        .map(|change| Finding::fail(code, Some(&change.path), message(change)))
-        .collect();
-    if let Some(rest @ [_, ..]) = changes.get(LISTED..) {
-        findings.push(Finding::fail(code, None, format!("likewise {}", escape::list(rest))));
+    /// Checks that pass, and a pattern that is absent, may have been so before the worker began.
+    fn no_work(&self) -> Option<Finding> {
+        let terms = &self.contract.terms;
+        let rests_on_a_change = terms.outputs.is_empty()
+            && !(terms.allow_unchanged
+                || terms.review
+                || terms.is_read_only()
+                || terms.asks_for_quotes())
+            && (!terms.absent.is_empty() || terms.checks.iter().any(|check| !check.guard));
+        let is_work = |change: &Change| {
+            let path = &change.path;
+            !self.is_report(path)
+                && (self.roles.may_change(path)
+                    || !self.is_by_the_checks(change) && !self.is_anothers(path))
+        };
+        let but = if self.survey.changes.is_empty() {
+            ""
+        } else {
+            ", but for others' files and what the checks write"
+        };
+        let message = format!(
+            "nothing has changed since the dispatch{but}; if that may be right, the contract must say allow_unchanged = true"
+        );
+        (rests_on_a_change && !self.survey.changes.iter().any(is_work))
+            .then(|| Finding::unchecked("nothing-changed", None, message))
     }
-    findings
+
+    fn is_by_the_checks(&self, change: &Change) -> bool {
+        !self.contract.terms.checks.is_empty()
+            && change.edit == Edit::Added
+            && files::is_lockfile(change.path.as_str())
+    }
+
+    pub(super) fn what_became_of(&self, Change { path, edit }: &Change) -> String {
+        let is_executable = self.survey.now.size(path).is_some_and(|size| size.executable);
+        match (*edit == Edit::Changed && !self.survey.has_new_content(path), is_executable) {
+            (true, true) => "was made executable".into(),
+            (true, false) => "lost its executable bit".into(),
+            (false, _) => format!("was {edit}"),
+        }
+    }
 }

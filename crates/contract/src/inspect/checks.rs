@@ -1,177 +1,127 @@
-//! `[[check]]`: commands that must pass, run here or shown by the worker's receipts.
+//! `[[check]]`: commands that must pass, put on trial against the baseline.
 
-use receipt_base::{Failure, Kind, RootPath, escape};
-use receipt_observe::Ran;
-use receipt_record::{Authentic, Check, Finding, Metrics, Receipt, Request, RunRequest};
-use receipt_runners::runner;
-use receipt_verify::{Given, Status, Verify};
+use std::collections::HashSet;
 
-use super::{Checks, Inspector};
-use crate::brief::run_line;
+use receipt_access::confine::{self, Strictness};
+use receipt_base::{Failure, RootPath, escape};
+use receipt_record::{Check, Finding, Level};
+use receipt_trial::{Changed, Ran, Trial};
+use receipt_verify::work::Checked;
+
+use super::{Inspection, Inspector};
+use crate::{originals::steers_tests, results, standing};
 
 impl Inspector<'_> {
-    pub(super) fn checks(&self, cited: &[Authentic<Receipt>]) -> Result<Vec<Finding>, Failure> {
-        let checks = self.contract.terms.checks.iter();
-        let Checks::FromReceipts { worker_can_run } = self.manner.checks else {
-            return Ok(checks.filter_map(|check| self.run(check)).collect());
-        };
-        let filed = if checks.len() == 0 { Vec::new() } else { self.filed_receipts() };
-        let receipts: Vec<_> = cited.iter().chain(&filed).collect();
-        checks
-            .filter_map(|check| self.shown_by_receipt(check, &receipts, worker_can_run).transpose())
-            .collect()
-    }
-
-    /// The receipts issued under any version of the contract.
-    pub(super) fn filed_receipts(&self) -> Vec<Authentic<Receipt>> {
-        let store = self.workspace.home.store();
-        let versions =
-            self.contract.lineage().map(|digest| receipt_base::Id::new(Kind::Contract, &digest));
-        versions
-            .flat_map(|version| store.filed_under(version, Kind::Receipt))
-            .filter_map(|id| store.open(id, self.keyring).ok())
-            .collect()
-    }
-
-    fn run(&self, check: &Check) -> Option<Finding> {
-        let request = RunRequest {
-            argv: check.argv.clone(),
-            folder: RootPath::root(),
-            inputs: Vec::new(),
-            except: Vec::new(),
-            junit: check.junit.clone(),
-            timeout_ms: Some(check.timeout_ms.into()),
-        };
-        match receipt_observe::run(&self.workspace.root, &request, &mut |_| {}) {
-            Ok(ran) => match unmet(check, &ran.metrics, &ran.notes) {
-                Some(finding) => Some(Finding {
-                    message: finding.message + &unexpanded(check, &ran.tail).unwrap_or_default(),
-                    output: Some(ran.tail).filter(|tail| !tail.is_empty()),
-                    ..finding
-                }),
-                None => evidence_of_tests(check, &ran),
-            },
-            Err(failure) => Some(Finding::unchecked(
-                "check-not-run",
-                None,
-                format!("{}; {failure}", expected(check)),
-            )),
+    /// The checks that may be run here. A cloned repository must start nothing by itself.
+    pub(super) fn runnable(&self) -> Vec<Check> {
+        let mut checks = self.contract.terms.checks.clone();
+        if !self.manner.powers.run && !checks.is_empty() {
+            let approved = standing::approved(self.workspace);
+            let approved = approved.filter(|_| confine::can_be_strict(self.workspace.root.path()));
+            let approved = approved.as_ref().map_or(&[][..], |terms| terms.checks());
+            checks.retain(|check| approved.iter().any(|it| it.argv == check.argv));
         }
+        checks
     }
 
-    fn shown_by_receipt(
+    /// Gives what each run showed, for the reply to be held to.
+    pub(super) fn try_checks(
         &self,
-        check: &Check,
-        receipts: &[&Authentic<Receipt>],
-        worker_can_run: bool,
-    ) -> Result<Option<Finding>, Failure> {
-        // A file that the run's output went to is not bound, so it must not be one that matters.
-        let is_scratch = |path: &RootPath| {
-            check.junit.as_ref() == Some(path)
-                || !self.survey.was_there(path) && !self.roles.is_output(path)
-        };
-        let is_of_check = |receipt: &&&Authentic<Receipt>| {
-            matches!(&receipt.request, Request::Run(run) if run.argv == check.argv && run.folder.is_root() && run.inputs.is_empty()
-                && (check.junit.is_none() || run.junit == check.junit) && run.except.iter().all(is_scratch))
-        };
-        let lacking =
-            match receipts.iter().filter(is_of_check).max_by_key(|receipt| receipt.issue.issued_at)
-            {
-                None => "there is no receipt of it".into(),
-                Some(receipt) => match self.staleness(receipt)? {
-                    Some(why) => format!("its receipt {} no longer holds: {why}", receipt.id()),
-                    None => {
-                        return Ok(receipt
-                            .results
-                            .first()
-                            .and_then(|result| unmet(check, &result.metrics, &result.notes)));
-                    }
-                },
-            };
-        let message = format!("{}; {lacking}", expected(check));
-        Ok(Some(match worker_can_run {
-            true => Finding::fail(
-                "check-needs-receipt",
-                None,
-                format!("{message}. From the root, run `{}`", run_line(self.contract.id(), check)),
-            ),
-            false => Finding::unchecked(
-                "check-not-run",
-                None,
-                format!("{message}, and the worker has no way to make one without --allow-run"),
-            ),
-        }))
+        checks: &[Check],
+        found: &mut Inspection,
+    ) -> Result<Vec<Checked>, Failure> {
+        let (terms, survey) = (&self.contract.terms, &self.survey);
+        let is_idle = terms.review
+            && survey.changes.is_empty()
+            && found.reply.is_none()
+            && !terms.allow_unchanged;
+        if checks.is_empty() || is_idle {
+            return Ok(Vec::new());
+        }
+        let own = survey.changes.iter().map(|change| &change.path);
+        let as_committed = self.frozen_as_committed();
+        let changed = |path: &RootPath| Changed { path: path.clone(), old: survey.old(path) };
+        let dispatched =
+            |path: &&RootPath| Changed { path: (*path).clone(), old: survey.as_dispatched(path) };
+        let mut changes: Vec<_> = own.clone().chain(self.tests_left_out()).map(changed).collect();
+        changes.extend(as_committed.iter().map(dispatched));
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        let workers: Vec<_> =
+            own.clone().filter(|path| self.is_the_workers(path)).cloned().collect();
+        let frozen = own.filter(|path| self.roles.is_frozen(path) && !self.is_the_workers(path));
+
+        let tried = Trial {
+            workspace: self.workspace,
+            checks,
+            now: &survey.now,
+            changes: &changes,
+            base: self.manner.base,
+            workers: &workers,
+            frozen: &Vec::from_iter(frozen.chain(as_committed).cloned()),
+            fixes: &terms.fixes,
+            prove: terms.prove,
+            old_failures_are_notes: terms.review,
+            dispatched_at: (!terms.review).then_some(self.contract.dispatched_at),
+            reply: self.manner.reply,
+            strictness: if self.manner.powers.run { Strictness::Loose } else { Strictness::Strict },
+            deadline: None,
+            progress: &|step| (self.manner.progress)(&step.to_string()),
+        }
+        .run()?;
+        let is_rejected = tried.findings.iter().any(|finding| finding.level == Level::Fail);
+        found.findings.extend(tried.findings);
+        found.trial = tried.record;
+        let runs = checks
+            .iter()
+            .zip(&tried.handed_in)
+            .filter_map(|(check, ran)| Some((check, ran.as_ref()?)));
+        for (check, ran) in runs.clone() {
+            found.findings.extend(of_run(check, ran, is_rejected));
+        }
+        Ok(runs.map(|(check, ran)| results::checked(check, ran)).collect())
     }
 
-    fn staleness(&self, receipt: &Authentic<Receipt>) -> Result<Option<String>, Failure> {
-        let excuse = |_: &Request, changed: Option<&[&RootPath]>| {
-            changed.is_some_and(|changed| changed.iter().all(|path| self.is_anothers(path)))
+    /// Whether the contract hands this file over, so that the trial leaves it as it is.
+    pub(super) fn is_the_workers(&self, path: &RootPath) -> bool {
+        let is_listed = self.roles.is_listed_sibling(path) && self.is_anothers(path);
+        is_listed
+            || !self.roles.is_frozen(path)
+                && (self.roles.is_output(path) || self.roles.may_change(path))
+    }
+
+    /// What a sparse checkout leaves out of the tests of code that it does hold. Leaving out only
+    /// those is one more way to delete them.
+    fn tests_left_out(&self) -> Vec<&RootPath> {
+        if self.survey.left_out.is_empty() {
+            return Vec::new();
+        }
+        fn folders(path: &RootPath) -> impl Iterator<Item = &str> {
+            path.as_str().match_indices('/').map(|(at, _)| &path.as_str()[..at])
+        }
+        let here: HashSet<_> =
+            self.survey.now.entries().iter().flat_map(|(path, _)| folders(path)).collect();
+        // The length of the highest folder that is left out whole, or else of the path.
+        let part = |path: &RootPath| {
+            folders(path).find(|folder| !here.contains(folder)).unwrap_or(path.as_str()).len()
         };
-        let ask = Verify {
-            receipts: vec![Given::Id(receipt.id().to_string())],
-            excuse: Some(&excuse),
-            ..self.verifying()
-        };
-        let verdicts = receipt_verify::verify(self.workspace, &ask)?.results;
-        // A failed run is a mismatch with the implied claim. Its figures are judged by the check's own terms.
-        Ok(verdicts
-            .into_iter()
-            .find(|verdict| !verdict.status.holds() && verdict.status != Status::ClaimMismatch)
-            .map(|verdict| verdict.detail))
+        let parts =
+            self.survey.left_out.chunk_by(|a, b| a.as_str()[..part(a)] == b.as_str()[..part(b)]);
+        parts.filter(|files| files.iter().all(steers_tests)).flatten().collect()
     }
 }
 
-/// What a check that was met shows of its tests, to stand beside whatever the reply says of them.
-fn evidence_of_tests(check: &Check, ran: &Ran) -> Option<Finding> {
-    if ran.metrics.get("tests_run").is_some() {
-        let message =
-            format!("`{}` gave {}", escape::line(&escape::command(&check.argv)), ran.metrics);
-        return Some(Finding::note("tests-counted", None, message));
+/// What the trial leaves to the contract: the check's own bounds, and a glob that nothing expanded.
+fn of_run(check: &Check, ran: &Ran, is_rejected: bool) -> Option<Finding> {
+    if let Some(unmet) = results::out_of_bounds(check, &ran.metrics, &ran.notes) {
+        return Some(Finding {
+            output: Some(ran.tail.clone()).filter(|it| !it.is_empty()),
+            ..unmet
+        });
     }
-    let message = format!(
-        "{}; it printed nothing, so something else ran in the test runner's place",
-        expected(check)
-    );
-    (ran.tail.trim().is_empty() && runner::always_prints(&check.argv))
-        .then(|| Finding::fail("check-failed", None, message))
-}
-
-/// A program that takes a glob for a file's name prints it back in its complaint.
-fn unexpanded(check: &Check, output: &str) -> Option<String> {
-    let is_glob = |word: &&String| word.contains(['*', '?']) && !word.contains(' ');
-    let glob = check.argv.iter().filter(is_glob).find(|word| output.contains(word.as_str()))?;
-    Some(format!("; no shell expands {}", escape::quoted(glob)))
-}
-
-fn expected(check: &Check) -> String {
-    format!("expected `{}` to pass", escape::line(&escape::command(&check.argv)))
-}
-
-fn unmet(check: &Check, metrics: &Metrics, notes: &[String]) -> Option<Finding> {
-    let found =
-        format!("{metrics}{}", notes.iter().map(|note| format!(" ({note})")).collect::<String>());
-    // A contract may ask for a failure, as for a test that shows a bug.
-    let allows_failure = |(metric, passing): (&str, u64)| {
-        check.metrics.get(metric).is_some_and(|bound| {
-            !bound.admits(passing) || metric != "passed" && bound.max > Some(0)
-        })
-    };
-    let must_pass =
-        ![("passed", 1), ("exit_code", 0), ("tests_failed", 0)].into_iter().any(allows_failure);
-    if must_pass && metrics.get("passed") != Some(1) || metrics.get("exit_code").is_none() {
-        return Some(Finding::fail(
-            "check-failed",
-            None,
-            format!("{}; it gave {found}", expected(check)),
-        ));
-    }
-    let (metric, bound) = check
-        .metrics
-        .iter()
-        .find(|(metric, bound)| !metrics.get(metric).is_some_and(|value| bound.admits(value)))?;
-    let message = format!(
-        "expected {metric} {bound} from `{}`; it gave {found}",
-        escape::line(&escape::command(&check.argv))
-    );
-    Some(Finding::fail("check-failed", None, message))
+    let glob = results::unexpanded(check, &ran.tail).filter(|_| is_rejected)?;
+    Some(Finding::note(
+        "unexpanded-glob",
+        None,
+        format!("no shell expands {}", escape::quoted(glob)),
+    ))
 }

@@ -1,4 +1,4 @@
-//! Holds the tree and the reply to a contract's terms. `check`, `accept` and the stop hook all come here.
+//! Holds the tree and the reply to a contract's terms. `check`, `accept`, `review` and the stop hook all come here.
 
 mod absent;
 mod after_checks;
@@ -6,55 +6,55 @@ mod blank;
 mod changes;
 mod checks;
 mod citations;
+mod frozen;
 mod lookalikes;
+mod losses;
 mod outputs;
 mod quotes;
 mod reply;
+mod run_receipts;
+mod sections;
 mod worktrees;
 
-use receipt_access::Workspace;
+use receipt_access::{Change, Workspace};
 use receipt_base::{Digest, Failure, RootPath, escape};
 use receipt_record::{
-    Authentic, Bundle, Contract, Coverage, Delivered, Discrepancy, Finding, Keyring, Level,
+    Authentic, Bundle, CheckTrial, Contract, Coverage, Delivered, Discrepancy, Finding, Keyring,
+    Level,
 };
 
 pub use self::reply::UNVERIFIED;
 use crate::{
-    history::latest_version,
-    roles::{Neighbours, Roles},
-    stages,
+    Powers, Progress, history::latest_version, neighbours::Neighbours, roles::Roles, stages,
     survey::Survey,
 };
 
-/// How a contract's checks are to be settled.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Checks {
-    Run,
-    /// Nothing may be run here, so each check needs a fresh, passing receipt.
-    FromReceipts {
-        worker_can_run: bool,
-    },
-}
+/// Beyond this many, files that fail in the same way share one finding.
+const LISTED: usize = 20;
 
-impl From<crate::Powers> for Checks {
-    fn from(powers: crate::Powers) -> Self {
-        if powers.run {
-            Self::Run
-        } else {
-            Self::FromReceipts { worker_can_run: powers.worker_can_run }
-        }
-    }
-}
+/// The findings that ask a person to look. `--judged pass` says that one has.
+const FOR_A_PERSON: [&str; 7] = [
+    "rewritten",
+    "silenced",
+    "needs-ignored-file",
+    "needs-trial",
+    "mostly-lost",
+    "sibling-damaged",
+    "crash",
+];
 
 #[derive(Clone, Copy)]
 pub struct Manner<'a> {
     /// `None` while the worker is still at work.
     pub reply: Option<&'a str>,
     pub bundle: Option<&'a Bundle>,
-    pub checks: Checks,
+    pub powers: Powers,
     /// Pass over files that look untouched.
     pub quick: bool,
     pub judged: Option<bool>,
+    /// What to call the baseline, as in "it failed at main".
+    pub base: &'a str,
+    pub progress: Progress<'a>,
 }
 
 #[derive(Default)]
@@ -64,6 +64,7 @@ pub struct Inspection {
     pub outputs: Vec<Delivered>,
     pub coverage: Coverage,
     pub tree: Option<Digest>,
+    pub trial: Vec<CheckTrial>,
     pub receipts: Vec<Digest>,
     pub reply: Option<Digest>,
     /// The worker says that it cannot go on.
@@ -77,58 +78,84 @@ struct Inspector<'a> {
     manner: Manner<'a>,
     roles: &'a Roles<'a>,
     neighbours: Neighbours<'a>,
-    survey: Survey,
+    survey: Survey<'a>,
 }
 
+/// `seen` is what the caller has found for itself.
 pub fn inspect(
     workspace: &Workspace,
     contract: &Authentic<Contract>,
     manner: Manner,
+    seen: Vec<Finding>,
 ) -> Result<Inspection, Failure> {
-    let (keyring, roles) = (workspace.home.keyring(), Roles::new(&contract.terms)?);
-    let inspector = Inspector {
-        survey: Survey::take(workspace, contract, &roles.named, manner.quick)?,
-        neighbours: Neighbours::new(workspace.home.store(), &keyring, contract),
-        workspace,
-        contract,
-        keyring: &keyring,
-        manner,
-        roles: &roles,
-    };
-    let mut found = Inspection {
-        findings: inspector.frozen(),
-        tree: Some(inspector.survey.now.digest()),
-        ..Inspection::default()
-    };
+    let roles = Roles::new(&contract.terms)?;
+    let survey = Survey::take(workspace, contract, &roles.named, manner.quick)?;
+    inspect_survey(workspace, contract, &roles, survey, manner, seen)
+}
+
+pub fn inspect_survey(
+    workspace: &Workspace,
+    contract: &Authentic<Contract>,
+    roles: &Roles,
+    survey: Survey,
+    manner: Manner,
+    seen: Vec<Finding>,
+) -> Result<Inspection, Failure> {
+    let keyring = &workspace.home.keyring();
+    let neighbours = Neighbours::new(workspace.home.store(), keyring, contract);
+    let inspector = Inspector { workspace, contract, keyring, manner, roles, neighbours, survey };
+    let tree = Some(inspector.survey.now.digest());
+    let mut found = Inspection { findings: inspector.frozen(), tree, ..Inspection::default() };
     let is_bent = !found.findings.is_empty();
+    let runnable = if is_bent { Vec::new() } else { inspector.runnable() };
+    found.findings.splice(..0, seen);
 
     inspector.files(&mut found)?;
     found.findings.extend(inspector.other_changes());
-    // The reply comes before the checks, which run the worker's code and may change the tree.
-    let cited = inspector.reply(!is_bent && manner.checks == Checks::Run, &mut found)?;
+    found.findings.extend(inspector.losses());
+    // Receipts are examined before the checks, which run the worker's code and may change the tree.
+    let cited = inspector.reply(runnable.len() == contract.terms.checks.len(), &mut found)?;
     inspector.quotes(&cited, &mut found)?;
     if !is_bent {
-        found.findings.extend(inspector.checks(&cited.receipts)?);
+        found.findings.extend(inspector.by_receipts(&runnable, &cited.receipts)?);
+        inspector.try_checks(&runnable, &mut found)?;
     } else if !contract.terms.checks.is_empty() {
-        found.findings.push(Finding::note(
-            "checks-skipped",
-            None,
-            "the checks were not run, because frozen files changed",
-        ));
+        let message = "the checks were not run, because frozen files changed";
+        found.findings.push(Finding::note("checks-skipped", None, message));
     }
-    found.findings.extend(
-        [inspector.judgement(), inspector.uncommitted_frozen(), inspector.amendment()]
-            .into_iter()
-            .flatten(),
-    );
-    if found.findings.iter().any(|finding| finding.level == Level::Fail) {
-        found.findings.extend(inspector.work_elsewhere());
+    found.findings.extend(inspector.judgement());
+    found.findings.extend(inspector.checkout_notes());
+    if !contract.terms.review {
+        found.findings.extend(inspector.amendment());
+        let is_unmet = |it: &Finding| it.level == Level::Fail || it.code == "nothing-changed";
+        if found.findings.iter().any(is_unmet) {
+            found.findings.extend(inspector.work_elsewhere());
+        }
     }
-    if !is_bent && manner.checks == Checks::Run && !contract.terms.checks.is_empty() {
+    if !runnable.is_empty() {
         inspector.after_the_checks(&mut found)?;
+    }
+    for finding in found.findings.iter_mut().filter(|_| manner.judged == Some(true)) {
+        if finding.level == Level::Unchecked && FOR_A_PERSON.contains(&finding.code.as_str()) {
+            finding.level = Level::Note;
+        }
     }
     found.findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
     Ok(found)
+}
+
+fn each_or_many(
+    code: &str,
+    changes: Vec<Change>,
+    message: impl Fn(&Change) -> String,
+) -> Vec<Finding> {
+    let each = changes.iter().take(LISTED);
+    let mut findings: Vec<_> =
+        each.map(|it| Finding::fail(code, Some(&it.path), message(it))).collect();
+    if let Some(rest @ [_, ..]) = changes.get(LISTED..) {
+        findings.push(Finding::fail(code, None, format!("likewise {}", escape::list(rest))));
+    }
+    findings
 }
 
 impl Inspector<'_> {
@@ -151,12 +178,14 @@ impl Inspector<'_> {
         self.contract.terms.checks.iter().any(|check| check.junit.as_ref() == Some(path))
     }
 
-    /// Whether `path` is another worker's, or the parent's. Frozen files and this contract's outputs come first.
+    /// Whether `path` is another worker's, or the parent's. This contract's outputs come first, and
+    /// so do its frozen files, but for those that are named more closely as a sibling's.
     fn is_anothers(&self, path: &RootPath) -> bool {
-        self.contract.terms.except.contains(path)
-            || !self.roles.is_frozen(path)
-                && !self.roles.is_output(path)
-                && (self.roles.is_listed_sibling(path) || self.neighbours.own(path))
+        let is_a_siblings = || match self.roles.is_frozen(path) {
+            true => self.roles.is_lent(path, || self.neighbours.rank(path)),
+            false => self.roles.is_listed_sibling(path) || self.neighbours.own(path),
+        };
+        self.contract.terms.except.contains(path) || !self.roles.is_output(path) && is_a_siblings()
     }
 
     /// A worker may have made the amendment, so it is named, and never judged in this contract's place.

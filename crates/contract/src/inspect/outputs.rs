@@ -6,15 +6,18 @@ use receipt_access::{Content, DoorError, Edit, Fault, Globs, Snapshot, parallel}
 use receipt_base::{Digest, Failure, RootPath, escape, input};
 use receipt_issue::measure_file;
 use receipt_observe::format_of;
-use receipt_procedures::Format;
+use receipt_procedures::{Format, MARKDOWN};
 use receipt_record::{Bound, Delivered, Finding, Output, Prior, Reading};
 use sha2::{Digest as _, Sha256};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{Inspection, Inspector, blank::is_blank};
-use crate::roles::output_globs;
+use super::{
+    Inspection, Inspector,
+    blank::is_blank,
+    sections::{self, unwrapped},
+};
+use crate::{originals::with_crlf, roles::output_globs};
 
-/// The largest output whose text is searched for `contains`.
+/// The largest output whose text is searched for `contains` and `sections`.
 const MAX_TEXT_MIB: u64 = 64;
 
 impl Inspector<'_> {
@@ -38,7 +41,9 @@ impl Inspector<'_> {
     fn matches(&self, output: &Output, found: &mut Inspection) -> Result<Vec<RootPath>, Failure> {
         let glob = output_globs([output])?;
         let is_delivered = |path: &&RootPath| {
-            glob.matches(path) && (output.allow_unchanged || self.survey.has_changed(path))
+            glob.matches(path)
+                && (output.allow_unchanged
+                    || self.survey.has_changed(path) && self.survey.has_new_content(path))
         };
         let paths: Vec<RootPath> = self
             .survey
@@ -94,16 +99,11 @@ impl Inspector<'_> {
             Err(error) => return (None, vec![self.unread(&error)]),
         };
         let fail = |(code, message): (&str, String)| Finding::fail(code, Some(path), message);
-        let mut findings: Vec<Finding> = self
-            .as_work(output, path, &file)
-            .into_iter()
-            .chain(in_figures(output, path, &file.made))
-            .map(fail)
-            .collect();
-        findings.extend(self.in_contents(output, path, &file).map_or_else(
-            |error| vec![self.unread(&error)],
-            |unmet| unmet.into_iter().map(fail).collect(),
-        ));
+        let mut findings = Vec::from_iter(self.as_work(output, path, &file).map(fail));
+        findings.extend(in_figures(output, path, &file.made));
+        for unmet in [self.in_text(output, path, &file.made), self.as_before(output, path, &file)] {
+            findings.extend(unmet.unwrap_or_else(|error| vec![self.unread(&error)]));
+        }
         (
             Some(Delivered { path: path.clone(), sha256: file.digest, metrics: file.made.metrics }),
             findings,
@@ -144,7 +144,7 @@ impl Inspector<'_> {
             };
             return Some(("blank", format!("expected content in {path}; {what}")));
         }
-        (!output.allow_unchanged && self.survey.is_unchanged(path, file.digest)).then(|| {
+        (!output.allow_unchanged && !self.survey.has_new_content(path)).then(|| {
             (
                 "unchanged",
                 format!("expected new work in {path}; it is unchanged since the dispatch"),
@@ -152,28 +152,64 @@ impl Inspector<'_> {
         })
     }
 
-    fn in_contents(
+    fn in_text(
+        &self,
+        output: &Output,
+        path: &RootPath,
+        file: &Reading,
+    ) -> Result<Vec<Finding>, DoorError> {
+        let mut unmet = Vec::new();
+        let has_headings = file.metrics.get("headings").is_some();
+        if !output.sections.is_empty() && !has_headings {
+            let message = format!("expected sections in {path}; {}", file.notes.join("; "));
+            unmet.push(Finding::unchecked("unreadable", Some(path), message));
+        }
+        let reads_sections = !output.sections.is_empty() && has_headings;
+        if output.contains.is_empty() && !reads_sections {
+            return Ok(unmet);
+        }
+        let bytes = self.workspace.root.read_whole(path, MAX_TEXT_MIB)?.made;
+        let text = input::text(&bytes);
+        if reads_sections {
+            unmet.extend(sections::findings(path, &text, &output.sections));
+        }
+        let flowing = std::cell::LazyCell::new(|| unwrapped(&text));
+        for words in output.contains.iter().filter(|words| !flowing.contains(&unwrapped(words))) {
+            let message =
+                format!("expected {path} to contain {}; it does not", escape::quoted(words));
+            unmet.push(Finding::fail("lacks-text", Some(path), message));
+        }
+        Ok(unmet)
+    }
+
+    /// What the file may have started as. In a worktree there are several, and the kindest counts.
+    fn priors(&self, path: &RootPath) -> Vec<Prior> {
+        let is_elsewhere = self.survey.is_in_another_checkout();
+        let noted = self.contract.baseline.priors.iter();
+        let noted = noted.filter(|prior| prior.path == *path && (!prior.committed || is_elsewhere));
+        let committed =
+            (is_elsewhere || self.contract.terms.review).then(|| self.survey.old_bytes(path));
+        let prior = |bytes: Vec<u8>| Prior {
+            path: path.clone(),
+            sha256: Digest::of(&bytes),
+            bytes: bytes.len() as u64,
+            lines: bytes.split_inclusive(|byte| *byte == b'\n').count() as u64,
+            committed: true,
+        };
+        let forms = committed.flatten().into_iter().flat_map(|blob| [with_crlf(&blob), blob]);
+        noted.cloned().chain(forms.map(prior)).collect()
+    }
+
+    /// `append_only` and `max_shrink_percent`.
+    fn as_before(
         &self,
         output: &Output,
         path: &RootPath,
         file: &Snapshot<Reading>,
-    ) -> Result<Vec<(&'static str, String)>, DoorError> {
+    ) -> Result<Vec<Finding>, DoorError> {
         let (root, mut unmet) = (&self.workspace.root, Vec::new());
-        if !output.contains.is_empty() {
-            let text = unwrapped(&input::text(&root.read_whole(path, MAX_TEXT_MIB)?.made));
-            let lacking = output.contains.iter().filter(|words| !text.contains(&unwrapped(words)));
-            unmet.extend(lacking.map(|words| {
-                (
-                    "lacks-text",
-                    format!("expected {path} to contain {}; it does not", escape::quoted(words)),
-                )
-            }));
-        }
-        // In a worktree the file may have started as either version, and the kinder one counts.
-        let started_as = |prior: &&Prior| {
-            prior.path == *path && (!prior.committed || self.survey.is_in_another_checkout())
-        };
-        let priors: Vec<&Prior> = self.contract.baseline.priors.iter().filter(started_as).collect();
+        let is_guarded = output.append_only || output.max_shrink_percent.is_some();
+        let priors = if is_guarded { self.priors(path) } else { Vec::new() };
         let Some(smallest) = priors.iter().min_by_key(|prior| prior.bytes) else {
             return Ok(unmet);
         };
@@ -185,8 +221,9 @@ impl Inspector<'_> {
         if let Some(percent) = output.max_shrink_percent.filter(|percent| {
             file.stamp.size * 100 < smallest.bytes * u64::from(100_u8.saturating_sub(*percent))
         }) {
-            unmet.push((
+            unmet.push(Finding::fail(
                 "shrunk",
+                Some(path),
                 format!("expected {path} to shrink by at most {percent}%; it went {sizes}"),
             ));
         }
@@ -197,8 +234,9 @@ impl Inspector<'_> {
         if output.append_only
             && !starts.try_fold(false, |kept, this| this.map(|this| kept || this))?
         {
-            unmet.push((
+            unmet.push(Finding::fail(
                 "not-appended",
+                Some(path),
                 format!(
                     "expected {path} only to be appended to; its earlier contents changed ({sizes})"
                 ),
@@ -225,7 +263,7 @@ fn read_as(output: &Output, path: &RootPath) -> Option<&'static str> {
         .map(|format| format.procedure().name)
 }
 
-fn in_figures(output: &Output, path: &RootPath, file: &Reading) -> Vec<(&'static str, String)> {
+fn in_figures(output: &Output, path: &RootPath, file: &Reading) -> Vec<Finding> {
     let notes: String = file.notes.iter().map(|note| format!(" ({note})")).collect();
     let mut unmet = Vec::new();
     for (metric, bound) in &output.metrics {
@@ -240,42 +278,17 @@ fn in_figures(output: &Output, path: &RootPath, file: &Reading) -> Vec<(&'static
             Some(value) => format!("it has {value}"),
             None => format!("it has no {metric} to count"),
         };
-        unmet.push(("metric", format!("expected {metric} {bound} in {path}; {found}{notes}")));
-    }
-    let headings: Vec<&str> =
-        file.outline.iter().flatten().map(|heading| heading.text.as_str()).collect();
-    for section in output
-        .sections
-        .iter()
-        .filter(|section| !headings.iter().any(|heading| names_section(heading, section)))
-    {
-        let there = if headings.is_empty() {
-            "none".into()
-        } else {
-            escape::list(headings.iter().map(|heading| escape::quoted(heading)))
-        };
-        unmet.push((
-            "lacks-section",
-            format!("expected a heading {} in {path}; it has {there}", escape::quoted(section)),
-        ));
+        let message = format!("expected {metric} {bound} in {path}; {found}{notes}");
+        // Any text is Markdown, so only a limit keeps its headings from being counted.
+        let is_past_a_limit = file.metrics.get(metric).is_none()
+            && MARKDOWN.definitions.iter().any(|definition| definition.metric == metric)
+            && read_as(output, path).is_none_or(|procedure| procedure == MARKDOWN.name);
+        unmet.push(match is_past_a_limit {
+            true => Finding::unchecked("unreadable", Some(path), message),
+            false => Finding::fail("metric", Some(path), message),
+        });
     }
     unmet
-}
-
-/// `## 2. Courses:` is the section "courses".
-fn names_section(heading: &str, section: &str) -> bool {
-    let plain = |text: &str| {
-        unwrapped(text.trim_start_matches('#').trim_end_matches([':', '.'])).to_lowercase()
-    };
-    let (heading, section) = (plain(heading), plain(section));
-    heading.strip_suffix(&section).is_some_and(|before| {
-        before.is_empty() || before.ends_with(' ') && !before.contains(char::is_alphabetic)
-    })
-}
-
-/// Text in which line wrapping and Unicode normal form make no difference.
-fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 fn digest_of_start(bytes: &mut dyn io::BufRead, length: u64) -> io::Result<Digest> {

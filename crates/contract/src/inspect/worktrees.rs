@@ -9,15 +9,32 @@ use receipt_record::Finding;
 use super::Inspector;
 
 impl Inspector<'_> {
-    /// A test that the parent has not committed is not in a worktree, so a pass there may say nothing.
-    pub(super) fn uncommitted_frozen(&self) -> Option<Finding> {
-        let lacking: Vec<_> =
-            self.survey.uncommitted.iter().filter(|path| self.roles.is_frozen(path)).collect();
-        let message = format!(
-            "frozen files are as committed here, not as they were at dispatch: {}",
-            escape::list(&lacking)
-        );
-        (!lacking.is_empty()).then(|| Finding::note("uncommitted-frozen", None, message))
+    /// The frozen files that this checkout never had as they were at dispatch, such as a test that
+    /// the parent has not committed. The trial puts them in.
+    pub(super) fn frozen_as_committed(&self) -> Vec<&RootPath> {
+        let inherited = self.survey.inherited.iter().map(|change| &change.path);
+        let is_here = |path: &RootPath| self.survey.left_out.binary_search(path).is_err();
+        inherited
+            .filter(|path| self.roles.is_frozen(path) && is_here(path))
+            .filter(|path| !self.survey.is_only_converted(path))
+            .collect()
+    }
+
+    pub(super) fn checkout_notes(&self) -> Vec<Finding> {
+        let (frozen, left_out) = (self.frozen_as_committed(), &self.survey.left_out);
+        let mut notes = Vec::new();
+        if !frozen.is_empty() {
+            let message = format!(
+                "frozen files are as committed here, not as they were at dispatch: {}",
+                escape::list(frozen)
+            );
+            notes.push(Finding::note("uncommitted-frozen", None, message));
+        }
+        if !left_out.is_empty() {
+            let message = format!("this sparse checkout leaves out {}", escape::list(left_out));
+            notes.push(Finding::note("sparse-checkout", None, message));
+        }
+        notes
     }
 
     /// Points to a worktree where the work may be, when it is not here.

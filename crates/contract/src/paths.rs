@@ -4,16 +4,23 @@ use std::path::Path;
 
 use receipt_access::{Globs, Root, resolve};
 use receipt_base::{Failure, RootPath, escape};
-use receipt_record::Terms;
+use receipt_record::{Check, Terms};
 
 use crate::{draft::BadContract, roles::Roles};
 
-pub fn tie_to_root(mut terms: Terms, root: &Root) -> Result<Terms, BadContract> {
+/// What to do with symlinked folders on the way. A walk follows none, and finds nothing behind one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Links {
+    Resolve,
+    Keep,
+}
+
+pub fn tie_to_root(mut terms: Terms, root: &Root, links: Links) -> Result<Terms, BadContract> {
     let lists = [&mut terms.siblings, &mut terms.frozen, &mut terms.allow_new]
         .into_iter()
         .chain(&mut terms.may_change);
     for pattern in lists.chain(terms.absent.iter_mut().map(|absent| &mut absent.paths)).flatten() {
-        let recorded = recorded(pattern, root)?;
+        let recorded = recorded(pattern, root, links)?;
         // `./*.py` means the top of the root alone, which `*.py` would not.
         let was_anchored = pattern.trim_end_matches('/').contains('/')
             && !recorded.contains('/')
@@ -22,7 +29,7 @@ pub fn tie_to_root(mut terms: Terms, root: &Root) -> Result<Terms, BadContract> 
     }
     for output in &mut terms.outputs {
         let is_folder = output.path.ends_with('/');
-        output.path = recorded(&output.path, root)?;
+        output.path = recorded(&output.path, root, links)?;
         if is_folder || output.path == "." {
             output.path = format!("{}/**", output.path).trim_start_matches("./").into();
         }
@@ -34,7 +41,7 @@ pub fn tie_to_root(mut terms: Terms, root: &Root) -> Result<Terms, BadContract> 
         }
     }
     for junit in terms.checks.iter_mut().filter_map(|check| check.junit.as_mut()) {
-        *junit = RootPath::recorded(recorded(junit.as_str(), root)?);
+        *junit = RootPath::recorded(recorded(junit.as_str(), root, links)?);
     }
     for absent in terms.absent.iter_mut().filter(|absent| absent.paths.is_empty()) {
         absent.paths = terms.outputs.iter().map(|output| format!("/{}", output.path)).collect();
@@ -48,8 +55,7 @@ pub fn tie_to_root(mut terms: Terms, root: &Root) -> Result<Terms, BadContract> 
     Ok(terms)
 }
 
-/// Symlinked folders on the way are resolved: a walk follows none, and would find nothing behind one.
-fn recorded(pattern: &str, root: &Root) -> Result<String, BadContract> {
+fn recorded(pattern: &str, root: &Root, links: Links) -> Result<String, BadContract> {
     let refuse = |why: &str, hint: &str| {
         BadContract::new(format!("the path {} {why}", escape::quoted(pattern)), hint)
     };
@@ -73,6 +79,7 @@ fn recorded(pattern: &str, root: &Root) -> Result<String, BadContract> {
         .ok_or_else(outside)?;
     let absolute = root.absolute(&typed);
     let real = match (absolute.parent(), absolute.file_name()) {
+        _ if links == Links::Keep => absolute.clone(),
         (Some(folder), Some(name)) if !absolute.is_dir() => resolve(folder).join(name),
         _ => resolve(&absolute),
     };
@@ -85,12 +92,16 @@ fn recorded(pattern: &str, root: &Root) -> Result<String, BadContract> {
     Ok(parts.collect::<Vec<_>>().join("/"))
 }
 
-/// The files that the checks' commands name, and that the worker has not been told to change.
-pub fn named_by_checks(terms: &Terms, root: &Root) -> Result<Vec<RootPath>, Failure> {
+/// The files that the commands of `checks` name, and that the worker has not been told to change.
+pub fn named_by_checks(
+    terms: &Terms,
+    checks: &[Check],
+    root: &Root,
+) -> Result<Vec<RootPath>, Failure> {
     let roles = Roles::new(terms)?;
     // A name may stand inside a word: in `sh -c` text, after `--config=`, or before pytest's `::`.
     let is_break = |c: char| c.is_whitespace() || "=:;&|<>()'\"".contains(c);
-    let words = terms.checks.iter().flat_map(|check| &check.argv);
+    let words = checks.iter().flat_map(|check| &check.argv);
     let named = words
         .flat_map(|word| word.split(is_break).chain([word.as_str()]))
         .filter_map(|word| root.locate_from_root(word.as_ref()));

@@ -1,0 +1,39 @@
+//! `review`.
+
+use receipt_base::{Exit, Failure, escape};
+use receipt_contract::{Powers, Review, Reviewed};
+
+use super::{contract::lay_out_reasons, handed::read_reply};
+use crate::{
+    args::{Judgement, ReviewArgs},
+    context::Context,
+    output::Page,
+    progress,
+};
+
+pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
+    let workspace = context.workspace(&args.reply)?;
+    let reply = read_reply(args.reply.as_deref())?;
+    let reviewed = progress::in_steps(&workspace.root, |progress| {
+        let ask = Review {
+            base: args.base.as_deref(),
+            checks: &args.check,
+            fixes: &args.fixes,
+            prove: args.prove,
+            reply: reply.as_deref(),
+            waiver: args.waive,
+            judged: args.judged.map(|judged| judged == Judgement::Pass),
+            powers: Powers::ALL,
+            progress,
+        };
+        receipt_contract::review(&workspace, ask)
+    })?;
+    context.output.print(&reviewed, reviewed.decided.decision.exit(), lay_out)
+}
+
+fn lay_out(page: &mut Page, Reviewed { decided, base, changed, .. }: &Reviewed) {
+    lay_out_reasons(page, decided);
+    let (files, id) = (escape::counted(*changed, "file"), decided.id);
+    let summary = format_args!("{files} changed since {base}, recorded as {id}");
+    page.status(decided.decision.name(), decided.decision.exit(), summary);
+}
