@@ -1,6 +1,8 @@
 """How many true quotations of real PDFs and pages `quote --from` refuses, and changed ones it takes.
 
 The sentences come from other extractors: `pdftotext` for a PDF, and `w3m` for a page.
+`pdftotext` at times drops a ligature or mixes two columns, so what `mutool` does not bear out is counted
+apart, as "disputed".
 """
 
 import argparse
@@ -20,12 +22,18 @@ NEGATION = re.compile(r" (not|never|no)(?= )")
 AUXILIARY = re.compile(r"\b(is|are|was|were|can|will|may|must|should|does|has|have)(?= )")
 
 
+def output_of(*command: str | Path) -> str:
+    return subprocess.run(command, capture_output=True, check=False).stdout.decode(errors="replace")
+
+
 def extracted(source: Path) -> str:
     if source.suffix == ".pdf":
-        command = ["pdftotext", "-q", str(source), "-"]
-    else:
-        command = ["w3m", "-dump", "-cols", "10000", "-T", "text/html", "-O", "UTF-8", str(source)]
-    return subprocess.run(command, capture_output=True, check=False).stdout.decode(errors="replace")
+        return output_of("pdftotext", source, "-")
+    return output_of("w3m", "-dump", "-cols", "10000", "-T", "text/html", "-O", "UTF-8", source)
+
+
+def unwrapped(text: str) -> str:
+    return " ".join(re.sub(r"-\s*", "", unicodedata.normalize("NFKC", text)).split())
 
 
 def sentences(text: str, parting: str) -> Iterator[str]:
@@ -77,8 +85,10 @@ def quotations(source: Path, count: int, seed: int) -> Iterator[tuple[str, str]]
     text, chance = extracted(source), random.Random(f"{seed} {source.name}")
     whole = letters(text)
     found = sorted(set(sentences(text, r"\n\n|\f" if source.suffix == ".pdf" else r"\n")))
+    is_pdf = source.suffix == ".pdf"
+    second = unwrapped(output_of("mutool", "draw", "-F", "txt", source) if is_pdf else text)
     for sentence in chance.sample(found, min(count, len(found))):
-        yield "true", sentence
+        yield "true" if unwrapped(sentence) in second else "disputed", sentence
         for kind, change in CHANGES.items():
             changed = change(sentence, chance)
             if letters(changed) not in whole:
@@ -114,7 +124,7 @@ def main() -> None:
     outcomes: dict[tuple[str, str], Counter[str]] = {}
     for (source, kind, text), citation in zip(cases, citations, strict=True):
         outcomes.setdefault((source.suffix, kind), Counter())[citation["outcome"]] += 1
-        if (citation["outcome"] == "verified") != (kind == "true"):
+        if (citation["outcome"] == "verified") != (kind not in CHANGES):
             print(f"{citation['outcome']}, {kind}, {source.name}\n  {text}\n  {citation['notes']}")
     print(dict(Counter(source.suffix for source in {source for source, _, _ in cases})))
     for (suffix, kind), counts in sorted(outcomes.items()):
