@@ -138,7 +138,7 @@ fn a_pdf_that_cannot_be_read_refutes_nothing_and_gives_no_bare_zero() {
     let locked = format!(
         "/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{key}> /U <{key}> >> /ID [<01> <01>]"
     );
-    let world = World::new();
+    let world = World::with(&[("a.txt", "pears")]);
     for (bytes, why) in [
         (pdf(&[PICTURE]), "no text layer"),
         ("%PDF-1.7\nplums".into(), "damaged"),
@@ -154,6 +154,27 @@ fn a_pdf_that_cannot_be_read_refutes_nothing_and_gives_no_bare_zero() {
     assert_eq!(outcome(&world, "p.pdf", "plums are ripe"), ends(0, "verified"));
     assert_eq!(outcome(&world, "p.pdf", "pears are green"), ends(2, "unconfirmable"));
     assert_eq!(outcome(&world, "p.pdf#page=1", "pears are green"), ends(1, "absent"));
+}
+
+#[test]
+fn words_that_a_damaged_pdf_may_have_lost_are_not_refuted() {
+    let pages = [column(50, 700, 10, "plums are ripe"), column(50, 700, 10, "pears are green")];
+    let whole = pdf(&[&pages[0], &pages[1]]);
+    let world = World::with(&[("p.pdf", &whole)]);
+    assert_eq!(outcome(&world, "p.pdf", "no figs grow here"), ends(1, "absent"));
+    for damaged in [
+        whole.split("6 0 obj").next().unwrap().to_owned(),
+        whole.replace("5 0 obj", "       "),
+        whole.replace("6 0 obj", "       "),
+        whole.replace("6 0 obj\n<< ", "6 0 obj\n<< /Filter /FlateDecode"),
+    ] {
+        world.write("p.pdf", &damaged);
+        assert_eq!(
+            outcome(&world, "p.pdf", "no figs grow here"),
+            ends(2, "unconfirmable"),
+            "{damaged}"
+        );
+    }
 }
 
 #[test]

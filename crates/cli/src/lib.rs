@@ -26,8 +26,7 @@ pub fn command() -> clap::Command {
 pub fn main() -> ExitCode {
     let typed = Vec::from_iter(env::args_os());
     if typed.get(1).is_some_and(|job| job == receipt_issue::PDF_JOB) {
-        let read = |bytes| serde_json::to_vec(&receipt_pdf::read(bytes)).unwrap_or_default();
-        return receipt_access::apart::serve(read);
+        return receipt_issue::serve_pdf();
     }
     secrets::learn(
         env::vars_os().filter_map(|(name, value)| {

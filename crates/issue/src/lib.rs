@@ -16,6 +16,6 @@ pub use evidence::{Evidence, Issued, contract_digest};
 pub use issuer::{Issuer, Receipted};
 pub use measure::{Measure, Measured, MeasuredFile, measure, measure_file};
 pub use quote::{Quote, Quoted, quote};
-pub use receipt_observe::{Fetching, PDF_JOB, Progress};
+pub use receipt_observe::{Fetching, PDF_JOB, Progress, serve_pdf};
 pub use run::{Ran, Run, run};
 pub use search::{Search, Searched, search};

@@ -15,4 +15,4 @@ pub use file::{Counted, TextCounter, format_of, not_given, read_file};
 pub use quote::{Quoted, quotation, quote, recorded};
 pub use run::{Launch, Ran, passed, run, run_with};
 pub use search::{Hit, Searched, pattern, search, search_again, search_under};
-pub use source::PDF_JOB;
+pub use source::{PDF_JOB, serve_pdf};

@@ -5,8 +5,8 @@ use std::{
     io::{self, BufRead, Read},
 };
 
-use receipt_access::{Content, Entry, Fault, Manifest, Root, Walk, parallel};
-use receipt_base::{Failure, RootPath, escape, input};
+use receipt_access::{Content, Entry, Manifest, Root, Walk, parallel};
+use receipt_base::{Code, Explain, Failure, RootPath, escape, input};
 use receipt_procedures::{
     BadPattern, Scan, Scanner, Search, Version, page,
     pdf::{self, Unreadable},
@@ -36,6 +36,20 @@ impl Hit {
             Some(page) => format!("{}#page={page}", self.path),
             None => format!("{}:{}", self.path, self.line),
         }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("0 searched: {0}: {1}")]
+struct UnreadPdf(RootPath, Unreadable);
+
+impl Explain for UnreadPdf {
+    fn code(&self) -> Code {
+        Code::Unreadable
+    }
+
+    fn hint(&self) -> String {
+        "save its text to a file with another program, and search that".into()
     }
 }
 
@@ -105,12 +119,7 @@ fn search_with(
         let (content, scan): (_, Option<Scanned>) = scanned?;
         if let Some(Scanned { scan, pages, trouble }) = scan {
             match trouble {
-                // Of a file that was asked for by name, no count at all is better than a hollow one.
-                Some(Trouble::Unread(why)) if request.paths.contains(&path) => {
-                    let fault = Fault::Unreadable(io::Error::other(why));
-                    return Err(receipt_access::DoorError { path, fault }.into());
-                }
-                Some(Trouble::Unread(_)) => unread.push(path.clone()),
+                Some(Trouble::Unread(why)) => unread.push((path.clone(), why)),
                 Some(Trouble::InDoubt) => doubted.push(path.clone()),
                 None => {}
             }
@@ -130,6 +139,13 @@ fn search_with(
         }
         contents.push((path, content));
     }
+    files_searched -= unread.len() as u64;
+    if files_searched == 0
+        && let Some((path, why)) = unread.pop()
+    {
+        return Err(UnreadPdf(path, why).into());
+    }
+    let unread = unread.into_iter().map(|(path, _)| path).collect();
     if matches == 0 {
         notes.extend(
             near_misses

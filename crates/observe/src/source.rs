@@ -1,5 +1,7 @@
 //! Reads a source, a file under the root or a page, as the text that a quotation is looked for in.
 
+use std::process::ExitCode;
+
 use receipt_access::{DoorError, Fault, FetchError, Root, apart, fetch, resolve_url};
 use receipt_base::{Digest, RootPath, input};
 use receipt_procedures::{
@@ -14,7 +16,7 @@ use receipt_record::Outcome;
 pub(crate) const MAX_FILE_MIB: u64 = 64;
 const MAX_REFRESHES: usize = 3;
 
-/// The one argument with which this program reads a PDF from its input, for [`read_pdf`].
+/// The one argument for which this program's `main` must call [`serve_pdf`].
 pub const PDF_JOB: &str = "--read-pdf-for-parent";
 
 pub(crate) struct Text {
@@ -75,6 +77,11 @@ impl Text {
             ..Self::plain(digest, shown.text, if is_html { Medium::Html } else { Medium::Text })
         }
     }
+}
+
+/// The other side of [`read_pdf`].
+pub fn serve_pdf() -> ExitCode {
+    apart::serve(|bytes| serde_json::to_vec(&pdf::read(bytes)).unwrap_or_default())
 }
 
 pub(crate) fn read_pdf(bytes: &[u8]) -> Result<Pdf, Unreadable> {

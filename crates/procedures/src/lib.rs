@@ -10,7 +10,7 @@ pub mod markdown;
 pub mod page;
 pub mod pdf;
 pub mod quote;
-pub mod script;
+mod script;
 pub mod search;
 
 pub use definitions::{

@@ -133,7 +133,7 @@ fn without_lone_cr(text: &str) -> Cow<'_, str> {
     Cow::Owned(mended)
 }
 
-fn front_matter_len(text: &str) -> Option<usize> {
+pub(crate) fn front_matter_len(text: &str) -> Option<usize> {
     let mut lines = text.split_inclusive('\n');
     let opening = lines.next()?;
     // A document may as well open with a thematic break, so YAML has to show a key.

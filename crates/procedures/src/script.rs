@@ -52,7 +52,7 @@ const PLAIN: &str = "0123456789+−";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 
 /// The raised form of a digit or a sign.
-pub fn superscript(c: char) -> Option<char> {
+pub(crate) fn superscript(c: char) -> Option<char> {
     let c = if c == '-' { '−' } else { c };
     RAISED.chars().nth(PLAIN.chars().position(|plain| plain == c)?)
 }

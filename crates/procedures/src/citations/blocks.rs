@@ -5,7 +5,10 @@ use std::{collections::HashMap, ops::Range};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::words::{self, REFERENCES};
-use crate::{markdown::nests_too_deeply, page::without_tags};
+use crate::{
+    markdown::{front_matter_len, nests_too_deeply},
+    page::without_tags,
+};
 
 #[derive(Default)]
 pub(super) struct Block {
@@ -59,6 +62,8 @@ pub(super) fn of(text: &str, is_markdown: bool) -> Option<(Vec<Block>, HashMap<S
     let lines =
         if text.contains('\n') { text.lines().collect() } else { Vec::from_iter(text.split('\r')) };
     let source: String = lines.into_iter().map(tidy).collect();
+    let body = front_matter_len(&source).filter(|_| is_markdown).unwrap_or(0);
+    let source: String = source[..body].matches('\n').chain([&source[body..]]).collect();
     if nests_too_deeply(&source) {
         return None;
     }

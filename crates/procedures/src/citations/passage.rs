@@ -145,6 +145,15 @@ fn sentence_starts(text: &str, outline: &str, pairs: &[Range<usize>]) -> Vec<usi
             starts.push(outline.len() - next.len());
         }
     }
+    // Lines such as "Cause: …" and "Sign: …" are often left without a full stop.
+    for (at, _) in outline.match_indices('\n') {
+        let line = &outline[at + 1..];
+        let label = line[..line.floor_char_boundary(30)].split_once(": ").map(|(label, _)| label);
+        let is_label = |label: &str| label.chars().all(|c| c.is_alphabetic() || c == ' ');
+        starts.extend(
+            (line.starts_with(char::is_uppercase) && label.is_some_and(is_label)).then_some(at + 1),
+        );
+    }
     starts.sort();
     starts
 }

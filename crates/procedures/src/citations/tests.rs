@@ -69,6 +69,7 @@ fn hosts_times_versions_and_samples_are_no_citations() {
         ("localhost:3000, example.com:8080, 10.0.0.1:80 and https://a.test/b.md:80", ""),
         ("At 12:30, John 3:16, python:3.11, Node.js:20, ghcr.io/a/b.c:1, a 1:2 ratio", ""),
         ("```\na.rs:900: error\n```\n\n    b.rs:900\n\n<!-- c.rs:900 -->", ""),
+        ("---\ntitle: \"Q\"\nsource: a.md:1\n---", ""),
         ("See a.md and [the site](https://a.test/).", ""),
     ]);
 }
@@ -108,6 +109,8 @@ fn each_quotation_of_a_sentence_keeps_to_its_own_source() {
             "According to [X](https://a.test/), \"Q\". See b.md for more of it.",
             "Q < https://a.test/",
         ),
+        ("We hold that \"Q\" in each and every one of these cases (a.md).", "Q < a.md"),
+        ("\"Q\"\nSource: a.md", "Q < a.md"),
         ("Read a.md. It says that \"Q\".", "Q < a.md"),
         ("From a.md:\n\n- \"Q\"\n- \"Ř\"\n\nThen \"Q\".", "Q < a.md | Ř < a.md"),
         ("- \"Q\"\n  - Source: a.md\n- \"Ř\"\n  - Source: b.md", "Q < a.md | Ř < b.md"),
@@ -156,6 +159,10 @@ fn scare_quotes_titles_and_denied_words_are_no_citations() {
         ("The so-called \"fast path\"[^1] is \"simple\" to use, as a.md shows.", "b.md:7"),
         ("See \"Attention Is All You Need\" (p.pdf).", ""),
         ("a.md does not say \"Q\". I removed \"Ř\" from b.md.", ""),
+        ("If a.md says \"Q\", stop. In a.md, add \"this\" too.", ""),
+        ("Fix: edit a.md\nSign: \"Q\"", ""),
+        ("A line with \"Q\" made the tool skip all of the rest of a.md.", ""),
+        ("Please read a.md first.\n\n> Q", ""),
         ("Suggested text for a.md:\n\n> Q", ""),
         ("A 5\" disk and a 3\" one (a.md); it's Bob's (b.md); `\"Q\"` (c.md)", ""),
         (

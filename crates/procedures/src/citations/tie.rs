@@ -6,12 +6,14 @@ use super::{
     marks,
     mentions::{Mention, Named},
     passage::{Passage, ends_with_colon, has_quotation},
-    words::{self, CREDITS, DETERMINERS, FILLERS, PRONOUNS, SAYING, UNDOING, UNSAYING},
+    words::{self, CREDITS, DETERMINERS, FILLERS, PRONOUNS, SAYING, SUPPOSING, UNDOING, UNSAYING},
 };
 use crate::script::is_unspaced;
 
 /// The most sources that one quotation is given.
 pub(super) const MAX_SOURCES: usize = 8;
+/// A source that comes further after a quotation is named for another reason, unless it is in brackets.
+const MAX_WORDS_BETWEEN: usize = 6;
 /// Fewer words than this are a quotation only if something shows that they are.
 const LONG: usize = 4;
 
@@ -78,7 +80,9 @@ fn unsays(lead: &str) -> bool {
     let is_undone =
         |pair: &[&str]| (SAYING.has(pair[0]) || pair[0] == "contain") && UNDOING.has(pair[1]);
     let mut since_saying = last.iter().take_while(|word| !SAYING.has(word));
-    since_saying.any(|word| UNSAYING.has(word)) || last.windows(2).any(is_undone)
+    words::of(lead).next().is_some_and(|word| SUPPOSING.has(word))
+        || since_saying.any(|word| UNSAYING.has(word))
+        || last.windows(2).any(is_undone)
 }
 
 /// Not a scare quote, a name or a title.
@@ -118,7 +122,7 @@ fn is_quotation(
         LONG.. => true,
         _ if last.eq_ignore_ascii_case("so-called") => false,
         ..=1 if is_name && !has_figure => false,
-        ..=1 => is_said || !beside.is_empty(),
+        ..=1 => is_said && (last.is_empty() || SAYING.has(last)) || !beside.is_empty(),
         _ => is_said || has_figure || is_cited || !is_name && !beside.is_empty(),
     }
 }
@@ -218,6 +222,10 @@ fn in_sentence(passage: &Passage, pair: &Range<usize>, is_taken: &[bool]) -> Ran
         Some(group_before(passage, places.start..last + 1))
     };
     let is_free = |place: usize| !is_taken[place];
+    let gap = |place: usize| passage.after(pair.end..passage.mentions[place].range.start);
+    let is_near = |place| words::of(gap(place)).nth(MAX_WORDS_BETWEEN).is_none();
+    let is_credited =
+        |place| gap(place).rfind('(').is_some_and(|open| is_credit(&gap(place)[open..]));
     let lead = passage.before(sentence.start..pair.start);
     let by_pronoun = || {
         let goes_on = words::of(lead).take(3).any(|word| PRONOUNS.has(word)) && SAYING.any_in(lead);
@@ -225,8 +233,8 @@ fn in_sentence(passage: &Passage, pair: &Range<usize>, is_taken: &[bool]) -> Ran
     };
     later(&|place| is_free(place) && passage.mentions[place].is_mark)
         .or_else(|| earlier(&before, &is_free))
-        .or_else(|| later(&is_free))
-        .or_else(|| later(&|_| true))
+        .or_else(|| later(&|place| is_free(place) && is_near(place)))
+        .or_else(|| later(&|place| !is_free(place) || is_credited(place)))
         .or_else(|| earlier(&before, &|_| true))
         .or_else(by_pronoun)
         .unwrap_or_default()
@@ -271,7 +279,10 @@ pub(super) fn introduction<'a>(passage: &'a Passage<'a>) -> Vec<&'a Mention> {
         own => own,
     };
     let introduces = has_colon
-        || SAYING.any_in(lead) && !has_quotation(lead)
+        || !has_quotation(lead)
+            && (words::of(lead).next_back().is_some_and(|word| {
+                SAYING.has(word) && lead.trim_end_matches([',', '.']).ends_with(word)
+            }) || lead.starts_with("According to"))
         || passage.block.is_heading && words::of(lead).all(|word| FILLERS.has(word));
     if !introduces || unsays(lead) || passage.block.defines.is_some() {
         return Vec::new();

@@ -22,7 +22,7 @@ pub(super) const SAYING: Words = Words(
     "say says said saying state states stated stating write writes wrote note notes noted noting \
      read reads report reports reported claim claims claimed argue argues argued explain explains \
      explained describe describes described conclude concludes concluded warn warns warned \
-     observe observes observed add adds put puts call calls define defines specify specifies \
+     observe observes observed adds puts call calls defines specifies \
      recommend recommends promise promises admit admits find finds found continues quote quoting \
      according",
 );
@@ -49,6 +49,9 @@ pub(super) const UNSAYING: Words = Words(
 /// One of these just before a word of saying undoes it: "does not say", "should read".
 pub(super) const UNDOING: Words =
     Words("not never doesn't don't didn't longer should could would might used");
+
+/// A sentence that opens with one of these only supposes something.
+pub(super) const SUPPOSING: Words = Words("if unless suppose imagine whenever");
 
 /// These stand for the source of the sentence before.
 pub(super) const PRONOUNS: Words = Words("it they he she its their");

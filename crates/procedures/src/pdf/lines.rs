@@ -2,10 +2,10 @@
 //!
 //! Every distance here is a share of the font's size.
 
-use receipt_procedures::script::superscript;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::glyphs::Glyph;
+use super::glyphs::Glyph;
+use crate::script::superscript;
 
 /// More than any kerning, and less than the tightest space.
 const SPACE: f64 = 0.125;

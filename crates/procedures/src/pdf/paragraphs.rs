@@ -1,8 +1,6 @@
 //! Lines to paragraphs, and the sentences that run on past whatever is set between their halves.
 
-use receipt_procedures::pdf::Paragraph;
-
-use crate::lines::Line;
+use super::{lines::Line, text::Paragraph};
 
 /// How many paragraphs may stand between the halves of a sentence. A chart's labels are many.
 const MAX_BETWEEN: usize = 100;
