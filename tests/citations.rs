@@ -121,6 +121,10 @@ fn nothing_or_too_little_to_check_is_never_a_pass() {
     }
     world.write("d.md", "a.txt:1\n\n\"five six seven eight\"");
     world.receipt("quote --from d.md").expect(0).says("not checked").says("line 3");
+    assert_eq!(world.verify(&format!("--strict {}", world.issue("quote --from d.md"))).0, 2);
+    assert_eq!(cite(&world, "Smith, \"a study of limits\", a.txt"), ends(2, "1:unconfirmable"));
+    world.write("d.md", "a.txt:1: `one two`\n\na.txt:1: `one five`");
+    world.receipt("quote --from d.md").expect(0).says("citations=2").says("words at line 3,");
     assert_eq!(world.error("quote --from gone.md"), ends(2, "missing"));
     assert_eq!(world.error("quote --from b.bin"), ends(2, "unreadable"));
     assert_eq!(world.error("quote --from d.md a.txt one"), ends(2, "usage"));
@@ -156,12 +160,11 @@ fn the_receipt_binds_the_document_and_its_sources() {
 
 #[test]
 fn a_document_or_a_source_gives_the_same_result_however_it_was_saved() {
-    let document =
-        "\"It's de-\nleted in 5 days\" (a.txt:2), a.txt:4\n\n> \"No\" is 6 letters\n> - a.html\n";
+    let document = "\"It's de-\nleted in 5 days\" (a.txt:2), a.txt:4\n\n> \"No\" is a word of 6 letters\n> - a.html\n";
     let files = [
         ("d.md", document),
         ("a.txt", "Well.\nIt's dele-\nted in 5 days.\n"),
-        ("a.html", "<meta charset=latin1><p>\"No\" is 2 letters, café"),
+        ("a.html", "<meta charset=latin1><p>\"No\" is a word of 2 letters, café"),
     ];
     let ways: [fn(&str) -> Vec<u8>; 6] = [
         |text| text.into(),
@@ -210,7 +213,7 @@ fn a_contract_needs_enough_distinct_citations_and_all_of_them_true() {
     let contract = dispatch(&world, "[[output]]\npath = 'r.md'\ncitations = { min = 2 }");
     world.write("mine.txt", SOURCE);
     for (report, code, says) in [
-        (format!("{FIRST}{FIRST}"), 1, "it has 1"),
+        (format!("{FIRST}{FIRST}It says \"two three\" (a.txt). See r.md:1."), 1, "it has 1"),
         (format!("{FIRST}{SECOND}{FALSE}"), 1, "r.md:3 cites \"five six seven nine\" from a.txt"),
         (format!("{FIRST}{}", SECOND.replace("a.txt", "mine.txt")), 2, "worker wrote: mine.txt"),
         (format!("{FIRST}See mine.txt:1."), 0, "accepted"),

@@ -118,6 +118,26 @@ fn a_place_in_a_pdf_is_its_page() {
 }
 
 #[test]
+fn a_page_in_prose_may_be_counted_or_printed() {
+    let page = |text, number| column(50, 700, 10, text) + &column(300, 30, 10, number);
+    let printed = pdf(&[&page("plums are ripe now", "576"), &page("pears are green", "577")]);
+    let world = World::with(&[("p.pdf", &printed)]);
+    for (page, code) in [(1, 0), (576, 0), (577, 1), (99, 2)] {
+        world.write("d.md", format!("\"plums are ripe now\" (p.pdf, p. {page})"));
+        world.receipt("quote --from d.md").expect(code);
+    }
+}
+
+#[test]
+fn a_ligature_that_has_no_name_is_read_as_its_letters_or_as_the_gap_that_copying_leaves() {
+    let world =
+        World::with(&[("p.pdf", &pdf(&[&column(50, 700, 10, "the simpli\\014ed rule holds")]))]);
+    for text in ["the simplified rule", "the simpli ed rule"] {
+        assert_eq!(outcome(&world, "p.pdf", text), ends(0, "verified"), "{text}");
+    }
+}
+
+#[test]
 fn search_finds_the_words_of_a_pdf_and_not_its_syntax() {
     let world = World::with(&[("p.pdf", &paper())]);
     for (pattern, matches) in [("first", 1), ("deleted", 2), ("well-known", 1), ("endobj", 0)] {

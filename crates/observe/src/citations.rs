@@ -9,7 +9,7 @@ use receipt_access::Root;
 use receipt_base::{Code, Digest, Explain, Failure, RootPath, escape, input, secrets};
 use receipt_procedures::{
     Format,
-    citations::{self, Named},
+    citations::{self, Named, Stance},
     page,
     quote::{Place, Quotation},
 };
@@ -83,6 +83,7 @@ pub struct Citations {
     pub all: Vec<Checked>,
     /// The digest of each source that was read.
     pub sources: BTreeMap<String, Digest>,
+    /// Of quoted words that were not checked.
     pub notes: Vec<String>,
 }
 
@@ -132,30 +133,33 @@ pub fn citations(
     let mut questions = Vec::new();
     let mut ask = |citation: &citations::Citation| -> Vec<Candidate> {
         let named = citation.sources.iter();
-        named
-            .flat_map(|named| candidates(named, citation.text.as_deref(), &paths, &mut questions))
-            .collect()
+        named.flat_map(|named| candidates(named, citation, &paths, &mut questions)).collect()
     };
     let asked: Vec<_> = cited.citations.iter().map(&mut ask).collect();
     let (answers, sources) = sources::answer(root, &questions, fetching, progress);
-    let decide = |(citation, candidates): (citations::Citation, Vec<Candidate>)| {
-        decide(citation, &candidates, &questions, &answers, fetching)
-    };
-    let unsourced = (!cited.unsourced.is_empty()).then(|| {
-        let lines = escape::list(&cited.unsourced);
-        format!("not checked, for want of a source beside it: the quotation at line {lines}")
+    let (mut all, mut unchecked) = (Vec::new(), cited.unsourced);
+    for (citation, candidates) in cited.citations.into_iter().zip(asked) {
+        let is_aside = citation.stance == Stance::Aside;
+        match decide(citation, &candidates, &questions, &answers, fetching) {
+            Some(one) if !is_aside => all.push(one),
+            Some(one) if one.citation.outcome != Outcome::Verified => {
+                unchecked.push(one.citation.line)
+            }
+            _ => {}
+        }
+    }
+    unchecked.sort_unstable();
+    unchecked.dedup();
+    let note = (!unchecked.is_empty()).then(|| {
+        let lines = escape::list(unchecked);
+        format!("not checked: the quoted words at line {lines}, which no source is said to have")
     });
-    Ok(Citations {
-        digest: read.digest,
-        all: cited.citations.into_iter().zip(asked).filter_map(decide).collect(),
-        sources,
-        notes: unsourced.into_iter().collect(),
-    })
+    Ok(Citations { digest: read.digest, all, sources, notes: note.into_iter().collect() })
 }
 
 fn candidates(
     named: &Named,
-    text: Option<&str>,
+    citation: &citations::Citation,
     paths: &Paths,
     questions: &mut Vec<Question>,
 ) -> Vec<Candidate> {
@@ -198,12 +202,17 @@ fn candidates(
             place.as_ref().map(ToString::to_string).unwrap_or_default()
         );
         let is_itself = matches!(&source, Source::File(path) if path == paths.document);
-        match text.map(Quotation::new).transpose() {
+        match citation.text.as_deref().map(Quotation::new).transpose() {
             Ok(Some(_)) if is_itself => {
                 settled(&name, Outcome::Unconfirmable, "a document is no source for itself")
             }
             Ok(quotation) => {
-                questions.push(Question { source, place: place.clone(), quotation });
+                questions.push(Question {
+                    source,
+                    place: place.clone(),
+                    quotation,
+                    pages: citation.pages,
+                });
                 Candidate { name, answer: Ok(questions.len() - 1) }
             }
             Err(bad) => settled(&name, Outcome::Unconfirmable, &bad.to_string()),
@@ -249,6 +258,10 @@ fn decide(
         Outcome::Partial | Outcome::Absent if is_damaged => (
             Outcome::Unconfirmable,
             vec!["not all of the document is UTF-8; save it as that".into()],
+        ),
+        Outcome::Absent if citation.stance == Stance::Loose => (
+            Outcome::Unconfirmable,
+            vec!["it does not have the words, but the sentence may not mean that it does".into()],
         ),
         outcome => (outcome, best.notes.iter().cloned().chain(dead).collect()),
     };

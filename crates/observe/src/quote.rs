@@ -160,6 +160,45 @@ impl<'a> Opened<'a> {
         }
     }
 
+    /// Holds a quotation that was `found` in a PDF to the pages that prose gives for it. Those may be
+    /// counted, or be the numbers that are printed.
+    pub(crate) fn on_pages(
+        &self,
+        quotation: &Quotation,
+        found: Quoted,
+        (first, last): (u64, u64),
+    ) -> Quoted {
+        const MOST: u64 = 50;
+        let (Some(pdf), Some(page), Outcome::Verified) =
+            (&self.text.pdf, found.page, found.outcome)
+        else {
+            return found;
+        };
+        let numbers = || (first..=last).take(MOST as usize);
+        let is_meant =
+            |page: &u64| numbers().any(|number| number == *page || pdf.prints(*page, number));
+        let is_on = |page| {
+            quotation.find_in(&self.shown, &quote::Place::Page(page)).outcome
+                == quote::Outcome::Verified
+        };
+        if is_meant(&page)
+            || (1..=pdf.pages.len() as u64).filter(is_meant).take(MOST as usize).any(is_on)
+        {
+            return found;
+        }
+        // Only a file that shows how it numbers its pages refutes a number. A preprint's are not the journal's.
+        let is_numbered = pdf.prints(page, page)
+            || (1..=pdf.pages.len() as u64).any(|other| pdf.prints(other, first));
+        let outcome = if is_numbered { Outcome::Partial } else { Outcome::Unconfirmable };
+        Quoted {
+            outcome,
+            notes: vec![format!(
+                "the text is real, but is at page {page} of the file, and not at page {first}"
+            )],
+            ..found
+        }
+    }
+
     /// An HTML file is also code, which is cited by its line or with its tags.
     fn find(&self, quotation: &Quotation, place: &quote::Place) -> Found {
         let shown = quotation.find_in(&self.shown, place);

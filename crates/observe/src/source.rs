@@ -64,7 +64,7 @@ impl Text {
     fn of_page(digest: Digest, page: Page, version: Version) -> Self {
         let Page { shown, is_html, invalid_in } = page;
         let lack = if shown.needs_scripts {
-            Some("the page needs its scripts to show its text, and they are not run")
+            Some("the page needs its scripts, which are not run, or a login to show its text")
         } else {
             shown.refresh.map(|_| "the page only leads on to another")
         };
@@ -137,7 +137,11 @@ fn file_text(
 }
 
 fn medium_of(path: &str) -> Medium {
-    if Format::of_path(path) == Some(Format::Markdown) { Medium::Markdown } else { Medium::Text }
+    match Format::of_path(path) {
+        Some(Format::Markdown) => Medium::Markdown,
+        Some(Format::Json) => Medium::Json,
+        _ => Medium::Text,
+    }
 }
 
 /// Fails only if `url` is not one that can be fetched.
@@ -181,8 +185,13 @@ pub(crate) fn page(
             return Ok(Err(unconfirmable(why)));
         }
         let text = Text::of_page(digest, page, version);
-        let medium =
-            if text.medium == Medium::Text { medium_of(&fetched.url) } else { text.medium };
+        let medium = match text.medium {
+            Medium::Text if fetched.content_type.is_some_and(|kind| kind.contains("json")) => {
+                Medium::Json
+            }
+            Medium::Text => medium_of(&fetched.url),
+            medium => medium,
+        };
         // The lines of a page's HTML would tell its reader nothing.
         return Ok(Ok(Text { numbers: text.numbers.map(|_| Vec::new()), medium, ..text }));
     }

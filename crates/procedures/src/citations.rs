@@ -4,21 +4,29 @@
 
 mod block_quote;
 mod blocks;
+mod credits;
 mod marks;
 mod mentions;
+mod notes;
 mod passage;
+mod paths;
+mod stance;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod tie;
 mod words;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::quote::Place;
 use mentions::Mention;
 pub use mentions::Named;
+use notes::{Notes, Resolved};
 use passage::Passage;
+pub use stance::Stance;
 use tie::Quoted;
+use words::SAYING;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Citation {
@@ -28,6 +36,9 @@ pub struct Citation {
     pub text: Option<String>,
     /// Never empty. It holds if one of them bears it out.
     pub sources: Vec<Named>,
+    /// The first and last page that the prose gives, as in "p. 9".
+    pub pages: Option<(u64, u64)>,
+    pub stance: Stance,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -57,60 +68,48 @@ pub fn read(
     let passages: Vec<_> =
         blocks.iter().map(|block| Passage::of(block, has_numbers, is_file)).collect();
 
-    let mut notes: HashMap<&str, Vec<&Mention>> = HashMap::new();
-    for passage in &passages {
-        if let Some(label) = &passage.block.defines {
-            let own = passage.mentions.iter().filter(|mention| !mention.is_note());
-            notes.entry(label).or_default().extend(own.take(tie::MAX_SOURCES));
-        }
-    }
+    let notes = Notes::of(&passages, numbered_links);
 
     let mut document = Document::default();
     // A `path:line` that is a quotation's one source is checked with it.
     let mut used = HashSet::new();
-    for Quoted { line, text, mentions, is_sequel } in quotations(&passages) {
-        let (mut sources, mut spelled) = (Vec::new(), Vec::new());
-        for mention in mentions {
-            match &mention.names {
-                Named::Note(label) => {
-                    match (numbered_links.get(label), notes.get(label.as_str())) {
-                        (Some(target), _) => sources.extend(Named::of_link(target)),
-                        (None, Some(within)) if within.is_empty() => {
-                            sources.push(Named::Offline(label.clone()));
-                        }
-                        (None, Some(within)) => spelled.extend(within),
-                        (None, None) => sources.push(mention.names.clone()),
-                    }
-                }
-                _ => spelled.push(mention),
-            }
-        }
-        if let ([only], []) = (&spelled[..], &sources[..]) {
+    for Quoted { line, text, mentions, work, stance, is_sequel } in quotations(&passages) {
+        let Resolved { spelled, others } = notes.resolve(&mentions, work.as_deref());
+        if let ([only], [], Stance::Firm | Stance::Loose) = (&spelled[..], &others[..], stance) {
             used.insert(std::ptr::from_ref(*only));
         }
-        sources.splice(..0, spelled.iter().map(|mention| mention.names.clone()));
+        let mut sources: Vec<_> =
+            spelled.iter().map(|mention| mention.names.clone()).chain(others).collect();
         sources.dedup();
         for source in sources.iter_mut().filter(|_| is_sequel) {
             if let Named::File { place, .. } = source {
                 *place = Place::Anywhere;
             }
         }
+        // A reference gives the pages of a whole paper, and a footnote those of the words.
+        let in_footnote = mentions
+            .iter()
+            .all(|one| matches!(&one.names, Named::Note(label) if label.starts_with('^')));
+        let near =
+            mentions.iter().chain(spelled.iter().filter(|_| in_footnote && !mentions.is_empty()));
+        let pages = near.filter(|_| !is_sequel && sources.len() == 1).find_map(|one| one.pages);
         if sources.is_empty() {
             document.unsourced.push(line);
         } else {
-            document.citations.push(Citation { line, text: Some(text), sources });
+            document.citations.push(Citation { line, text: Some(text), sources, pages, stance });
         }
     }
     for passage in &passages {
         let is_bare = |mention: &&Mention| {
-            matches!(mention.names, Named::File { place: Place::Lines(..), .. })
-                && !used.contains(&std::ptr::from_ref(*mention))
+            mention.has_lines() && !used.contains(&std::ptr::from_ref(*mention))
         };
         document.citations.extend(passage.mentions.iter().filter(is_bare).map(|mention| {
             Citation {
                 line: passage.block.line_at(mention.range.start),
                 text: None,
                 sources: vec![mention.names.clone()],
+                pages: None,
+                stance: Stance::Firm,
             }
         }));
     }
@@ -121,18 +120,48 @@ pub fn read(
 fn quotations<'a>(passages: &'a [Passage<'a>]) -> Vec<Quoted<'a>> {
     let (mut all, mut introduced) = (Vec::new(), Vec::new());
     for (place, passage) in passages.iter().enumerate() {
-        let next = passages.get(place + 1).filter(|_| !passage.block.is_heading);
-        let (below, is_explicit) = next.map(tie::attribution).unwrap_or_default();
+        let (block, next) = (passage.block, passages.get(place + 1));
+        let credit = next.filter(|_| !block.is_heading).map(credits::attribution);
+        let (below, is_explicit) = credit.unwrap_or_default();
         let around = if is_explicit || introduced.is_empty() { &below } else { &introduced };
-        if passage.is_block_quote() {
+        if block.is_code {
+            all.extend(
+                passages[..place].last().and_then(|above| code_block(passage, above, &introduced)),
+            );
+        } else if passage.is_block_quote() {
             all.extend(block_quote::quotations(passage, around));
         } else {
             all.extend(tie::quotations(passage, around, if is_explicit { &below } else { &[] }));
         }
         // One introduction serves a whole list of quotations.
-        if !passage.block.is_quoted && !passage.opens_with_quotation() {
-            introduced = tie::introduction(passage);
+        if block.is_code {
+            introduced.clear();
+        } else if !block.is_quoted && !passage.opens_with_quotation() {
+            let has_children =
+                block.depth > 0 && next.is_some_and(|next| next.block.depth > block.depth);
+            introduced = credits::introduction(passage, has_children);
         }
     }
     all
+}
+
+/// Code below a `path:line` is as often what the line should be as what it is.
+fn code_block<'a>(
+    code: &Passage,
+    above: &Passage,
+    introduced: &[&'a Mention],
+) -> Option<Quoted<'a>> {
+    let text = &code.block.text;
+    let is_said = words::of(&above.outline).next_back().is_some_and(|word| SAYING.has(word));
+    let stance = if is_said && !text.contains("...") && !text.contains('…') {
+        Stance::Firm
+    } else {
+        Stance::Aside
+    };
+    (introduced.iter().any(|one| one.has_lines()) && text.contains(char::is_alphanumeric)).then(
+        || Quoted {
+            stance,
+            ..Quoted::of(code.block.line_at(0), text.trim().into(), introduced.to_vec())
+        },
+    )
 }

@@ -18,6 +18,7 @@ mod source;
 mod tests;
 #[cfg(test)]
 mod version_tests;
+mod vocabulary;
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! `citations`: that every citation in an output holds, and that it has enough of them.
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use receipt_base::{Exit, Failure, RootPath, escape};
 use receipt_observe::{Checked, Fetching, Progress};
@@ -62,13 +62,19 @@ impl Inspector<'_> {
                 all.adopt(&receipt.results[0].citations);
                 all.all.iter_mut().for_each(|one| adopt_quote(one, receipt));
             }
+            let notes = all.notes.iter().map(|note| format!("{path}: {note}"));
+            found
+                .findings
+                .extend(notes.map(|note| Finding::note("unchecked-claims", Some(path), note)));
             found.coverage.claims += all.all.len() as u64;
             found.findings.extend(self.untrue(path, &all.all));
             found
                 .findings
                 .extend(own.into_iter().filter_map(|bound| self.too_few(path, &all.all, bound)));
             let holding = all.all.iter().filter(|one| one.citation.outcome == Outcome::Verified);
-            keys.extend(holding.filter(|one| !self.quotes_own_writing(one)).filter_map(key));
+            let own_keys = holding.filter(|one| !self.quotes_own_writing(one)).filter_map(key);
+            // Any source has "a" and "the".
+            keys.extend(own_keys.filter(|key| key.contains(' ') || !key.is_ascii()));
         }
         Ok(keys)
     }
@@ -111,11 +117,14 @@ impl Inspector<'_> {
     /// A citation that does not hold has a finding of its own, so here it counts.
     fn too_few(&self, path: &RootPath, all: &[Checked], bound: Bound) -> Option<Finding> {
         let distinct = |counts: &dyn Fn(&Checked) -> bool| {
-            let counted = all.iter().filter(|one| counts(one));
-            let names: HashSet<_> = counted
-                .map(|one| key(one).unwrap_or_else(|| one.citation.source.clone()))
+            // A document's own lines are no evidence for it.
+            let counted =
+                || all.iter().filter(|one| counts(one) && one.file.as_ref() != Some(path));
+            let lines: HashSet<_> = counted()
+                .filter(|one| one.citation.text.is_none())
+                .map(|one| &one.citation.source)
                 .collect();
-            names.len() as u64
+            lines.len() as u64 + distinct(counted().filter_map(key))
         };
         let (count, of_others) =
             (distinct(&|_| true), distinct(&|one| !self.quotes_own_writing(one)));
@@ -142,6 +151,19 @@ impl Inspector<'_> {
         one.citation.text.is_some()
             && one.file.as_ref().is_some_and(|file| self.is_own_writing(file))
     }
+}
+
+/// How many of these keys of quotations are no part of another.
+pub(super) fn distinct(keys: impl Iterator<Item = String>) -> u64 {
+    let mut keys = Vec::from_iter(keys.map(|key| format!(" {} ", key.to_lowercase())));
+    keys.sort_by_key(|key| Reverse(key.len()));
+    let mut counted = String::new();
+    for key in keys {
+        if !counted.contains(&key) {
+            counted.extend([&key, "\n"]);
+        }
+    }
+    counted.lines().count() as u64
 }
 
 fn key(one: &Checked) -> Option<String> {

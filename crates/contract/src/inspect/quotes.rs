@@ -1,7 +1,7 @@
 //! `quotes`: how many distinct, verified quotations the reply and the outputs cite.
 //! A false one in an output fails too.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::cmp::Reverse;
 
 use receipt_access::SCRATCH;
 use receipt_base::{Failure, RootPath, input};
@@ -10,6 +10,7 @@ use receipt_verify::{Given, Status, Verdict, Verify};
 
 use super::{
     Inspection, Inspector,
+    citations::distinct,
     reply::{Cited, discrepancies},
 };
 
@@ -61,17 +62,11 @@ impl Inspector<'_> {
             verdicts.extend(receipt_verify::verify(self.workspace, &ask)?.results);
         }
 
-        let distinct: HashSet<String> = cited
-            .verdicts
-            .iter()
-            .chain(&verdicts)
-            .filter_map(|verdict| self.quotation(verdict))
-            .chain(in_outputs)
-            .collect();
-        if !wanted.admits(distinct.len() as u64) {
+        let cited = cited.verdicts.iter().chain(&verdicts).filter_map(|one| self.quotation(one));
+        let count = distinct(cited.chain(in_outputs));
+        if !wanted.admits(count) {
             let message = format!(
-                "expected {wanted} distinct verified quotes of sources that the worker did not write, each cited by its id or, in an output, beside its source; found {}",
-                distinct.len()
+                "expected {wanted} distinct verified quotes of sources that the worker did not write, each cited by its id or, in an output, beside its source; found {count}"
             );
             found.findings.push(Finding::fail("quotes", None, message));
         }

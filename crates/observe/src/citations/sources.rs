@@ -45,6 +45,8 @@ pub(super) struct Question {
     pub place: Option<Place>,
     /// With none, it asks only whether the lines are there.
     pub quotation: Option<Quotation>,
+    /// Those that the prose gives.
+    pub pages: Option<(u64, u64)>,
 }
 
 /// The answer to each question, and the digest of each source that was read.
@@ -112,7 +114,7 @@ fn read(root: &Root, source: &Source, fetching: Fetching) -> Result<source::Text
     }
 }
 
-fn look(source: &Opened, Question { place, quotation, .. }: &Question) -> Quoted {
+fn look(source: &Opened, Question { place, quotation, pages, .. }: &Question) -> Quoted {
     let mut answer = match quotation {
         Some(quotation) => source.look(quotation, place.as_ref()),
         None => Quoted {
@@ -123,6 +125,9 @@ fn look(source: &Opened, Question { place, quotation, .. }: &Question) -> Quoted
             notes: Vec::new(),
         },
     };
+    if let (Some(quotation), Some(pages), None) = (quotation, pages, place) {
+        answer = source.on_pages(quotation, answer, *pages);
+    }
     if let Some(Place::Lines(from, to)) = place {
         let Some(lines) = source.lines() else {
             return Quoted::unread(Outcome::Unconfirmable, NO_LINES);

@@ -20,19 +20,21 @@ pub(super) fn quotations<'a>(passage: &'a Passage<'a>, around: &[&'a Mention]) -
     let mentions =
         if own.is_empty() { around.to_vec() } else { own.iter().take(MAX_SOURCES).collect() };
 
-    // A gap stays within a paragraph, so what stands on each side of a wider one is a quotation.
-    let is_dots =
-        |text: &str| ["...", "…", "[...]", "[…]", ". . ."].iter().any(|dots| text.ends_with(dots));
-    let opens_with_dots = |text: &str| text.trim_start_matches('[').starts_with(['.', '…']);
+    // Each paragraph may be an excerpt of its own. A list belongs to what introduces it.
+    let is_item = |text: &str| {
+        text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '*', '+', '.', ')'])
+            && !text.starts_with("..")
+    };
     let cuts = text[..end].match_indices("\n\n").map(|(at, _)| at + 2);
     let cuts: Vec<_> =
-        cuts.filter(|&at| is_dots(&text[..at - 2]) || opens_with_dots(&text[at..])).collect();
+        cuts.filter(|&at| !text[..at - 2].ends_with(':') && !is_item(&text[at..])).collect();
     let (starts, ends) = ([0].into_iter().chain(cuts.clone()), cuts.into_iter().chain([end]));
-    let part = |(start, end)| Quoted {
-        line: passage.block.line_at(start),
-        text: passage.words_of(start..end).trim().into(),
-        mentions: mentions.clone(),
-        is_sequel: start > 0,
+    let part = |(start, end)| {
+        let words = passage.words_of(start..end).trim().into();
+        Quoted {
+            is_sequel: start > 0,
+            ..Quoted::of(passage.block.line_at(start), words, mentions.clone())
+        }
     };
     starts
         .zip(ends)

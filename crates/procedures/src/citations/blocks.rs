@@ -4,11 +4,11 @@ use std::{collections::HashMap, ops::Range};
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::words::{self, REFERENCES};
-use crate::{
-    markdown::{front_matter_len, nests_too_deeply},
-    page::without_tags,
+use super::{
+    tidy::tidied,
+    words::{self, QUOTING, REFERENCES},
 };
+use crate::{markdown::nests_too_deeply, page::without_tags};
 
 #[derive(Default)]
 pub(super) struct Block {
@@ -22,6 +22,10 @@ pub(super) struct Block {
     pub code: Vec<Range<usize>>,
     pub is_quoted: bool,
     pub is_heading: bool,
+    pub is_code: bool,
+    /// How many lists it is in, and its number if it is an item that has one.
+    pub depth: usize,
+    number: Option<u64>,
     /// It stands under a heading such as "References".
     pub is_reference: bool,
     /// The footnote (`^1`) or numbered reference (`1`) whose text it is.
@@ -48,22 +52,16 @@ struct Builder<'a> {
     link: Option<(usize, String)>,
     footnote: Option<String>,
     is_in_references: bool,
+    /// Of each column of the open table, whether it holds quotations; and where the open cell starts.
+    columns: Vec<bool>,
+    cell: (usize, usize),
     /// Events that start before this have been dealt with.
     done_to: usize,
 }
 
 /// The blocks, and the target of each `[1]: target`. `None` if the document nests too deeply.
 pub(super) fn of(text: &str, is_markdown: bool) -> Option<(Vec<Block>, HashMap<String, String>)> {
-    // In plain text an indent sets off a quotation, and makes no code.
-    let tidy = |line: &str| {
-        let line = line.replace(['\u{a0}', '\u{202f}'], " ");
-        if is_markdown { line + "\n" } else { format!("{}\n", line.trim_start()) }
-    };
-    let lines =
-        if text.contains('\n') { text.lines().collect() } else { Vec::from_iter(text.split('\r')) };
-    let source: String = lines.into_iter().map(tidy).collect();
-    let body = front_matter_len(&source).filter(|_| is_markdown).unwrap_or(0);
-    let source: String = source[..body].matches('\n').chain([&source[body..]]).collect();
+    let source = tidied(text, is_markdown);
     if nests_too_deeply(&source) {
         return None;
     }
@@ -78,6 +76,11 @@ pub(super) fn of(text: &str, is_markdown: bool) -> Option<(Vec<Block>, HashMap<S
     let mut builder = Builder { source: &source, line_breaks, ..Builder::default() };
     parser.into_offset_iter().for_each(|(event, range)| builder.take(event, range));
     builder.end_block();
+    // A numbered list that ends the document needs no heading to be its references.
+    if builder.blocks.iter().all(|block| block.defines.is_none()) {
+        let last = builder.blocks.iter_mut().rev().take_while(|block| block.number.is_some());
+        last.for_each(|block| block.defines = block.number.map(|number| number.to_string()));
+    }
     Some((builder.blocks, numbered))
 }
 
@@ -123,7 +126,17 @@ impl Builder<'_> {
                 self.part();
                 self.quote_depth += 1;
             }
-            Tag::CodeBlock(_) if self.quote_depth == 0 => self.pass_over(range),
+            Tag::CodeBlock(_) if self.quote_depth == 0 => {
+                self.end_block();
+                self.block.is_code = true;
+            }
+            Tag::HtmlBlock if raw.starts_with("<blockquote") => {
+                self.part();
+                self.block.is_quoted = true;
+            }
+            Tag::Table(_) => self.columns.clear(),
+            Tag::TableHead | Tag::TableRow => self.cell.0 = 0,
+            Tag::TableCell => self.cell.1 = self.block.text.len(),
             Tag::HtmlBlock
                 if ["<!--", "<pre", "<script", "<style"]
                     .iter()
@@ -189,10 +202,32 @@ impl Builder<'_> {
             TagEnd::Strong if raw.starts_with("__") && !raw.contains(' ') => {
                 self.push("__", range.end - 1)
             }
-            TagEnd::TableCell => self.block.text.push('\t'),
-            TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow | TagEnd::HtmlBlock => self.part(),
+            TagEnd::TableCell => self.end_cell(),
+            TagEnd::Item
+            | TagEnd::TableHead
+            | TagEnd::TableRow
+            | TagEnd::HtmlBlock
+            | TagEnd::CodeBlock => self.part(),
             _ => {}
         }
+    }
+
+    fn end_cell(&mut self) {
+        let ((column, start), text) = (self.cell, &mut self.block.text);
+        let own = text.get(start..).unwrap_or_default();
+        let is_bare = own.starts_with(char::is_alphanumeric)
+            && self.block.code.last().is_none_or(|span| span.end <= start)
+            && self.block.links.last().is_none_or(|(link, _)| link.end <= start);
+        match self.columns.get(column) {
+            None => self.columns.push(QUOTING.any_in(own)),
+            Some(true) if is_bare && own.contains(' ') => {
+                text.insert(start, '“');
+                text.push('”');
+            }
+            Some(_) => {}
+        }
+        text.push('\t');
+        self.cell.0 += 1;
     }
 
     fn pass_over(&mut self, range: Range<usize>) {
@@ -209,8 +244,10 @@ impl Builder<'_> {
         if self.quote_depth > 0 {
             let marker = raw.split_whitespace().next().unwrap_or("-");
             self.push(&format!("{marker} "), at);
-        } else if self.is_in_references {
-            self.block.defines = number.map(|number| number.to_string());
+        } else {
+            self.block.number = number;
+            self.block.defines =
+                number.filter(|_| self.is_in_references).map(|number| number.to_string());
         }
     }
 
@@ -224,6 +261,7 @@ impl Builder<'_> {
             && (rest.starts_with("] ") || rest.starts_with("]:"))
             && self.quote_depth == 0
             && self.link.is_none()
+            && !self.block.is_code
             && (text.is_empty() || text.ends_with('\n') && is_in_list)
         {
             self.end_block();
@@ -236,6 +274,7 @@ impl Builder<'_> {
         if self.block.lines.last().is_none_or(|&(_, last)| last != line) {
             self.block.lines.push((self.block.text.len(), line));
         }
+        self.block.depth = self.lists.len();
         self.block.text.push_str(text);
     }
 
@@ -251,11 +290,15 @@ impl Builder<'_> {
 
     fn end_block(&mut self) {
         if self.block.text.is_empty() {
-            self.block = Block { defines: self.block.defines.take(), ..Block::default() };
+            self.block = Block {
+                defines: self.block.defines.take(),
+                number: self.block.number,
+                ..Block::default()
+            };
             return;
         }
         let mut block = std::mem::take(&mut self.block);
-        block.is_quoted = self.quote_depth > 0;
+        block.is_quoted |= self.quote_depth > 0;
         block.defines = block.defines.or_else(|| self.footnote.clone());
         block.is_reference = self.is_in_references || block.defines.is_some();
         self.blocks.push(block);

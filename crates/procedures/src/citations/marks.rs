@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::script::{is_unspaced, is_word};
 
-/// Each outermost pair, marks included, in order. A mark in `code` is text.
-pub(super) fn pairs(text: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
+/// Each outermost pair, marks included, in order; and the first double mark that nothing closes. A mark in
+/// `code` is text.
+pub(super) fn pairs(text: &str, code: &[Range<usize>]) -> (Vec<Range<usize>>, Option<usize>) {
     let (mut pairs, mut doubles, mut single) =
         (Vec::new(), Vec::<(usize, char)>::new(), Single::default());
     for (at, mark) in text.match_indices(|c| "\"“”„«»「」『』'‘’".contains(c)) {
@@ -42,7 +43,7 @@ pub(super) fn pairs(text: &str, code: &[Range<usize>]) -> Vec<Range<usize>> {
     pairs.sort_by_key(|pair| pair.start);
     let mut end = 0;
     pairs.retain(|pair| pair.start >= end && std::mem::replace(&mut end, pair.end) <= pair.start);
-    pairs
+    (pairs, doubles.first().map(|&(at, _)| at))
 }
 
 /// Single marks, which are also apostrophes.

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{blocks::Block, words::EXTENSIONS};
+use super::{
+    blocks::Block,
+    paths::{lines_at, pages_in, path, place_after, place_before},
+};
 use crate::quote::Place;
 
 const LONGEST_PATH: usize = 1024;
@@ -42,9 +45,15 @@ pub(super) struct Mention {
     pub names: Named,
     /// A footnote's mark, or a link that looks like one.
     pub is_mark: bool,
+    /// The first and last page that the words round it give.
+    pub pages: Option<(u64, u64)>,
 }
 
 impl Mention {
+    pub(super) fn has_lines(&self) -> bool {
+        matches!(self.names, Named::File { place: Place::Lines(..), .. })
+    }
+
     pub(super) fn is_note(&self) -> bool {
         matches!(self.names, Named::Note(_))
     }
@@ -73,7 +82,7 @@ fn percent_decoded(text: &str) -> String {
 
 /// In order. Only the marks of one `[1, 2]`, and the lines of one `a.rs:1,2`, share a range.
 pub(super) fn of(block: &Block, has_numbers: bool, is_file: &dyn Fn(&str) -> bool) -> Vec<Mention> {
-    let text = &block.text;
+    let text = if block.is_code { "" } else { &block.text };
     let (mut links, mut code) = (block.links.iter().peekable(), block.code.iter().peekable());
     let (mut all, mut at) = (Vec::new(), 0);
     while at < text.len() || links.peek().is_some() {
@@ -84,15 +93,15 @@ pub(super) fn of(block: &Block, has_numbers: bool, is_file: &dyn Fn(&str) -> boo
         {
             let shown = &text[range.clone()];
             at = range.start;
-            (
-                shown.len(),
-                Vec::from_iter(linked(shown, target)),
-                !shown.contains(char::is_alphabetic),
-            )
+            (shown.len(), linked(shown, target), !shown.contains(char::is_alphabetic))
         } else if let Some(span) = span.filter(|span| span.start == at && span.end <= limit)
             && let names @ [_, ..] = &spaced_path(&text[at..span.end], is_file)[..]
         {
             (span.len(), names.to_vec(), false)
+        } else if let Some(inside) = bracketed(&text[..at], &text[at..limit])
+            && let names @ [_, ..] = &spaced_path(inside, is_file)[..]
+        {
+            (inside.len(), names.to_vec(), false)
         } else if let Some((length, labels)) =
             notes(&text[at..limit], has_numbers).filter(|_| span.is_none())
         {
@@ -101,29 +110,51 @@ pub(super) fn of(block: &Block, has_numbers: bool, is_file: &dyn Fn(&str) -> boo
             let (length, names) = word(&text[..at], &text[at..limit], is_file);
             (length, names, false)
         };
+        let pages =
+            (!names.is_empty()).then(|| pages_in(credit_round(text, at..at + length))).flatten();
         all.extend(names.into_iter().map(|names| Mention {
             range: at..at + length,
             names,
             is_mark,
+            pages,
         }));
         at += length;
     }
     all
 }
 
-/// The text of `[a.rs:12](src/a.rs)` gives the line.
-fn linked(shown: &str, target: &str) -> Option<Named> {
-    let mut named = Named::of_link(target)?;
-    if let Named::File { path, place: place @ Place::Anywhere, .. } = &mut named
-        && let Some((name, lines @ Place::Lines(..))) = Place::split(shown.trim_matches('`')).next()
-        && (path.ends_with(name) || name.ends_with(path.trim_start_matches(['.', '/'])))
-    {
-        *place = lines;
-    }
-    Some(named)
+/// A source's own text, with the ", p. 9" after it and what is before it in the same brackets.
+fn credit_round(text: &str, own: Range<usize>) -> &str {
+    const REACH: usize = 40;
+    let reach = text.ceil_char_boundary(own.start.saturating_sub(REACH));
+    let mark = text[reach..own.start].rfind(['(', ')', ';', '"', '”']).map(|at| reach + at);
+    let start = mark.filter(|&at| text[at..].starts_with('(')).unwrap_or(own.start);
+    let rest = text[own.end..].trim_start_matches(['`', ',', ' ', '(']);
+    let page = if rest.starts_with(['p', 'P']) { rest.floor_char_boundary(15) } else { 0 };
+    &text[start..text.len() - rest.len() + page]
 }
 
-/// Between backticks a name may hold a space. So may a command, so the file must be there.
+/// What `text` starts with, up to the bracket that closes the one that `before` ends in.
+fn bracketed<'a>(before: &str, text: &'a str) -> Option<&'a str> {
+    let text = before.ends_with('(').then(|| &text[..text.floor_char_boundary(200)])?;
+    Some(text.split_once(')')?.0).filter(|inside| inside.contains('.'))
+}
+
+/// The text of `[a.rs:12](src/a.rs)` gives lines too, and a reader goes by those.
+fn linked(shown: &str, target: &str) -> Vec<Named> {
+    let mut all = Vec::from_iter(Named::of_link(target));
+    if let Some(Named::File { path, place, .. }) = all.first().cloned()
+        && let Some((name, lines @ Place::Lines(first, _))) =
+            Place::split(shown.trim_matches('`')).next()
+        && (path.ends_with(name) || name.ends_with(path.trim_start_matches(['.', '/'])))
+    {
+        all.retain(|_| matches!(place, Place::Lines(own, _) if own != first));
+        all.push(Named::File { path, place: lines, is_link: true });
+    }
+    all
+}
+
+/// Between backticks or brackets a name may hold a space. So may a command, so the file must be there.
 fn spaced_path(code: &str, is_file: &dyn Fn(&str) -> bool) -> Vec<Named> {
     let (path, place) = Place::split(code).next().unwrap_or((code, Place::Anywhere));
     let is_named =
@@ -196,57 +227,4 @@ fn url(text: &str) -> &str {
     });
     text[..end.unwrap_or(text.len())]
         .trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '’', '*'])
-}
-
-fn path<'a>(word: &'a str, is_file: &dyn Fn(&str) -> bool) -> Option<(&'a str, Place)> {
-    let word = word.split("::").next()?;
-    let (path, place) = Place::split(word).next().unwrap_or((word, Place::Anywhere));
-    let name = path.rsplit(['/', '\\']).next()?;
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_in_folder = name.len() < path.len();
-    if path.contains(':') || !path.contains(char::is_alphabetic) {
-        return None;
-    }
-    let is_at_host = path
-        .split('/')
-        .next()
-        .is_some_and(|first| is_in_folder && first.trim_start_matches('.').contains('.'));
-    let is_product = !is_in_folder && extension == "js" && stem.starts_with(char::is_uppercase);
-    let is_sure = !stem.is_empty() && EXTENSIONS.has(extension) && !is_at_host && !is_product;
-    let may_be = is_in_folder
-        || extension.len() > 1
-        || matches!(place, Place::Lines(..))
-        || name.len() > 5
-            && (name.ends_with("file") || name.bytes().all(|byte| byte.is_ascii_uppercase()));
-    (is_sure || may_be && is_file(path)).then_some((path, place))
-}
-
-/// The `12` or `12-15` that `text` starts with.
-fn lines_at(text: &str) -> Option<(usize, Place)> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "-–".contains(c));
-    let lines = text[..text.len() - rest.len()].trim_end_matches(['-', '–']);
-    Some((lines.len(), Place::lines(lines)?))
-}
-
-/// As in `a.rs, line 12` and `a.rs (lines 3-5)`.
-fn place_after(text: &str) -> Option<(usize, Place)> {
-    let rest = text.trim_start_matches('`').trim_start_matches(',').strip_prefix([' ', '\n'])?;
-    let rest = rest.strip_prefix('(').unwrap_or(rest);
-    let rest = ["line ", "lines ", "at line ", "on line "]
-        .iter()
-        .find_map(|word| rest.strip_prefix(word))?;
-    let (length, lines) = lines_at(rest)?;
-    // "…, line 3 of b.rs" is another file's, and "line 1,204" is no list.
-    let after = &rest[length..];
-    let is_ours = !after.starts_with(" of ")
-        && !after.strip_prefix(',').is_some_and(|more| more.starts_with(char::is_numeric));
-    is_ours.then_some((text.len() - after.len(), lines))
-}
-
-/// As in `line 12 of a.rs`.
-fn place_before(text: &str) -> Option<Place> {
-    let mut words = text.trim_end_matches('`').strip_suffix(" of ")?.rsplitn(3, [' ', '\n', '(']);
-    let (lines, noun) = (words.next()?, words.next()?);
-    Place::lines(lines)
-        .filter(|_| ["line", "lines"].iter().any(|word| word.eq_ignore_ascii_case(noun)))
 }

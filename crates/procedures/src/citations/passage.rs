@@ -6,7 +6,7 @@ use super::{
     blocks::Block,
     marks,
     mentions::{self, Mention},
-    words::{self, ABBREVIATIONS},
+    words::{self, ABBREVIATIONS, SAYING},
 };
 
 /// In `outline`, these stand for each byte of a quotation, a source, and a footnote's mark.
@@ -18,6 +18,8 @@ pub(super) struct Passage<'a> {
     pub block: &'a Block,
     /// With their marks.
     pub pairs: Vec<Range<usize>>,
+    /// An opening mark that nothing in the block closes.
+    pub unclosed: Option<usize>,
     /// Not those that are only words of a quotation.
     pub mentions: Vec<Mention>,
     /// The text with the writer's own words alone left in it.
@@ -29,7 +31,8 @@ impl<'a> Passage<'a> {
     pub(super) fn of(block: &'a Block, has_numbers: bool, is_file: &dyn Fn(&str) -> bool) -> Self {
         let text = &block.text;
         let mut mentions = mentions::of(block, has_numbers, is_file);
-        let mut pairs = marks::pairs(text, &block.code);
+        let (mut pairs, unclosed) =
+            marks::pairs(if block.is_code { "" } else { text }, &block.code);
         // A path between quote marks is a path.
         pairs.retain(|pair| {
             let first = mentions.get(mentions.partition_point(|one| one.range.start < pair.start));
@@ -47,6 +50,9 @@ impl<'a> Passage<'a> {
             })
         });
 
+        pairs.extend(cited_code(block, &pairs, &mentions));
+        pairs.sort_by_key(|pair| pair.start);
+
         let mut outline = text.clone().into_bytes();
         let covered =
             mentions.iter().map(|one| (&one.range, if one.is_mark { MARK } else { SOURCE }));
@@ -55,7 +61,7 @@ impl<'a> Passage<'a> {
         }
         let outline = String::from_utf8_lossy(&outline).into_owned();
         let sentence_starts = sentence_starts(text, &outline, &pairs);
-        Self { block, pairs, mentions, outline, sentence_starts }
+        Self { block, pairs, unclosed, mentions, outline, sentence_starts }
     }
 
     pub(super) fn sentence_at(&self, at: usize) -> Range<usize> {
@@ -110,6 +116,26 @@ impl<'a> Passage<'a> {
         }
         words + text.get(at..range.end).unwrap_or_default()
     }
+}
+
+/// Each stretch of code, backticks included, that is put forward as what a `path:line` holds.
+fn cited_code(block: &Block, pairs: &[Range<usize>], mentions: &[Mention]) -> Vec<Range<usize>> {
+    let is_cited = |span: &Range<usize>| {
+        let next = mentions.partition_point(|one| one.range.start < span.end);
+        let gap = mentions[..next]
+            .last()
+            .filter(|one| one.has_lines())
+            .and_then(|one| block.text.get(one.range.end..span.start));
+        let is_link = |gap: &str| {
+            let gap = gap.trim_matches(['`', ' ', ':', '—', '–', '-']);
+            gap.is_empty() || SAYING.has(gap)
+        };
+        let pair = pairs.get(pairs.partition_point(|pair| pair.end <= span.start));
+        block.text[span.clone()].contains(' ')
+            && gap.is_some_and(is_link)
+            && pair.is_none_or(|pair| pair.start >= span.end)
+    };
+    block.code.iter().map(|code| code.start - 1..code.end + 1).filter(is_cited).collect()
 }
 
 /// This keeps the work on an endless sentence linear.

@@ -30,7 +30,13 @@ fn cited(text: &str) -> String {
         let sources = citation.sources.iter().map(shown).collect::<Vec<_>>().join(", ");
         citation.text.as_ref().map_or(sources.clone(), |text| format!("{text} < {sources}"))
     };
-    document(text).citations.iter().map(one).collect::<Vec<_>>().join(" | ")
+    document(text)
+        .citations
+        .iter()
+        .filter(|one| one.stance != Stance::Aside)
+        .map(one)
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 /// In each row, `Q` stands for a quotation of several words, and `Ř` for another.
@@ -135,7 +141,7 @@ fn a_footnote_or_a_number_leads_to_its_source() {
 fn a_block_quote_takes_the_source_in_below_or_above_it() {
     assert_rows(&[
         ("> Q\n> — Smith, [X](https://a.test/)", "Q < https://a.test/"),
-        ("> Q\n>\n> Ř\n>\n> Source: a.md", "Q\n\nŘ < a.md"),
+        ("> Q\n>\n> Ř\n>\n> Source: a.md", "Q < a.md | Ř < a.md"),
         ("> Q (a.md:3)", "Q < a.md:3"),
         ("> Q.[^1]", "Q. < https://a.test/1"),
         ("> \"Q\" — a.md", "Q < a.md"),
@@ -170,6 +176,62 @@ fn scare_quotes_titles_and_denied_words_are_no_citations() {
             "never < a.md | robust < b.md | 40% drop < https://a.test/1",
         ),
     ]);
+}
+
+#[test]
+fn only_words_in_its_own_clause_take_a_quotation_back() {
+    assert_rows(&[
+        ("The authors suggest that \"Q\" (a.md:2).", "Q < a.md:2"),
+        ("As suggested by the manual, \"Q\" (a.md).", "Q < a.md"),
+        ("We removed the loop because \"Q\" (a.md).", "Q < a.md"),
+        ("It was never removed: \"Q\" (a.md).", "Q < a.md"),
+        ("It should say \"Ř\" but a.md:2 says \"Q\".", "Q < a.md:2"),
+        ("If so, a.md says \"Q\".", "Q < a.md"),
+        ("I searched for \"Q\" in a.md. It raises \"Ř\" at b.py:3.", "b.py:3"),
+        ("Change a.py:2 to \"Q\".", "a.py:2"),
+    ]);
+    for (text, stance) in
+        [("Smith, \"a b c d\", a.md", Stance::Loose), ("\"a b c d\" in a.md", Stance::Firm)]
+    {
+        assert_eq!(document(text).citations[0].stance, stance, "{text}");
+    }
+}
+
+#[test]
+fn rarer_ways_to_quote_and_to_cite_are_read() {
+    assert_rows(&[
+        ("\"Q\"<sup>1</sup>.\n\n1. a.md", "Q < a.md"),
+        ("\"Q\"¹ of 10².\n\n¹ a.md", "Q < a.md"),
+        ("\"Q\" (Ops, 2024)\n\n# References\n\nOps, A. (2024). Limits. a.md", "Q < a.md"),
+        ("\"Q\" (Ops et al. 2024)", "Q < offline Ops 2024"),
+        ("\"Q\" 【a.md†L2】", "Q < a.md:2"),
+        ("- a.md\n  - \"Q\"\n- b.md\n  - \"Ř\"", "Q < a.md | Ř < b.md"),
+        ("| Source | Excerpt |\n|-|-|\n| a.md | Q |", "Q < a.md"),
+        ("<blockquote>Q</blockquote>\n\nSource: a.md", "Q < a.md"),
+        ("`a.py:2` reads `Q`, and b.py:3: `Ř`", "Q < a.py:2 | b.py:3"),
+        ("a.py:2 says:\n```\nQ\n```\nFix b.py:3:\n```\nŘ\n```", "Q < a.py:2 | b.py:3"),
+        ("\"Q\" (my notes.txt), node.js:18", "Q < my notes.txt"),
+        ("[a.py:9](a.py#L1)", "a.py:1 | a.py:9"),
+    ]);
+    assert_eq!(document("It says \"one two three four five.\n\nSix\" (a.md)").unsourced, [1]);
+}
+
+#[test]
+fn pages_are_taken_from_the_words_round_a_source() {
+    for (credit, pages) in [
+        ("(p.pdf, page 9)", Some((9, 9))),
+        ("([Smith, pp. 3–4](p.pdf))", Some((3, 4))),
+        ("(Smith, p. 4, `p.pdf`)", Some((4, 4))),
+        ("[1, p. 2]\n\n[1] Smith, p.pdf", Some((2, 2))),
+        ("[1]\n\n[1] Smith, p.pdf, pp. 1-30", None),
+        ("(p.pdf). On page 9 is more.", None),
+    ] {
+        assert_eq!(
+            document(&format!("\"a b c d\" {credit}")).citations[0].pages,
+            pages,
+            "{credit}"
+        );
+    }
 }
 
 #[test]

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::{
     marks,
-    mentions::{Mention, Named},
-    passage::{Passage, ends_with_colon, has_quotation},
-    words::{self, CREDITS, DETERMINERS, FILLERS, PRONOUNS, SAYING, SUPPOSING, UNDOING, UNSAYING},
+    mentions::Mention,
+    notes::author_and_year,
+    passage::{Passage, has_quotation},
+    stance::{self, LONG, Stance},
+    words::{self, FILLERS, PRONOUNS, SAYING},
 };
 use crate::script::is_unspaced;
 
@@ -14,16 +16,23 @@ use crate::script::is_unspaced;
 pub(super) const MAX_SOURCES: usize = 8;
 /// A source that comes further after a quotation is named for another reason, unless it is in brackets.
 const MAX_WORDS_BETWEEN: usize = 6;
-/// Fewer words than this are a quotation only if something shows that they are.
-const LONG: usize = 4;
 
 pub(super) struct Quoted<'a> {
     pub line: u64,
     pub text: String,
     /// Empty if it has no source.
     pub mentions: Vec<&'a Mention>,
-    /// It follows an omission of whole paragraphs, so it does not start at the place given.
+    /// The author and year that are given for it.
+    pub work: Option<String>,
+    pub stance: Stance,
+    /// It is a later paragraph of a block quote, so it does not start at the place given.
     pub is_sequel: bool,
+}
+
+impl<'a> Quoted<'a> {
+    pub(super) fn of(line: u64, text: String, mentions: Vec<&'a Mention>) -> Self {
+        Self { line, text, mentions, work: None, stance: Stance::Firm, is_sequel: false }
+    }
 }
 
 /// `around` is the source of a passage that is one quotation, and `below` of one that ends in it.
@@ -41,9 +50,11 @@ pub(super) fn quotations<'a>(
         let text = marks::inside(&passage.words_of(pair.clone())).to_owned();
         let length =
             text.split_whitespace().count() + text.chars().filter(|&c| is_unspaced(c)).count() / 2;
-        if !is_quotation(passage, pair, &text, length, &passage.mentions[beside.clone()]) {
+        let Some(stance) =
+            stance::of(passage, pair, &text, length, &passage.mentions[beside.clone()])
+        else {
             continue;
-        }
+        };
         let sentence = passage.sentence_at(pair.start);
         let places = if beside.is_empty() { in_sentence(passage, pair, &is_taken) } else { beside };
         let mut mentions: Vec<_> = passage.mentions[places].iter().collect();
@@ -59,82 +70,18 @@ pub(super) fn quotations<'a>(
                 };
             mentions = fallback.to_vec();
         }
-        if unsays(passage.before(sentence.start..pair.start)) {
-            mentions.clear();
-        }
+        let brackets = passage.after(pair.end..sentence.end).trim_start().strip_prefix('(');
+        let work = brackets.and_then(|rest| author_and_year(rest.split_once(')')?.0));
         if !mentions.is_empty() || length >= LONG {
-            all.push(Quoted {
-                line: passage.block.line_at(pair.start),
-                text,
-                mentions,
-                is_sequel: false,
-            });
+            let line = passage.block.line_at(pair.start);
+            all.push(Quoted { line, text, mentions, work, stance, is_sequel: false });
         }
     }
+    // One that runs on into the next paragraph is not read, and so has no source.
+    let unclosed =
+        passage.unclosed.filter(|&at| passage.block.text[at..].split(' ').nth(LONG).is_some());
+    all.extend(unclosed.map(|at| Quoted::of(passage.block.line_at(at), String::new(), Vec::new())));
     all
-}
-
-/// Whether the words that lead up to a quotation deny that the source has it, or only wish that it did.
-fn unsays(lead: &str) -> bool {
-    let last: Vec<&str> = words::of(lead).rev().take(6).collect();
-    let is_undone =
-        |pair: &[&str]| (SAYING.has(pair[0]) || pair[0] == "contain") && UNDOING.has(pair[1]);
-    let mut since_saying = last.iter().take_while(|word| !SAYING.has(word));
-    words::of(lead).next().is_some_and(|word| SUPPOSING.has(word))
-        || since_saying.any(|word| UNSAYING.has(word))
-        || last.windows(2).any(is_undone)
-}
-
-/// Not a scare quote, a name or a title.
-fn is_quotation(
-    passage: &Passage,
-    pair: &Range<usize>,
-    text: &str,
-    length: usize,
-    beside: &[Mention],
-) -> bool {
-    let sentence = passage.sentence_at(pair.start);
-    let lead = passage.before(sentence.start..pair.start);
-    let is_said = lead.trim_end().ends_with(':')
-        || words::of(lead).rev().take(5).any(|word| SAYING.has(word))
-        || words::of(passage.after(pair.end..sentence.end))
-            .next()
-            .is_some_and(|word| SAYING.has(word));
-    // In a list of references, what follows the authors' names is the work's title.
-    let follows_author = passage.block.is_reference
-        && words::of(lead).next().is_some()
-        && !passage
-            .mentions
-            .iter()
-            .take(MAX_SOURCES)
-            .any(|one| !one.is_mark && one.range.end <= pair.start);
-    if !text.contains(char::is_alphanumeric) || !is_said && (follows_author || is_title(text)) {
-        return false;
-    }
-    let last = words::of(lead)
-        .next_back()
-        .filter(|word| lead.trim_end().ends_with(word))
-        .unwrap_or_default();
-    let is_name = DETERMINERS.has(last);
-    let has_figure = text.contains(char::is_numeric);
-    let is_cited = beside.iter().any(|one| one.is_mark || matches!(one.names, Named::Url(_)));
-    match length {
-        LONG.. => true,
-        _ if last.eq_ignore_ascii_case("so-called") => false,
-        ..=1 if is_name && !has_figure => false,
-        ..=1 => is_said && (last.is_empty() || SAYING.has(last)) || !beside.is_empty(),
-        _ => is_said || has_figure || is_cited || !is_name && !beside.is_empty(),
-    }
-}
-
-fn is_title(text: &str) -> bool {
-    let long = || {
-        words::of(text)
-            .filter(|word| word.chars().count() > 3 && !matches!(*word, "with" | "from" | "into"))
-    };
-    long().nth(1).is_some()
-        && long().all(|word| word.starts_with(char::is_uppercase))
-        && long().any(|word| word.contains(char::is_lowercase))
 }
 
 /// Whether nothing but a credit stands in `outline`: "(see ", " — Smith et al., ".
@@ -238,54 +185,4 @@ fn in_sentence(passage: &Passage, pair: &Range<usize>, is_taken: &[bool]) -> Ran
         .or_else(|| earlier(&before, &|_| true))
         .or_else(by_pronoun)
         .unwrap_or_default()
-}
-
-/// The sources of a passage that is nothing but a credit, and whether it says that it is one.
-pub(super) fn attribution<'a>(passage: &'a Passage<'a>) -> (Vec<&'a Mention>, bool) {
-    let outline = passage.outline.trim();
-    let is_explicit = outline.starts_with(['—', '–', '―', '-', '('])
-        || words::of(outline)
-            .next()
-            .is_some_and(|word| CREDITS.has(word) && outline.starts_with(word));
-    let is_credit = match is_explicit {
-        true => words::of(outline)
-            .filter(|word| !FILLERS.has(word) && word.starts_with(char::is_lowercase))
-            .nth(3)
-            .is_none(),
-        false => is_credit(outline),
-    };
-    let block = passage.block;
-    if !is_credit
-        || outline.ends_with(':')
-        || block.is_heading
-        || block.is_quoted
-        || block.defines.is_some()
-    {
-        return (Vec::new(), false);
-    }
-    let mentions: Vec<_> = passage.mentions.iter().take(MAX_SOURCES).collect();
-    let is_explicit = is_explicit && !mentions.is_empty();
-    (mentions, is_explicit)
-}
-
-/// The sources that a passage gives for the quotations below it.
-pub(super) fn introduction<'a>(passage: &'a Passage<'a>) -> Vec<&'a Mention> {
-    let end = passage.outline.trim_end().len();
-    let sentence = passage.sentence_at(end.saturating_sub(1));
-    let lead = passage.before(sentence.start..end);
-    let has_colon = ends_with_colon(lead);
-    let places = match passage.mentions_in(sentence) {
-        own if own.is_empty() && has_colon && SAYING.any_in(lead) => passage.mentions_in(0..end),
-        own => own,
-    };
-    let introduces = has_colon
-        || !has_quotation(lead)
-            && (words::of(lead).next_back().is_some_and(|word| {
-                SAYING.has(word) && lead.trim_end_matches([',', '.']).ends_with(word)
-            }) || lead.starts_with("According to"))
-        || passage.block.is_heading && words::of(lead).all(|word| FILLERS.has(word));
-    if !introduces || unsays(lead) || passage.block.defines.is_some() {
-        return Vec::new();
-    }
-    passage.mentions[group_before(passage, places)].iter().collect()
 }

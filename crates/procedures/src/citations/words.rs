@@ -24,7 +24,7 @@ pub(super) const SAYING: Words = Words(
      explained describe describes described conclude concludes concluded warn warns warned \
      observe observes observed adds puts call calls defines specifies \
      recommend recommends promise promises admit admits find finds found continues quote quoting \
-     according",
+     suggests proposes according",
 );
 
 /// These may stand between a quotation and its source.
@@ -40,11 +40,24 @@ pub(super) const CREDITS: Words = Words("source sources src from ref reference c
 pub(super) const DETERMINERS: Words =
     Words("a an the this that these those our my your its their his her some any no");
 
-/// A sentence with one of these does not say that the source has the words.
+/// Words that follow one of these in its clause are not said to be the source's.
 pub(super) const UNSAYING: Words = Words(
-    "removed remove deleted delete dropped replaced replace renamed rename reword suggest \
-     suggested suggestion propose proposed draft formerly previously nowhere",
+    "removed remove deleted delete dropped replaced replace suggest suggested suggestion propose \
+     proposed draft formerly nowhere searched search grepped grep looked asked ask raises raised \
+     throws threw prints printed logs logged returns returned calling",
 );
+
+/// Nor are those that follow one of these and "to".
+pub(super) const CHANGING: Words = Words("change changed rename renamed reword set update updated");
+
+/// Each of these starts a new clause.
+pub(super) const LINKING: Words = Words("that because since but as while whereas and so");
+
+/// A column under one of these holds quotations, with or without quote marks.
+pub(super) const QUOTING: Words = Words("quote quotes quotation quotations excerpt excerpts");
+
+/// With `.js`, these are products.
+pub(super) const PRODUCTS: Words = Words("node next nuxt vue react express three chart d3");
 
 /// One of these just before a word of saying undoes it: "does not say", "should read".
 pub(super) const UNDOING: Words =

@@ -1,4 +1,4 @@
-//! Whether a page is only a shell, which its scripts would fill with text.
+//! Whether a page is only a shell, which its scripts or a login would fill with text.
 
 use super::elements::{StartTag, attribute};
 
@@ -13,6 +13,8 @@ const FRAME: [&str; 7] = ["title", "nav", "header", "footer", "aside", "a", "but
 #[derive(Default)]
 pub(super) struct Signs {
     has_script: bool,
+    /// It asks for a password, or for JavaScript to be enabled.
+    is_wall: bool,
     words: usize,
     /// It speaks of JavaScript or of loading, has an empty place to fill, or is mostly script.
     has_other_sign: bool,
@@ -23,6 +25,8 @@ pub(super) struct Signs {
 impl Signs {
     pub(super) fn start(&mut self, name: &str, tag: &StartTag) {
         self.has_script |= name == "script";
+        self.is_wall |=
+            name == "input" && attribute(tag, "type").is_some_and(|kind| kind == "password");
         let is_container =
             name.contains('-') || name == "main" || name == "div" && attribute(tag, "id").is_some();
         self.container = is_container.then(|| name.into());
@@ -42,6 +46,7 @@ impl Signs {
             self.has_other_sign |= text.len() > LONG_SCRIPT;
         } else if !is_hidden || is_open("noscript") {
             let lower = text.trim().to_lowercase();
+            self.is_wall |= !is_hidden && lower.contains("enable javascript");
             self.has_other_sign |= lower.contains("javascript") || lower.starts_with("loading");
         }
         if !is_hidden && !FRAME.iter().any(|name| is_open(name)) {
@@ -53,5 +58,6 @@ impl Signs {
 
     pub(super) fn needs_scripts(&self) -> bool {
         self.has_script && (self.words < NEXT_TO_NONE || self.words < FEW && self.has_other_sign)
+            || self.is_wall && self.words < FEW
     }
 }

@@ -126,5 +126,11 @@ fn a_shell_needs_its_scripts_and_an_article_does_not() {
         assert!(!html(shell).needs_scripts, "{shell}");
         assert!(!html(&format!("{shell}{script}{article}")).needs_scripts, "{shell}");
     }
+    for wall in ["<form>Sign in <input type=password></form>", "<p>Enable JavaScript and cookies"] {
+        assert!(
+            html(wall).needs_scripts && !html(&format!("{wall}{article}")).needs_scripts,
+            "{wall}"
+        );
+    }
     assert!(!html(&format!("<p>A short page that says little.{script}")).needs_scripts);
 }

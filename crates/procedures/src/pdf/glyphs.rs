@@ -155,11 +155,11 @@ fn characters(glyph: &font::Glyph) -> (String, bool) {
 /// The fonts that name no characters are mostly TeX's, whose codes are ASCII with ligatures below it.
 fn guess(code: u32) -> String {
     match code {
-        11 | 27 => "ff".into(),
-        12 | 28 => "fi".into(),
-        13 | 29 => "fl".into(),
-        14 | 30 => "ffi".into(),
-        15 | 31 => "ffl".into(),
+        11 | 27 => "ﬀ".into(),
+        12 | 28 => "ﬁ".into(),
+        13 | 29 => "ﬂ".into(),
+        14 | 30 => "ﬃ".into(),
+        15 | 31 => "ﬄ".into(),
         92 => "\"".into(),
         123 | 124 => "–".into(),
         32..127 => char::from(code as u8).into(),

@@ -1,6 +1,7 @@
 //! The text of a PDF, as its reader hands it over.
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::script::{is_apostrophe, is_quote_mark, on_the_line};
 
@@ -27,7 +28,7 @@ pub struct Page {
 pub struct Paragraph {
     /// From 1.
     pub page: u64,
-    /// Its lines, with an LF between them.
+    /// Its lines, with an LF between them. A ligature is in it only where its font did not name it.
     pub text: String,
     /// If it breaks off in a sentence, the places of the paragraphs that may go on with that, past a
     /// footnote, a figure or the page's end.
@@ -68,14 +69,43 @@ impl Paged {
     }
 }
 
+fn is_ligature(c: char) -> bool {
+    matches!(c, 'ﬀ'..='ﬄ')
+}
+
 impl Pdf {
-    /// Every paragraph in order, and then each that breaks off once more, with its sequel.
+    /// Whether `number` is printed on `page`: at an end of a line of its first or last paragraphs.
+    pub fn prints(&self, page: u64, number: u64) -> bool {
+        const PARAGRAPHS: usize = 3;
+        let start = self.paragraphs.partition_point(|one| one.page < page);
+        let own = &self.paragraphs[start..self.paragraphs.partition_point(|one| one.page <= page)];
+        let margins = own.iter().take(PARAGRAPHS).chain(own.iter().rev().take(PARAGRAPHS));
+        margins
+            .filter(|one| one.text.lines().nth(2).is_none())
+            .flat_map(|one| one.text.lines())
+            .any(|line| {
+                let mut words =
+                    line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+                [words.next(), words.next_back()].contains(&Some(&number.to_string()))
+            })
+    }
+
+    /// Every paragraph in order, and then some once more: with the sequel of one that breaks off, and
+    /// with the gap that copying leaves for a ligature with no name.
     pub fn for_quoting(&self) -> Paged {
         let mut paged = Paged::default();
         self.paragraphs.iter().for_each(|paragraph| paged.push("\n\n", paragraph));
         for (place, paragraph) in self.paragraphs.iter().enumerate() {
             // "Do not:" bears on the copy too.
             let lead = self.paragraphs[..place].last().filter(|lead| lead.text.ends_with(':'));
+            if paragraph.text.contains(is_ligature) {
+                let copied = Paragraph {
+                    page: paragraph.page,
+                    text: paragraph.text.replace(is_ligature, " "),
+                    sequels: Vec::new(),
+                };
+                lead.into_iter().chain([&copied]).for_each(|part| paged.push("\n\n", part));
+            }
             for sequel in paragraph.sequels.iter().filter_map(|&place| self.paragraphs.get(place)) {
                 lead.into_iter().chain([paragraph]).for_each(|part| paged.push("\n\n", part));
                 paged.push("\n", sequel);
@@ -111,7 +141,11 @@ impl Pdf {
                 moved = tail.len();
             }
         }
-        (pages, [set, typed])
+        let letters = |c| if is_ligature(c) { Vec::from_iter(c.nfkc()) } else { vec![c] };
+        let spelled = |text: String| {
+            if text.contains(is_ligature) { text.chars().flat_map(letters).collect() } else { text }
+        };
+        (pages, [set, typed].map(spelled))
     }
 
     /// Why words that were not found may be in it all the same: on that `page`, or anywhere.

@@ -1,6 +1,7 @@
 //! The markup that version 2 added: tags, strikes, names and raised marks (spec Q26, Q27 and Q29).
 
 use super::rules::Medium;
+use super::vocabulary::is_negation;
 use crate::script::{is_superscript, is_word};
 
 /// Markdown writes these tags where it has no mark of its own.
@@ -42,6 +43,10 @@ pub(super) fn read(
         '~' => Some(tildes(before, rest)),
         '_' => name(before, rest, medium).map(|length| (Inline::Text, length)),
         '[' if is_source => bracketed_mark(before, rest).map(|length| (Inline::Nothing, length)),
+        '[' if before.is_empty() => quoters_opening(rest).map(|length| (Inline::Nothing, length)),
+        '\\' if medium == Medium::Json => {
+            escape(rest).map(|(c, length)| (Inline::Character(c), length))
+        }
         '[' => {
             let remark = REMARKS.iter().find(|remark| rest.starts_with(**remark))?;
             Some((Inline::Nothing, remark.len()))
@@ -55,18 +60,46 @@ pub(super) fn read(
     }
 }
 
+/// The length of the "[It]" or "[The cache]" with which a quoter fits a quotation to a sentence.
+fn quoters_opening(text: &str) -> Option<usize> {
+    let (inside, rest) = text[1..].split_once(']')?;
+    let is_plain =
+        |word: &str| word.chars().all(char::is_alphabetic) && !is_negation(&word.to_lowercase());
+    let is_short = inside.split(' ').nth(3).is_none();
+    (is_short
+        && inside.split(' ').all(is_plain)
+        && rest.strip_prefix(' ')?.starts_with(char::is_lowercase))
+    .then_some(inside.len() + 2)
+}
+
+/// The character that JSON's escape stands for, and the escape's length.
+fn escape(text: &str) -> Option<(char, usize)> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    match text[1..].chars().next()? {
+        'n' | 'r' | 't' => Some((' ', 2)),
+        c @ ('"' | '/' | '\\') => Some((c, 2)),
+        _ => {
+            let c = char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()?.ok()?;
+            Some((c, 6 * c.len_utf16()))
+        }
+    }
+}
+
 fn is_in_raised_run(c: char) -> bool {
     is_superscript(c) || matches!(c, ',' | '–')
 }
 
-/// Raised digits after a word or its punctuation are a footnote's mark. After a number, a unit or a
+/// Raised digits that open a paragraph, or follow a word or its punctuation, are a footnote's mark. After a number, a unit or a
 /// letter of a formula they are a power.
 fn is_footnote(before: &str, mark: &str) -> bool {
     const SHORTEST_WORD: usize = 4;
     let word = before.trim_end_matches(['.', ',', ';', ':', '?', '!', '"', '”', '’']);
     let letters = word.chars().rev().take(SHORTEST_WORD).take_while(|c| c.is_alphabetic()).count();
     !mark.starts_with(['⁻', '⁺', '-', '+'])
-        && (letters == SHORTEST_WORD || word.len() < before.len() && !word.ends_with(' '))
+        && (before.is_empty()
+            || before.ends_with("\n\n")
+            || letters == SHORTEST_WORD
+            || word.len() < before.len() && !word.ends_with(' '))
 }
 
 /// The length of a page's raised `[12]`, or of an encyclopedia's `[a]` or `[citation needed]`.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::folded::{Folded, WRAP, spelling};
-use super::negation::{is_denial, is_negation};
+use super::vocabulary::{is_denial, is_negation};
 use crate::script::is_word;
 
 /// A negation reaches over these, as in "no longer supported" and "not to be used".

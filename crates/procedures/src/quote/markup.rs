@@ -78,7 +78,7 @@ impl<'a> Markup<'a> {
     pub(super) fn read(&self, at: usize, c: char) -> Option<char> {
         match c {
             _ if self.covers(at) => None,
-            '&' | '<' => Some(*self.entities.get(&at).unwrap_or(&c)),
+            '&' | '<' | '\\' => Some(*self.entities.get(&at).unwrap_or(&c)),
             _ => Some(c),
         }
     }

@@ -3,25 +3,10 @@
 //! This goes by lists of words, so it cannot see every way to twist a sentence. That is why what a
 //! gap leaves out is always shown.
 
-use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::folded::{Folded, spelling};
-
-/// With any word that ends in `n't` or starts with `n'`. Decomposed, as folded text is.
-const NEGATIONS: &str = "not no never none nor neither nothing nobody nowhere cannot without \
-    hardly scarcely barely rarely seldom unable nicht nie niemals kein keine keinen keinem keiner \
-    ohne ne pas jamais sans non nunca sin na\u{303}o niet geen inte ikke не нет ни без \
-    不 没 沒 未 无 無 非";
-
-/// Words that say that what follows them did not happen, or must not (spec Q28).
-const DENIALS: &str = "fail fails failed failing failure refuse refuses refused refusing refusal \
-    decline declines declined declining neglect neglects neglected neglecting forget forgets forgot \
-    forgotten omit omits omitted cease ceases ceased unwilling reluctant unlikely impossible \
-    inability incapable forbid forbids forbade forbidden prohibit prohibits prohibited prevent \
-    prevents prevented refrain refrains refrained deny denies denied lack lacks lacked avoid avoids \
-    avoided false falsely untrue wrongly instead rather except unless";
+use super::vocabulary::{is_denial, is_negation};
 
 /// Japanese negates with an ending, which is several of its one-character words.
 const NEGATIVE_ENDINGS: [&str; 3] = ["ない", "なかっ", "ません"];
@@ -81,17 +66,6 @@ impl Negations {
         (loses(&self.in_sentences) || loses(&self.in_asides))
             && self.sentence_starts.binary_search(&gap.end).is_err()
     }
-}
-
-/// `word` is in lower case.
-pub(super) fn is_negation(word: &str) -> bool {
-    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| NEGATIONS.split(' ').collect());
-    LISTED.contains(word) || word.ends_with("n't") || word.starts_with("n'")
-}
-
-pub(super) fn is_denial(word: &str) -> bool {
-    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| DENIALS.split(' ').collect());
-    LISTED.contains(word)
 }
 
 /// A sentence starts a paragraph, or follows `;` and a space, or a CJK full stop, or `.`, `!` or

@@ -6,6 +6,7 @@ use crate::definitions::Version;
 pub enum Medium {
     Text,
     Markdown,
+    Json,
     /// What a reader sees of it.
     Html,
     Pdf,
@@ -18,7 +19,7 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// Whether the rules that version 2 added hold (spec Q24 to Q31).
+    /// Whether the rules that version 2 added hold (spec Q24 to Q30).
     pub(super) fn since_2(self) -> bool {
         self.version >= Version::Two
     }

@@ -39,9 +39,17 @@ fn true_quotations_that_version_1_refused_verify() {
             ("as was shown¹² before,³ it holds", "as was shown before, it holds"),
             ("as was shown<sup>1</sup> in <b>bold</b><br>type", "as was shown in bold type"),
             ("founded early.[citation needed] It grew", "founded early. It grew"),
+            ("²Data slots are kept", "Data slots are kept"),
+            ("The cache is never shared", "[It] is never shared"),
             ("they was there", "they was [sic] there"),
         ],
     );
+}
+
+#[test]
+fn the_escapes_of_json_are_read() {
+    let source = r#"{"a": "caf\u00e9 \"x\"\nand \ud83d\ude00 C:\\new"}"#;
+    assert_versions([false, true], Medium::Json, &[(source, r#"café "x" and 😀 C:\new"#)]);
 }
 
 #[test]
@@ -96,6 +104,8 @@ fn the_new_rules_reach_no_further_than_they_must() {
             ("they re-sign the fi-\nle", "they resign the file"),
             ("it is de-\nleted", "it is de leted"),
             ("it is de-\nleted", "leted"),
+            ("we say it is shared", "[not] shared"),
+            ("the price halved then", "the price [doubled] then"),
             ("pages 3-\n5", "pages 35"),
             ("about 10<sup>2</sup> or 10₂", "about 102"),
             ("about 10₂ or so", "about 102"),

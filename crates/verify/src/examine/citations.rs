@@ -57,6 +57,12 @@ impl Examiner<'_> {
                 (Exit::Unchecked, ..) => {
                     Verdict::remeasured(Status::UnsupportedClaim, unconfirmed(&now))
                 }
+                (Exit::Confirmed, ..) if self.ask.strict && !signed.notes.is_empty() => {
+                    Verdict::remeasured(
+                        Status::UnsupportedClaim,
+                        "some quoted words were not checked",
+                    )
+                }
                 (_, false, _) => Verdict::remeasured(Status::StillHolds, changed_since),
                 (_, _, 0) => Verdict::remeasured(Status::Verified, ""),
                 _ => Verdict::remeasured(Status::Attested, "its pages were not fetched again"),
