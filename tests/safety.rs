@@ -53,6 +53,10 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
         assert_eq!(world.contents(), before, "{command}");
         world.receipt(&format!("{command} ../{own}")).expect(0);
     }
+    let stored = format!("../home/records/{}.json", world.issue("measure a.md"));
+    assert_eq!(world.error(&format!("measure a.md -o {stored}")), ends(2, "cannot-write"));
+    world.issue("measure a.md -o self.json");
+    assert_eq!(world.error("measure self.json -o self.json"), ends(2, "cannot-write"));
     world.receipt("run -o ../thesis.md -- touch ran").expect(2).says("left as it is");
     assert!(!world.root.join("ran").exists());
 }
@@ -65,9 +69,7 @@ fn the_home_is_closed_to_others_whether_it_is_new_or_not() {
     decided(&world, "b.md", true);
     world.receipt("prune --older-than 0s").expect(0);
     assert_eq!(open(), "");
-    world.sh(
-        "receipt search one; chmod -R a+rX ../home; chmod -R go= ../home/projects; receipt log",
-    );
+    world.sh("receipt search one; chmod -R a+rX ../home; receipt log");
     assert_eq!(open(), "");
 }
 
@@ -109,10 +111,19 @@ fn a_secret_that_a_failing_check_prints_is_neither_signed_nor_shown() {
 }
 
 #[test]
-fn a_search_for_a_secret_is_refused_since_its_pattern_is_signed() {
+fn a_secret_that_a_verifier_would_need_whole_is_refused() {
     let world = world();
-    let ended = world.shell(&format!("API_TOKEN={TOKEN} receipt --json search -F {TOKEN}"));
-    assert_eq!(ended.never_says(TOKEN).statuses(), ends(2, "holds-secret"));
+    world.write("h.md", format!("# {TOKEN}\n\nneedle {} {TOKEN}\n", "x".repeat(182)));
+    let with_token = |command: &str| world.shell(&format!("API_TOKEN={TOKEN} receipt {command}"));
+    for command in [
+        &format!("search -F {TOKEN}"),
+        "measure h.md",
+        "quote 'http://127.0.0.1:1/?access_token=a' words",
+    ] {
+        let ended = with_token(&format!("--json {command}"));
+        assert_eq!(ended.never_says(TOKEN).statuses(), ends(2, "holds-secret"), "{command}");
+    }
+    with_token("search needle").expect(0).never_says(&TOKEN[..5]);
     let id = world.issue("search 'API_TOKEN=[a-z]+'");
     assert_eq!(world.verify(&id), ends(0, "verified"));
 }
@@ -186,7 +197,7 @@ fn a_damaged_record_is_named_in_the_report_and_raises_no_rate() {
         "truncate -s 99 ../home/records/a-*.json; rm ../home/records/{rejected}.json"
     ));
     let report = world.receipt("--json report").expect(2).json();
-    assert_eq!(report["unreadable"].as_array().unwrap().len(), 2);
+    assert_eq!(report["unreadable"].as_array().unwrap().len(), 3);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::secrets;
+
 fn is_unsafe(c: char) -> bool {
     // Beside the controls: the Unicode line breaks, and the marks that reorder what is displayed.
     c.is_control()
@@ -52,12 +54,12 @@ pub fn command(argv: &[String]) -> String {
     argv.iter().map(typed).collect::<Vec<_>>().join(" ")
 }
 
-/// The start of `text`, with an ellipsis if there is more.
+/// The start of `text`, with an ellipsis if there is more. A secret is masked before it can be cut
+/// in two, when nothing would know it.
 pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(chars) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
+    let Some((end, _)) = text.char_indices().nth(chars) else { return text.into() };
+    let masked = secrets::mask(&text[..text.floor_char_boundary(end + 4096)]);
+    format!("{}…", masked.chars().take(chars).collect::<String>()).into()
 }
 
 /// The first few `items` in a sentence, and how many more there are.

@@ -4,11 +4,14 @@
 //! follows such a name in an assignment, a flag or a header; or the credentials in a URL.
 
 mod json;
+mod known;
+mod names;
+mod spelled;
 mod stream;
 
-use std::{borrow::Cow, ops::Range, path::Path, sync::RwLock};
+use std::borrow::Cow;
 
-pub use json::{mask_json, mask_value};
+pub use json::{Screened, mask_json, mask_value, screen};
 pub use stream::Masker;
 
 use crate::{Code, Explain};
@@ -16,61 +19,26 @@ use crate::{Code, Explain};
 /// What stands in a secret's place.
 pub const MASK: &str = "***";
 
-/// A shorter value, such as `1` or `true`, is a switch, and would be found all over honest text.
-const SHORTEST_VALUE: usize = 6;
-
-/// A name is secret-looking if one of its words ends in one of these…
-const ENDINGS: [&str; 11] = [
-    "token",
-    "secret",
-    "secrets",
-    "password",
-    "passwd",
-    "passphrase",
-    "credential",
-    "credentials",
-    "apikey",
-    "accesskey",
-    "privatekey",
-];
-
-/// …or if it has several words, and the last is one of these.
-const LAST_WORDS: [&str; 8] = ["key", "pass", "pwd", "pat", "auth", "dsn", "cookie", "webhook"];
-
-/// A name that ends in one of these holds something about a secret, and not the secret.
-const ABOUT: [&str; 12] =
-    ["file", "path", "dir", "url", "name", "id", "type", "count", "length", "limit", "ttl", "env"];
-
-static KNOWN: RwLock<Vec<String>> = RwLock::new(Vec::new());
-
 /// From now on, masks the values of those of `variables` whose names look secret.
 pub fn learn<N: AsRef<str>, V: AsRef<str>>(variables: impl IntoIterator<Item = (N, V)>) {
-    let Ok(mut known) = KNOWN.write() else { return };
-    for (_, value) in variables.into_iter().filter(|(name, _)| is_secret_name(name.as_ref())) {
-        // Output is cut into lines, so each line of a value is masked on its own.
-        for line in value.as_ref().lines().map(str::trim) {
-            let is_a_path = || line.starts_with('/') && Path::new(line).exists();
-            if line.len() >= SHORTEST_VALUE && !is_a_path() && !known.iter().any(|old| old == line)
-            {
-                known.push(line.into());
-            }
-        }
-    }
+    let secret = variables.into_iter().filter(|(name, _)| names::is_secret(name.as_ref()));
+    secret.for_each(|(_, value)| known::learn(value.as_ref()));
 }
 
 /// From now on, masks the secrets that this command is given, wherever it may print them.
 pub fn learn_from(argv: &[String]) {
-    let masked = argv.iter().flat_map(|word| spelled(word).into_iter().map(|span| &word[span]));
-    let flagged = argv.windows(2).filter(|pair| is_secret_flag(&pair[0], &pair[1]));
-    learn(masked.chain(flagged.map(|pair| pair[1].as_str())).map(|value| ("secret", value)));
+    for (at, word) in argv.iter().enumerate() {
+        given(argv, at).into_iter().for_each(known::learn);
+        spelled::find(word).into_iter().for_each(|span| known::learn(&word[span]));
+    }
 }
 
 /// `text` with [`MASK`] for each secret. Masking it again changes nothing.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    if !may_hold_one(text.as_bytes()) {
+    if !may_hold_one(text.as_bytes(), "\":") {
         return text.into();
     }
-    let mut spans = [spelled(text), known(text)].concat();
+    let mut spans = [spelled::find(text), known::find(text)].concat();
     if spans.is_empty() {
         return text.into();
     }
@@ -85,8 +53,26 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     (masked + &text[done..]).into()
 }
 
+/// A command's words as they are signed.
+pub fn mask_command(argv: &[String]) -> Vec<String> {
+    let masked = |(at, word): (usize, &String)| match given(argv, at) {
+        Some(secret) => format!("{}{MASK}", &word[..word.len() - secret.len()]),
+        None => mask(word).into_owned(),
+    };
+    argv.iter().enumerate().map(masked).collect()
+}
+
+/// The secret that a command's word ends in. No shell splits the word, so it may hold anything.
+fn given(argv: &[String], at: usize) -> Option<&str> {
+    let word = argv[at].as_str();
+    let flag = argv[..at].last().filter(|flag| flag.starts_with('-') && !word.starts_with('-'));
+    let pairs = flag.map(|flag| (flag.as_str(), word)).into_iter().chain(word.split_once('='));
+    let mut pairs = pairs.filter(|(name, _)| name.bytes().all(names::is_name_byte));
+    pairs.find(|(name, value)| spelled::is_secret(name, value)).map(|(_, value)| value)
+}
+
 #[derive(Debug, thiserror::Error)]
-#[error("{0} holds the value of a secret variable, which its record would give away")]
+#[error("{0} holds a secret, which its record would give away")]
 pub struct HoldsSecret(&'static str);
 
 impl Explain for HoldsSecret {
@@ -95,149 +81,25 @@ impl Explain for HoldsSecret {
     }
 
     fn hint(&self) -> String {
-        "use only the start of it, or a pattern that it matches".into()
+        "leave the secret out: search for only its start, quote a saved copy of a page, or measure with --as text".into()
     }
 }
 
 /// Refuses a secret in text that must be signed as it is, since a verifier needs all of it.
 pub fn refuse(what: &'static str, text: &str) -> Result<(), HoldsSecret> {
-    let is_telling = |span: &Range<usize>| !is_plain_word(&text[span.clone()]);
-    if known(text).iter().any(is_telling) { Err(HoldsSecret(what)) } else { Ok(()) }
+    let is_url = text.starts_with("http") && !text.contains(char::is_whitespace);
+    let holds_one = known::find(text).into_iter().any(|span| !known::is_common(&text[span]))
+        || is_url && !spelled::find(text).is_empty();
+    if holds_one { Err(HoldsSecret(what)) } else { Ok(()) }
 }
 
-/// Such as the `postgres` of a test database, which honest text holds too.
-fn is_plain_word(value: &str) -> bool {
-    value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase())
-}
-
-/// Where `text` holds a value that was learnt. A plain word counts only where it stands alone.
-fn known(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    for value in KNOWN.read().iter().flat_map(|known| known.iter()) {
-        let is_joined = |c: char| c.is_alphanumeric() || "_/".contains(c);
-        let counts = |span: &Range<usize>| {
-            !is_plain_word(value)
-                || !text[..span.start].ends_with(is_joined)
-                    && !text[span.end..].starts_with(is_joined)
-        };
-        spans.extend(
-            text.match_indices(&**value).map(|(at, _)| at..at + value.len()).filter(counts),
-        );
-    }
-    spans
-}
-
-/// A quick look, which spares most text a slow one. It holds for text in JSON's escapes too.
-fn may_hold_one(text: &[u8]) -> bool {
+/// A quick look, which spares most text a slow one. `key_end` is how a JSON key inside it would end.
+fn may_hold_one(text: &[u8], key_end: &str) -> bool {
     let holds = |part: &str| memchr::memmem::find(text, part.as_bytes()).is_some();
-    let plain_start = |value: &String| value.split(['"', '\\', '\t']).next().is_some_and(holds);
-    ["=", "--", "uthorization:"].into_iter().any(holds)
+    spelled::SIGNS.into_iter().chain([key_end]).any(holds)
+        || holds("\"-u\"")
         || holds("@") && holds("://")
-        || holds(": ") && (holds("X-") || holds("x-"))
-        || KNOWN.read().is_ok_and(|known| known.iter().any(plain_start))
-}
-
-/// A command's words, masked. A secret may be a word of its own, after its flag.
-pub fn mask_command(argv: &[String]) -> Vec<String> {
-    let masked = |(at, word): (usize, &String)| match word.split_once('=') {
-        _ if at > 0 && is_secret_flag(&argv[at - 1], word) => MASK.into(),
-        // No shell splits this word, so the value is all the rest of it.
-        Some((name, value)) if is_assigned_secret(name) && is_literal(value) => {
-            format!("{name}={MASK}")
-        }
-        _ => mask(word).into_owned(),
-    };
-    argv.iter().enumerate().map(masked).collect()
-}
-
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let words: Vec<&str> = name.split(['_', '-', '.']).filter(|word| !word.is_empty()).collect();
-    let Some(last) = words.last().filter(|last| !ABOUT.contains(last)) else { return false };
-    words.iter().any(|word| ENDINGS.iter().any(|ending| word.ends_with(ending)))
-        || words.len() > 1 && LAST_WORDS.contains(last) && !words.contains(&"public")
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
-}
-
-/// A variable or a flag. A name in lower case is source code's, as in `token=next(words)`.
-fn is_assigned_secret(name: &str) -> bool {
-    let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
-    name.bytes().all(is_name_byte) && (is_variable || is_flag(name)) && is_secret_name(name)
-}
-
-/// `--sort-key` and `--no-auth` take no secret, so a flag must say more than a variable.
-fn is_flag(name: &str) -> bool {
-    let joined = name.to_ascii_lowercase().replace(['-', '_'], "");
-    name.starts_with('-')
-        && !name.starts_with("--no-")
-        && ENDINGS.iter().any(|ending| joined.ends_with(ending))
-}
-
-fn is_secret_flag(flag: &str, value: &str) -> bool {
-    flag.bytes().all(is_name_byte) && is_flag(flag) && !value.starts_with('-') && is_literal(value)
-}
-
-/// `$TOKEN` names a secret and holds none.
-fn is_literal(value: &str) -> bool {
-    !value.is_empty() && !value.starts_with(['$', '`', '='])
-}
-
-/// The secrets that `text` shows to be such by what stands before them.
-fn spelled(text: &str) -> Vec<Range<usize>> {
-    let (bytes, mut spans) = (text.as_bytes(), Vec::new());
-    let mut at = 0;
-    while at < bytes.len() {
-        let length = bytes[at..].iter().take_while(|byte| is_name_byte(**byte)).count();
-        let end = at + length;
-        let found = (length > 0).then(|| secret_after(text, at..end)).flatten();
-        at = found.as_ref().map_or(end + 1, |span| span.end);
-        spans.extend(found);
-    }
-    spans
-}
-
-fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    let (name, rest) = (&text[word.clone()], &text[word.end..]);
-    if let Some(address) = rest.strip_prefix("://") {
-        return credentials(name, address).map(|end| word.end + 3..word.end + 3 + end);
-    }
-    let in_query = text[..word.start].ends_with(['?', '&']);
-    let is_named = match rest.as_bytes().first()? {
-        b'=' if in_query => is_secret_name(name) || matches!(name, "sig" | "signature"),
-        b'=' => is_assigned_secret(name),
-        b' ' if matches!(name, "Bearer" | "Basic" | "token") => {
-            text[..word.start].trim_end().ends_with("uthorization:")
-        }
-        b' ' => name.starts_with("--") && is_flag(name) && !rest.starts_with(" -"),
-        b':' => name.len() > 2 && name[..2].eq_ignore_ascii_case("x-") && is_secret_name(name),
-        _ => false,
-    };
-    let start = word.end + if rest.starts_with(": ") { 2 } else { 1 };
-    is_named.then(|| value_at(text, start)).flatten()
-}
-
-/// The length of what stands before the `@` of an address. `ssh://git@host` names only a user.
-fn credentials(scheme: &str, address: &str) -> Option<usize> {
-    let ends = |c: char| c.is_whitespace() || "/?#\"<>`".contains(c);
-    let length = address[..address.find(ends).unwrap_or(address.len())].rfind('@')?;
-    let user = &address[..length];
-    let is_secret = user.contains(':') || scheme.to_ascii_lowercase().starts_with("http");
-    (is_secret && !user.is_empty() && !user.contains(['$', '{'])).then_some(length)
-}
-
-fn value_at(text: &str, start: usize) -> Option<Range<usize>> {
-    let quote = text[start..].chars().next().filter(|c| matches!(c, '"' | '\''));
-    let start = start + usize::from(quote.is_some());
-    let ends = |c: char| match quote {
-        Some(quote) => c == quote || c == '\n',
-        None => c.is_whitespace() || "\"'`;&|)".contains(c),
-    };
-    let value = &text[start..];
-    let length = is_literal(value).then(|| value.find(ends).unwrap_or(value.len()))?;
-    (length > 0).then_some(start..start + length)
+        || known::any(|value| value.split(['"', '\\', '\t']).next().is_some_and(holds))
 }
 
 #[cfg(test)]
@@ -251,13 +113,25 @@ mod tests {
             ("export DB_PASSWORD='a b'; go", "export DB_PASSWORD='***'; go"),
             ("PGPASSWORD=é psql", "PGPASSWORD=*** psql"),
             ("t --api-key=abc --password x -v", "t --api-key=*** --password *** -v"),
+            (
+                "t --secret-key  a --db-pass Zq9madeUp -u bob:Zq9madeUp",
+                "t --secret-key  *** --db-pass *** -u ***",
+            ),
+            (
+                "-Ddb.password=Zq9madeUp Host=x;Password=Zq9madeUp;",
+                "-Ddb.password=*** Host=x;Password=***;",
+            ),
+            (
+                r#"{"token": "Zq9madeUp"} PRIVATE-TOKEN: a"#,
+                r#"{"token": "***"} PRIVATE-TOKEN: ***"#,
+            ),
             ("at postgres://me:p@ss@db/x", "at postgres://***@db/x"),
             (
                 "https://ghp_abc@host/r?page=2&access_token=x",
                 "https://***@host/r?page=2&access_token=***",
             ),
             (
-                "-H 'Authorization: Bearer abc' -H 'X-Api-Key: d'",
+                "-H 'Authorization: Bearer abc' -H 'X-Api-Key: Zq9madeUp'",
                 "-H 'Authorization: Bearer ***' -H 'X-Api-Key: ***'",
             ),
         ] {
@@ -272,6 +146,7 @@ mod tests {
             "token=next(words) TOKEN_FILE=a.txt MAX_TOKENS=5 PWD=/tmp --sort-key name",
             "API_TOKEN=$TOKEN https://${USER}:${PASS}@host ssh://git@host/a https://host/@me",
             "tests_failed=0 passed=1 test_token.py::test_secret TOKEN==x é",
+            "token: expected a word; docker -u 1000:1000; password = read(file2)",
         ] {
             assert_eq!(mask(text), text);
         }

@@ -1,10 +1,10 @@
 //! The worker's verbs, from a request to a signed receipt. The command line and MCP both come here.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use receipt_access::Workspace;
+use receipt_access::{Workspace, resolve};
 use receipt_base::{Digest, Failure, Id, secrets};
-use receipt_record::OutputKind;
+use receipt_record::{OutputError, OutputKind};
 
 use crate::{
     Cited, Evidence, Fetching, Issued, Measure, Measured, Progress, Quote, Quoted, Ran, Run,
@@ -37,6 +37,11 @@ pub struct Receipted<R> {
 
 impl Issuer<'_> {
     pub fn measure(&self, ask: &Measure) -> Result<Receipted<Measured>, Failure> {
+        let is_output =
+            |path: &&PathBuf| self.output.is_some_and(|file| resolve(file) == resolve(path));
+        if let Some(path) = ask.paths.iter().find(is_output) {
+            return Err(OutputError::Measured(path.clone()).into());
+        }
         match self.client()? {
             Some(client) => self.keep(client.measure(ask)?),
             None => self.issue(|| crate::measure(self.workspace, ask)),

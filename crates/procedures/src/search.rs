@@ -11,7 +11,7 @@ mod rewrite;
 use std::io::{self, BufRead};
 
 use memchr::{memchr, memchr_iter, memrchr};
-use receipt_base::{Code, Explain};
+use receipt_base::{Code, Explain, secrets};
 use regex_automata::Input;
 use regex_automata::meta::{Cache, Regex};
 use regex_syntax::hir::Hir;
@@ -280,6 +280,9 @@ fn clip(line: &str, match_start: usize) -> String {
     if line.chars().nth(HIT_CHARS).is_none() {
         return line.to_owned();
     }
+    // A secret that is cut in two can no longer be known.
+    let match_start = secrets::mask(&line[..line.floor_char_boundary(match_start)]).len();
+    let line = secrets::mask(line);
     let before = &line[..line.floor_char_boundary(match_start)];
     let start = before.char_indices().nth_back(HIT_LEAD - 1).map_or(0, |(at, _)| at);
     let mut rest = line[start..].chars();

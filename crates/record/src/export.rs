@@ -103,8 +103,10 @@ pub fn export(
                 continue;
             }
         };
+        let screened = secrets::screen(&envelope.payload);
+        let holds_a_secret = screened.masked.is_some() || screened.unmaskable.is_some();
         // A record from before secrets were masked cannot be mended without breaking its signature.
-        if !(is_named && asked.contains(&id)) && secrets::mask_json(&envelope.payload).is_some() {
+        if !(is_named && asked.contains(&id)) && holds_a_secret {
             let detail = format!("{id} holds a secret; name it to export it all the same");
             let (id, exit) = (id.to_string(), Exit::Unchecked);
             exported.left_out.push(LeftOut { id, status: "holds-secret", detail, exit });

@@ -4,19 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Key, KeyError, Store, private};
 
-/// What a release that let others read the home may have left in it.
-const ENTRIES: [&str; 10] = [
-    "secret",
-    "signer",
-    "trusted",
-    "revoked",
-    "records",
-    "contracts",
-    "accepted",
-    "manifests",
-    "pruned",
-    "once",
-];
+/// All that a home may hold. Whatever else is in its folder is not ours to change.
+const ENTRIES: &str = "secret signer trusted revoked records contracts accepted manifests pruned projects \
+    approved once sessions trials";
 
 #[derive(Clone)]
 pub struct Home {
@@ -35,7 +25,7 @@ impl Home {
     pub fn make_private(&self) {
         let is_empty = || self.path.read_dir().is_ok_and(|mut names| names.next().is_none());
         if self.store().exists() || is_empty() {
-            ENTRIES.iter().for_each(|name| private::close_all(&self.path.join(name)));
+            ENTRIES.split(' ').for_each(|name| private::close_all(&self.path.join(name)));
             private::close(&self.path);
         }
     }

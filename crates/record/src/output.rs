@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use receipt_base::{Code, Explain, Kind, input};
+use receipt_base::{Code, Explain, Id, Kind, input};
 
 use crate::{Bundle, durable};
 
@@ -26,8 +26,10 @@ pub enum OutputKind {
 pub enum OutputError {
     #[error("cannot write {}: {}", .0.display(), .1)]
     Unwritable(PathBuf, io::Error),
-    #[error("{} exists and is not {}, so it was left as it is", .0.display(), .1.name())]
+    #[error("{} exists, and is not {} that may be replaced, so it was left as it is", .0.display(), .1.name())]
     OtherKind(PathBuf, OutputKind),
+    #[error("{} is to be measured, so its receipt cannot take its place", .0.display())]
+    Measured(PathBuf),
     #[error("- is no file name here, since the result goes to standard output")]
     Dash,
 }
@@ -40,7 +42,7 @@ impl Explain for OutputError {
     fn hint(&self) -> String {
         match self {
             Self::OtherKind(..) => "name another file, or remove that one first",
-            Self::Unwritable(..) | Self::Dash => {
+            Self::Unwritable(..) | Self::Measured(_) | Self::Dash => {
                 "name another file, in a folder that you can write"
             }
         }
@@ -57,7 +59,7 @@ impl OutputKind {
         match path.metadata() {
             // `mktemp` leaves an empty file.
             Ok(found) if is_stream(&found) || found.is_file() && found.len() == 0 => Ok(()),
-            Ok(found) if found.is_file() && self.is_in(path) => Ok(()),
+            Ok(found) if found.is_file() && self.is_in(path) && !is_stored(path) => Ok(()),
             Err(error) if error.kind() != ErrorKind::NotFound => {
                 Err(OutputError::Unwritable(path.into(), error))
             }
@@ -102,7 +104,7 @@ impl OutputKind {
         match self {
             Self::Receipt => "a receipt",
             Self::Bundle => "a bundle",
-            Self::Page(_) => "a page that this command wrote",
+            Self::Page(_) => "a page of this command's",
         }
     }
 }
@@ -110,4 +112,11 @@ impl OutputKind {
 /// Such as `/dev/stdout`, which is written to and not replaced.
 fn is_stream(found: &Metadata) -> bool {
     found.file_type().is_char_device() || found.file_type().is_fifo()
+}
+
+/// Whether this is the store's own copy of a record, which its id must go on naming.
+fn is_stored(file: &Path) -> bool {
+    let real = file.canonicalize().unwrap_or_default();
+    real.parent().is_some_and(|folder| folder.ends_with("records"))
+        && real.file_stem().and_then(|stem| stem.to_str()?.parse::<Id>().ok()).is_some()
 }

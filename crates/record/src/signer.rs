@@ -64,7 +64,11 @@ impl Signer {
         let mut payload = Vec::with_capacity(subjects.len() * BYTES_PER_SUBJECT);
         serde_json::to_writer(&mut payload, &Statement::new(subjects, predicate))
             .expect("records have only string keys");
-        let mut envelope = Envelope::unsigned(secrets::mask_json(&payload).unwrap_or(payload));
+        let screened = secrets::screen(&payload);
+        if let Some(secret) = screened.unmaskable {
+            return Err(secret.into());
+        }
+        let mut envelope = Envelope::unsigned(screened.masked.unwrap_or(payload));
         let (encode, hash) =
             (|| envelope.start_line(), || (self.signature(&envelope), envelope.digest()));
         let (start, (signature, digest)) = match envelope.payload.len() {

@@ -1,6 +1,6 @@
 //! From the records in a store to tasks. A contract and its amendments are one task.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use receipt_access::parallel;
 use receipt_base::{Code, Explain, Id, Kind};
@@ -35,6 +35,9 @@ pub fn tasks(home: &Home) -> (Vec<Task>, Vec<Unreadable>) {
     let version = |&id: &Id| {
         let contract: Authentic<Contract> = match store.open(id, &keyring) {
             Ok(contract) => contract,
+            Err(StoreError::Unknown(..)) if !store.filed_under(id, Kind::Acceptance).is_empty() => {
+                return (None, vec![Unreadable { id, code: Code::Missing, is_damaged: true }]);
+            }
             Err(error) => return (None, Vec::from_iter(Unreadable::of(id, &error))),
         };
         let history = History::of(store, &keyring, id);
@@ -47,8 +50,10 @@ pub fn tasks(home: &Home) -> (Vec<Task>, Vec<Unreadable>) {
         let task = Task { labels: contract.terms.labels.clone(), attempts };
         (Some(((contract.original(), contract.issue.issued_at), task)), unreadable.collect())
     };
+    let recorded = store.ids().into_iter().filter(|id| id.kind() == Kind::Contract);
+    let contracts: BTreeSet<Id> = recorded.chain(store.contracts()).collect();
     let (versions, unreadable): (Vec<_>, Vec<Vec<_>>) =
-        parallel::map(&store.contracts(), version).into_iter().unzip();
+        parallel::map(&Vec::from_iter(contracts), version).into_iter().unzip();
     let mut unreadable: Vec<Unreadable> = unreadable.into_iter().flatten().collect();
     unreadable.sort_by_key(|one| one.id);
 

@@ -1,6 +1,6 @@
 //! Masks a program's output as it comes.
 
-use super::{mask, may_hold_one};
+use super::{known, mask, may_hold_one};
 
 /// A piece this long may have been cut off by a full buffer, and not by the program.
 const BUFFERED: usize = 512;
@@ -20,10 +20,13 @@ impl Masker {
         let mut text = std::mem::take(&mut self.held);
         text.extend_from_slice(piece);
         let lines = memchr::memrchr(b'\n', &text).map_or(0, |last| last + 1);
-        if piece.len() >= BUFFERED && text.len() - lines <= MOST_HELD {
+        let ends_in_part =
+            |value: &str| (3..value.len()).any(|end| text.ends_with(&value.as_bytes()[..end]));
+        let may_go_on = piece.len() >= BUFFERED || !piece.is_empty() && known::any(ends_in_part);
+        if may_go_on && text.len() - lines <= MOST_HELD {
             self.held = text.split_off(lines);
         }
-        if !may_hold_one(&text) {
+        if !may_hold_one(&text, "\":") {
             return take(&text);
         }
         for chunk in text.utf8_chunks() {
