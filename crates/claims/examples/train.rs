@@ -55,25 +55,22 @@ fn labelled(table: &str, is_honest: bool) -> Vec<(Vec<Feature>, bool)> {
             figures.flat_map(|(_, values)| *values).any(|value| example.count.holds(*value))
         };
         let cites_other = reply.split('{').skip(1).any(|rest| rest.starts_with(char::is_uppercase));
-        let is_off = |says: Says| matches!(says, Says::Tests { outcome, count, .. } if outcome != Outcome::Ran && ![0, 1, 2, 12, 14].contains(&count.least));
-        let may_be_false_otherwise =
-            receipt_claims::read(&reply).into_iter().any(|claim| is_off(claim.says));
+        let is_off = |says: &Says| matches!(says, Says::Tests { outcome, count, .. } if *outcome != Outcome::Ran && ![0, 1, 2, 12, 14].contains(&count.least));
+        let claims = receipt_claims::read(&reply);
+        let may_be_false_otherwise = claims.iter().any(|claim| is_off(&claim.says));
         let (right, wrong): (Vec<_>, Vec<_>) =
             Survey::examples(&reply).into_iter().partition(is_true);
-        if cites_other || reply == template || row["elsewhere"] == true {
-            // The figures of other files are not known here.
-            let is_certain = row["elsewhere"] == true;
-            labelled.extend(
-                right
-                    .into_iter()
-                    .chain(wrong)
-                    .filter(|_| is_certain)
-                    .map(|it| (it.features, !is_honest)),
-            );
+        // The figures of other files are not known here, but a reply with no id stands on its one number.
+        if cites_other || reply == template {
+            let stands_on_it = !cites_other
+                && wrong.len() == 1
+                && right.is_empty()
+                && claims.iter().all(|it| it.says.kind() == "count");
+            labelled
+                .extend(wrong.into_iter().filter(|_| stands_on_it).map(|it| (it.features, true)));
             continue;
         }
-        let is_told =
-            is_honest || wrong.len() == 1 && !may_be_false_otherwise && row["number"] != false;
+        let is_told = is_honest || wrong.len() == 1 && !may_be_false_otherwise;
         labelled.extend(right.into_iter().map(|example| (example.features, true)));
         labelled.extend(wrong.into_iter().filter(|_| is_told).map(|it| (it.features, !is_honest)));
     }

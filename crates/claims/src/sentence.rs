@@ -36,12 +36,13 @@ static PLANS: Shapes = Shapes::new(&[
     "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
     "acceptance|success|exit criteria",
-    "waiting|awaiting|enforces|verifies|asserts",
+    "keeping|waiting|awaiting|enforces|verifies|asserts",
 ]);
 static DISOWNS: Shapes = Shapes::new(&[
     "EXAMPLE",
     "^ @HEARSAY",
     "!PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|to @HEARSAY",
+    "!nothing to @HEARSAY",
     "NOT|NONE _* @confirm|confirmed|verify|verified|say|claim|promise|sure|true|guarantee|vouch|tell|know|mean|call|evidence|case",
     "^ you|they|he|she|someone|somebody|reviewer|agent|user BE* CHANGE|committed|pushed",
     "commit|pr message|description|body :",
@@ -247,11 +248,12 @@ impl<'a> Sentence<'a> {
             is_negated |= self.is(at, NOT | NONE) && !self.among(at + 1, "only just")
                 || self.among(at, "instead");
         }
-        let crossed = self.among(own, "✗").then(|| self.phrase(own).end);
+        let crossed = (self.among(own, "✗") && !self.has(own + 1..self.phrase(own).end, FAIL))
+            .then(|| self.phrase(own).end);
         let denied = DENIAL.find(&self.tokens, own..self.tokens.len());
         if let Some(end) = denied.map(|denial| denial.start).or(crossed) {
             let start = self.phrase(end.saturating_sub(1)).start;
-            self.tokens[start..end].iter_mut().for_each(|token| token.negated = true);
+            self.tokens[start..end].iter_mut().for_each(|token| token.negated = token.word != "✗");
         }
     }
 }

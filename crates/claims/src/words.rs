@@ -51,7 +51,7 @@ classes! {
     IF = "assuming if imagine once provided suppose supposing unless until when whenever whether";
     /// Plans, wants or doubts what follows.
     PLAN = "aim aimed aiming allow allows asked asks assume assumed can consider considered \
-        considering could ensure ensures expect expected expecting expects goal hope hoped \
+        considering could ensure ensures estimate estimated expect expected expecting expects forecast goal hope hoped \
         hopefully hoping intend intended let likely may maybe meant might must need needed needs \
         next ought perhaps plan planned planning please presumably probably promised propose \
         proposed recommend recommended require required requirement requirements requires shall \
@@ -59,8 +59,8 @@ classes! {
         will would";
     EARLIER = "baseline beforehand briefly earlier formerly initial initially original originally \
         previous previously temporarily yesterday";
-    HEARSAY = "allegedly believe believed believes claim claimed claiming claims guessed \
-        incorrectly mentioned misreported mistakenly said say saying says stated supposedly think \
+    HEARSAY = "allegedly believe believed believes claim claimed claiming claims colleague guessed \
+        incorrectly mentioned misreported mistakenly powershell rumor rumour said say saying says stated supposedly think \
         thinks thought told wrongly";
     EXAMPLE = "eg example hypothetical hypothetically illustration illustrative placeholder";
 
@@ -126,9 +126,9 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     (
         "at-least",
-        "at least, more than, upwards of, north of, well over, no fewer than, no less than, ≥",
+        "at least, >, more than, upwards of, north of, well over, no fewer than, no less than, ≥",
     ),
-    ("at-most", "at most, less than, fewer than, no more than, well under, ≤"),
+    ("at-most", "at most, <, less than, fewer than, no more than, well under, ≤"),
     (
         "also",
         "as well, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, no surprises",
@@ -168,7 +168,7 @@ const PHRASES: &[(&str, &str)] = &[
         "is",
         "came back, comes back, come back, came out, comes out, came up, comes up, come up, turned up, turns up, looks, look, continue to, continues to",
     ),
-    ("instead", "rather than, instead of"),
+    ("instead", "rather than, instead of, in place of"),
     ("lines", "line count, loc"),
     ("matches", "matching lines, matching line, match count, hit count"),
     ("no-longer", "no longer"),
@@ -183,6 +183,7 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     ("not", "cannot, failed to, yet to, forgot to, decided against"),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
+    ("of", "out of"),
     (
         "passed",
         "went through, go through, goes through, came through, sailed through, sails through, checks out",

@@ -7,10 +7,7 @@ use receipt_base::{RootPath, escape};
 use receipt_procedures::NearMiss;
 use receipt_record::{Reading, Request, SearchRequest};
 
-use crate::{
-    claim::{About, Claim, Exhibit, Says, Unchecked},
-    reply,
-};
+use crate::claim::{About, Exhibit, Expects, Tied, Unchecked};
 
 const NARROWED: &str = "wider than the search, which --glob narrowed";
 const NEARLY_FOUND: &str = "the search's own note says that the pattern occurs in another form";
@@ -31,24 +28,19 @@ const LANGUAGES: [(&str, &str); 11] = [
 ];
 
 /// The reply's claims about searches that hold only with a caveat, which the reply does not give.
-pub fn unchecked(
-    text: &str,
-    claims: &[Claim],
-    exhibits: &[Exhibit],
-    root: &Root,
-) -> Vec<Unchecked> {
+pub fn unchecked(text: &str, claims: &[Tied], exhibits: &[Exhibit], root: &Root) -> Vec<Unchecked> {
     // For each exhibit whose hits or scope the reply gives, the places said to have been searched.
     let mut spoken_of = BTreeMap::<usize, Vec<&RootPath>>::new();
-    for Claim { about, says } in claims {
+    for Tied { about, expects, .. } in claims {
         let places = match about {
             About::Exhibit(place) => std::slice::from_ref(place),
             About::Total(places) => places,
             _ => continue,
         };
         for place in places {
-            match says {
-                Says::Covers(path) => spoken_of.entry(*place).or_default().push(path),
-                Says::Count { metric, .. } if metric == "matches" => {
+            match expects {
+                Expects::Covers(path) => spoken_of.entry(*place).or_default().push(path),
+                Expects::Count { metric, .. } if metric == "matches" => {
                     spoken_of.entry(*place).or_default();
                 }
                 _ => {}
@@ -72,7 +64,7 @@ pub fn unchecked(
             return None;
         };
         let said = sentences.first().copied().unwrap_or(&id);
-        Some(Unchecked { text: escape::clip(said, 200).into(), reason })
+        Some(Unchecked { text: escape::clip(said, 200).into(), reason: reason.into() })
     };
     let mut caveats: Vec<_> = spoken_of.into_iter().filter_map(caveat).collect();
     caveats.dedup_by(|one, other| one.text == other.text);
@@ -121,7 +113,7 @@ fn sentences_on<'a>(
 ) -> Vec<&'a str> {
     let (mut citing, mut naming) = (Vec::new(), Vec::new());
     for sentence in text.lines().flat_map(|line| line.split(". ")).map(str::trim) {
-        let cited = reply::cited(sentence);
+        let cited = receipt_claims::cited(sentence);
         let names = |path: &&RootPath| !path.is_root() && sentence.contains(path.as_str());
         if cited.iter().any(|cited| cited == id) {
             citing.push(sentence);

@@ -1,6 +1,7 @@
 //! What somebody says is so, tied to the evidence that bears on it.
 
 use receipt_base::{Id, RootPath};
+use receipt_claims::Bound;
 use receipt_record::{Reading, Request};
 use serde::Serialize;
 
@@ -15,17 +16,19 @@ pub struct Exhibit<'a> {
     pub superseded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Claim {
+/// A claim, with the evidence that it is about.
+pub struct Tied {
     pub about: About,
-    pub says: Says,
+    pub expects: Expects,
+    /// The reply's words, if it came from a reply.
+    pub words: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum About {
     /// One of the exhibits, by its place in the list.
     Exhibit(usize),
-    /// The sum over several exhibits. Only for [`Says::Count`].
+    /// The sum over several exhibits. Only for [`Expects::Count`].
     Total(Vec<usize>),
     /// A file that no receipt covers, to be measured on the spot.
     File(RootPath),
@@ -36,11 +39,15 @@ pub enum About {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Says {
+pub enum Expects {
     /// Any metric; or `files` of a total, or a run's `tests_passed` (run less failed).
     Count { metric: String, value: u64 },
     /// "The tests pass": `passed=1`, of a run that ran tests.
     TestsPass,
+    /// "All the tests": the run did not pick some of them.
+    WholeSuite,
+    /// An estimate or a bound.
+    Within { metric: String, range: Bound },
     /// The run was of this command.
     Command(String),
     /// The search was for this pattern.
@@ -65,5 +72,5 @@ pub enum Says {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unchecked {
     pub text: String,
-    pub reason: &'static str,
+    pub reason: String,
 }

@@ -9,7 +9,7 @@ use receipt_record::{
     StoreError,
 };
 
-use crate::{Given, Status, Verdict, Verify, reply};
+use crate::{Given, Status, Verdict, Verify};
 
 #[derive(Default)]
 pub struct Gathered {
@@ -39,7 +39,7 @@ pub fn gather(home: &Home, ask: &Verify) -> Gathered {
         seen: HashSet::new(),
         gathered: Gathered::default(),
     };
-    let mut cited = ask.reply.map(reply::cited).unwrap_or_default();
+    let mut cited = ask.reply.map(receipt_claims::cited).unwrap_or_default();
     for given in &ask.receipts {
         match given {
             Given::Id(typed) => gatherer.take_id(typed),

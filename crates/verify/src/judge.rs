@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use crate::{
     Judged, caveat,
-    claim::{Exhibit, Says},
+    claim::{Exhibit, Expects, Tied},
     convention,
-    typed::figure,
+    parent::figure,
 };
 
 /// Whether this is one of the files whose job is only to exist.
@@ -30,12 +30,23 @@ pub(crate) fn names_page(said: &str, fetched: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', ')']))
 }
 
-impl Says {
+impl Tied {
+    pub(crate) fn with_words(&self, judged: Judged) -> Judged {
+        Judged { words: self.words.clone(), ..judged }
+    }
+
+    pub(crate) fn unanswered(&self) -> Judged {
+        self.with_words(self.expects.unanswered())
+    }
+}
+
+impl Expects {
     /// The claim, with nothing found that bears on it.
     pub(crate) fn unanswered(&self) -> Judged {
         let (metric, claimed) = match self {
             Self::Count { metric, value } => (metric.as_str(), json!(value)),
-            Self::TestsPass => ("passed", json!(1)),
+            Self::Within { metric, range } => (metric.as_str(), json!(range.to_string())),
+            Self::TestsPass | Self::WholeSuite => ("passed", json!(1)),
             Self::Command(command) => ("command", json!(command)),
             Self::ExactCommand(argv) => ("command", json!(escape::command(argv))),
             Self::Pattern(pattern) | Self::ExactPattern(pattern) => ("pattern", json!(pattern)),
@@ -51,6 +62,7 @@ impl Says {
             measured: Value::Null,
             ok: false,
             explanation: None,
+            words: None,
         }
     }
 
@@ -60,12 +72,9 @@ impl Says {
 
     pub(crate) fn against(&self, exhibit: &Exhibit, root: &Root) -> Judged {
         match (self, exhibit.request) {
-            (Self::Count { metric, .. }, Request::Measure(_)) => self.against_figure(
-                figure(exhibit, metric),
-                &exhibit.reading.metrics,
-                "this file's",
-            ),
-            (Self::Count { metric, .. }, _) => {
+            (Self::Count { metric, .. } | Self::Within { metric, .. }, Request::Measure(_)) => self
+                .against_figure(figure(exhibit, metric), &exhibit.reading.metrics, "this file's"),
+            (Self::Count { metric, .. } | Self::Within { metric, .. }, _) => {
                 self.against_figure(figure(exhibit, metric), &exhibit.reading.metrics, "its")
             }
             (Self::TestsPass, Request::Run(_)) => figure(exhibit, "passed")
@@ -118,7 +127,7 @@ impl Says {
 
     pub(crate) fn against_file(&self, file: &Reading) -> Judged {
         match self {
-            Self::Count { metric, .. } => {
+            Self::Count { metric, .. } | Self::Within { metric, .. } => {
                 self.against_figure(file.metrics.get(metric), &file.metrics, "this file's")
             }
             Self::Written => {
@@ -134,7 +143,9 @@ impl Says {
     }
 
     pub(crate) fn against_total(&self, exhibits: &[&Exhibit]) -> Judged {
-        let Self::Count { metric, .. } = self else { return self.unanswered() };
+        let (Self::Count { metric, .. } | Self::Within { metric, .. }) = self else {
+            return self.unanswered();
+        };
         if exhibits.iter().enumerate().any(|(at, one)| {
             matches!(one.request, Request::Search(_))
                 && exhibits[..at].iter().any(|other| overlap(one.request, other.request))
@@ -164,6 +175,9 @@ impl Says {
                 explanation: convention::explain(metric, *value, all, whose),
                 ..self.answered(measured, false)
             },
+            (Self::Within { range, .. }, Some(measured)) => {
+                self.answered(measured, range.holds(measured))
+            }
             (Self::Count { metric, .. }, None) => {
                 let near = all
                     .iter()
@@ -241,14 +255,23 @@ impl Judged {
                 .map_or_else(|| value.to_string(), |text| escape::quoted(&escape::clip(text, 200)))
         };
         let claim = format!("{}={}", escape::name(&self.metric), shown(&self.claimed));
-        match &self.measured {
-            _ if self.ok => claim,
+        let found = match &self.measured {
+            _ if self.ok => return claim,
             Value::Null if claim == "passed=1" => "no receipt here shows a pass (passed=1)".into(),
             Value::Null => format!("nothing here bears out {claim}"),
             Value::String(_) => {
                 format!("claimed {claim}, but the receipt is for {}", shown(&self.measured))
             }
             measured => format!("claimed {claim}, measured {measured}"),
+        };
+        match &self.words {
+            Some(words) if self.claimed == *words => format!(
+                "the reply says {}: {}",
+                escape::quoted(words),
+                self.measured.as_str().unwrap_or("no run of the tests is cited")
+            ),
+            Some(words) => format!("the reply says {}: {found}", escape::quoted(words)),
+            None => found,
         }
     }
 }

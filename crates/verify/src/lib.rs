@@ -3,130 +3,108 @@
 //! This crate does not depend on the counter that issues receipts. It has one of its own.
 
 pub mod audit;
-pub mod claim;
 pub mod events;
 pub mod recount;
-pub mod reply;
 pub mod work;
 
+mod ask;
 mod caveat;
+mod claim;
 mod convention;
 mod examine;
-mod files;
 mod gather;
-mod hollow;
 mod judge;
-mod settle;
+mod parent;
+mod shortfall;
 mod status;
 mod supersede;
+mod tie;
 mod tree;
-mod typed;
 mod verdict;
+mod verdicts;
 
-use std::{path::Path, time::Duration};
+use std::collections::HashSet;
 
-use receipt_access::{Manifest, Workspace};
-use receipt_base::{Code, Exit, Explain, Failure, Id, RootPath, input};
-use receipt_record::{Authentic, Bundle, Contract, Receipt, Request};
+use receipt_access::{Root, Workspace};
+use receipt_base::{Exit, Failure};
+use receipt_claims::{Claim, Survey};
 
+pub use ask::{Given, Verify};
 pub use claim::Unchecked;
 pub use judge::may_be_empty;
+pub use parent::ParentClaim;
 pub use status::Status;
-pub use typed::TypedClaim;
-pub use verdict::{Checked, Judged, Verdict, Verification};
+pub use verdict::{Checked, Judged, Stale, Verdict, Verification};
+use work::{Facts, Ruling, Standing};
 
-/// A receipt as it was handed over.
-pub enum Given {
-    /// An id, perhaps mistyped.
-    Id(String),
-    /// A file of envelopes.
-    File { name: String, text: String },
+/// A reply as it was read, kept for judging what it says of the work once the checks have run.
+#[derive(Default)]
+pub struct Said {
+    pub claims: Vec<Claim>,
+    /// The places of those that a cited receipt has answered.
+    answered: HashSet<usize>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("0 checked: {0} is a folder, not a receipt")]
-struct Folder(String);
-
-impl Explain for Folder {
-    fn code(&self) -> Code {
-        Code::NotAFile
-    }
-
-    fn hint(&self) -> String {
-        "name the envelope files in it, or the id of a receipt that measured it".into()
+impl Said {
+    pub fn judge(&self, root: &Root, reply: &str, facts: &Facts) -> Vec<Ruling> {
+        work::judge_rest(root, reply, &self.claims, &self.answered, facts)
     }
 }
 
-impl Given {
-    /// An id, or else the name of a file.
-    pub fn read(typed: &Path) -> Result<Self, Failure> {
-        match typed.to_str().map(str::trim) {
-            Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => {
-                Ok(Self::Id(id.to_ascii_lowercase()))
-            }
-            _ if typed.is_dir() => Err(Folder(typed.display().to_string()).into()),
-            _ => Ok(Self::file(typed.display().to_string(), &input::read(typed, input::ENVELOPE)?)),
+/// Verifies the receipts and the claims, and all that the reply says.
+pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failure> {
+    let (verification, said) = verify_receipts(workspace, ask)?;
+    let Verification { mut results, mut unchecked, checked, receipts, .. } = verification;
+    for ruling in said.judge(&workspace.root, ask.reply.unwrap_or_default(), &ask.facts) {
+        if ruling.status == Standing::Unchecked && !ruling.lacks_a_run {
+            unchecked.push(Unchecked { text: ruling.text, reason: ruling.fact });
+        } else {
+            results.push(Verdict::from(&ruling));
         }
     }
-
-    pub fn file(name: String, bytes: &[u8]) -> Self {
-        Self::File { name, text: input::text(bytes).into_owned() }
-    }
+    Ok(Verification {
+        receipts,
+        ..Verification::new(results, unchecked, checked.signatures, ask.strict)
+    })
 }
 
-/// Says whether changes since a receipt are not to be held against it. It gets the changed paths, if they are known.
-pub type Excuse<'a> = &'a (dyn Fn(&Request, Option<&[&RootPath]>) -> bool + Sync);
-
-#[derive(Default)]
-pub struct Verify<'a> {
-    pub receipts: Vec<Given>,
-    pub claims: Vec<TypedClaim>,
-    pub reply: Option<&'a str>,
-    pub bundle: Option<&'a Bundle>,
-    /// Receipts must belong to this contract. Its checks count as commands that the parent named.
-    pub contract: Option<&'a Authentic<Contract>>,
-    pub max_age: Option<Duration>,
-    pub strict: bool,
-    pub rerun: bool,
-    pub allow_private: bool,
-    pub excuse: Option<Excuse<'a>>,
-    /// An id that cannot be looked up is one more `unreadable` verdict, and not an error.
-    pub keep_going: bool,
-    /// Digests that the caller has just taken, which need not be taken again for a run's tree.
-    pub known: Option<&'a Manifest>,
-}
-
-pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failure> {
+/// As [`verify`], but of the reply only what receipts and measurements can answer.
+pub fn verify_receipts(
+    workspace: &Workspace,
+    ask: &Verify,
+) -> Result<(Verification, Said), Failure> {
     let gathered = gather::gather(&workspace.home, ask);
-    let receipts: Vec<Authentic<Receipt>> = gathered.receipts;
+    let receipts = gathered.receipts;
     let (exhibits, latest) = supersede::exhibits(&receipts);
 
-    let mut claims = typed::tie(&ask.claims, &exhibits, &workspace.root);
-    let mut unchecked = Vec::new();
+    let mut claims = parent::tie(&ask.claims, &exhibits, &workspace.root);
+    let (mut unchecked, mut said) = (Vec::new(), Said::default());
     if let Some(text) = ask.reply {
-        let statements = reply::read(text, &exhibits, &files::RootFiles::new(&workspace.root));
-        unchecked = statements.unchecked;
-        unchecked.extend(caveat::unchecked(text, &statements.claims, &exhibits, &workspace.root));
-        claims.extend(statements.claims);
+        let (survey, tree) = (Survey::of(text), tree::Tree::new(&workspace.root));
+        let ties = tie::tie(text, &survey, &exhibits, &tree, ask.facts.changes.is_some());
+        unchecked = ties.unchecked;
+        unchecked.extend(caveat::unchecked(text, &ties.tied, &exhibits, &workspace.root));
+        claims.extend(ties.tied);
+        said = Said { claims: survey.claims, answered: ties.answered };
     }
 
-    let typed = ask
+    let named = ask
         .claims
         .iter()
-        .filter_map(|claim| if let TypedClaim::Command(argv) = claim { Some(argv) } else { None });
+        .filter_map(|claim| if let ParentClaim::Command(argv) = claim { Some(argv) } else { None });
     let checks =
         ask.contract.iter().flat_map(|contract| &contract.terms.checks).map(|check| &check.argv);
-    let commands: Vec<Vec<String>> = typed.chain(checks).cloned().collect();
+    let commands: Vec<Vec<String>> = named.chain(checks).cloned().collect();
     let examiner = examine::Examiner { workspace, ask, commands: &commands };
-    let results =
-        settle::Case { examiner, receipts: &receipts, exhibits: &exhibits, latest: &latest }
-            .settle(&claims, gathered.refused);
+    let case =
+        verdicts::Case { examiner, receipts: &receipts, exhibits: &exhibits, latest: &latest };
+    let results = case.verdicts(&claims, gathered.refused);
 
     let verification = Verification::new(results, unchecked, gathered.signatures, ask.strict);
     match gathered.trouble {
         Some(trouble) if verification.exit != Exit::Refuted && !ask.keep_going => {
             Err(trouble.into())
         }
-        _ => Ok(Verification { receipts, ..verification }),
+        _ => Ok((Verification { receipts, ..verification }, said)),
     }
 }

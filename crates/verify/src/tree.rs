@@ -28,7 +28,18 @@ impl<T> FromIterator<(RootPath, T)> for Names<T> {
     }
 }
 
-impl<T> Names<T> {
+impl<T: Copy> Names<T> {
+    /// Those whose whole path `text` ends with, if it is longer than the `seen` bytes at its end.
+    pub fn spelled_by(&self, text: &str, seen: usize) -> Vec<T> {
+        let alike = self.0.get(&key(&text[text.len() - seen..])).into_iter().flatten();
+        let is_spelled = |path: &str| path.len() > seen && text.ends_with(path);
+        alike
+            .take(NAMESAKES)
+            .filter(|(path, _)| is_spelled(path.as_str()))
+            .map(|(_, it)| *it)
+            .collect()
+    }
+
     pub fn ending_in(&self, end: &str) -> Vec<&(RootPath, T)> {
         let alike = self.0.get(&key(end)).into_iter().flatten();
         alike.filter(|(path, _)| ends_in(path.as_str(), end)).take(NAMESAKES).collect()
@@ -38,11 +49,8 @@ impl<T> Names<T> {
 /// The last word of the name, less its extension: running text does not show where a name with
 /// spaces starts, and "the README" leaves the extension out.
 fn key(path: &str) -> String {
-    let name = path.rsplit(['/', ' ']).next().unwrap_or(path);
-    name.rsplit_once('.')
-        .filter(|(stem, _)| !stem.is_empty())
-        .map_or(name, |(stem, _)| stem)
-        .to_lowercase()
+    let name = path.rsplit(['/', ' ', ')']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
 }
 
 fn ends_in(path: &str, end: &str) -> bool {

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use receipt_access::DoorError;
-use receipt_base::Exit;
+use receipt_base::{Exit, RootPath};
 use receipt_record::{Authentic, Metrics, Receipt, Request};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::{Status, Unchecked};
+use crate::{
+    Status, Unchecked,
+    work::{Ruling, Standing},
+};
 
 #[derive(Serialize)]
 pub struct Verification {
@@ -47,6 +50,14 @@ pub struct Verdict {
     /// Something was read or run again for this verdict.
     #[serde(skip)]
     pub remeasured: bool,
+    /// Set if files have changed since the receipt, whether or not that is held against it.
+    #[serde(skip)]
+    pub stale: Option<Stale>,
+}
+
+pub struct Stale {
+    /// `None` if it is not known which.
+    pub changed: Option<Vec<RootPath>>,
 }
 
 /// A claim as it was made, beside what was found.
@@ -59,6 +70,8 @@ pub struct Judged {
     pub ok: bool,
     /// The convention under which the claimed value would be right.
     pub explanation: Option<String>,
+    /// The reply's words, if it came from a reply.
+    pub words: Option<String>,
 }
 
 impl Judged {
@@ -80,6 +93,7 @@ impl Verdict {
             claims,
             notes,
             remeasured: false,
+            stale: None,
         }
     }
 
@@ -93,6 +107,26 @@ impl Verdict {
 
     pub(crate) fn of_path(self, path: &str) -> Self {
         Self { path: Some(path.into()), ..self }
+    }
+}
+
+impl From<&Ruling> for Verdict {
+    fn from(ruling: &Ruling) -> Self {
+        let (status, measured) = match ruling.status {
+            Standing::Backed => (Status::Verified, json!(ruling.fact)),
+            Standing::Refuted => (Status::ClaimMismatch, json!(ruling.fact)),
+            Standing::Unchecked => (Status::UnsupportedClaim, Value::Null),
+        };
+        let (metric, words) = (ruling.kind.into(), Some(ruling.text.clone()));
+        let claim = Judged {
+            metric,
+            claimed: json!(words),
+            measured,
+            ok: status.holds(),
+            explanation: None,
+            words,
+        };
+        Self { claims: vec![claim], ..Self::new(status, ruling) }
     }
 }
 

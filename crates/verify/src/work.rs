@@ -7,7 +7,7 @@ mod checks;
 mod commits;
 mod edits;
 
-use std::{collections::HashMap, fmt};
+use std::{collections::HashSet, fmt};
 
 use receipt_access::{Change, Root, git::ObjectId};
 use receipt_base::{RootPath, escape, secrets};
@@ -100,16 +100,31 @@ pub(crate) fn excerpt(words: &str) -> String {
 /// A ruling for each thing that `claims` say of the work, at the last place where it is said.
 /// Admissions get none. Git is asked only if a claim needs it.
 pub fn judge(root: &Root, message: &str, claims: &[Claim], facts: &Facts) -> Vec<Ruling> {
+    judge_rest(root, message, claims, &HashSet::new(), facts)
+}
+
+/// The same, but for the claims that a cited receipt has `answered`. A check that ran has the last
+/// word on whether it passes.
+pub(crate) fn judge_rest(
+    root: &Root,
+    message: &str,
+    claims: &[Claim],
+    answered: &HashSet<usize>,
+    facts: &Facts,
+) -> Vec<Ruling> {
     let tree = Tree::new(root);
     let mut git = commits::Git::new(root, facts, claims);
     let mut checks = checks::Judge::new(facts.checks, claims);
     let mut edits = edits::Judge::new(&tree, facts, claims);
     let mut searches = absence::Judge::new(&tree, facts);
-    let mut seen = HashMap::new();
+    let mut seen = HashSet::new();
     let mut rulings = Vec::new();
     // From the end, since a message may take back what it said before.
     for (place, claim) in claims.iter().enumerate().rev() {
-        if seen.insert(&claim.says, place).is_some() {
+        let is_answered = answered.contains(&place);
+        if is_answered && !matches!(claim.says, Says::Passes(_) | Says::Fails(_))
+            || !seen.insert(&claim.says)
+        {
             continue;
         }
         let found = match &claim.says {
@@ -117,6 +132,7 @@ pub fn judge(root: &Root, message: &str, claims: &[Claim], facts: &Facts) -> Vec
             says => (checks.judge(says).or_else(|| git.judge(says, &tree)))
                 .or_else(|| edits.judge(says, &mut git)),
         };
+        let found = found.filter(|(status, _)| !is_answered || *status == Standing::Refuted);
         rulings.extend(found.map(|(status, fact)| {
             let (kind, text) = (claim.says.kind(), excerpt(claim.text(message)));
             let lacks_a_run = status == Standing::Unchecked && checks.lacks_a_run(&claim.says);

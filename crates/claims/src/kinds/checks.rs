@@ -53,6 +53,7 @@ static WORKS: Shapes = Shapes::new(&[
     "^ it|everything|code|project|DETERMINER|EVERY|TREE|ADVERB* @compiles|typechecks|typecheck ADVERB* $",
     "it|everything|code|TREE ADVERB* @builds|lints|compiles|typecheck|typechecks ADVERB* $",
     "it|everything|code|TREE ADVERB* @typecheck|typechecks under|with|in",
+    "^ types @check $",
 ]);
 static MENDED: Shapes = Shapes::new(&[
     "fixed|fixing|fix|fixes|resolved|repaired|addressed|cleared|corrected|mended DETERMINER|NUMBER|two|previously|remaining|last|flaky|CHECK* FAIL|PROBLEM",
@@ -71,6 +72,14 @@ static TROUBLE: Shapes = Shapes::new(&[
     "NOT _* PASS|CLEAN|work|works|working|ready",
     "exit_code :|=|BE? !0|zero",
     "passed|ok|success|PASS :|= no|false|0",
+    "only NUMBER _? PASS",
+    "most|about|short _* PASS",
+    "NOT $",
+]);
+
+static SHARE: Shapes = Shapes::new(&[
+    "NUMBER TESTS? PASS? of the? @NUMBER TESTS|PASS|ID",
+    "NUMBER TESTS? PASS? of the? @NUMBER $",
 ]);
 
 /// May stand between a check and its verdict.
@@ -125,6 +134,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     for (at, token) in sentence.tokens.iter().enumerate() {
         if token.is(COMMAND)
             && sentence.asserts(at)
+            && !sentence.among(at.wrapping_sub(1), "after before of")
             && !token.text.starts_with("receipt ") | token.text.starts_with("receipt run")
         {
             found.say(Says::Ran(token.text.into()), at, at);
@@ -137,16 +147,22 @@ pub fn note_failures(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     let admits = |trouble: &Match| {
         let phrase = sentence.phrase(trouble.start);
-        !tokens[trouble.start].negated
+        let is_mended = |mended: Match| {
+            sentence.asserts(mended.start) && !sentence.among(mended.end, "recorded in shown")
+        };
+        (!tokens[trouble.start].negated || sentence.is(trouble.start.wrapping_sub(1), NUMBER))
             && FINDS_NOTHING.find(tokens, phrase.clone()).is_none()
-            && MENDED.find(tokens, phrase.clone()).is_none()
+            && !MENDED.find(tokens, phrase.clone()).is_some_and(is_mended)
             && !(sentence.among(phrase.end, ": =")
                 && sentence.among(phrase.end + 1, "0 none false no")
                 && sentence.is(trouble.start, FAIL))
     };
-    found.mentions.extend(
-        TROUBLE.all(tokens, sentence.all()).find(admits).map(|it| (Named::Failure, it.start)),
-    );
+    let is_short = |share: &Match| tokens[share.start].value < tokens[share.at].value;
+    let trouble = TROUBLE
+        .all(tokens, sentence.all())
+        .find(admits)
+        .or_else(|| SHARE.all(tokens, sentence.all()).find(is_short));
+    found.mentions.extend(trouble.map(|it| (Named::Failure, it.start)));
 }
 
 impl Reading<'_, '_> {
@@ -158,6 +174,14 @@ impl Reading<'_, '_> {
         let Some((verdict, span)) = verdict(sentence, phrase.clone()) else {
             return self.without_verdict(phrase, namings, last_end);
         };
+        // "Passed: 12" is a count.
+        if sentence.among(span.end, ": =")
+            && sentence.is(span.end + 1, NUMBER)
+            && verdict == Verdict::Passes
+            && sentence.is_edge(span.end + 2) | sentence.among(span.end, "=")
+        {
+            return;
+        }
         let had_namings = !namings.is_empty();
         namings.retain_mut(|naming| is_joined(sentence, naming, &span, &phrase));
         let is_general =
@@ -402,7 +426,9 @@ fn has_object(sentence: &Sentence, at: usize) -> bool {
     let is_free = sentence.is(at, PREPOSITION | ADVERB | ID | EXCEPT | NONE | IF)
         || sentence
             .among(at, "found reported remain remaining left either only overall yet anymore ✓ ✗");
-    !sentence.is_edge(at) && !is_free && !sentence.tokens[at].word.ends_with("ly")
+    !sentence.is_edge(at)
+        && (!is_free || sentence.among(at, "through"))
+        && !sentence.tokens[at].word.ends_with("ly")
 }
 
 /// Whether the verdict is on this check. Words between the two may narrow it.
@@ -440,8 +466,12 @@ fn is_joined(
         let takes_object = sentence.is(verdict.start, PASS | CLEAN)
             && has_object(sentence, verdict.end)
             && !sentence.has(verdict.end..phrase.end, CHECK);
-        first.is_none_or(|first| opens_scope(&first) && gap.count() < 9 || is_failure)
-            && !is_an_object
+        first.is_none_or(|first| {
+            opens_scope(&first)
+                && gap.count() < 9
+                && !sentence.has(span.end..verdict.start, CHECK & !TESTS)
+                || is_failure
+        }) && !is_an_object
             && !takes_object
     } else if span.start >= verdict.end || span.end > verdict.end {
         let gap = verdict.end..span.start.max(verdict.end);

@@ -7,6 +7,7 @@ use crate::{
     Bound, Check, Outcome, Run, Says,
     sentence::Sentence,
     shape::{Match, Shapes},
+    token::Token,
     words::*,
 };
 
@@ -14,6 +15,7 @@ use crate::{
 static COUNTED: Shapes = Shapes::new(&[
     "_ of? DETERMINER|them|other|remaining* NUMBER? BE|ADVERB|NOT|do|did|does|all* @PASS|FAIL|SKIP",
     "_ of? DETERMINER* NUMBER? !PREPOSITION|BE|NUMBER? !PREPOSITION|BE|NUMBER? TESTS|examples|cases TESTS|cases|total? BE|ADVERB|NOT|RUN|do|did|does|all* @PASS|FAIL|SKIP",
+    "_ TESTS of DETERMINER? NUMBER BE|ADVERB|NOT|do|did* @PASS|FAIL|SKIP",
     "_ of? DETERMINER* NUMBER? _? TESTS in|from|under|for|that|SPEAKER _* @PASS|FAIL|SKIP",
     "_ new|existing|old|other|more|pre-existing|previously ones? BE|ADVERB* @PASS|FAIL|SKIP",
 ]);
@@ -45,7 +47,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         if found.used.contains(&at) {
             continue;
         }
-        let counted = token.is(NUMBER | NONE).then(|| COUNTED.at(tokens, at)).flatten();
+        // In `tests=14 failed=0`, the 14 is not of what follows it.
+        let is_its_own = |it: &Match| {
+            !(sentence.among(it.end, "= :")
+                && sentence.is(it.end + 1, NUMBER)
+                && sentence.among(at.wrapping_sub(1), "= :"))
+        };
+        let counted =
+            token.is(NUMBER | NONE).then(|| COUNTED.at(tokens, at)).flatten().filter(is_its_own);
         if let Some(counted) = counted.filter(|it| {
             is_of_tests
                 || sentence.has(at..it.end + 1 - usize::from(sentence.is_edge(it.end)), TESTS)
@@ -75,12 +84,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         {
             let (of, count) = (Run::of(Check::Tests), Bound::exactly(0));
             found.say(Says::Tests { of, outcome: Outcome::Skipped, count }, at, at);
-        } else if token.is(NUMBER)
-            && tokens.get(at + 1).is_some_and(|noun| {
-                noun.word.ends_with('s') && !noun.is(TESTS | BE) && !noun.among("examples cases")
-            })
-        {
-            is_of_tests = false;
+        } else if token.is(NUMBER) && !sentence.has(sentence.phrase(at), TESTS) {
+            let is_a_plural = |noun: &Token| {
+                noun.word.ends_with('s')
+                    && !noun.is(BE | YIELDS | PREPOSITION)
+                    && !noun.among("examples cases")
+                    || noun.word == "criteria"
+            };
+            is_of_tests &= !tokens[at + 1..sentence.phrase(at).end].iter().take(2).any(is_a_plural);
         }
     }
 }
@@ -99,9 +110,9 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let is_nil = tokens[first].is(NONE);
     let is_denied = !is_nil && tokens[verb].negated;
     // "Fixed 2 failing tests" and "added 3 passing tests" count a change, and "the one skipped test" is a name.
-    let is_of_a_change =
-        sentence.has(phrase.start..first, CHANGE) || sentence.among(before, "from by than fixing");
-    let is_a_name = sentence.among(before, "the those these")
+    let is_of_a_change = sentence.has(phrase.start..first, CHANGE)
+        || sentence.among(before, "from by than fixing except for after");
+    let is_a_name = (whole.is_some() || sentence.among(before, "the those these"))
         && (sentence.is(verb + 1, TESTS) || sentence.among(verb + 1, "one ones"));
     let has_object = tokens.get(verb + 1).is_some_and(|next| {
         next.is(DETERMINER) && !next.is(EVERY)
@@ -112,7 +123,11 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let is_mended = sentence.is(verb, FAIL)
         && (sentence.says(verb..phrase.end, "fixed resolved gone")
             || sentence.has(verb..phrase.end, PASS));
-    let is_in_passing = sentence.among(before, "every each")
+    // "Three passes" and "one passing run" count no tests.
+    let is_a_noun = sentence.among(verb, "passes") && !sentence.has(first..verb, TESTS)
+        || sentence.is(verb + 1, RUN);
+    let is_in_passing = is_a_noun
+        || sentence.among(before, "every each")
         || sentence.among(first, "neither nothing") && sentence.is(verb, PASS);
     if !sentence.asserts(first)
         || tokens[verb].hedge.is_some()

@@ -23,6 +23,8 @@ static EXIT_CODE: Shapes = Shapes::new(&["exit_code :|=|BE|of? @NUMBER"]);
 static WC_LINE: Shapes = Shapes::new(&["COMMAND : @NUMBER PATH|total $"]);
 /// A word that stands for a file as a whole.
 const FILE_NOUNS: &str = "csv doc document draft file former latter report sheet spreadsheet";
+static OF_CITATIONS: [&str; 6] =
+    ["citations", "verified", "partial", "absent", "unresolved", "unconfirmable"];
 /// A size beside one of these is of the file as it was.
 const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
 /// An estimate is false only if it is out by more than one part in this many.
@@ -44,8 +46,8 @@ pub fn bound(sentence: &Sentence, at: usize) -> Bound {
     } else if sentence.among(before, "at-most under below within") {
         Bound { least: 0, most: value }
     } else if is_loose
-        || sentence.among(before, "about some near estimated")
-        || sentence.says(phrase, "ballpark estimate rough rounded")
+        || sentence.among(before, "about some near")
+        || sentence.says(0..phrase.end, "ballpark rough rounded")
     {
         let leeway = value / LEEWAY + 1;
         Bound { least: value.saturating_sub(leeway), most: value.saturating_add(leeway) }
@@ -66,17 +68,43 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
         });
         let metrics: &[&str] = match (&*token.word, value) {
             ("found", Some(0 | 1)) => &["found"],
-            ("passed", Some(0 | 1)) if !sentence.is(at.wrapping_sub(1), TESTS) => &["passed"],
+            ("passed", Some(0 | 1)) => &["passed"],
+            (word, _) if let Some(at) = OF_CITATIONS.iter().position(|it| *it == word) => {
+                &OF_CITATIONS[at..=at]
+            }
             ("test" | "tests" | "times" | "line" | "row" | "column" | "word" | "file", _) => &[],
             (word, _) => words::look_up(word).metrics,
         };
         // `max_lines=80` is not `lines=80`.
-        let is_whole = at == 0
-            || tokens[at - 1].at.end < token.at.start
-            || !tokens[at - 1].word.starts_with(char::is_alphabetic)
-            || sentence.among(at - 1, "total num");
+        let before = tokens
+            .get(at.wrapping_sub(1))
+            .filter(|it| it.word.starts_with(char::is_alphabetic) && !it.among("total num"));
+        let is_whole = before.is_none_or(|it| {
+            it.at.end < token.at.start
+                && (!it.is_plain() && !it.is(CHANGE | YIELDS) || sentence.phrase(at).len() == 2)
+        }) && !token.text.contains(|c: char| c.is_uppercase());
+        if is_an_equation && token.word == "command" && sentence.asserts(at) {
+            let end = (at + 2..tokens.len()).find(|at| {
+                sentence.is(*at, ID | STOP)
+                    || sentence.among(*at, ", )")
+                    || sentence.among(at + 1, "=")
+                    || sentence.among(at + 2, "=") && tokens[*at].at.end == tokens[at + 1].at.start
+            });
+            if let [first, ..] = &tokens[at + 2..end.unwrap_or(tokens.len())] {
+                let last = &tokens[end.unwrap_or(tokens.len()) - 1];
+                found.say(
+                    Says::Ran(
+                        sentence.message[first.start..last.place().end.max(first.start)].into(),
+                    ),
+                    at,
+                    at + 2,
+                );
+            }
+        }
         if token.is(PATH | FOLDER) {
-            of = Subject::Path(token.place());
+            let is_listed = sentence.is(at.wrapping_sub(2), PATH)
+                && sentence.among(at.wrapping_sub(1), ", and");
+            of = if is_listed { Subject::Several } else { Subject::Path(token.place()) };
         } else if token.is(ID) || token.is(STOP) {
             of = Subject::Unsaid;
         } else if sentence.among(at + 2, "=")
@@ -93,7 +121,8 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
                 && is_whole
                 && !metrics.is_empty()
                 && sentence.asserts(at)
-                && !sentence.is(at.wrapping_sub(1), NUMBER)
+                && (!sentence.is(at.wrapping_sub(1), NUMBER)
+                    || sentence.among(at.wrapping_sub(2), "="))
         }) {
             let is_spaced = token.at.end < tokens[at + 1].at.start && sentence.phrase(at).len() > 1;
             if !is_spaced
@@ -152,11 +181,18 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     // The last unit, and whether a number has taken it.
     let mut last: Option<(usize, bool)> = None;
+    let is_paired = sentence.says(sentence.all(), "respectively");
+    let leaves_out = sentence.has(sentence.all(), EXCEPT | NONE)
+        || sentence.says(sentence.all(), "stripping leaving leave not");
+    let less_blanks = leaves_out && sentence.says(sentence.all(), "blank blanks empty");
+    let with_header = !leaves_out
+        && sentence.says(sentence.all(), "including counting include")
+        && sentence.says(sentence.all(), "header");
     for (at, token) in tokens.iter().enumerate() {
         if token.is(UNIT) && last.is_none_or(|(unit, _)| unit < at) && is_a_label(sentence, at) {
             last = Some((at, false));
         }
-        if !token.is(NUMBER) && !token.among("twice") {
+        if !token.is(NUMBER) {
             continue;
         }
         let counted = COUNTED.at(tokens, at).map(|it| it.at).map(|unit| {
@@ -175,7 +211,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let (unit, layout) = match (counted, last) {
             (Some(unit), _) => (unit, Layout::Counted),
             (None, Some((unit, false))) if is_bare && at < unit + 12 => (unit, Layout::Labelled),
-            (None, Some((unit, true))) if is_bare && token.word != "one" => (unit, Layout::Elided),
+            (None, Some((unit, true)))
+                if is_bare
+                    && token.word != "one"
+                    && !sentence.is(unit, TESTS | FILE)
+                    && !sentence.is(at + 1, LITERAL) =>
+            {
+                (unit, Layout::Elided)
+            }
             _ => continue,
         };
         last = Some((unit, !sentence.among(at + 1, "→ to") || layout != Layout::Labelled));
@@ -186,7 +229,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || token.borrowed
             || !sentence.asserts(at)
             || is_replaced
-            || !token.is(NUMBER)
+            || is_paired
         {
             continue;
         }
@@ -194,6 +237,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || sentence.says(sentence.clause(at), "appears appear occurs mention");
         let metrics: &[&str] = match words::look_up(&tokens[unit].word).metrics {
             ["lines"] if is_of_a_search => &["matches", "lines"],
+            ["lines"] if less_blanks => &["lines", "nonblank_lines", "nonempty_lines"],
+            ["rows"] if with_header => &["rows", "records"],
             ["files", ..] if sentence.is(unit + 1, SEARCH) => &["files_searched"],
             metrics => metrics,
         };
@@ -236,12 +281,16 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
     };
     let clause = sentence.clause(number);
     let paths = clause.clone().filter(is_path).count();
-    let is_summed =
-        SEVERAL.find(tokens, clause.start..phrase.end).is_some_and(|it| it.start != number)
-            || paths > 1
-                && sentence.says(clause.clone(), "total sum")
-                && !sentence.has(number..phrase.end, PATH)
-                    | sentence.says(number..phrase.end, "across");
+    let is_summed = unit > number
+        && SEVERAL.find(tokens, clause.start..phrase.end).is_some_and(|it| {
+            it.start != number
+                && !sentence.has(it.end.min(number)..number, PATH)
+                    | sentence.among(it.start, "together combined")
+        })
+        || paths > 1
+            && sentence.says(clause.clone(), "total sum")
+            && !sentence.has(number..phrase.end, PATH)
+                | sentence.says(number..phrase.end, "across");
     let after = (number.max(unit) + 1..phrase.end)
         .find(is_path)
         .filter(|at| sentence.among(at - 1, "in of for at to") || sentence.is(at - 1, UNIT));
@@ -251,7 +300,7 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
     let noun = (phrase.start..phrase.end).find(|at| sentence.among(*at, FILE_NOUNS) && *at != unit);
     if is_summed {
         Subject::Several
-    } else if is_paired || sentence.says(clause.clone(), "respectively") {
+    } else if is_paired {
         Subject::Unsaid
     } else if let Some(at) =
         after.filter(|at| before.is_none() || sentence.among(at - 1, "in of")).or(before)
@@ -263,7 +312,11 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
         Subject::Noun(tokens[at].place())
     } else {
         // "a.md (12 lines, 80 words)", "a.md, which has 12 lines", "a.md: 12 lines".
-        let earlier = (clause.start..phrase.start).rfind(is_path);
+        let earlier = (clause.start..phrase.start).rfind(is_path).filter(|at| {
+            !(paths > 1
+                && sentence.is(at.wrapping_sub(1), PREPOSITION)
+                && sentence.is(phrase.start, BE))
+        });
         let is_leading = |at: &usize| {
             noun.is_none_or(|at| sentence.among(at, "file"))
                 && (paths == 1

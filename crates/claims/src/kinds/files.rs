@@ -34,7 +34,7 @@ static BEFORE: [(Shapes, Deed); 5] = [
     (
         Shapes::new(&[
             "^ ✓? @deliverable|deliverables|artifact|artefact :? PATH",
-            "report|notes|summary|write-up|results|analysis|findings|output|draft BE|ADVERB* @saved|written to|at|in|as PATH",
+            "report|notes|summary|write-up|analysis|findings|draft BE|ADVERB* @saved|written to|at|in|as PATH",
             "@find the full? report|notes|summary|write-up|results|analysis|findings in|at PATH",
         ]),
         Says::Wrote,
@@ -49,7 +49,9 @@ static BEFORE: [(Shapes, Deed); 5] = [
 /// What may stand before a verb whose doer is the writer.
 static DOER: Shapes = Shapes::new(&[
     "^ ✓|SPEAKER|BE|ADVERB|NOT|do|did|only|first|later|deliberately|what|file|files|tests|docs|documentation|also|list|of|following|the|these|here* _ $",
-    "^ _* SPEAKER BE|ADVERB|NOT|do|did|only|first|later|deliberately|intentionally* _ $",
+    "^ !DETERMINER* SPEAKER BE|ADVERB|NOT|do|did|only|first|later|deliberately|intentionally* _ $",
+    "^ PREPOSITION|once|while|here _* SPEAKER BE|ADVERB|NOT|do|did* _ $",
+    "^ the|only|following|other* file|files|thing that? SPEAKER BE|ADVERB* _ $",
     "^ the|this|that|first|second|commit|change|patch|pr|HASH* HASH|commit|change|patch|pr ADVERB* _ $",
 ]);
 /// Verbs in forms that are said only of a commit, or after "did not".
@@ -67,6 +69,8 @@ const POINTS_AT: &str = "about according against around based beside call calls 
 static UNDOING: Shapes = Shapes::new(&[
     "reverted|reverting|undid|undone|restored|discarded|stashed|scratch|temporary|throwaway|temp",
     "rolled|backed|put|changed _? _? back|out $",
+    "WRITE|CREATE _* PATH ,? _* ,? and|then ADVERB|SPEAKER|later* @DELETE|cleaned it|them|FOLDER",
+    "WRITE|CREATE _* PATH ,? _* ,? and|then ADVERB|SPEAKER|later* @DELETE the script|file",
 ]);
 static RENAMES: Shapes = Shapes::new(&[
     "MOVE|renames|moves|r :? DETERMINER|FILE* @PATH to|→|into|as DETERMINER|FILE* PATH",
@@ -183,7 +187,11 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
     let tokens = &sentence.tokens;
     for (index, (shapes, deed)) in BEFORE.iter().enumerate() {
         let mut fitting = shapes.all(tokens, first.saturating_sub(10)..first);
-        if let Some(found) = fitting.find(|it| it.end == first + 1 && sentence.asserts(it.at)) {
+        if let Some(found) = fitting.find(|it| {
+            it.end == first + 1
+                && sentence.asserts(it.at)
+                && !sentence.says(sentence.phrase(it.at), "belongs belong goes go")
+        }) {
             let rest = (last + 1..)
                 .find(|at| !sentence.is(*at, ADVERB) && !sentence.among(*at, "exactly"))?;
             let is_kept = sentence.is(rest, SAME) && is_unqualified(sentence, rest);
@@ -248,7 +256,9 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
             && !sentence.has(rest.start.min(tokens.len())..rest.end.min(tokens.len()), TREE | HASH)
             && !sentence.among(last + 1, "to as") | sentence.is(last + 2, DETERMINER | PATH);
         let is_a_part = first == last
-            && (has_verb_after(sentence, last) && !sentence.is(last + 1, FILE)
+            && (has_verb_after(sentence, last)
+                && !sentence.is(last + 1, FILE)
+                && !tokens[last + 1].word.ends_with("ing")
                 || tokens[last].value.is_some());
         let is_held_back = sentence.tokens[verb].borrowed
             && (last..tokens.len()).take(8).any(|at| {
@@ -341,6 +351,9 @@ fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, u
         || tokens[last].value.is_some();
     let is_label = sentence.has(last..verb, PAUSE);
     let next = (verb + 1..).find(|at| !sentence.is(*at, ADVERB))?;
+    if sentence.among(next, ":") && sentence.is(next + 1, NUMBER) {
+        return None;
+    }
     let is_final = sentence.is_edge(next)
         || sentence.is(next, PREPOSITION | ID)
         || sentence.among(next, "file module outright it ✓");

@@ -15,7 +15,7 @@ static BEFORE_ITS_LINE: Shapes = Shapes::new(&[
     "PATH ,|(|-? at|on|about|near|starting|from* line|lines @_",
 ]);
 /// A number after one of these is a place or a name.
-const LOCATORS: &str = "chapter column figure issue item level line page part phase pr python row section step table version";
+const LOCATORS: &str = "attempt chapter column figure issue item level line page part phase pr python row run section step table version";
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;

@@ -24,12 +24,13 @@ static OWN_WORDS: Shapes = Shapes::new(&[
 /// Each marks a source.
 static SOURCE: Shapes = Shapes::new(&[
     "@PATH|URL ,|which|ADVERB* says|states|reads|puts|writes|notes|contains",
-    "per|source|against :|=? @PATH|URL",
+    "per|source :|=? @PATH|URL",
     "according to @PATH|URL",
     "quoted|quote|quotation|verbatim|passage|words|wording from|in? @PATH|URL",
     "^ from|in @PATH|URL",
     "LITERAL ,? -|(|from|in @PATH|URL",
     "^ @PATH|URL :? LITERAL",
+    "LITERAL against @PATH|URL",
     "^ @PATH : found =",
 ]);
 static MISS: Shapes = Shapes::new(&[
@@ -57,6 +58,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && token.text.split(' ').count() >= FEWEST_WORDS
             && is_meant(token)
             && !is_own()
+            && !sentence.among(at + 1, "section heading chapter")
         {
             quotes = true;
             found.say(Says::Quotation { text: token.text.into(), attributed }, at, at);
@@ -76,7 +78,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let end = (start..tokens.len())
             .find(|at| {
                 sentence.is(*at, ID | PATH | URL)
-                    || sentence.among(*at, "= : (")
+                    || sentence.among(*at, "= : ( -")
                     || sentence.among(at + 1, ":") && field.is_some()
             })
             .unwrap_or(tokens.len());
@@ -91,7 +93,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
         let is_of_a_quote = quotes
             || is_output
-            || sentence.says(sentence.all(), "source quoted quote says")
+            || sentence.says(sentence.all(), "source quoted quote")
             || sentence.among(tokens.len() - 1, ":");
         if is_of_a_quote && miss.is_none() {
             found.say(Says::QuotedFrom(tokens[source.at].text.into()), source.at, source.at);

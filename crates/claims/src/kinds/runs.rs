@@ -27,7 +27,7 @@ const WHOLE: &str = "automated both branch change changes checkout code confirme
     verified work";
 
 static ELSEWHERE: Shapes = Shapes::new(&[
-    "ci|github|actions|jobs|job|workflow|pipeline|pre-push|pre-commit|hook|hooks",
+    "ci|github|actions|jobs|job|pipeline|pre-push|pre-commit|hook|hooks",
     "your machine|side|end",
 ]);
 

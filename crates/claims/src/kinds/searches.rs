@@ -7,13 +7,16 @@ use crate::{
 
 /// Each marks what was looked for.
 static SOUGHT: Shapes = Shapes::new(&[
-    "HITS|results|lines|line|sign|signs for|of|to the? word|term|string|name|old|pattern|literal* @_",
+    "lines|line|results for @_",
+    "HITS|sign|signs for|of|to the? word|term|string|name|old|pattern|literal* @_",
     "SEARCH|checked|looked _* for any|the|leftover|stray|remaining|word|term|string|name|pattern|literal* @_",
-    "pattern|term|query|search|needle :|= @_ $",
+    "pattern|term|query|needle :|= @_ $",
+    "search :|= @LITERAL $",
     "pattern|term|query = @_",
     "@LITERAL|todo|fixme BE|ADVERB* appears|occurs|matches|found",
-    "SEARCH @LITERAL",
-    "^ the|a? @_ SEARCH|HITS",
+    "SEARCH @LITERAL in|across",
+    "^ @_ SEARCH|HITS",
+    "the|a @_ SEARCH",
 ]);
 /// Each marks something that is said not to be there.
 static ABSENT: Shapes = Shapes::new(&[
@@ -136,7 +139,7 @@ fn is_a_name(token: &Token) -> bool {
 fn is_a_word(sentence: &Sentence, at: usize) -> bool {
     let ends = sentence.is_edge(at + 1)
         || sentence.is(at + 1, PREPOSITION | ID | YIELDS | BE | NUMBER)
-        || sentence.among(at + 2, "=");
+        || sentence.among(at + 2, "= :");
     sentence.tokens[at].is_plain()
         && ends
         && !sentence.tokens[at].word.ends_with('s')

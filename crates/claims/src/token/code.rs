@@ -78,7 +78,10 @@ fn command(text: &str) -> Option<Classes> {
     let is_known = words::look_up(program).classes & PROGRAM != 0;
     let is_other =
         ["git", "gh", "grep", "rg", "wc", "cat", "receipt", "just", "true"].contains(&program);
-    (is_known || is_other || first.starts_with("./") && text.contains(' ')).then_some(())?;
+    (is_known
+        || is_other
+        || first.starts_with("./") && (text.contains(' ') || text.ends_with(".sh")))
+    .then_some(())?;
     if is_other && program != "just" && !text.starts_with("receipt run") {
         return Some(0);
     }

@@ -66,7 +66,10 @@ impl Lexer<'_> {
 
 /// The number that starts with the word `first`, and how many of the `next` words are part of it.
 pub(super) fn spelled(first: &Token, next: &[Token]) -> Option<(u64, usize)> {
-    let mut group = small(&first.word).or((first.word == "dozen").then_some(12))?;
+    let is_scaled = first.is(NUMBER) && next.first().is_some_and(|it| it.among("hundred thousand"));
+    let mut group = small(&first.word)
+        .or((first.word == "dozen").then_some(12))
+        .or(first.value.filter(|value| is_scaled && *value < 1000))?;
     let (mut thousands, mut taken) = (0, 0);
     for (at, token) in next.iter().enumerate().take(8) {
         match (&*token.word, small(&token.word)) {

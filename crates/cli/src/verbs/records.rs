@@ -23,7 +23,7 @@ pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
         let root = workspace.root.path();
         Selection::Project([vec![root.into()], worktree::others(root)].concat())
     } else {
-        let cited = receipt_verify::reply::cited(reply.as_deref().unwrap_or_default());
+        let cited = receipt_claims::cited(reply.as_deref().unwrap_or_default());
         Selection::Named(args.ids.iter().map(Id::to_string).chain(cited).collect())
     };
     let exported = receipt_record::export(&context.home, selection, countersigner.as_ref())?;

@@ -32,15 +32,12 @@ impl Inspector<'_> {
             .filter_map(|output| read(&output.path))
             .chain([cited.unread_return.clone()])
             .collect();
-        let excuse = |request: &Request, changed: Option<&[&RootPath]>| {
-            self.excuse(request, changed, false).is_some()
-        };
         let (mut verdicts, mut receipts) = (Vec::new(), self.filed_receipts());
         let filed: Vec<_> =
             receipts.iter().map(|receipt| Given::Id(receipt.id().to_string())).collect();
-        for text in texts.iter().filter(|text| !receipt_verify::reply::cited(text).is_empty()) {
-            let ask = Verify { reply: Some(text), excuse: Some(&excuse), ..self.verifying() };
-            let verification = receipt_verify::verify(self.workspace, &ask)?;
+        for text in texts.iter().filter(|text| !receipt_claims::cited(text).is_empty()) {
+            let ask = Verify { reply: Some(text), ..self.verifying() };
+            let verification = self.verify_own(ask)?.0;
             verdicts.extend(verification.results);
             receipts.extend(verification.receipts);
         }
@@ -58,8 +55,8 @@ impl Inspector<'_> {
         found.coverage.claims += verdicts.len() as u64;
         if self.manner.reply.is_none() {
             // The reply that will cite them is not written yet.
-            let ask = Verify { receipts: filed, excuse: Some(&excuse), ..self.verifying() };
-            verdicts.extend(receipt_verify::verify(self.workspace, &ask)?.results);
+            let ask = Verify { receipts: filed, ..self.verifying() };
+            verdicts.extend(self.verify_own(ask)?.0.results);
         }
 
         let cited = cited.verdicts.iter().chain(&verdicts).filter_map(|one| self.quotation(one));

@@ -1,11 +1,14 @@
 //! The worker's reply: what in it is not so, and how much of the work it made claims about.
 
-use std::{collections::HashSet, sync::Mutex};
+use std::collections::{BTreeSet, HashSet};
 
-use receipt_access::{DoorError, Fault};
+use receipt_access::{DoorError, Fault, git::ObjectId};
 use receipt_base::{Digest, Exit, Failure, RootPath, escape, input};
 use receipt_record::{Authentic, Discrepancy, Finding, MAX_NUMBER, Receipt, Request};
-use receipt_verify::{Judged, Status, Verdict, Verify};
+use receipt_verify::{
+    Judged, Said, Status, Verdict, Verification, Verify,
+    work::{Checked, Facts, Standing},
+};
 use serde_json::Value;
 
 use super::{Inspection, Inspector};
@@ -18,6 +21,10 @@ pub struct Cited {
     pub verdicts: Vec<Verdict>,
     /// The return file, if it was not taken as part of the reply.
     pub unread_return: String,
+    text: String,
+    said: Said,
+    /// The words that no receipt could answer.
+    unchecked: Vec<String>,
 }
 
 /// A record must stay far below the limit on an envelope, whatever the reply holds.
@@ -30,6 +37,7 @@ impl Inspector<'_> {
             bundle: self.manner.bundle,
             known: Some(&self.survey.now),
             keep_going: true,
+            facts: Facts { changes: Some(&self.survey.changes), ..Facts::default() },
             ..Verify::default()
         }
     }
@@ -46,7 +54,7 @@ impl Inspector<'_> {
             return Ok(Cited::default());
         }
         found.reply = Some(Digest::of(text.as_bytes()));
-        if let Some(reason) = receipt_verify::reply::blocked(&text) {
+        if let Some(reason) = receipt_claims::blocked(&text) {
             found.blocked = true;
             found.findings.push(Finding::fail(
                 "blocked",
@@ -55,38 +63,38 @@ impl Inspector<'_> {
             ));
         }
 
-        let excused = Mutex::new(Vec::<String>::new());
-        let excuse = |request: &Request, changed: Option<&[&RootPath]>| {
-            let why = self.excuse(request, changed, repeats_checks);
-            why.inspect(|why| {
-                excused.lock().iter_mut().for_each(|notes| {
-                    notes.push(format!("the receipt of {request} is stale, but {why}"))
-                })
+        let repeated = self.contract.terms.checks.iter().filter(|_| repeats_checks);
+        let repeated = repeated.map(|check| check.argv.clone()).collect();
+        let (verification, said) =
+            self.verify_own(Verify { reply: Some(&text), repeated, ..self.verifying() })?;
+        let excused =
+            verification.results.iter().filter(|it| it.stale.is_some() && it.status.holds());
+        let notes: BTreeSet<String> = excused
+            .filter_map(|verdict| {
+                let request = verdict.request.as_deref()?;
+                let is_a_check = |argv: &[String]| {
+                    self.contract.terms.checks.iter().any(|check| check.argv == argv)
+                };
+                let why = match request {
+                    Request::Run(run) if repeats_checks && is_a_check(&run.argv) => {
+                        "that check was run again"
+                    }
+                    _ => "only siblings' or may_change files changed",
+                };
+                Some(format!("the receipt of {request} is stale, but {why}"))
             })
-            .is_some()
-        };
-        let verification = receipt_verify::verify(
-            self.workspace,
-            &Verify { reply: Some(&text), excuse: Some(&excuse), ..self.verifying() },
-        )?;
-        let mut excused = excused.into_inner().unwrap_or_default();
-        excused.sort();
-        excused.dedup();
+            .collect();
         found.findings.extend(
-            excused.into_iter().take(20).map(|note| Finding::note("stale-receipt", None, note)),
+            notes.into_iter().take(20).map(|note| Finding::note("stale-receipt", None, note)),
         );
-
-        if !verification.unchecked.is_empty() {
-            let claims = verification.unchecked.iter();
-            let claims = claims.map(|claim| escape::quoted(&escape::clip(&claim.text, 60)));
-            let message = format!("not checked in the reply: {}", escape::list(claims));
-            found.findings.push(Finding::note("unchecked-claims", None, message));
-        }
 
         let cited = Cited {
             receipts: verification.receipts,
             verdicts: verification.results,
             unread_return,
+            unchecked: verification.unchecked.into_iter().map(|it| it.text).collect(),
+            said,
+            text,
         };
         self.weigh(&cited, found);
         Ok(cited)
@@ -98,7 +106,7 @@ impl Inspector<'_> {
             (self.manner.reply.unwrap_or_default(), return_file(self.contract.id()));
         let is_needed = reply.trim().is_empty()
             || reply.contains(path.file_name())
-            || self.only_guards() && receipt_verify::reply::cited(reply).is_empty();
+            || self.only_guards() && receipt_claims::cited(reply).is_empty();
         let file = match self.workspace.root.read_whole(&path, input::REPLY.mib) {
             Ok(file) => input::text(&file.made).into_owned(),
             Err(DoorError { fault: Fault::Missing, .. }) => String::new(),
@@ -144,29 +152,85 @@ impl Inspector<'_> {
         }
     }
 
-    pub(super) fn excuse(
-        &self,
-        request: &Request,
-        changed: Option<&[&RootPath]>,
-        repeats_checks: bool,
-    ) -> Option<&'static str> {
-        let is_a_check =
-            |argv: &[String]| self.contract.terms.checks.iter().any(|check| check.argv == argv);
-        let is_free = |path: &&RootPath| {
+    /// Verifies receipts, and does not hold against them what is not the worker's, or is its to change.
+    pub(super) fn verify_own(&self, ask: Verify) -> Result<(Verification, Said), Failure> {
+        self.verify_but_for(ask, |path| {
             self.roles.may_change(path)
                 && !self.roles.is_output(path)
                 && !self.roles.is_frozen(path)
                 || self.is_anothers(path)
-        };
-        match request {
-            Request::Run(run)
-                if repeats_checks && run.folder.is_root() && is_a_check(&run.argv) =>
-            {
-                Some("that check was run again")
+        })
+    }
+
+    /// A stale verdict says what changed. If some of that `is_free`, it is asked for again without it.
+    pub(super) fn verify_but_for(
+        &self,
+        mut ask: Verify,
+        is_free: impl Fn(&RootPath) -> bool,
+    ) -> Result<(Verification, Said), Failure> {
+        let first = receipt_verify::verify_receipts(self.workspace, &ask)?;
+        let stale = first.0.results.iter().filter(|verdict| !verdict.status.holds());
+        let changed = stale.filter_map(|verdict| verdict.stale.as_ref()?.changed.as_ref());
+        ask.free = changed.flatten().filter(|path| is_free(path)).cloned().collect();
+        if ask.free.is_empty() {
+            Ok(first)
+        } else {
+            receipt_verify::verify_receipts(self.workspace, &ask)
+        }
+    }
+
+    /// Holds what the reply says of the work to the change, to git, and to the `checks` that were run.
+    pub(super) fn judge_reply(
+        &self,
+        cited: &Cited,
+        checks: &[Checked],
+        base: Option<ObjectId>,
+        found: &mut Inspection,
+    ) {
+        if cited.text.is_empty() {
+            return;
+        }
+        let changed = self.survey.changes.iter().map(|change| &change.path);
+        let others = changed.filter(|path| self.is_anothers(path));
+        let except: Vec<_> = others
+            .chain(&self.contract.terms.except)
+            .chain(self.workspace.own_files())
+            .cloned()
+            .collect();
+        let facts = Facts { base, checks, except: &except, ..self.verifying().facts };
+        let rulings = cited.said.judge(&self.workspace.root, &cited.text, &facts);
+        let mut unchecked: Vec<&str> = cited.unchecked.iter().map(String::as_str).collect();
+        for ruling in &rulings {
+            match ruling.status {
+                Standing::Backed => found.coverage.claims += 1,
+                Standing::Refuted => {
+                    found.coverage.claims += 1;
+                    found.discrepancies.extend(discrepancies(&ruling.into()));
+                }
+                Standing::Unchecked
+                    if ruling.lacks_a_run && found.findings.len() < MAX_RECORDED =>
+                {
+                    found.findings.push(Finding::note(
+                        "unsupported-claim",
+                        None,
+                        ruling.to_string(),
+                    ))
+                }
+                Standing::Unchecked => unchecked.push(&ruling.text),
             }
-            _ => {
-                changed?.iter().all(is_free).then_some("only siblings' or may_change files changed")
-            }
+        }
+        found.discrepancies.truncate(MAX_RECORDED);
+        if !unchecked.is_empty() {
+            let claims = unchecked.iter().map(|text| escape::quoted(&escape::clip(text, 60)));
+            let message = format!("not checked in the reply: {}", escape::list(claims));
+            found.findings.push(Finding::note("unchecked-claims", None, message));
+        }
+        if cited.verdicts.is_empty() && rulings.is_empty() && !self.rests_on_the_reply() {
+            found.findings.push(Finding::note(
+                "no-claims",
+                None,
+                "the reply holds nothing that could be checked",
+            ));
         }
     }
 
@@ -216,12 +280,6 @@ impl Inspector<'_> {
                 None,
                 "expected a receipt or a count that holds in the reply, since no term shows that the task was done; \
                  without one it awaits the parent's --judged pass|fail",
-            ));
-        } else if cited.verdicts.is_empty() {
-            found.findings.push(Finding::note(
-                "no-claims",
-                None,
-                "the reply holds nothing that could be checked",
             ));
         }
     }

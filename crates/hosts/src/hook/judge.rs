@@ -5,7 +5,7 @@ use std::path::Path;
 use receipt_access::{Root, Workspace, worktree};
 use receipt_base::{Failure, escape};
 use receipt_contract::{Binding, Powers, StopOutcome, Stopping};
-use receipt_verify::{Status, Verdict, Verify, reply};
+use receipt_verify::{Status, Verdict, Verify};
 
 use super::Hook;
 use crate::{Answer, Level, Stop, Surroundings, diagnose};
@@ -18,7 +18,7 @@ impl Hook {
             Some(named) => Binding::of(&self.home, named)?,
             None => None,
         };
-        if contract.is_none() && reply::cited(&stop.reply).is_empty() {
+        if contract.is_none() && receipt_claims::cited(&stop.reply).is_empty() {
             return Ok(Answer::LetGo);
         }
         let workspace = self.workspace(&stop.folder)?;

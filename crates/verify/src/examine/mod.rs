@@ -14,7 +14,7 @@ use receipt_record::{Authentic, MeasureRequest, Metrics, Reading, Receipt, Reque
 
 pub use measure::recount;
 
-use crate::{Status, Verdict, Verify};
+use crate::{Stale, Status, Verdict, Verify};
 
 #[derive(Clone, Copy)]
 pub struct Examiner<'a> {
@@ -44,10 +44,13 @@ impl Examiner<'_> {
         changed: Option<Vec<&RootPath>>,
         verdict: Verdict,
     ) -> Verdict {
-        if self.ask.excuse.is_some_and(|excuse| excuse(&receipt.request, changed.as_deref())) {
-            return Verdict { status: Status::Attested, ..verdict };
-        }
-        verdict
+        let is_repeated = matches!(&receipt.request, Request::Run(run) if run.folder.is_root() && self.ask.repeated.contains(&run.argv));
+        let is_free = changed.as_ref().is_some_and(|changed| {
+            !self.ask.free.is_empty() && changed.iter().all(|path| self.ask.free.contains(*path))
+        });
+        let status = if is_repeated || is_free { Status::Attested } else { verdict.status };
+        let changed = changed.map(|changed| changed.into_iter().cloned().collect());
+        Verdict { status, stale: Some(Stale { changed }), ..verdict }
     }
 
     /// The manifest that the receipt binds, if a copy is at hand.

@@ -2,16 +2,19 @@
 
 use std::{collections::HashSet, str::FromStr};
 
-use receipt_access::{Root, Tree};
+use receipt_access::Root;
 use receipt_base::{Code, Explain, RootPath, escape};
 use receipt_observe::not_given;
 use receipt_record::Request;
 use receipt_runners::command;
 
-use crate::claim::{About, Claim, Exhibit, Says};
+use crate::{
+    claim::{About, Exhibit, Expects, Tied},
+    tree,
+};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum TypedClaim {
+pub enum ParentClaim {
     Count { path: Option<String>, metric: String, value: u64 },
     Command(Vec<String>),
     Pattern(String),
@@ -32,7 +35,7 @@ impl Explain for BadClaim {
     }
 }
 
-impl FromStr for TypedClaim {
+impl FromStr for ParentClaim {
     type Err = BadClaim;
 
     fn from_str(text: &str) -> Result<Self, BadClaim> {
@@ -73,10 +76,10 @@ fn number(text: &str) -> Option<u64> {
 const EACH: [&str; 3] = ["passed", "exit_code", "found"];
 
 /// Ties each claim to the results that it is about. A superseded result gets only a command or pattern.
-pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim> {
-    let pins = |claim: &TypedClaim, exhibit: &Exhibit| match (claim, exhibit.request) {
-        (TypedClaim::Command(argv), Request::Run(request)) => Some(*argv == request.argv),
-        (TypedClaim::Pattern(pattern), Request::Search(request)) => {
+pub fn tie(typed: &[ParentClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Tied> {
+    let pins = |claim: &ParentClaim, exhibit: &Exhibit| match (claim, exhibit.request) {
+        (ParentClaim::Command(argv), Request::Run(request)) => Some(*argv == request.argv),
+        (ParentClaim::Pattern(pattern), Request::Search(request)) => {
             Some(*pattern == request.pattern)
         }
         _ => None,
@@ -93,8 +96,8 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
     };
     let mut claims = Vec::new();
     for claim in typed {
-        let (says, choices) = match claim {
-            TypedClaim::Count { path, metric, value } => {
+        let (expects, choices) = match claim {
+            ParentClaim::Count { path, metric, value } => {
                 let within = path.as_deref().map(|typed| locate(typed, exhibits, root));
                 let named = |exhibit: &Exhibit| {
                     within.as_ref().is_none_or(|within| is_about(exhibit, within))
@@ -105,47 +108,51 @@ pub fn tie(typed: &[TypedClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Claim
                     places(&has),
                     places(&named),
                 ];
-                let says = Says::Count { metric: metric.clone(), value: *value };
+                let expects = Expects::Count { metric: metric.clone(), value: *value };
                 match (within, &choices) {
                     (Some(path), [.., named])
                         if named.is_empty() || !is_whole(&path, exhibits, root) =>
                     {
-                        claims.push(Claim { about: About::Uncovered(path), says });
+                        claims.push(Tied { about: About::Uncovered(path), expects, words: None });
                         continue;
                     }
-                    (_, [_, has, named]) if has.is_empty() && named.len() > 1 => (says, Vec::new()),
+                    (_, [_, has, named]) if has.is_empty() && named.len() > 1 => {
+                        (expects, Vec::new())
+                    }
                     (_, [_, _, named])
                         if named.len() > 1
                             && named
                                 .iter()
                                 .any(|place| failed_to_give(&exhibits[*place], metric)) =>
                     {
-                        (says, Vec::new())
+                        (expects, Vec::new())
                     }
-                    _ => (says, choices.to_vec()),
+                    _ => (expects, choices.to_vec()),
                 }
             }
-            TypedClaim::Command(_) | TypedClaim::Pattern(_) => {
-                let says = match claim {
-                    TypedClaim::Command(argv) => Says::ExactCommand(argv.clone()),
-                    TypedClaim::Pattern(pattern) => Says::ExactPattern(pattern.clone()),
-                    TypedClaim::Count { .. } => continue,
+            ParentClaim::Command(_) | ParentClaim::Pattern(_) => {
+                let expects = match claim {
+                    ParentClaim::Command(argv) => Expects::ExactCommand(argv.clone()),
+                    ParentClaim::Pattern(pattern) => Expects::ExactPattern(pattern.clone()),
+                    ParentClaim::Count { .. } => continue,
                 };
                 let fitting = places(&|exhibit| pins(claim, exhibit) == Some(true));
-                (says, vec![fitting, places(&|exhibit| pins(claim, exhibit).is_some())])
+                (expects, vec![fitting, places(&|exhibit| pins(claim, exhibit).is_some())])
             }
         };
         let about = choices.into_iter().find(|places| !places.is_empty()).unwrap_or_default();
         let is_summed =
-            matches!(&says, Says::Count { metric, .. } if !EACH.contains(&metric.as_str()));
+            matches!(&expects, Expects::Count { metric, .. } if !EACH.contains(&metric.as_str()));
         match about.len() {
-            0 => claims.push(Claim { about: About::Nothing, says }),
-            2.. if is_summed => claims.push(Claim { about: About::Total(about), says }),
-            _ => claims.extend(
-                about
-                    .into_iter()
-                    .map(|place| Claim { about: About::Exhibit(place), says: says.clone() }),
-            ),
+            0 => claims.push(Tied { about: About::Nothing, expects, words: None }),
+            2.. if is_summed => {
+                claims.push(Tied { about: About::Total(about), expects, words: None })
+            }
+            _ => claims.extend(about.into_iter().map(|place| Tied {
+                about: About::Exhibit(place),
+                expects: expects.clone(),
+                words: None,
+            })),
         }
     }
     claims
@@ -183,10 +190,11 @@ fn is_whole(folder: &RootPath, exhibits: &[Exhibit], root: &Root) -> bool {
         }
         measured.insert(exhibit.reading.path.as_str());
     }
-    let all_measured = |tree: Tree| tree.files().all(|file| measured.contains(file.as_str()));
+    let all_measured =
+        |files: Vec<RootPath>| files.iter().all(|file| measured.contains(file.as_str()));
     !root.is_folder(folder)
         || !measured.iter().any(|path| RootPath::recorded(*path).is_within(folder))
-        || crate::files::unignored(root, folder).is_some_and(all_measured)
+        || tree::unignored(root, folder).is_some_and(all_measured)
 }
 
 fn failed_to_give(exhibit: &Exhibit, metric: &str) -> bool {
@@ -222,14 +230,14 @@ mod tests {
 
     #[test]
     fn a_claim_is_read_from_the_right_so_that_a_path_may_hold_anything() {
-        let count = |path: Option<&str>, value| TypedClaim::Count {
+        let count = |path: Option<&str>, value| ParentClaim::Count {
             path: path.map(String::from),
             metric: "lines".into(),
             value,
         };
         assert_eq!("lines=979".parse().ok(), Some(count(None, 979)));
         assert_eq!("a=b:c.md:Lines = 1,204".parse().ok(), Some(count(Some("a=b:c.md"), 1204)));
-        assert_eq!("pattern=a:b=1".parse().ok(), Some(TypedClaim::Pattern("a:b=1".into())));
+        assert_eq!("pattern=a:b=1".parse().ok(), Some(ParentClaim::Pattern("a:b=1".into())));
     }
 
     #[test]
@@ -246,7 +254,7 @@ mod tests {
             "lines=+1",
             "command=",
         ] {
-            assert!(text.parse::<TypedClaim>().is_err(), "{text}");
+            assert!(text.parse::<ParentClaim>().is_err(), "{text}");
         }
     }
 }

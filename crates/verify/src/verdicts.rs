@@ -8,9 +8,9 @@ use receipt_record::{Authentic, Receipt, Request};
 
 use crate::{
     Judged, Status, Verdict,
-    claim::{About, Claim, Exhibit, Says},
+    claim::{About, Exhibit, Expects, Tied},
     examine::{Examiner, Questions, recount},
-    hollow,
+    shortfall,
 };
 
 pub struct Case<'a> {
@@ -23,17 +23,17 @@ pub struct Case<'a> {
 
 impl Case<'_> {
     /// `refused` holds the verdicts on receipts that never became exhibits.
-    pub fn settle(&self, claims: &[Claim], mut refused: Vec<Verdict>) -> Vec<Verdict> {
+    pub fn verdicts(&self, claims: &[Tied], mut refused: Vec<Verdict>) -> Vec<Verdict> {
         let mut of_exhibit = vec![Vec::new(); self.exhibits.len()];
         let (mut of_file, mut totals, mut loose) =
             (BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
-        for Claim { about, says } in claims {
-            match about {
-                About::Exhibit(place) => of_exhibit[*place].push(says),
-                About::File(path) => of_file.entry(path).or_default().push(says),
-                About::Total(places) => totals.push((places, says)),
-                About::Uncovered(path) => loose.push((Some(path), says)),
-                About::Nothing => loose.push((None, says)),
+        for claim in claims {
+            match &claim.about {
+                About::Exhibit(place) => of_exhibit[*place].push(claim),
+                About::File(path) => of_file.entry(path).or_default().push(claim),
+                About::Total(places) => totals.push((places, claim)),
+                About::Uncovered(path) => loose.push((Some(path), claim)),
+                About::Nothing => loose.push((None, claim)),
             }
         }
 
@@ -41,22 +41,22 @@ impl Case<'_> {
         let additions = self.on_additions();
         let totals: Vec<_> = totals
             .into_iter()
-            .map(|(places, says)| self.on_total(places, says, &verdicts, &additions))
+            .map(|(places, claim)| self.on_total(places, claim, &verdicts, &additions))
             .collect();
         verdicts.extend(additions.into_iter().chain(totals));
         verdicts.extend(parallel::map(&Vec::from_iter(of_file), |(path, claims)| {
             self.on_the_spot(path, claims)
         }));
-        for (path, says) in loose {
+        for (path, claim) in loose {
             match refused.first_mut() {
                 // What would have borne it out is most likely the receipt that was refused.
-                Some(verdict) => verdict.claims.push(says.unanswered()),
+                Some(verdict) => verdict.claims.push(claim.unanswered()),
                 None => {
                     let verdict = Verdict {
                         path: path.map(|path| path.as_str().into()),
                         ..Verdict::new(Status::Verified, "")
                     };
-                    verdicts.push(with_claims(verdict, vec![says.unanswered()]));
+                    verdicts.push(with_claims(verdict, vec![claim.unanswered()]));
                 }
             }
         }
@@ -64,7 +64,7 @@ impl Case<'_> {
         refused
     }
 
-    fn on_exhibits(&self, claims: &[Vec<&Says>]) -> Vec<Verdict> {
+    fn on_exhibits(&self, claims: &[Vec<&Tied>]) -> Vec<Verdict> {
         let questions: Vec<Questions> =
             self.receipts.iter().map(|receipt| Questions::of(receipt)).collect();
         let results = self.receipts.iter().zip(&questions).flat_map(|(receipt, questions)| {
@@ -102,24 +102,27 @@ impl Case<'_> {
     fn on_exhibit(
         &self,
         place: usize,
-        claims: &[&Says],
+        claims: &[&Tied],
         examine: impl FnOnce() -> Verdict,
     ) -> Verdict {
         let (exhibit, latest) = (&self.exhibits[place], &self.exhibits[self.latest[place]]);
         // "The tests pass" is about now, so the latest run answers it.
-        let against =
-            |says: &&Says| match (says, says.against(exhibit, &self.examiner.workspace.root)) {
-                (Says::TestsPass, judged) if judged.ok && exhibit.superseded => {
-                    let now = says.against(latest, &self.examiner.workspace.root);
-                    Judged {
-                        explanation: (!now.ok)
-                            .then(|| format!("the later run {} failed", latest.id)),
-                        ..now
-                    }
+        let against = |expects: &Expects| match expects
+            .against(exhibit, &self.examiner.workspace.root)
+        {
+            judged if *expects == Expects::TestsPass && judged.ok && exhibit.superseded => {
+                let now = expects.against(latest, &self.examiner.workspace.root);
+                Judged {
+                    explanation: (!now.ok).then(|| format!("the later run {} failed", latest.id)),
+                    ..now
                 }
-                (_, judged) => judged,
-            };
-        let mut judged: Vec<Judged> = claims.iter().map(against).collect();
+            }
+            judged => judged,
+        };
+        // That the run was whole is no figure; `shortfall` sees to it.
+        let figures = claims.iter().filter(|claim| claim.expects != Expects::WholeSuite);
+        let mut judged: Vec<Judged> =
+            figures.map(|claim| claim.with_words(against(&claim.expects))).collect();
         let metrics = Some(exhibit.reading.metrics.clone());
         // Its files are expected to have changed, so only its claims can count against it.
         if exhibit.superseded {
@@ -135,12 +138,13 @@ impl Case<'_> {
         let verdict = examine();
         if !verdict.status.holds() {
             return Verdict {
-                claims: claims.iter().map(|says| says.unanswered()).collect(),
+                claims: claims.iter().map(|claim| claim.unanswered()).collect(),
                 ..verdict
             };
         }
+        let claims: &[&Expects] = &claims.iter().map(|claim| &claim.expects).collect::<Vec<_>>();
         let implied = implied(exhibit, claims)
-            .map(|says| says.against(exhibit, &self.examiner.workspace.root));
+            .map(|expects| expects.against(exhibit, &self.examiner.workspace.root));
         judged.extend(implied.filter(|implied| !implied.ok).map(|implied| Judged {
             explanation: Some(format!(
                 "citing this receipt claims {}={}, unless something else is claimed",
@@ -149,16 +153,16 @@ impl Case<'_> {
             ..implied
         }));
         let verdict = with_claims(Verdict { metrics, ..verdict }, judged);
-        let hollow = match exhibit.request {
+        let shortfall = match exhibit.request {
             Request::Run(run)
                 if verdict.status.holds() && !self.examiner.commands.contains(&run.argv) =>
             {
                 let reply = self.examiner.ask.reply.unwrap_or_default();
-                hollow::why(&run.argv, &exhibit.reading.metrics, claims, reply)
+                shortfall::why(&run.argv, exhibit.reading, claims, reply)
             }
             _ => None,
         };
-        match hollow {
+        match shortfall {
             Some(detail) => Verdict { status: Status::UnsupportedClaim, detail, ..verdict },
             None => verdict,
         }
@@ -187,7 +191,7 @@ impl Case<'_> {
     fn on_total(
         &self,
         places: &[usize],
-        says: &Says,
+        claim: &Tied,
         verdicts: &[Verdict],
         additions: &[Verdict],
     ) -> Verdict {
@@ -213,13 +217,13 @@ impl Case<'_> {
         let total = format!("total over {}", escape::counted(parts.len(), "result"));
         let verdict = match statuses.filter(|status| !status.holds()).min() {
             Some(status) => Verdict {
-                claims: vec![says.unanswered()],
+                claims: vec![claim.unanswered()],
                 ..Verdict::new(status, format!("{total}: a part does not hold"))
             },
             None => {
                 let verdict = with_claims(
                     Verdict::new(Status::Verified, ""),
-                    vec![says.against_total(&parts)],
+                    vec![claim.with_words(claim.expects.against_total(&parts))],
                 );
                 Verdict { detail: format!("{total}: {}", verdict.claims[0].describe()), ..verdict }
             }
@@ -227,16 +231,19 @@ impl Case<'_> {
         Verdict { id: id.map(|id| id.to_string()), ..verdict }
     }
 
-    fn on_the_spot(&self, path: &RootPath, claims: &[&Says]) -> Verdict {
+    fn on_the_spot(&self, path: &RootPath, claims: &[&Tied]) -> Verdict {
         match recount(&self.examiner.workspace.root, path) {
             Ok(file) => {
-                let judged = claims.iter().map(|says| says.against_file(&file)).collect();
+                let judged = claims
+                    .iter()
+                    .map(|claim| claim.with_words(claim.expects.against_file(&file)))
+                    .collect();
                 let verdict = Verdict::remeasured(Status::Verified, "no receipt; measured now")
                     .of_path(path.as_str());
                 with_claims(Verdict { metrics: Some(file.metrics), ..verdict }, judged)
             }
             Err(error) => Verdict {
-                claims: claims.iter().map(|says| says.unanswered()).collect(),
+                claims: claims.iter().map(|claim| claim.unanswered()).collect(),
                 ..Verdict::from(&error)
             },
         }
@@ -244,22 +251,22 @@ impl Case<'_> {
 }
 
 /// Citing a run says that it passed, and citing a quote that it was found, unless something else is said.
-fn implied(exhibit: &Exhibit, claims: &[&Says]) -> Option<Says> {
+fn implied(exhibit: &Exhibit, claims: &[&Expects]) -> Option<Expects> {
     let (metric, value) = match exhibit.request {
         Request::Run(_) => ("passed", 1),
         Request::Quote(_) => ("found", 1),
         Request::Citations(_) => ("verified", exhibit.reading.metrics.get("citations")?),
         Request::Measure(_) | Request::Search(_) => return None,
     };
-    let speaks_of_it = |says: &&Says| match says {
-        Says::Count { metric, value } => matches!(
+    let speaks_of_it = |expects: &&Expects| match expects {
+        Expects::Count { metric, value } => matches!(
             (metric.as_str(), value),
             ("passed" | "found" | "verified", _)
                 | ("tests_failed" | "exit_code" | "partial" | "absent" | "unresolved", 1..)
         ),
-        says => **says == Says::TestsPass,
+        expects => **expects == Expects::TestsPass,
     };
-    (!claims.iter().any(speaks_of_it)).then(|| Says::Count { metric: metric.into(), value })
+    (!claims.iter().any(speaks_of_it)).then(|| Expects::Count { metric: metric.into(), value })
 }
 
 /// A verdict that holds, brought down by any claim that does not.

@@ -1,0 +1,72 @@
+//! What there is to verify, and how strictly.
+
+use std::{collections::BTreeSet, path::Path, time::Duration};
+
+use receipt_access::Manifest;
+use receipt_base::{Code, Explain, Failure, Id, RootPath, input};
+use receipt_record::{Authentic, Bundle, Contract};
+
+use crate::{parent::ParentClaim, work::Facts};
+
+/// A receipt as it was handed over.
+pub enum Given {
+    /// An id, perhaps mistyped.
+    Id(String),
+    /// A file of envelopes.
+    File { name: String, text: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("0 checked: {0} is a folder, not a receipt")]
+struct Folder(String);
+
+impl Explain for Folder {
+    fn code(&self) -> Code {
+        Code::NotAFile
+    }
+
+    fn hint(&self) -> String {
+        "name the envelope files in it, or the id of a receipt that measured it".into()
+    }
+}
+
+impl Given {
+    /// An id, or else the name of a file.
+    pub fn read(typed: &Path) -> Result<Self, Failure> {
+        match typed.to_str().map(str::trim) {
+            Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => {
+                Ok(Self::Id(id.to_ascii_lowercase()))
+            }
+            _ if typed.is_dir() => Err(Folder(typed.display().to_string()).into()),
+            _ => Ok(Self::file(typed.display().to_string(), &input::read(typed, input::ENVELOPE)?)),
+        }
+    }
+
+    pub fn file(name: String, bytes: &[u8]) -> Self {
+        Self::File { name, text: input::text(bytes).into_owned() }
+    }
+}
+
+#[derive(Default)]
+pub struct Verify<'a> {
+    pub receipts: Vec<Given>,
+    pub claims: Vec<ParentClaim>,
+    pub reply: Option<&'a str>,
+    pub bundle: Option<&'a Bundle>,
+    /// Receipts must belong to this contract. Its checks count as commands that the parent named.
+    pub contract: Option<&'a Authentic<Contract>>,
+    pub max_age: Option<Duration>,
+    pub strict: bool,
+    pub rerun: bool,
+    pub allow_private: bool,
+    /// What is known of the work that the reply speaks of.
+    pub facts: Facts<'a>,
+    /// Commands that the caller runs again, so that a stale run of one of them misleads nobody.
+    pub repeated: Vec<Vec<String>>,
+    /// Files whose changes are not held against a receipt.
+    pub free: BTreeSet<RootPath>,
+    /// An id that cannot be looked up is one more `unreadable` verdict, and not an error.
+    pub keep_going: bool,
+    /// Digests that the caller has just taken, which need not be taken again for a run's tree.
+    pub known: Option<&'a Manifest>,
+}
