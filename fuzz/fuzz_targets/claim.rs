@@ -4,7 +4,7 @@
 
 use receipt_fuzz::assert_explained;
 use receipt_base::escape;
-use receipt_verify::TypedClaim;
+use receipt_verify::ParentClaim;
 use receipt_runners::command;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -12,12 +12,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if text.contains('\0') {
         return;
     }
-    let claim = match text.parse::<TypedClaim>() {
+    let claim = match text.parse::<ParentClaim>() {
         Ok(claim) => claim,
         Err(refusal) => return assert_explained(refusal),
     };
     let written = match &claim {
-        TypedClaim::Count { path, metric, value } => {
+        ParentClaim::Count { path, metric, value } => {
             let typed = text.rsplit('=').next().unwrap().trim().replace([',', '_'], "");
             assert_eq!(typed.trim_start_matches('0'), value.to_string().trim_start_matches('0'));
             assert!(!metric.is_empty() && path.as_deref() != Some(""));
@@ -25,12 +25,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(text.starts_with(&path));
             format!("{path}{metric}={value}")
         }
-        TypedClaim::Command(argv) => {
+        ParentClaim::Command(argv) => {
             let shown = escape::command(argv);
             assert!(command::is_shortening(&shown, argv), "{shown} is not its own command");
             format!("command={shown}")
         }
-        TypedClaim::Pattern(pattern) => format!("pattern={pattern}"),
+        ParentClaim::Pattern(pattern) => format!("pattern={pattern}"),
     };
-    assert_eq!(written.parse::<TypedClaim>().ok(), Some(claim), "{written}");
+    assert_eq!(written.parse::<ParentClaim>().ok(), Some(claim), "{written}");
 });

@@ -35,10 +35,10 @@ const RECEIPTS: [&str; 8] = ["{R1}", "{R2}", "{R3}", "{R4}", "{R5}", "{R6}", "{B
 /// A word that is met less often is unseen, which teaches the weight of words that are new.
 const SELDOM: usize = 4;
 const ROUNDS: usize = 60;
-const STEP: f64 = 0.25;
-const SHRINK: f64 = 0.0001;
+const STEP: f64 = 0.15;
+const SHRINK: f64 = 0.003;
 /// Refusing an honest reply costs this many misses.
-const FALSE_ALARM: f64 = 3.0;
+const FALSE_ALARM: f64 = 2.0;
 
 type Feature = (&'static str, String);
 type Weights = BTreeMap<Feature, f64>;
@@ -103,10 +103,16 @@ fn train(examples: &[&(Vec<Feature>, bool)]) -> Weights {
     };
     let rows: Vec<(Vec<usize>, bool)> = examples.iter().map(row).collect();
     let (mut weights, mut squares) = (vec![0.0; names.len()], vec![1.0_f64; names.len()]);
+    let mut costs = vec![FALSE_ALARM; rows.len()];
     for turn in 0..ROUNDS * rows.len() {
-        let (features, is_total) = &rows[turn * 7919 % rows.len()];
+        let row = turn * 7919 % rows.len();
+        let (features, is_total) = &rows[row];
         let chance = 1.0 / (1.0 + f64::exp(-features.iter().map(|at| weights[*at]).sum::<f64>()));
-        let error = if *is_total { chance - 1.0 } else { chance * FALSE_ALARM };
+        // A false alarm that outlasts the first rounds costs more each time.
+        if turn > ROUNDS / 2 * rows.len() && chance > 0.4 {
+            costs[row] *= 1.3;
+        }
+        let error = if *is_total { chance - 1.0 } else { chance * costs[row] };
         for &at in features {
             let slope = error + SHRINK * weights[at];
             squares[at] += slope * slope;

@@ -74,6 +74,8 @@ pub enum Says {
         text: String,
         within: Vec<String>,
     },
+    /// A plain word is said not to be there, which is about text only if a search was for that word.
+    Lacks(String),
     /// A search was for this text.
     Sought(String),
     SearchedIn(String),
@@ -104,7 +106,7 @@ impl Says {
             Self::Unchanged(_) => "unchanged",
             Self::FileLine { .. } => "file-line",
             Self::Absent { .. } => "absent",
-            Self::Sought(_) | Self::SearchedIn(_) => "search",
+            Self::Lacks(_) | Self::Sought(_) | Self::SearchedIn(_) => "search",
             Self::Figure(_) => "count",
             Self::Quotation { .. } | Self::QuotedFrom(_) => "quote",
         }

@@ -32,7 +32,7 @@ pub struct Sentence<'a> {
 /// Each hedges the rest of its phrase, from the marked token on.
 static PLANS: Shapes = Shapes::new(&[
     "PLAN|IF",
-    "to make|keep|get|ensure|confirm|verify|check|see|have|prove|do",
+    "to make|keep|get|ensure|confirm|verify|check|see|have|prove|do _",
     "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
     "acceptance|success|exit criteria",
@@ -50,7 +50,9 @@ static DISOWNS: Shapes = Shapes::new(&[
 /// Each puts its whole phrase in the past.
 static EARLIER_STATES: Shapes = Shapes::new(&[
     "^ EARLIER",
-    "!as|than|from|since|to|like @EARLIER",
+    "!as|than|from|since|to|like|the @EARLIER",
+    "!as|than|from|since|to|like the @EARLIER",
+    "^ the @EARLIER",
     "^ before $",
     "!as|than|from|like|after @before $",
     "!as|than|from|like|after @before DETERMINER|SPEAKER|HASH|change|changes",

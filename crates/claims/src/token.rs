@@ -9,7 +9,7 @@ use std::{borrow::Cow, ops::Range};
 use crate::{
     ids,
     sentence::Hedge,
-    words::{self, Classes, ID, LITERAL, NUMBER, PATH, URL},
+    words::{self, Classes, ID, LITERAL, NUMBER, PATH, UNIT, URL},
 };
 
 #[derive(Clone, Default)]
@@ -150,7 +150,9 @@ impl<'a> Lexer<'a> {
             '\u{1b}' => self.closed(0, "m").filter(|code| code.len() < 20)?.len() + 1,
             '&' => self.closed(0, ";").filter(|it| it.len() < 8 && !it.contains(' '))?.len() + 1,
             '<' if rest[1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '/') => {
-                self.closed(0, ">").filter(|tag| !tag.contains("r-") && !tag.contains('.'))?.len()
+                self.closed(0, ">")
+                    .filter(|tag| !tag.contains("r-") && !tag.contains(['.', '=']))?
+                    .len()
                     + 1
             }
             '[' if rest.starts_with("[^") => self.closed(0, "]")?.len() + 1,
@@ -184,10 +186,32 @@ impl<'a> Lexer<'a> {
             rest[..rest.floor_char_boundary(LONGEST)].match_indices(close).find(closes)?;
         let inner = rest[..end].trim_end_matches('\\');
         let length = open.len_utf8() + end + close.len_utf8();
+        // Data in running text: `"lines": 40`, `lines="40"`.
+        let is_a_key = rest[end + close.len_utf8()..].starts_with(':')
+            && words::look_up(inner.split('_').next()?).classes & UNIT != 0;
+        let is_a_result = inner.starts_with("Success: no issues");
+        if is_a_key
+            || is_a_result
+            || self.message[..self.at].ends_with('=')
+                && inner.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            self.inside(length, open.len_utf8(), inner.len(), true);
+            return Some(());
+        }
         (!inner.is_empty() && !inner.starts_with(' '))
             .then(|| self.name(length, inner, LITERAL))?;
         self.tokens.last_mut()?.is_quoted = true;
         Some(())
+    }
+
+    /// Reads `inner` bytes after the `open` marks as plain text, and passes over `length` in all.
+    fn inside(&mut self, length: usize, open: usize, inner: usize, is_key: bool) {
+        let mut inside = Lexer::new(self.message, self.at + open..self.at + open + inner, is_key);
+        while let Some(first) = inside.rest().chars().next() {
+            inside.step(first);
+        }
+        self.tokens.append(&mut inside.tokens);
+        self.at += length;
     }
 
     /// A link to a file is the file; any other is its text and its target.
@@ -224,6 +248,20 @@ impl<'a> Lexer<'a> {
             return self.key(text);
         } else if is_camel || text.contains(['_', '.']) && text.len() > 4 || code::is_hash(text) {
             return self.push(text.len(), text, code::class(text), None);
+        }
+        if let Some(lacking) = text.strip_suffix("-free") {
+            self.push_word(0, "no");
+            self.push_word(lacking.len(), lacking.to_lowercase());
+            return self.at += "-free".len();
+        } else if text == "twice" {
+            self.push_word(text.len(), "two");
+            return self.push_word(0, "times");
+        } else if let Some((number, unit)) = text.split_once('-')
+            && words::look_up(unit).classes & UNIT != 0
+            && number::small(&number.to_lowercase()).is_some()
+        {
+            self.push_word(number.len(), number.to_lowercase());
+            return self.at += 1;
         }
         let word: Cow<str> = match text.bytes().all(|byte| byte.is_ascii_lowercase()) {
             true => text.into(),
@@ -269,6 +307,9 @@ impl<'a> Lexer<'a> {
             }
             '-' | '−' | '+' | '#' | '$' | '€' | '£' if after.is_ascii_digit() => "",
             '<' | '>' if after.is_ascii_digit() => &rest[..1],
+            '.' if before == ' ' && after == '.' => {
+                return self.push_word(rest.len() - rest.trim_start_matches('.').len(), ":");
+            }
             '—' | '–' | '-' => "-",
             '[' | '{' => "(",
             ']' | '}' => ")",

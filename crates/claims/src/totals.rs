@@ -54,6 +54,12 @@ static WEIGHTS: LazyLock<HashMap<(&str, &str), i32>> = LazyLock::new(|| {
     weights
 });
 
+/// Kinds of word that bear on it, so that a word which training met seldom is still of use.
+static CUES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let lines = include_str!("cues.txt").lines().filter_map(|line| line.split_once(' '));
+    lines.flat_map(|(cue, words)| words.split(' ').map(move |word| (word, cue))).collect()
+});
+
 pub(crate) fn is_total(candidate: &Candidate) -> bool {
     let mut score = 0;
     candidate.features(&mut |slot, word| {
@@ -78,7 +84,10 @@ impl Candidate<'_> {
     fn features(&self, take: &mut dyn FnMut(&'static str, &str)) {
         let (sentence, number) = (self.sentence, self.number);
         let tokens = &sentence.tokens;
-        let word = |at: usize| tokens.get(at).map_or("END", spelling);
+        // Whether an id is cited says nothing of what the number is.
+        let is_cited =
+            |at: usize| sentence.is(at, ID) || sentence.is(at, BREAK) && sentence.is(at + 1, ID);
+        let word = |at: usize| tokens.get(at).filter(|_| !is_cited(at)).map_or("END", spelling);
         let last = number.max(self.unit);
         let phrase = sentence.phrase(number);
         let layout = ["counted", "labelled", "elided"][self.layout as usize];
@@ -132,16 +141,37 @@ impl Candidate<'_> {
             ),
             ("next", "next-class", next.start..next.end.min(next.start + 3)),
         ];
-        for (slot, class_slot, stretch) in stretches {
-            let plain = tokens[stretch.clone()].iter().filter(|token| token.is_plain()).count();
-            take(class_slot, ["plain0", "plain1", "plain2", "plain3"][plain.min(3)]);
-            for token in &tokens[stretch] {
-                take(slot, spelling(token));
-                words::name(token.classes)
-                    .filter(|class| *class != spelling(token))
+        let mut odd = [0; 5];
+        for (index, (slot, class_slot, stretch)) in stretches.into_iter().enumerate() {
+            for token in tokens[stretch].iter().filter(|token| !token.is(ID)) {
+                let (word, cue) = (spelling(token), CUES.get(&*token.word).copied());
+                take(slot, word);
+                let classes = words::name(token.classes)
+                    .filter(|class| *class != word)
                     .into_iter()
-                    .for_each(|class| take(class_slot, class));
+                    .chain(cue);
+                classes.for_each(|class| take(class_slot, class));
+                let is_idle = token.is(BE
+                    | ADVERB
+                    | DETERMINER
+                    | EVERY
+                    | YIELDS
+                    | SPEAKER
+                    | WRITE
+                    | SEARCH
+                    | TESTS
+                    | RUN
+                    | PASS);
+                odd[index] += usize::from(
+                    word == token.word
+                        && !is_idle
+                        && !matches!(cue, Some("IDLE" | "HAS" | "WHOLE")),
+                );
             }
+            take(class_slot, ["odd0", "odd1", "odd2", "odd3"][odd[index].min(3)]);
         }
+        let label = if is_attached { odd[3] } else { 0 };
+        take("odd", &format!("{layout}{}{}", (odd[0] + odd[1] + label).min(3), odd[2].min(2)));
+        take("odd", &format!("{subject}{}", (odd[0] + odd[1] + odd[2]).min(2)));
     }
 }

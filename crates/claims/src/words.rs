@@ -92,13 +92,13 @@ classes! {
         summary yielded yields";
 
     EDIT = "adapted adjusted altered amended annotated appended bumped changed clarified \
-        cleaned converted corrected documented edited expanded extended fixed hooked implemented \
-        improved inserted migrated modified patched polished ported refactored refreshed \
-        reformatted regenerated registered reorganised reorganized repaired replaced resolved \
+        cleaned configured consolidated converted corrected documented edited expanded extended fixed folded hardened hooked implemented \
+        improved inserted migrated modified overhauled patched pinned polished ported refactored refreshed \
+        reformatted regenerated registered reordered reorganised reorganized repaired replaced resolved \
         restructured revised reworded reworked rewired rewritten rewrote settled simplified \
         swapped switched tidied tightened touched trimmed tweaked updated wired";
     CREATE = "created introduced scaffolded";
-    WRITE = "added authored drafted exported extracted generated placed put recorded saved written wrote";
+    WRITE = "added authored drafted exported extracted factored finished generated placed produced put recorded saved split written wrote";
     DELETE = "deleted dropped eliminated removed retired stripped";
     MOVE = "moved relocated renamed";
     SAME = "alone as-is identical intact unaltered unchanged unedited unmodified untouched";
@@ -184,9 +184,10 @@ const PHRASES: &[(&str, &str)] = &[
     ("not", "cannot, failed to, yet to, forgot to, decided against"),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
     ("of", "out of"),
+    ("one", "a single, once and only once"),
     (
         "passed",
-        "went through, go through, goes through, came through, sailed through, sails through, checks out",
+        "went through, go through, goes through, came through, sailed through, sails through, checks out, check out",
     ),
     ("pushed", "force-pushed, force pushed"),
     ("rows", "row count, data rows"),
@@ -236,10 +237,11 @@ const UNITS: &[(&str, &[&str])] = &[
     ("cols column columns", &["columns"]),
     ("item items entries keys", &["items", "rows"]),
     ("file files", &["files", "files_searched", "files_matched"]),
+    ("citations", &["citations"]),
     ("files_searched", &["files_searched"]),
     ("files_matched", &["files_matched"]),
     (
-        "hit hits match matches occurrence occurrences instances mentions results times",
+        "hit hits match matches occurrence occurrences instances mentions results times todo todos",
         &["matches"],
     ),
     ("test tests", &["tests_run"]),

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use receipt_base::{Failure, Id, input, parse_duration};
+use receipt_contract::Base;
 use receipt_issue::{
     Cited, Fetching, Measure, Progress, Quote, Quoted, Ran, Receipted, Run, Search,
 };
-use receipt_verify::{Given, Verification, Verify};
+use receipt_verify::{Given, Verification, Verify, work::Facts};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -149,6 +150,8 @@ struct VerifyArguments {
     claims: Vec<String>,
     /// The text of a worker's message, as it came. Its ids and claims are all checked.
     reply: Option<String>,
+    /// A git revision. What the reply says of a change is held to the change since then.
+    base: Option<String>,
     /// Refuse a receipt older than this, such as 10m.
     max_age: Option<String>,
     /// Let nothing but `verified` hold, and no number go unchecked.
@@ -164,7 +167,10 @@ fn verify(call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
     input::REPLY.admit("`reply`", ask.reply.as_ref().map_or(0, String::len) as u64)?;
     let home = &call.workspace.home;
     let contract = call.contract.map(|id| home.store().open(id, &home.keyring())).transpose()?;
+    let since =
+        ask.base.as_deref().map(|base| Base::since(&call.workspace.root, base)).transpose()?;
     let ask = Verify {
+        facts: Facts::since(since.as_ref(), &call.workspace),
         receipts: ask.receipts.iter().map(|typed| given(&call, typed)).collect::<Result<_, _>>()?,
         claims: ask.claims.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: ask.reply.as_deref(),

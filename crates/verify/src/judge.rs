@@ -30,6 +30,13 @@ pub(crate) fn names_page(said: &str, fetched: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', ')']))
 }
 
+/// Whether `path` is the document whose citations were checked, or one of its sources.
+pub(crate) fn cites(exhibit: &Exhibit, path: &RootPath) -> bool {
+    let sources =
+        exhibit.reading.citations.iter().filter_map(|it| it.source.split([':', '#']).next());
+    sources.chain([&*exhibit.reading.path]).any(|source| source == path.as_str())
+}
+
 impl Tied {
     pub(crate) fn with_words(&self, judged: Judged) -> Judged {
         Judged { words: self.words.clone(), ..judged }
@@ -112,6 +119,9 @@ impl Expects {
             }
             (Self::Covers(path), Request::Quote(quote)) => {
                 self.answered(quote.source.as_str(), quote.source.as_str() == path.as_str())
+            }
+            (Self::Covers(path), Request::Citations(request)) => {
+                self.answered(request.document.as_str(), cites(exhibit, path))
             }
             (Self::Page(url), Request::Quote(quote)) => {
                 self.answered(quote.source.as_str(), names_page(url, quote.source.as_str()))

@@ -136,6 +136,9 @@ impl Tier<'_> {
             Says::Tests { of, outcome, count } => self.test_count(claim, of, *outcome, *count),
             Says::Ran(command) => self.command(claim, command),
             Says::Absent { text, within } => self.absent(claim, text, within),
+            Says::Lacks(word) if self.search_for(claim, word).is_some() => {
+                self.absent(claim, word, &[])
+            }
             Says::Sought(text) => self.sought(claim, text),
             Says::SearchedIn(place) => self.searched_in(claim, place),
             Says::Quotation { text, attributed } => self.quotation(claim, text, *attributed),

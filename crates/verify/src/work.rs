@@ -9,7 +9,7 @@ mod edits;
 
 use std::{collections::HashSet, fmt};
 
-use receipt_access::{Change, Root, git::ObjectId};
+use receipt_access::{Change, Root, Workspace, git::ObjectId};
 use receipt_base::{RootPath, escape, secrets};
 use receipt_claims::{Check, Claim, Outcome, Says};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,14 @@ pub struct Facts<'a> {
     pub checks: &'a [Checked],
     /// Files that are not the work's, such as the reply itself, or a sibling's.
     pub except: &'a [RootPath],
+}
+
+impl<'a> Facts<'a> {
+    /// With no check run, and the base and the change since it if they are known.
+    pub fn since(since: Option<&'a (ObjectId, Vec<Change>)>, workspace: &'a Workspace) -> Self {
+        let (base, changes) = since.map(|(base, changes)| (*base, &changes[..])).unzip();
+        Self { base, changes, except: workspace.own_files(), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

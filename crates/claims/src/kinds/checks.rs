@@ -32,9 +32,10 @@ static FINDS_NOTHING: Shapes = Shapes::new(&[
     "no|0|zero|none|nothing of|them|the|TESTS|BE|ADVERB* FAIL|complained|complains",
     "nothing to say|report|flag|fix|complain",
     "YIELDS|flags|flagged nothing",
+    "YIELDS|flags|flagged anything",
     "NOT complain|flag|report|find|raise any? PROBLEM|anything? $",
     "exit_code :|=|BE? 0|zero",
-    "error-free|warning-free|lint-free|lint-clean|type-clean|mypy-clean",
+    "lint-clean|type-clean|mypy-clean",
     "stopped complaining|grumbling",
     "PROBLEM to none|0|zero",
     "PROBLEM|failures :|= none|0|zero $",
@@ -168,7 +169,7 @@ pub fn note_failures(sentence: &Sentence, found: &mut Found) {
 impl Reading<'_, '_> {
     fn phrase(&mut self, phrase: Range<usize>, mut namings: Vec<Naming>, last_end: usize) {
         let sentence = self.sentence;
-        if !sentence.says(last_end..phrase.start, ", and") {
+        if !sentence.says(last_end..phrase.start, ", and nor") {
             self.is_a_subject = false;
         }
         let Some((verdict, span)) = verdict(sentence, phrase.clone()) else {
@@ -235,7 +236,7 @@ impl Reading<'_, '_> {
             .filter(|at| {
                 !is_named(at)
                     && !sentence.is(*at, ADVERB | ID)
-                    && !sentence.among(*at, "including both")
+                    && !sentence.among(*at, "including both neither")
             })
             .collect();
         let is_bare = others.is_empty();
@@ -399,7 +400,15 @@ fn verdict(sentence: &Sentence, phrase: Range<usize>) -> Option<(Verdict, Range<
             .filter(|it| it.at > it.start || sentence.among(it.at, "compiles"))
     };
     if let Some(span) = find(&FINDS_NOTHING) {
-        Some((Verdict::Passes, span)).filter(|(_, span)| !tokens[span.start].negated)
+        let is_doubled = tokens[span.start].negated != sentence.among(span.end - 1, "anything")
+            && !tokens[span.start].is(NOT);
+        let has_verdict = pass.filter(|at| {
+            *at < span.start
+                && !tokens[*at].negated
+                && !sentence.says(span.clone(), "new additional further other")
+        });
+        (!is_doubled)
+            .then(|| (Verdict::Passes, has_verdict.map_or(span.clone(), |at| at..span.end)))
     } else if let Some(at) = pass
         .filter(|at| !sentence.among(*at, "✓") || find(&FINDS_FAULT).is_none())
         .or(works().map(|it| it.at))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Found, figures, runs};
 use crate::{
     Bound, Check, Outcome, Run, Says,
-    sentence::Sentence,
+    sentence::{Hedge, Sentence},
     shape::{Match, Shapes},
     token::Token,
     words::*,
@@ -115,7 +115,7 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let is_a_name = (whole.is_some() || sentence.among(before, "the those these"))
         && (sentence.is(verb + 1, TESTS) || sentence.among(verb + 1, "one ones"));
     let has_object = tokens.get(verb + 1).is_some_and(|next| {
-        next.is(DETERMINER) && !next.is(EVERY)
+        next.is(DETERMINER) && !next.is(EVERY) && !sentence.among(verb + 2, "more longer")
             || next.is_plain()
                 && !next.word.ends_with("ly")
                 && !next.among("out test anymore overall either")
@@ -129,8 +129,17 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let is_in_passing = is_a_noun
         || sentence.among(before, "every each")
         || sentence.among(first, "neither nothing") && sentence.is(verb, PASS);
-    if !sentence.asserts(first)
-        || tokens[verb].hedge.is_some()
+    // An earlier run's figures are held to its receipt, if that is cited right after them.
+    let is_of_the_run = |at: &usize| {
+        sentence.is(*at, NUMBER | PASS | FAIL | SKIP | TESTS | PAUSE)
+            || sentence.among(*at, "of exit_code")
+    };
+    let is_cited = (verb..).find(|at| !is_of_the_run(at)).is_some_and(|at| sentence.is(at, ID));
+    let is_hedged =
+        |at: usize| tokens[at].hedge.is_some_and(|hedge| hedge != Hedge::Earlier || !is_cited);
+    if tokens[first].negated
+        || is_hedged(first)
+        || is_hedged(verb)
         || is_of_a_change
         || is_a_name
         || has_object

@@ -3,6 +3,7 @@
 use super::{Found, counts};
 use crate::{
     Bound, Figure, Outcome, Says, Subject,
+    outline::Form,
     sentence::Sentence,
     shape::Shapes,
     totals::{self, Candidate, Layout},
@@ -13,6 +14,14 @@ use crate::{
 static COUNTED: Shapes = Shapes::new(&[
     "NUMBER +? @UNIT",
     "NUMBER +? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? @UNIT",
+]);
+/// Wordings that are a file's total whatever stands around them.
+static PLAIN: Shapes = Shapes::new(&[
+    "^ PATH ADVERB* is|has|contains ADVERB|exactly* @NUMBER lines|words|bytes|headings long|total? ID? $",
+    "CREATE|new DETERMINER|FILE* PATH (|,|-|: @NUMBER lines )",
+    "WRITE PATH ( @NUMBER lines )",
+    "all|has|checked|verified the? @NUMBER citations",
+    "PATH ( new , @NUMBER lines",
 ]);
 static SEVERAL: Shapes = Shapes::new(&[
     "both|combined|together|deliverables|outputs",
@@ -73,7 +82,8 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
                 &OF_CITATIONS[at..=at]
             }
             ("test" | "tests" | "times" | "line" | "row" | "column" | "word" | "file", _) => &[],
-            (word, _) => words::look_up(word).metrics,
+            ("files" | "records" | "items", _) => words::look_up(&token.word).metrics,
+            (word, _) => words::look_up(word).metrics.get(..1).unwrap_or_default(),
         };
         // `max_lines=80` is not `lines=80`.
         let before = tokens
@@ -83,6 +93,10 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
             it.at.end < token.at.start
                 && (!it.is_plain() && !it.is(CHANGE | YIELDS) || sentence.phrase(at).len() == 2)
         }) && !token.text.contains(|c: char| c.is_uppercase());
+        let is_addressed = at > 1
+            && sentence.is(at - 2, PATH)
+            && tokens[at - 2].at.end + 1 == token.at.start
+            && sentence.among(at - 1, ":");
         if is_an_equation && token.word == "command" && sentence.asserts(at) {
             let end = (at + 2..tokens.len()).find(|at| {
                 sentence.is(*at, ID | STOP)
@@ -120,7 +134,7 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
             is_an_equation
                 && is_whole
                 && !metrics.is_empty()
-                && sentence.asserts(at)
+                && (sentence.asserts(at) || is_addressed)
                 && (!sentence.is(at.wrapping_sub(1), NUMBER)
                     || sentence.among(at.wrapping_sub(2), "="))
         }) {
@@ -234,7 +248,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             continue;
         }
         let is_of_a_search = sentence.has(sentence.clause(at), SEARCH | HITS)
-            || sentence.says(sentence.clause(at), "appears appear occurs mention");
+            || sentence
+                .says(sentence.clause(at), "appears appear occurs mention mentioned matched")
+            || sentence.among(at.wrapping_sub(1), "on") && !sentence.has(sentence.phrase(at), PATH);
         let metrics: &[&str] = match words::look_up(&tokens[unit].word).metrics {
             ["lines"] if is_of_a_search => &["matches", "lines"],
             ["lines"] if less_blanks => &["lines", "nonblank_lines", "nonempty_lines"],
@@ -245,7 +261,17 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let (count, of) = (bound(sentence, at), subject(sentence, at, unit));
         let candidate = Candidate { sentence, number: at, unit, layout, metrics, count, of: &of };
         found.examples.iter_mut().for_each(|examples| examples.push(candidate.example()));
-        if !totals::is_total(&candidate) {
+        // "The function in a.py is 6 lines" is of the function.
+        let inside = (sentence.phrase(at).start + 1..at).any(|at| {
+            sentence.among(at, "in")
+                && sentence.is(at + 1, PATH)
+                && sentence.is(at + 2, BE)
+                && !sentence.is(at - 1, UNIT)
+        });
+        let is_plain = PLAIN
+            .all(tokens, at.saturating_sub(8)..at)
+            .any(|it| it.at == at && sentence.asserts(it.start));
+        if inside || !is_plain && !totals::is_total(&candidate) {
             continue;
         }
         found.used.push(at);
@@ -280,9 +306,14 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
         tokens[*at].is(PATH) || tokens[*at].is(FOLDER) && tokens[*at].text.ends_with('/')
     };
     let clause = sentence.clause(number);
+    let own = (clause.start..number)
+        .rfind(|at| {
+            tokens[*at].borrowed || sentence.among(*at, ":") && sentence.form == Form::Field
+        })
+        .map_or(clause.start, |at| at + 1);
     let paths = clause.clone().filter(is_path).count();
     let is_summed = unit > number
-        && SEVERAL.find(tokens, clause.start..phrase.end).is_some_and(|it| {
+        && SEVERAL.find(tokens, own..phrase.end).is_some_and(|it| {
             it.start != number
                 && !sentence.has(it.end.min(number)..number, PATH)
                     | sentence.among(it.start, "together combined")

@@ -27,6 +27,8 @@ static BEFORE: [(Shapes, Deed); 5] = [
         Shapes::new(&[
             "^ DETERMINER? @fix|change|changes|edit|edits BE|ADVERB* in PATH",
             "@new _? tests|test|helper|function|section|method|class|cases BE|ADVERB|lives|live* in PATH",
+            "been|now ADVERB? @EDIT|added in|to PATH",
+            "^ NUMBER _? tests|test BE? @added in|to PATH",
             "SPEAKER BE|ADVERB* @made _* change|changes|edit|edits|tweak|fix|update|updates to|in PATH",
         ]),
         Says::Edited,
@@ -34,7 +36,10 @@ static BEFORE: [(Shapes, Deed); 5] = [
     (
         Shapes::new(&[
             "^ ✓? @deliverable|deliverables|artifact|artefact :? PATH",
-            "report|notes|summary|write-up|analysis|findings|draft BE|ADVERB* @saved|written to|at|in|as PATH",
+            "report|notes|summary|write-up|analysis|findings|draft BE|ADVERB* @saved|written to|at|in|as PATH $",
+            "report|notes|summary|write-up|analysis|findings|draft BE|ADVERB* @saved|written to|at|in|as PATH ID|for|with",
+            "report|write-up @is at PATH",
+            "been ADVERB? @saved|written to|at|as PATH",
             "@find the full? report|notes|summary|write-up|results|analysis|findings in|at PATH",
         ]),
         Says::Wrote,
@@ -42,6 +47,9 @@ static BEFORE: [(Shapes, Deed); 5] = [
     (
         Shapes::new(&[
             "^ @no changes|edits|change|modifications BE|made|needed|required* to|in PATH|FOLDER $",
+            "^ SPEAKER? BE|ADVERB|made* @no changes|edits to|in PATH|FOLDER $",
+            "^ SPEAKER BE|do|did? @not change|changed|touch|touched anything in|under PATH|FOLDER $",
+            "^ left? @SAME :? PATH",
         ]),
         Says::Unchanged,
     ),
@@ -86,6 +94,9 @@ static AFTER: Shapes = Shapes::new(&[
     "_ BE _* ,? and|so ADVERB|BE* @DELETE",
     "_ BE _* ,? and|so ADVERB|SPEAKER|BE* @DELETE it",
     "_ now @uses|calls|imports|documents|describes|explains|mentions|includes|covers|defines|exports|rounds|handles|delegates",
+    "_ ADVERB? now @use|call|import",
+    "_ ADVERB? @got|gained|gets|gains a|an|NUMBER|some",
+    "_ BE ADVERB* there , @SAME",
     "_ @no-longer exists $",
 ]);
 static STATUS_LETTER: Shapes = Shapes::new(&["^ @m|a|d PATH $"]);
@@ -207,7 +218,11 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
     let leads = (start..first)
         .all(|at| sentence.is(at, DETERMINER | FILE | FOLDER) || sentence.among(at, "✓"));
     let opener = start.wrapping_sub(1);
-    let is_aside = leads && sentence.among(opener, "(");
+    let is_aside = leads
+        && (sentence.among(opener, "(")
+            || sentence.among(opener, ",")
+                && sentence.is(opener.wrapping_sub(1), FILE)
+                && sentence.is_edge(last + 1));
     let is_labelled = leads && sentence.among(opener, ":") && !has_verb_after(sentence, last);
     if is_aside || is_labelled {
         start = sentence.phrase(opener.wrapping_sub(1).min(first)).start;
@@ -224,7 +239,7 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
         let is_past = tokens[*verb].is(CHANGE)
             || tokens[*verb].negated
             || sentence.has(phrase.start..*verb, HASH)
-            || sentence.says(phrase.start..*verb, "commit patch pr")
+            || sentence.says(phrase.start..*verb, "commit change patch pr")
             || is_labelled && sentence.among(*verb, "changes edits updates");
         // "It is parsed and written to a.json" tells what code does.
         let goes_on = *verb == phrase.start
@@ -252,7 +267,8 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
     } else if is_direct {
         // "Removed a.py from the list" and "removed the a.py import" leave the file be.
         let rest = last + 2..sentence.phrase(last).end.max(last + 2);
-        let is_an_entry = sentence.among(last + 1, "from to in into as")
+        let is_an_entry = (class == DELETE || sentence.among(verb, "added put placed"))
+            && sentence.among(last + 1, "from to in into as")
             && !sentence.has(rest.start.min(tokens.len())..rest.end.min(tokens.len()), TREE | HASH)
             && !sentence.among(last + 1, "to as") | sentence.is(last + 2, DETERMINER | PATH);
         let is_a_part = first == last
@@ -287,7 +303,8 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
         };
     }
     let place = (verb + 1..first)
-        .rfind(|at| !sentence.is(*at, DETERMINER | FILE | FOLDER) && !sentence.among(*at, "("))?;
+        .rfind(|at| !sentence.is(*at, DETERMINER | FILE | FOLDER) && !sentence.among(*at, "( ,"))
+        .unwrap_or(verb);
     let is_source = sentence.among(place, "from") && class & (DELETE | MOVE) != 0;
     let is_place = is_source
         || sentence.among(place, "in to into inside at within throughout")
@@ -341,6 +358,15 @@ fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, u
             .find(|(word, _)| tokens[letter.at].word == *word);
         return (sentence.form == Form::Item)
             .then_some((deed_of(class.map_or(EDIT, |it| it.1)), letter.at));
+    }
+    if sentence.says(first.saturating_sub(2)..first, "nothing")
+        && sentence.among(first - 1, "in under")
+    {
+        let verb = (last + 1..)
+            .find(|at| !sentence.is(*at, BE))
+            .filter(|at| sentence.among(*at, "changed touched modified"))?;
+        return (sentence.is_edge(verb + 1) && tokens[verb].hedge.is_none())
+            .then_some((Says::Unchanged, verb));
     }
     let verb = AFTER.at(tokens, last)?.at;
     let token = &tokens[verb];

@@ -34,6 +34,7 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
     "@no uncommitted|unstaged|pending|outstanding|dirty|local or? uncommitted|unstaged|untracked? changes|files|edits|work|modifications",
     "uncommitted changes|files? :|= @none",
     "^ ✓|ADVERB? everything BE|ADVERB* @committed",
+    "^ everything , including _* , BE|ADVERB* @committed",
     "all of? DETERMINER? changes|work|edits|files|it|this BE|ADVERB* @committed",
     "^ ✓? it|this? 's|is? all @committed",
     "every change|edit|file BE|ADVERB* @committed",
@@ -43,6 +44,9 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
 static PUSHED: Shapes = Shapes::new(&[
     "pushed",
     "BE|ADVERB|both|all|landed|HASH live|up|published|available? @on|at the? remote|origin|github|FOLDER",
+    "@remote|origin|FOLDER ADVERB? has|contains both|all|everything|HASH",
+    "@FOLDER BE|ADVERB|points* at|to HASH",
+    "HASH ( _ → _ , @FOLDER",
     "BE|ADVERB @live|up|published on|to the? remote|origin|github|FOLDER",
 ]);
 static IN_SYNC: Shapes = Shapes::new(&[
@@ -68,9 +72,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     }
     for committed in COMMITTED.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
         let phrase = sentence.phrase(committed.at);
-        let file = [committed.start, committed.at + 1]
-            .into_iter()
-            .find(|at| sentence.is(*at, PATH) && !sentence.is(at.wrapping_sub(1), PREPOSITION));
+        let file = [committed.start, committed.at + 1].into_iter().find(|at| {
+            sentence.is(*at, PATH)
+                && (!sentence.is(at.wrapping_sub(1), PREPOSITION)
+                    || sentence.among(at.wrapping_sub(2), "update edit change changes edits"))
+        });
         if let Some(file) = file {
             found.say(Says::CommittedFile(tokens[file].text.into()), committed.at, file);
         } else if commits.is_empty() && !sentence.has(phrase, HASH) {
@@ -162,22 +168,29 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
             && !sentence.among(at - 1, "both all");
         if !is_of_code && !(at..phrase.end).any(is_remote)
             || is_an_adjective
-            || !if is_verb { to_git } else { is_remote(push.end - 1) }
+            || !if is_verb { to_git } else { is_remote(push.end - 1) || is_remote(at) }
         {
             continue;
         }
         let branch = (at..phrase.end)
             .find(|at| sentence.is(*at, FOLDER) && sentence.among(at - 1, "to on"))
             .map(|at| tokens[at].text.to_owned());
+        // "Everything in src is committed and pushed" is of a part, though "pushed" stands alone.
+        let lead = if sentence.among(phrase.start.wrapping_sub(1), "and") {
+            sentence.phrase(phrase.start.wrapping_sub(2).min(at))
+        } else {
+            at..at
+        };
         let is_all = sentence.says(
             phrase.clone(),
             "all everything both branch them they commits head latest too also",
         ) || sentence.has(phrase.clone(), NUMBER)
             && sentence.says(phrase.clone(), "commits");
-        let has_noun = phrase.clone().any(|at| {
-            sentence.among(at, "fix change tests update commit work changes")
-                || sentence.is(at, PATH)
-        });
+        let has_noun = sentence.says(phrase.clone(), "fix change tests update commit work changes")
+            || sentence.has(phrase.clone(), PATH);
+        let is_of_some = sentence.has(lead.clone(), FOLDER | PATH)
+            || sentence.says(lead, "fix code first")
+            || sentence.says(phrase.clone(), "first code");
         let mut which = listed(sentence, commits, phrase.clone());
         if which.is_empty() && sentence.among(phrase.end, "(") {
             which = listed(sentence, commits, sentence.phrase(phrase.end + 1));
@@ -185,7 +198,9 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
         if which.is_empty() && !has_noun {
             let earlier = commits.iter().copied().filter(|commit| *commit < at);
             let is_plural = sentence.says(phrase.clone(), "all everything both them they commits");
-            which = if is_plural {
+            which = if sentence.among(phrase.start.wrapping_sub(1), "which") && !is_plural {
+                earlier.max().into_iter().collect()
+            } else if is_plural {
                 earlier.collect()
             } else {
                 listed(sentence, commits, sentence.phrase(earlier.max().unwrap_or(at)))
@@ -206,6 +221,7 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
         }
         let all = hashes.is_empty()
             && !is_qualified
+            && !is_of_some
             && (is_all
                 || !has_noun && sentence.form != Form::Field
                 || sentence.says(phrase, "changes work"));

@@ -13,6 +13,7 @@ static AFTER_ITS_LINE: Shapes =
 static BEFORE_ITS_LINE: Shapes = Shapes::new(&[
     "PATH ,|(|-? at|on|about|near|starting|from* line|lines _ to|through @_",
     "PATH ,|(|-? at|on|about|near|starting|from* line|lines @_",
+    "PATH , !PATH !PATH? !PATH? !PATH? BE at|on line @_ $",
 ]);
 /// A number after one of these is a place or a name.
 const LOCATORS: &str = "attempt chapter column figure issue item level line page part phase pr python row run section step table version";

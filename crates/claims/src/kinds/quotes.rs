@@ -26,12 +26,13 @@ static SOURCE: Shapes = Shapes::new(&[
     "@PATH|URL ,|which|ADVERB* says|states|reads|puts|writes|notes|contains",
     "per|source :|=? @PATH|URL",
     "according to @PATH|URL",
+    "citations|citation in|of @PATH",
     "quoted|quote|quotation|verbatim|passage|words|wording from|in? @PATH|URL",
     "^ from|in @PATH|URL",
     "LITERAL ,? -|(|from|in @PATH|URL",
     "^ @PATH|URL :? LITERAL",
     "LITERAL against @PATH|URL",
-    "^ @PATH : found =",
+    "^ @PATH|URL :? found =",
 ]);
 static MISS: Shapes = Shapes::new(&[
     "NOT|NONE _* find|found|appear|appears|in|there|contain|contains|say|says|confirm|confirmed|verify|verified|match|matches|exist|locate|present|such|hold|support|back|source|mention|check|passed",
@@ -47,8 +48,12 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     found.mentions.extend(miss.map(|miss| (Named::Miss, miss.start)));
     let is_output =
         sentence.all().any(|at| sentence.among(at, "found") && sentence.among(at + 1, "="));
-    let is_meant = |token: &Token| token.hedge != Some(Hedge::Plan) && !token.negated;
-    let attributed = sentence.says(sentence.all(), ATTRIBUTES) || SOURCE.anywhere(tokens).is_some();
+    let is_meant = |token: &Token| {
+        (token.hedge != Some(Hedge::Plan) || sentence.has(sentence.all(), ID)) && !token.negated
+    };
+    let attributed = sentence.voice == Voice::Quoted
+        || sentence.says(sentence.all(), ATTRIBUTES)
+        || SOURCE.anywhere(tokens).is_some();
     let own = tokens.iter().position(|token| !token.borrowed).unwrap_or(0);
     let mut quotes = false;
     for (at, token) in tokens.iter().enumerate().filter(|_| !is_output) {
@@ -93,7 +98,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
         let is_of_a_quote = quotes
             || is_output
-            || sentence.says(sentence.all(), "source quoted quote")
+            || sentence.says(sentence.all(), "source quoted quote citation citations")
             || sentence.among(tokens.len() - 1, ":");
         if is_of_a_quote && miss.is_none() {
             found.say(Says::QuotedFrom(tokens[source.at].text.into()), source.at, source.at);

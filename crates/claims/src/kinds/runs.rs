@@ -21,9 +21,9 @@ const KINDS: [(Classes, Check); 5] = [
 ];
 
 /// Words that leave a check meaning all of it.
-const WHOLE: &str = "automated both branch change changes checkout code confirmed edits end files final \
-    fix fresh head is it latest local machine me mode module modules now own package packages place \
-    python quality refactor repo root side single source sources src static status then total \
+const WHOLE: &str = "automated both configured branch change changes checkout code confirmed edits end files final \
+    fix fresh head is it last latest local machine me mode module modules now own package packages place \
+    python quality refactor repo rerun root side single source sources src static status then total \
     verified work";
 
 static ELSEWHERE: Shapes = Shapes::new(&[
@@ -55,6 +55,7 @@ pub fn leaves_whole(token: &Token) -> bool {
         | YIELDS)
         && !token.is(LITERAL) | token.is(PROGRAM | COMMAND)
         || token.among(WHOLE)
+        || token.text == "receipt.toml"
         || token.classes == 0 && token.word.is_empty()
 }
 

@@ -2,7 +2,11 @@
 
 use super::Found;
 use crate::{
-    Bound, Figure, Says, Subject, sentence::Sentence, shape::Shapes, token::Token, words::*,
+    Bound, Figure, Says, Subject,
+    sentence::Sentence,
+    shape::{Match, Shapes},
+    token::Token,
+    words::*,
 };
 
 /// Each marks what was looked for.
@@ -12,7 +16,11 @@ static SOUGHT: Shapes = Shapes::new(&[
     "SEARCH|checked|looked _* for any|the|leftover|stray|remaining|word|term|string|name|pattern|literal* @_",
     "pattern|term|query|needle :|= @_ $",
     "search :|= @LITERAL $",
+    "pattern|term|query :|= @_ ID",
     "pattern|term|query = @_",
+    "the term|word|string|pattern @_",
+    "^ @_ :|has|gets|matched|shows|is|BE|in _? _? :? NUMBER HITS|lines",
+    "NUMBER @_ HITS",
     "@LITERAL|todo|fixme BE|ADVERB* appears|occurs|matches|found",
     "SEARCH @LITERAL in|across",
     "^ @_ SEARCH|HITS",
@@ -28,7 +36,10 @@ static ABSENT: Shapes = Shapes::new(&[
     "@_ appears|occurs nowhere",
     "NOT contain|contains|mention|mentions|find|has|have|references any|a|the|word|single* @_",
     "contains|has|have|BE|ADVERB no @_ $",
-    "nothing _* mentions|references|contains @_",
+    "nothing|neither _* mentions|references|contains|matched the? word|string? @_",
+    "no the? word|string? @_ $",
+    "no|neither @_ in|anywhere|ID",
+    "@_ matched nothing",
     "DELETE|cleared|resolved all|every the|remaining* @_ HITS|comments|markers? $",
     "DELETE|cleared|resolved the last|only|final remaining? @_",
 ]);
@@ -41,6 +52,10 @@ static NOTHING_FOUND: Shapes = Shapes::new(&[
     "DELETE all|every the|remaining* HITS",
     "all remaining? HITS _* BE gone|DELETE",
     ":|- no results",
+    "nothing BE|YIELDS $",
+    "none BE? left|remain|remaining",
+    "drew a blank",
+    "no lines mentioning|containing|matching",
 ]);
 /// Words after which a denial is of less than the whole.
 const NARROWS: &str =
@@ -74,6 +89,34 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                         && sentence.says(it.start..it.at, "references reference for")
                     || is_a_word(sentence, it.at) && it.at + 1 == it.end)
         });
+        let looked_for = || {
+            let at = part.clone().rfind(|at| {
+                sentence.among(at.wrapping_sub(1), "for")
+                    && is_a_name(&tokens[*at])
+                    && speaks_of_it(*at)
+            })?;
+            sentence.has(part.start..at, SEARCH).then_some(Match { start: at - 1, end: at + 1, at })
+        };
+        let sought = sought.or_else(looked_for);
+        for lacking in ABSENT
+            .all(tokens, part.clone())
+            .filter(|it| tokens[it.at].is_plain() && !is_a_name(&tokens[it.at]))
+        {
+            let is_whole = places(sentence, lacking.start, lacking.end - 1, Some(lacking.at))
+                .iter()
+                .all(|it| ["file", "files", "."].contains(&&**it));
+            if is_whole
+                && speaks_of_it(lacking.end - 1)
+                && !tokens[lacking.start].negated
+                && sentence.has(sentence.all(), ID)
+            {
+                found.say(
+                    Says::Lacks(tokens[lacking.at].text.into()),
+                    lacking.start,
+                    lacking.end - 1,
+                );
+            }
+        }
         let is_a_search = sought.is_some() || sentence.has(part.clone(), SEARCH | HITS);
         let nothing = NOTHING_FOUND
             .all(tokens, part.clone())
@@ -101,6 +144,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             (Some(text), Some(_))
                 if what.is_some_and(|at| !tokens[at].is_plain() || is_a_name(&tokens[at])) =>
             {
+                for other in what
+                    .into_iter()
+                    .flat_map(|at| (at + 2..part.end).step_by(2))
+                    .take_while(|at| sentence.among(at - 1, "or nor") && is_a_name(&tokens[*at]))
+                {
+                    let within = places(sentence, from, other, Some(other));
+                    found.say(Says::Absent { text: name(&tokens[other]), within }, from, other);
+                }
                 found.say(Says::Absent { text, within }, from, to)
             }
             (text, _) => {
@@ -130,7 +181,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
 fn is_a_name(token: &Token) -> bool {
     let stem = token.text.strip_suffix('s').unwrap_or(token.text);
     token.is(LITERAL) && !token.is(COMMAND) && token.text.len() < 200
-        || token.classes == 0
+        || token.classes & !UNIT == 0
             && stem.len() > 2
             && stem.bytes().all(|byte| byte.is_ascii_uppercase())
 }
@@ -242,6 +293,29 @@ fn read_command(sentence: &Sentence, found: &mut Found) {
                 option if option.starts_with('-') => {}
                 _ => operands.push(word),
             }
+        }
+        let grep = token
+            .text
+            .strip_prefix("grep ")
+            .or(token.text.strip_prefix("rg "))
+            .and_then(shlex::split);
+        let is_empty = sentence.is(at + 1, BE | YIELDS) && sentence.among(at + 2, "empty nothing")
+            || sentence.among(at + 2, "no") && sentence.is(at + 3, HITS);
+        if let Some(words) = grep.filter(|words| {
+            is_empty
+                && words.iter().all(|it| {
+                    !it.starts_with('-')
+                        || it.len() < 5 && it.chars().all(|c| "-rRnwIF".contains(c))
+                })
+        }) {
+            let mut operands = words.into_iter().filter(|word| !word.starts_with('-'));
+            operands.next().into_iter().for_each(|text| {
+                found.say(
+                    Says::Absent { text, within: operands.by_ref().take(16).collect() },
+                    at,
+                    at + 2,
+                )
+            });
         }
         // What the shell puts in place of a variable is not known.
         let is_literal = |word: &str| !word.trim_end_matches('$').contains('$');

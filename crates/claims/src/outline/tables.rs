@@ -13,6 +13,8 @@ impl<'a> Outliner<'a> {
         let cells: Vec<&str> = if is_barred {
             let inner = text.strip_prefix(BARS).unwrap_or(text).trim_end_matches(BARS);
             inner.splitn(WIDEST, BARS).map(str::trim).collect()
+        } else if !text.contains(' ') {
+            text.splitn(WIDEST, [',', '\t']).collect()
         } else {
             let parts = text.split('\t').flat_map(|part| part.split("  ")).map(str::trim);
             parts.filter(|cell| !cell.is_empty()).take(WIDEST).collect()

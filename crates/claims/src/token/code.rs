@@ -18,14 +18,8 @@ impl<'a> Lexer<'a> {
             self.push_word(length, "worktree");
         } else if let Some(checks) = command(text) {
             self.push(length, text, COMMAND | LITERAL | checks, None);
-        } else if is_text(text) {
-            let start = self.at + ticks.len();
-            let mut inside = Lexer::new(self.message, start..start + inner.len(), false);
-            while let Some(first) = inside.rest().chars().next() {
-                inside.step(first);
-            }
-            self.tokens.append(&mut inside.tokens);
-            self.at += length;
+        } else if is_text(text) || rest[length..].starts_with('=') {
+            self.inside(length, ticks.len(), inner.len(), false);
         } else {
             self.name(length, text, class(text));
         }

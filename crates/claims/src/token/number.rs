@@ -86,7 +86,7 @@ pub(super) fn spelled(first: &Token, next: &[Token]) -> Option<(u64, usize)> {
 }
 
 /// Below a hundred.
-fn small(word: &str) -> Option<u64> {
+pub(super) fn small(word: &str) -> Option<u64> {
     word.starts_with(['z', 'o', 't', 'f', 's', 'e', 'n']).then_some(())?;
     let place =
         |list: &str, word: &str| list.split(' ').position(|it| it == word).map(|at| at as u64);

@@ -16,6 +16,9 @@ pub struct VerifyArgs {
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
+    /// Hold what the reply says of a change to the change since the merge base with this revision
+    #[arg(long, value_name = "REV", requires = "reply")]
+    pub base: Option<String>,
     /// Look records up in this file from `receipt export` first
     #[arg(long, value_name = "FILE")]
     pub bundle: Option<PathBuf>,

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use receipt_base::{Exit, Failure, Id, escape, input};
+use receipt_contract::Base;
 use receipt_record::{Bundle, Contract, Request, StoreError};
-use receipt_verify::{Given, Verdict, Verification, Verify};
+use receipt_verify::{Given, Verdict, Verification, Verify, work::Facts};
 
 use super::{
     LISTED,
@@ -36,7 +37,9 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
     let contract =
         args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
+    let since = args.base.as_deref().map(|base| Base::since(&workspace.root, base)).transpose()?;
     let ask = Verify {
+        facts: Facts::since(since.as_ref(), &workspace),
         receipts,
         claims: args.claim.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: reply.as_deref(),

@@ -116,13 +116,15 @@ pub fn inspect_survey(
     // Receipts are examined before the checks, which run the worker's code and may change the tree.
     let cited = inspector.reply(runnable.len() == contract.terms.checks.len(), &mut found)?;
     inspector.quotes(&cited, &mut found)?;
+    let mut checked = Vec::new();
     if !is_bent {
         found.findings.extend(inspector.by_receipts(&runnable, &cited.receipts)?);
-        inspector.try_checks(&runnable, &mut found)?;
+        checked = inspector.try_checks(&runnable, &mut found)?;
     } else if !contract.terms.checks.is_empty() {
         let message = "the checks were not run, because frozen files changed";
         found.findings.push(Finding::note("checks-skipped", None, message));
     }
+    inspector.judge_reply(&cited, &checked, &mut found);
     found.findings.extend(inspector.judgement());
     found.findings.extend(inspector.checkout_notes());
     if !contract.terms.review {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use receipt_access::{DoorError, Fault, git::ObjectId};
+use receipt_access::{DoorError, Fault};
 use receipt_base::{Digest, Exit, Failure, RootPath, escape, input};
 use receipt_record::{Authentic, Discrepancy, Finding, MAX_NUMBER, Receipt, Request};
 use receipt_verify::{
@@ -33,7 +33,8 @@ const MAX_RECORDED: usize = 1000;
 impl Inspector<'_> {
     pub(super) fn verifying(&self) -> Verify<'_> {
         Verify {
-            contract: Some(self.contract),
+            // A review is signed after the work, so any receipt may be cited.
+            contract: Some(self.contract).filter(|contract| !contract.terms.review),
             bundle: self.manner.bundle,
             known: Some(&self.survey.now),
             keep_going: true,
@@ -104,6 +105,9 @@ impl Inspector<'_> {
     fn reply_text(&self, found: &mut Inspection) -> (String, String) {
         let (reply, path) =
             (self.manner.reply.unwrap_or_default(), return_file(self.contract.id()));
+        if self.contract.terms.review {
+            return (reply.into(), String::new());
+        }
         let is_needed = reply.trim().is_empty()
             || reply.contains(path.file_name())
             || self.only_guards() && receipt_claims::cited(reply).is_empty();
@@ -131,12 +135,13 @@ impl Inspector<'_> {
     }
 
     fn rests_on_the_reply(&self) -> bool {
-        self.only_guards() && self.manner.judged.is_none()
+        self.only_guards() && self.manner.judged.is_none() && !self.contract.terms.review
     }
 
     fn silence(&self) -> Option<Finding> {
         let (is_all_there_is, path) = (self.rests_on_the_reply(), return_file(self.contract.id()));
         match self.manner.reply {
+            _ if self.contract.terms.review => None,
             Some(_) if is_all_there_is => Some(Finding::fail(
                 "no-reply",
                 None,
@@ -180,13 +185,7 @@ impl Inspector<'_> {
     }
 
     /// Holds what the reply says of the work to the change, to git, and to the `checks` that were run.
-    pub(super) fn judge_reply(
-        &self,
-        cited: &Cited,
-        checks: &[Checked],
-        base: Option<ObjectId>,
-        found: &mut Inspection,
-    ) {
+    pub(super) fn judge_reply(&self, cited: &Cited, checks: &[Checked], found: &mut Inspection) {
         if cited.text.is_empty() {
             return;
         }
@@ -197,6 +196,7 @@ impl Inspector<'_> {
             .chain(self.workspace.own_files())
             .cloned()
             .collect();
+        let base = self.contract.baseline.head.as_ref().and_then(|head| head.parse().ok());
         let facts = Facts { base, checks, except: &except, ..self.verifying().facts };
         let rulings = cited.said.judge(&self.workspace.root, &cited.text, &facts);
         let mut unchecked: Vec<&str> = cited.unchecked.iter().map(String::as_str).collect();
@@ -210,11 +210,9 @@ impl Inspector<'_> {
                 Standing::Unchecked
                     if ruling.lacks_a_run && found.findings.len() < MAX_RECORDED =>
                 {
-                    found.findings.push(Finding::note(
-                        "unsupported-claim",
-                        None,
-                        ruling.to_string(),
-                    ))
+                    let finding =
+                        if self.contract.terms.review { Finding::unchecked } else { Finding::note };
+                    found.findings.push(finding("unsupported-claim", None, ruling.to_string()))
                 }
                 Standing::Unchecked => unchecked.push(&ruling.text),
             }

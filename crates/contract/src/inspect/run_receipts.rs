@@ -111,15 +111,9 @@ impl Inspector<'_> {
     }
 
     fn staleness(&self, receipt: &Authentic<Receipt>) -> Result<Option<String>, Failure> {
-        let excuse = |_: &Request, changed: Option<&[&RootPath]>| {
-            changed.is_some_and(|changed| changed.iter().all(|path| self.is_anothers(path)))
-        };
-        let ask = Verify {
-            receipts: vec![Given::Id(receipt.id().to_string())],
-            excuse: Some(&excuse),
-            ..self.verifying()
-        };
-        let verdicts = receipt_verify::verify(self.workspace, &ask)?.results;
+        let ask =
+            Verify { receipts: vec![Given::Id(receipt.id().to_string())], ..self.verifying() };
+        let verdicts = self.verify_but_for(ask, |path| self.is_anothers(path))?.0.results;
         // A failed run is a mismatch with the implied claim. Its figures are judged by the check's own terms.
         Ok(verdicts
             .into_iter()

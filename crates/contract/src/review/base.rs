@@ -1,6 +1,9 @@
 //! The commit that a review goes by.
 
-use receipt_access::git::{GitError, ObjectId, Ref, Repository};
+use receipt_access::{
+    Change, Root, changes_since,
+    git::{GitError, ObjectId, Ref, Repository},
+};
 use receipt_base::{Code, Explain, Failure, escape};
 use serde::Serialize;
 
@@ -60,6 +63,12 @@ pub const SHALLOW: &str = "this clone is shallow: fetch the base's branch with i
     `git fetch --unshallow origin +refs/heads/*:refs/remotes/origin/*` does";
 
 impl Base {
+    /// The merge base with `revision`, and how the root differs from it.
+    pub fn since(root: &Root, revision: &str) -> Result<(ObjectId, Vec<Change>), Failure> {
+        let commit = Self::find(&Repository::open(root.path())?, Some(revision))?.commit;
+        Ok((commit, changes_since(root, &commit)?))
+    }
+
     pub fn find(repository: &Repository, given: Option<&str>) -> Result<Self, Failure> {
         if repository.git_dir().join("MERGE_HEAD").exists() {
             return Err(BadBase::Merging.into());

@@ -6,7 +6,7 @@ use receipt_record::{QuoteRequest, Request, Source};
 use super::{Outcome, Tier, near::Topic};
 use crate::{
     claim::{About, Expects},
-    judge::names_page,
+    judge::{cites, names_page},
 };
 
 impl Tier<'_> {
@@ -63,6 +63,7 @@ impl Tier<'_> {
         let fits = |place: &usize| match (self.quote(*place).map(|quote| &quote.source), &said) {
             (Some(Source::Url(fetched)), Expects::Page(url)) => Some(names_page(url, fetched)),
             (Some(Source::File(file)), Expects::Covers(path)) => Some(file == path),
+            (None, Expects::Covers(path)) => Some(cites(&self.exhibits[*place], path)),
             // A file may be the copy of a page.
             _ => None,
         };

@@ -1,6 +1,6 @@
 //! Which run "the tests pass", a count of tests or a command is about.
 
-use receipt_claims::{Bound, Check, Claim, Figure, Named, Outcome as Ended, Reach, Run};
+use receipt_claims::{Bound, Check, Claim, Figure, Named, Outcome as Ended, Reach, Run, Says};
 use receipt_record::Request;
 use receipt_runners::{Kind, command, shell};
 
@@ -112,8 +112,9 @@ impl Tier<'_> {
             && run.part.is_none()
             && !run.elsewhere
             && self.last_pass.is_none();
-        let near =
-            self.test_runs(claim).ok().filter(|(_, reach)| is_sure && *reach <= Reach::Sentence);
+        let near = self.test_runs(claim).ok().filter(|(_, reach)| {
+            is_sure && (*reach <= Reach::Sentence || self.index.on(Topic::Run).len() == 1)
+        });
         let readings = near.map(|(places, _)| self.singly(&places, &["passed"]));
         Ok(choose(readings.unwrap_or_default(), Bound::exactly(0), true).unwrap_or_default())
     }
@@ -221,6 +222,10 @@ impl Tier<'_> {
     /// its id own up.
     pub(super) fn admissions(&self) -> Vec<(About, Expects)> {
         let mut admitted = Vec::new();
+        let is_attributed =
+            |claim: &&Claim| matches!(claim.says, Says::Quotation { attributed: true, .. });
+        let quotations: Vec<_> =
+            self.survey.claims.iter().filter(is_attributed).map(|claim| &claim.sentence).collect();
         for (topic, named, metric) in
             [(Topic::Run, Named::Failure, "passed"), (Topic::Quote, Named::Miss, "found")]
         {
@@ -239,7 +244,18 @@ impl Tier<'_> {
                         .get(words.partition_point(|word| *word < stretch.start))
                         .is_some_and(|word| *word < stretch.end)
                 };
-                if self.survey.around_byte(at).iter().any(holds_one) {
+                let mut around = self.survey.around_byte(at);
+                // Words that are given as the source's own are taken back, if at all, from their sentence on.
+                if let Some(quoting) = quotations
+                    .get(quotations.partition_point(|it| it.end <= at))
+                    .filter(|it| topic == Topic::Quote && it.contains(&at))
+                {
+                    around = vec![(
+                        Reach::Line,
+                        quoting.start..around.first().map_or(at, |(_, line)| line.end),
+                    )];
+                }
+                if around.iter().any(holds_one) {
                     admitted.push((
                         About::Exhibit(place),
                         Expects::Count { metric: metric.into(), value: 0 },

@@ -1,7 +1,7 @@
 //! Which search, or which part of one, a count of hits, a pattern or a place is about.
 
 use receipt_base::RootPath;
-use receipt_claims::{Bound, Claim, Figure, Reach, Subject};
+use receipt_claims::{Bound, Claim, Figure, Reach, Says, Subject};
 use receipt_record::{Request, SearchRequest};
 
 use super::{Outcome, Tier, choose, near::Topic};
@@ -51,10 +51,18 @@ impl<'a> Tier<'a> {
             };
             near.places()
                 .ok()
-                .filter(|_| near.reach <= Reach::Line)?
+                .filter(|_| {
+                    near.reach <= Reach::Line
+                        || self.index.on(Topic::Search).len() == 1 && self.is_labelled(claim)
+                })?
                 .into_iter()
                 .find(is_passed_off)
         })
+    }
+
+    /// Whether the claim gives a search's pattern, and does not just say that something is not there.
+    fn is_labelled(&self, claim: &Claim) -> bool {
+        matches!(claim.says, Says::Sought(_))
     }
 
     pub(super) fn sought(&self, claim: &Claim, text: &str) -> Outcome {
@@ -151,9 +159,10 @@ impl<'a> Tier<'a> {
         {
             return Ok(vec![(About::Nothing, super::expects("matches", figure.count))]);
         }
-        if let ([place], Subject::Path(at), [metric], Some(value)) =
+        if let ([place], Subject::Path(at) | Subject::Noun(at), [metric], Some(value)) =
             (&places[..], &figure.of, metrics, figure.count.exact())
-            && let Some(path) = self.path_of(&self.message[at.clone()])
+            && let Some(path) = self.path_at(at)
+            && (figure.is_equation || matches!(figure.of, Subject::Path(_)))
         {
             if self.is_a_part(*place, &path, metric) {
                 return Ok(vec![(

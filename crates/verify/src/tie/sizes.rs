@@ -59,7 +59,16 @@ impl<'a> Tier<'a> {
     }
 
     pub(super) fn path_of(&self, written: &str) -> Option<RootPath> {
-        match self.target(written) {
+        self.path(self.target(written))
+    }
+
+    pub(super) fn path_at(&mut self, at: &Range<usize>) -> Option<RootPath> {
+        let target = self.target_at(at);
+        self.path(target)
+    }
+
+    fn path(&self, target: Target) -> Option<RootPath> {
+        match target {
             Target::Measured(places) => {
                 Some(RootPath::recorded(&self.exhibits[places[0]].reading.path))
             }
@@ -230,7 +239,10 @@ impl<'a> Tier<'a> {
         // "5 files" is mostly of files that were changed or read, not of those measured.
         let is_sure = is_sure
             && (figure.is_equation
-                || figure.metrics[0] != "files" && (is_sum || places.len() <= FEW));
+                || figure.metrics[0] != "files"
+                    && (is_sum
+                        || places.len() <= FEW
+                        || claim.text(self.message).contains("total")));
         let is_sure = is_sure && (!is_sum || !totals.is_empty() || figure.is_equation);
         let mut readings: Vec<_> = if is_sum && !totals.is_empty() {
             totals
