@@ -23,6 +23,7 @@ mod pdfs;
 mod quoting;
 mod replies;
 mod review;
+mod runners;
 mod running;
 mod safety;
 mod schemas;

@@ -16,6 +16,7 @@ import limits
 import peers
 import report
 import review
+import suites
 import verbs
 from bench import Bench
 from chart import chart
@@ -40,6 +41,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "accept": peers.accept,
     "audit": audit.transcripts,
     "review": review.rows,
+    "run": suites.run,
     "verbs": verbs.everyday,
     "mcp": verbs.mcp,
     "citations": citing.citations,

@@ -5,14 +5,13 @@
 use std::io::BufReader;
 
 use receipt_fuzz::{assert_explained, however_cut};
-use receipt_runners::{Summaries, Tally, junit};
+use receipt_runners::{Reader, Report, junit, plain, unprefixed};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let printed = however_cut(bytes, |pieces| summaries(pieces).finish());
-    let as_stderr = Summaries::default().merge(summaries(&mut [bytes].into_iter()));
-    assert_eq!(as_stderr.finish(), printed, "on the other stream");
-    let crlf = bytes.split(|&byte| byte == b'\n').flat_map(|line| [line, b"\r\n"]);
-    assert_eq!(summaries(&mut { crlf }).finish(), printed, "with CRLF");
+    let printed = however_cut(bytes, |pieces| read(0, pieces));
+    assert_eq!(read(1, &mut [bytes].into_iter()), printed, "on the other stream");
+    let text = plain(&String::from_utf8_lossy(bytes));
+    assert!(!text.contains('\x1b') && text.lines().all(|line| line.ends_with(unprefixed(line))));
 
     let reported = junit(bytes).map_err(assert_explained).ok();
     for capacity in [1, 2 + bytes.len() % 64] {
@@ -20,13 +19,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_eq!(buffered, reported, "read {capacity} bytes at a time");
     }
 
-    for Tally { run, failed, skipped } in printed.into_iter().chain(reported) {
-        assert!(failed <= run && run.max(skipped) < 1 << 53, "{run} {failed} {skipped}");
+    for counts in [printed].into_iter().chain(reported).filter_map(|report| report.counts) {
+        assert!(counts.run().max(counts.skipped) < 1 << 53, "{counts:?}");
     }
 });
 
-fn summaries(pieces: &mut dyn Iterator<Item = &[u8]>) -> Summaries {
-    let mut summaries = Summaries::default();
-    pieces.for_each(|piece| summaries.feed(piece));
-    summaries
+fn read(stream: usize, pieces: &mut dyn Iterator<Item = &[u8]>) -> Report {
+    let mut reader = Reader::default();
+    pieces.for_each(|piece| reader.feed(stream, piece));
+    reader.finish()
 }

@@ -1,9 +1,9 @@
 //! Whether a run was of all the project's tests.
 
 use crate::{
-    call::Subset,
+    call::{Call, Subset},
     files::{self, Role},
-    known,
+    known::{self, Known},
     purpose::{ARGUMENT_VARIABLES, Certainty},
     report::Report,
     shell::{self, Command},
@@ -38,6 +38,10 @@ pub fn subset(
     match script.subset() {
         Some(Subset::Tests(words)) => return Some(words),
         Some(Subset::Files(words)) if leave_out_files(&commands, &paths()) => return Some(words),
+        // Given no package, Go tests only the one that it is in.
+        None if matches!(commands[..], [only] if is_bare_go(only)) && paths().iter().any(|it| fits("*/*_test.go", it) && is_own(it)) => {
+            return Some("go test".into());
+        }
         _ => {}
     }
     // What the runner's settings or the project's plain test task leave out is not part of its suite.
@@ -50,10 +54,18 @@ pub fn subset(
     (report.filtered && by_script).then(|| "a filter in its script".into())
 }
 
+fn is_own(path: &str) -> bool {
+    !path.split('/').any(|folder| lists(ASIDE, folder))
+}
+
+fn is_bare_go(command: &Command) -> bool {
+    let is_bare = |(known, call): (&Known, Call)| known.runner.name() == "go test" && call.operands().next().is_none();
+    known::recognise(command).is_some_and(is_bare)
+}
+
 /// Whether some test file is outside all that the commands name.
 fn leave_out_files(commands: &[&Command], paths: &[String]) -> bool {
-    let is_own = |path: &&str| !path.split('/').any(|folder| lists(ASIDE, folder));
-    let paths: Vec<_> = paths.iter().map(String::as_str).filter(is_own).collect();
+    let paths: Vec<_> = paths.iter().map(String::as_str).filter(|path| is_own(path)).collect();
     let (mut named, mut patterns) = (Vec::new(), Vec::new());
     for command in commands {
         let Some((known, call)) = known::recognise(command) else {

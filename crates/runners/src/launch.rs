@@ -114,6 +114,11 @@ impl Report {
         }
     }
 
+    pub fn broke_off(&mut self, runner: Runner) {
+        self.saw(runner);
+        self.progress = Progress::BrokenOff;
+    }
+
     /// Holds what the output said against the command that printed it.
     pub fn hold_against(&mut self, argv: &[String], has_succeeded: bool) {
         let script = shell::of_argv(argv);
@@ -143,8 +148,7 @@ impl Report {
     ) {
         let is_heard = !command.redirected && !command.piped && !command.hidden;
         if self.runners.is_empty() && (!has_succeeded || is_heard && known.always_speaks) {
-            self.saw(known.runner);
-            self.progress = Progress::BrokenOff;
+            self.broke_off(known.runner);
         }
         if call.bails() && self.counts.is_some_and(|counts| counts.failed > 0) {
             self.progress = self.progress.max(Progress::Partial);

@@ -67,12 +67,13 @@ impl Watched {
         Self(side.runner, Matches::new(folder, &side.glob).ok())
     }
 
-    /// If one of them cannot be read, the output stands alone.
+    /// One that is cut short was begun by a run that broke off. If one cannot be read, none counts.
     pub fn read_into(&self, report: &mut Report) {
-        let read = |path| junit(BufReader::new(File::open(path).ok()?)).ok();
-        let reports: Option<Vec<_>> = self.1.iter().flat_map(Matches::written).map(read).collect();
-        if let Some(side) = reports.and_then(sum) {
-            report.add_side_reports(self.0, side);
+        let read = |path| junit(BufReader::new(File::open(path)?));
+        match self.1.iter().flat_map(Matches::written).map(read).collect::<Result<_, _>>().map(sum) {
+            Ok(Some(side)) => report.add_side_reports(self.0, side),
+            Err(BadJunit::Truncated) => report.broke_off(self.0),
+            _ => {}
         }
     }
 }

@@ -1,5 +1,6 @@
 # Loaded through SPEC_OPTS: writes each example's name and outcome beside this file, as JUnit XML.
 RSpec.configure do |config|
+  config.before(:suite) { File.write(File.join(__dir__, "rspec-#{Process.pid}.xml"), "<testsuite>") rescue nil }
   config.after(:suite) do
     warn "\nrspec was ended by exit" if $!.is_a?(SystemExit)
     quote = ->(text) { text.to_s.scrub.gsub(/\e\[[\d;]*m/, "").encode("UTF-8", undef: :replace, xml: :attr) }

@@ -102,7 +102,10 @@ impl Listener for Pytest {
         } else if let Some(reason) = ruled(line, '!') {
             let stops = ["Interrupted", "stopping after", "Exit", "KeyboardInterrupt"];
             if stops.iter().any(|stop| reason.contains(stop)) {
-                ledger.run().left_tests_unrun();
+                // Some versions say so after the summary.
+                let is_late = !ledger.is_open() && ledger.last().is_some();
+                let run = if is_late { ledger.last() } else { Some(ledger.run()) };
+                run.into_iter().for_each(Run::left_tests_unrun);
             }
         } else if let Some(error) = line.strip_prefix("E  ").filter(|_| self.in_section) {
             self.sections.last_mut().into_iter().for_each(|(_, it)| extend_excerpt(it, error));

@@ -90,6 +90,10 @@ struct Unittest {
     /// The results shown by name, and those on the last line of marks.
     named: Counts,
     marks: Counts,
+    /// Skips of a class, a module or a subtest, which are not among the tests of `Ran`.
+    other_skips: u64,
+    /// The line before ended in `ok`, straight after what the running test printed.
+    may_have_passed: bool,
     in_failure: bool,
 }
 
@@ -105,11 +109,13 @@ impl Listener for Unittest {
             ledger.close(0, counts);
         } else if let Some(ran) = ran(line) {
             self.ran = Some(ran);
+            self.end_running(ledger);
         } else if let Some((name, _)) = ["FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: "]
             .iter()
             .find_map(|it| started(line.strip_prefix(it)?))
         {
             self.in_failure = true;
+            self.end_running(ledger);
             record(&name, Outcome::Failed, ledger);
         } else if self.in_failure {
             // The traceback is indented, and its message is not.
@@ -126,6 +132,9 @@ impl Unittest {
     fn read_progress(&mut self, line: &str, ledger: &mut Ledger) {
         if let Some((name, _)) = started(line.trim_start()) {
             ledger.run().is_certain |= line.contains(" ...") && name.contains(".test");
+            if !line.starts_with(' ') {
+                self.end_running(ledger);
+            }
             self.running = Some(name);
         }
         if self.running.is_none() {
@@ -136,6 +145,7 @@ impl Unittest {
             };
             return;
         }
+        self.may_have_passed = line.ends_with("ok");
         let outcome = match line.rsplit_once(" ... ").map_or(line, |(_, result)| result) {
             "ok" => Outcome::Passed,
             "FAIL" | "ERROR" | "unexpected success" => Outcome::Failed,
@@ -143,6 +153,8 @@ impl Unittest {
             result if result.starts_with("skipped ") => Outcome::Skipped,
             _ => return,
         };
+        let is_test = !line.starts_with("  ") && !line.starts_with("setUp");
+        self.other_skips += u64::from(!is_test && outcome == Outcome::Skipped);
         self.named.count(outcome);
         // A skipped subtest, which is indented, does not make its test a skipped one.
         if let Some(name) =
@@ -153,9 +165,16 @@ impl Unittest {
         }
     }
 
+    fn end_running(&mut self, ledger: &mut Ledger) {
+        if let Some(name) = self.running.take().filter(|_| mem::take(&mut self.may_have_passed)) {
+            self.named.count(Outcome::Passed);
+            record(&name, Outcome::Passed, ledger);
+        }
+    }
+
     fn counts(self, ran: u64, failed: u64, skipped: u64) -> Option<Counts> {
         let shown = self.named.passed.max(self.marks.passed).min(ran);
-        let run = ran.saturating_sub(skipped).max(shown).max(failed);
+        let run = ran.saturating_sub(skipped.saturating_sub(self.other_skips)).max(shown).max(failed);
         // Each skip may have been a class's, and then tests ran after all.
         let is_known = run > 0 || ran == 0 || self.named.skipped.max(self.marks.skipped) >= skipped;
         is_known.then_some(Counts { passed: run - failed, failed, skipped })

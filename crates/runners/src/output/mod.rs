@@ -11,9 +11,10 @@ use prefix::Labels;
 pub use prefix::unprefixed;
 
 use crate::{
+    kind::Kind,
     known::RUNNERS,
     ledger::{Account, Ledger, Listener, Room},
-    report::{Progress, Report},
+    report::{Counts, Progress, Report, Runner},
 };
 
 /// The most tasks whose output is read apart, in each stream.
@@ -39,6 +40,8 @@ struct Shared {
     labels: Labels,
     go_is_verbose: bool,
     has_lost_lines: bool,
+    /// `make` has found nothing to do for a target that is named for tests.
+    is_up_to_date: bool,
 }
 
 /// Each task's output by its label. Tasks run side by side, so their lines are mixed.
@@ -77,6 +80,9 @@ impl Reader {
             if has_summary { total.absorb(report) } else { unsummed.push(report) }
         }
         unsummed.into_iter().for_each(|report| total.supplement(report));
+        if self.shared.is_up_to_date && total.runners.is_empty() {
+            (total.runners, total.counts) = (vec![Runner("make")], Some(Counts::default()));
+        }
         total.counts = total.counts.filter(|_| !self.shared.has_lost_lines);
         total
     }
@@ -85,6 +91,7 @@ impl Reader {
 impl Stream {
     fn read(&mut self, line: &str, shared: &mut Shared) {
         let (label, line) = shared.labels.split(prefix::unstamped(line));
+        shared.is_up_to_date |= idle_target(line).is_some_and(|target| Kind::Tests.is_in(target));
         if let Some(task) = self.0.get_mut(label) {
             task.read(line);
         } else if self.0.len() < MAX_TASKS {
@@ -105,6 +112,13 @@ impl Task {
             listener.read(line, &mut self.ledger);
         }
     }
+}
+
+/// The target of `make: 'test' is up to date.`, as make says where a folder has that name.
+fn idle_target(line: &str) -> Option<&str> {
+    let message = line.strip_prefix("make: ")?;
+    let target = message.strip_suffix(" is up to date.").or(message.strip_prefix("Nothing to be done for "));
+    target.map(|it| it.trim_matches(['\'', '`', '.'])).filter(|it| !it.contains(['/', '.', '_', '-']))
 }
 
 /// One task's report from what its streams said, and whether any of its runners summed up.
