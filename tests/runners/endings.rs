@@ -8,7 +8,7 @@ use super::{figures, run, world};
 fn ends_early(files: &str, probe: &str, (path, text): (&str, &str), commands: &[&str]) {
     let Some(world) = world(files, probe) else { return };
     world.write(path, text);
-    world.write("Makefile", format!("test:\n\t@{}\n", commands[0]));
+    world.write("Makefile", format!("test:\n\t@{0}\nshown:\n\t{0}\n", commands[0]));
     for command in commands {
         let ran = run(&world, &format!("receipt --json run -- {command}"));
         let ending = (&ran["metrics"]["exit_code"], &ran["metrics"]["passed"], &ran["tests"]["unfinished"]);
@@ -23,7 +23,7 @@ fn python_that_exits_early_did_not_finish() {
         ends_early("pytest", "pytest --version", ("tests/test_cart.py", &text), &["pytest -q", "make test"]);
     }
     let text = "import os, unittest\nclass T(unittest.TestCase):\n    def test_a(self): os._exit(0)\n";
-    ends_early("unittest", "python3 -V", ("test_cart.py", text), &["python3 -m unittest"]);
+    ends_early("unittest", "python3 -V", ("test_cart.py", text), &["python3 -m unittest", "make shown"]);
 }
 
 #[test]

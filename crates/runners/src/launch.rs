@@ -46,7 +46,8 @@ pub fn prepare(argv: &[String], around: &Surroundings) -> Setup {
 /// The command, and where its words start in `argv`, if no shell stands between.
 fn sole_command<'a>(argv: &[String], script: &'a Script) -> Option<(usize, &'a Command)> {
     let [command] = &script.commands[..] else { return None };
-    argv.ends_with(&command.words).then(|| (argv.len() - command.words.len(), command))
+    let start = command.wrappers.len() + command.env.len();
+    (argv.get(start..) == Some(&command.words)).then_some((start, command))
 }
 
 /// The command that runs these tests again, and as few others as its runner allows.

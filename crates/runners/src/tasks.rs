@@ -33,8 +33,9 @@ const IDLE_VERBS: [(&str, &str); 5] = [
 ];
 
 /// Options with which a task runner runs nothing, for all of them or for some.
-const DRY: [(&str, &str); 3] = [
+const DRY: [(&str, &str); 4] = [
     ("", "--help --version --dry-run --dry --just-print --list --graph"),
+    ("npm", "-v"),
     ("make gmake", "-n -t -q -v -h"),
     ("just npm pnpm yarn tox nox", "-n -l -h"),
 ];

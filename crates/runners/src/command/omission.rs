@@ -1,23 +1,21 @@
 //! The words that keep a run's exit status from speaking for the command that a reply names.
 //!
-//! `pytest --version` and `pytest || true` exit 0, and so say nothing of `pytest`.
+//! `pytest --version` exits 0, and so says nothing of `pytest`.
 
-use super::{LAUNCHERS, Shortening, is_assignment, lead_in, lists, may_be_tests, opened, program};
+use super::shortening::{Shortening, readings};
+use crate::{
+    call::Subset,
+    kind::Kind,
+    purpose::{Certainty, purpose},
+    shell::{self, Command},
+    text::lists,
+};
 
 /// Words with which any program does something other than its work, or exits 0 regardless.
 const IDLE_WORDS: &str = "help version -h -help --help -version --version --dry-run --dryrun \
     --just-print --no-run --co --collect-only --list -list --listTests --show-config --showConfig \
     --print-config --show-files --show-settings --explain --exit-zero --ignore-errors --if-present \
     --ignore-scripts --no-error-on-unmatched-pattern --passWithNoTests";
-
-/// Short options that are idle only for these programs.
-const IDLE_FOR: [(&str, &str); 5] = [
-    ("-v", "npm yarn pnpm node jest vitest tsc eslint make rspec"),
-    ("-V", "cargo python pytest ruff mypy pyright shellcheck"),
-    ("-n", "make just ninja go sh bash zsh"),
-    ("-i", "make"),
-    ("-t", "make"),
-];
 
 /// Options that leave a test runner running all the tests that it was given. Runners have too many
 /// ways to run none for those to be listed instead.
@@ -27,121 +25,99 @@ const HARMLESS_IN_TESTS: &str = "-- -q -qq -v -vv -s -x -j -C -B --quiet --silen
     --reporter --format --timeout --parallel --output-on-failure --test-dir --no-daemon --prefix \
     --batch-mode --no-print-directory -race -count -cover -coverprofile -timeout -failfast -json";
 
-/// Options by which a runner picks some of its tests. Each takes a value.
-const SELECTORS: &str = "-k -t -g -run --grep --filter --skip --deselect --ignore --testNamePattern \
-    --test-name-pattern --test-skip-pattern";
-
 /// `--jobs=4` is `--jobs`, and `-j4` is `-j`.
 fn option(word: &str) -> &str {
     let name = word.split('=').next().unwrap_or(word);
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
-fn is_idle(word: &str, command: &[String]) -> bool {
-    // An option can come through the environment too, as in `MAKEFLAGS=-n`.
-    let word = match word.split_once('=') {
-        Some((_, value)) if is_assignment(word) && value.starts_with('-') => value,
-        _ => word,
+/// The word with which the command does not do its work, or exits 0 regardless.
+fn idle_word(command: &Command, is_left_out: impl Fn(usize) -> bool) -> Option<String> {
+    let is_idle = |command: &Command| purpose(command).certainty == Certainty::Idle;
+    let makes_idle = |at: usize| {
+        let mut without = command.clone();
+        without.words.remove(at);
+        is_idle(command) && !is_idle(&without) || command.program() == "make" && command.words[at] == "-i"
     };
-    let name = if word.starts_with('-') { option(word) } else { word };
-    let worker = command.get(lead_in(command)).map(|word| program(word));
-    lists(IDLE_WORDS, name)
-        || IDLE_FOR.iter().any(|(idle, programs)| {
-            name == *idle && worker.is_some_and(|worker| lists(programs, worker))
-        })
-}
-
-/// Whether the script goes on to another command, whose status replaces this one's.
-fn masks_status(word: &str) -> bool {
-    word.contains("||") || word.contains(';') || word.ends_with('&') && !word.ends_with("&&")
+    let is_listed = |word: &&String| lists(IDLE_WORDS, if word.starts_with('-') { option(word) } else { word });
+    let own = (1..command.words.len()).filter(|at| is_left_out(*at)).find(|at| {
+        is_listed(&&command.words[*at]) || command.words[*at].starts_with('-') && makes_idle(*at)
+    });
+    // An option can come through the environment too, as in `MAKEFLAGS=-n`.
+    let variable = command.env.iter().find(|(name, value)| {
+        value.starts_with('-') && is_listed(&value) || name == "MAKEFLAGS" && lists("-n -i -t", value)
+    });
+    let word = own.map(|at| &command.words[at]).or(command.wrappers.iter().find(is_listed));
+    word.cloned().or(variable.map(|(name, value)| format!("{name}={value}")))
 }
 
 impl Shortening {
     /// The first word left out that may be why the command exited 0.
-    fn telling_word(&self, of_tests: bool) -> Option<&str> {
-        let Self { ran, kept } = self;
-        let start = kept[0];
-        let is_joint = |at: &usize| ran[*at] == "&&" || ran[*at] == "|";
-        let own = (0..start).rfind(is_joint).map_or(0, |at| at + 1)
-            ..(kept[kept.len() - 1]..ran.len()).find(is_joint).unwrap_or(ran.len());
-        let of_tests = of_tests || kept.iter().any(|at| names_tests(&ran[*at]));
+    fn telling_word(&self, of_tests: bool) -> Option<String> {
+        let Self { said, ran, kept } = self;
+        let of_tests = of_tests || purpose(said).kinds.contains(&Kind::Tests);
+        let is_left_out = |at: usize| kept.binary_search(&at).is_err();
         let is_telling = |at: &usize| {
-            let (at, word) = (*at, ran[*at].as_str());
-            let is_option = word.starts_with('-');
+            let word = ran.words[*at].as_str();
             // The "install" of `cargo install test`, but not the "web" of `make -C web test`.
-            let is_other_verb = || {
-                kept.get(1).is_some_and(|next| at < *next && !ran[*next].starts_with('-'))
-                    && !(is_option || word.starts_with('+') || is_assignment(word))
-                    && !(LAUNCHERS.contains(&word) || ran[at - 1].starts_with('-'))
-            };
-            let is_unknown = of_tests && is_option && !lists(HARMLESS_IN_TESTS, option(word));
-            if at < start {
-                word == "exit" || own.contains(&at) && is_idle(word, &ran[own.clone()])
-            } else {
-                masks_status(word)
-                    || own.contains(&at)
-                        && (is_idle(word, &ran[own.clone()]) || is_other_verb() || is_unknown)
+            let is_other_verb = kept.get(1).is_some_and(|next| at < next && !ran.words[*next].starts_with('-'))
+                && !(word.starts_with(['-', '+']) || word.contains('=') || word == "run")
+                && !ran.words[at - 1].starts_with('-');
+            is_other_verb || of_tests && word.starts_with('-') && !lists(HARMLESS_IN_TESTS, option(word))
+        };
+        let other = (kept[0] + 1..ran.words.len()).filter(|at| is_left_out(*at)).find(is_telling);
+        let is_unsaid = |word: &String| !said.env.iter().any(|(name, _)| word.starts_with(name.as_str()));
+        idle_word(ran, is_left_out).filter(is_unsaid).or(other.map(|at| ran.words[at].clone()))
+    }
+
+    /// The word by which the run picked some tests, unless the name or the reply tells of it.
+    fn untold_pick(&self, reply: &str) -> Option<String> {
+        let subset = purpose(&self.ran).subset.filter(|it| Some(it) != purpose(&self.said).subset.as_ref())?;
+        let (option, value) = match &subset {
+            Subset::Tests(words) => words.split_once([' ', '=']).unzip(),
+            // `--ignore node_modules` leaves out no tests.
+            Subset::Files(words) => {
+                let (option, value) = words.split_once([' ', '=']).filter(|it| it.0.starts_with("--ignore"))?;
+                (Some(option), Some(Some(value).filter(|value| value.contains("test"))?))
             }
         };
-        let mut left_out = (0..ran.len()).filter(|at| kept.binary_search(at).is_err());
-        left_out.find(is_telling).map(|at| ran[at].as_str())
+        // The last part of `tests/test_cart.py::test_total` or `test_cart.Totals.test_tax`.
+        let which = value.or(subset.words().rsplit([':', '.']).next())?;
+        (!reply.contains(which)).then(|| option.unwrap_or(subset.words()).into())
     }
 }
 
-/// `pytest` or `test`, but not the folder of `mypy tests/`.
-fn names_tests(word: &str) -> bool {
-    !word.starts_with("tests") && ["test", "spec", "jest"].iter().any(|sign| word.contains(sign))
+/// What `find` makes of the names in `said`, unless it finds nothing in some reading of one of them.
+fn in_every_reading(said: &[&str], argv: &[String], find: impl Fn(&Shortening) -> Option<String>) -> Option<String> {
+    let in_all = |found: Vec<Option<String>>| found.into_iter().collect::<Option<Vec<_>>>()?.into_iter().next();
+    let in_name = |commands: Vec<Vec<Shortening>>| commands.iter().find_map(|ways| in_all(ways.iter().map(&find).collect()));
+    in_all(said.iter().filter_map(|said| readings(said, argv)).map(in_name).collect())
 }
 
 /// What the names in `said` leave out of `argv` that matters, unless one of them leaves out nothing such.
 pub fn telling_omission(said: &[&str], argv: &[String], of_tests: bool) -> Option<String> {
-    let mut telling = None;
-    for shortening in said.iter().flat_map(|said| Shortening::all(said, argv)) {
-        // Splitting a script into words loses the line breaks between its commands.
-        let has_lines = argv.iter().any(|word| word.trim().contains('\n'));
-        let line_break = (has_lines && shortening.kept.last() != Some(&(shortening.ran.len() - 1)))
-            .then_some("\n");
-        let word = shortening.telling_word(of_tests).or(line_break)?;
-        telling.get_or_insert_with(|| word.to_owned());
-    }
-    telling
+    let commands = shell::of_argv(argv).commands;
+    let leaves_early = commands.iter().rev().skip(1).any(|command| command.words == ["exit", "0"]);
+    in_every_reading(said, argv, |way| way.telling_word(of_tests).or(leaves_early.then(|| "exit".into())))
 }
 
 /// The word by which the run picked some of its tests, if no name in `said` has it, and nothing else in
 /// the `reply` says which were picked.
 pub fn untold_selection(said: &[&str], argv: &[String], reply: &str) -> Option<String> {
-    let untold = |Shortening { ran, kept }: Shortening| {
-        let picked = |at: usize| {
-            let word = ran[at].as_str();
-            let (name, value) = word.split_once('=').unzip();
-            let last = word.rsplit([':', '.']).next().unwrap_or(word);
-            if lists(SELECTORS, name.unwrap_or(word)) {
-                // `--ignore node_modules` leaves out no tests, and `unittest -t .` names a folder.
-                let value = value.or(ran.get(at + 1).map(String::as_str))?;
-                let is_idle = word.starts_with("--ignore") && !value.contains("test")
-                    || word == "-t" && ran.iter().any(|word| word == "unittest");
-                (!is_idle).then_some(value)
-            } else {
-                // `tests/test_cart.py::test_total` or `test_cart.Totals.test_tax`
-                let is_one_test =
-                    word.contains("::") || word.contains('.') && last.starts_with("test_");
-                is_one_test.then_some(last)
-            }
-        };
-        let left_out = (kept[0]..ran.len()).filter(|at| kept.binary_search(at).is_err());
-        let mut left_out = left_out.take_while(|at| ran[*at] != "&&" && ran[*at] != "|");
-        let at = left_out.find(|at| picked(*at).is_some_and(|which| !reply.contains(which)))?;
-        Some(ran[at].clone())
-    };
-    let words = said.iter().flat_map(|said| Shortening::all(said, argv)).map(untold);
-    words.collect::<Option<Vec<_>>>()?.pop()
+    in_every_reading(said, argv, |way| way.untold_pick(reply))
+}
+
+/// A test runner, or a task or script with a name such as `test` or `check`.
+pub(super) fn looks_like_tests(command: &Command) -> bool {
+    let has_sign = |word: &String| ["test", "spec", "check"].iter().any(|it| word.to_ascii_lowercase().contains(it));
+    let purpose = purpose(command);
+    purpose.kinds.contains(&Kind::Tests) || purpose.certainty == Certainty::Task && command.words.iter().any(has_sign)
 }
 
 /// Whether the command, even when named in full, tells its runner not to run the tests.
 pub fn evades_tests(argv: &[String]) -> bool {
-    let words = opened(argv);
-    let is_idle = |command: &[String]| command.iter().any(|word| is_idle(word, command));
-    words.split(|word| word == "&&").filter(|command| may_be_tests(command)).all(is_idle)
+    let commands = shell::of_argv(argv).commands;
+    commands.iter().filter(|it| looks_like_tests(it)).all(|command| idle_word(command, |_| true).is_some())
 }
 
 #[cfg(test)]
@@ -174,13 +150,7 @@ mod tests {
             ("make lint", "make -n lint", Some("-n")),
             ("make lint", "sh -c 'cd web && make -n lint'", Some("-n")),
             ("make lint", "sh -c 'node --version && make lint'", None),
-            ("make test", "sh -c 'make && echo test'", Some("&&")),
             ("ruff check", "ruff check --exit-zero", Some("--exit-zero")),
-            ("pytest", "sh -c 'pytest || true'", Some("||")),
-            ("pytest", "sh -c 'pytest && echo ok || true'", Some("||")),
-            ("ruff check", "sh -c 'ruff check .;true'", Some(".;true")),
-            ("pytest", "sh -c 'pytest &'", Some("&")),
-            ("pytest", "sh -c 'pytest\ntrue'", Some("\n")),
             ("pytest", "sh -c 'exit 0 && pytest'", Some("exit")),
         ] {
             let argv = words(ran).unwrap();
@@ -196,7 +166,7 @@ mod tests {
             ("pytest", "pytest -q -k tax", "", Some("-k")),
             ("pytest", "pytest -k tax", "the tax tests", None),
             ("pytest -k tax", "pytest -q -k tax", "", None),
-            ("pytest", "pytest --deselect=tests/test_a.py", "", Some("--deselect=tests/test_a.py")),
+            ("pytest", "pytest --deselect=tests/test_a.py", "", Some("--deselect")),
             ("pytest", "pytest --ignore tests/slow", "", Some("--ignore")),
             ("pytest", "pytest --ignore node_modules", "", None),
             ("pytest", "pytest a.py::test_tax", "", Some("a.py::test_tax")),

@@ -76,7 +76,18 @@ fn prepare(preparing: &mut Preparing, call: Option<&Call>) {
         let options = ["-o", "verbosity_test_cases=1"];
         if !preparing.append(&options) {
             preparing.add_to_variable("PYTEST_ADDOPTS", "-v -o verbosity_test_cases=1");
+            pass_through_tox(preparing);
         }
+    }
+}
+
+/// tox clears the environment, but takes changes to its settings from a variable.
+fn pass_through_tox(preparing: &mut Preparing) {
+    let starts_tox = preparing.setup.argv.iter().any(|word| word.ends_with("tox"));
+    if starts_tox && preparing.variable("TOX_OVERRIDE").is_empty() {
+        let overrides = ["testenv", "env_run_base", "tool.tox.env_run_base"];
+        let overrides = overrides.map(|table| format!("{table}.pass_env+=PYTEST_ADDOPTS"));
+        preparing.add_to_variable("TOX_OVERRIDE", &overrides.join(";"));
     }
 }
 

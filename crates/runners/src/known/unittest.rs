@@ -11,6 +11,7 @@ use crate::{
     ledger::{Ledger, Listener},
     project::Project,
     report::{Counts, Outcome, Runner},
+    shell::{self, Command},
     text::{Figures, fits, lists, number},
 };
 
@@ -107,6 +108,8 @@ impl Listener for Unittest {
         {
             let counts = mem::take(self).counts(ran, failed, skipped);
             ledger.close(0, counts);
+        } else if is_echoed_command(line) {
+            ledger.announce();
         } else if let Some(ran) = ran(line) {
             self.ran = Some(ran);
             self.end_running(ledger);
@@ -206,6 +209,16 @@ fn started(line: &str) -> Option<(String, &str)> {
         || place.starts_with("unittest.");
     (is_name(method) && is_name(place) && is_test)
         .then(|| (if is_whole { place.into() } else { format!("{place}.{method}") }, rest))
+}
+
+/// unittest prints nothing as it starts, but `make` and `npm` show the command.
+fn is_echoed_command(line: &str) -> bool {
+    let line = line.strip_prefix("> ").unwrap_or(line);
+    if !line.starts_with("python") || !line.contains(" -m unittest") {
+        return false;
+    }
+    let is_heard = |it: &Command| it.writes.is_empty() && !it.redirected && !it.piped && !line.contains("/dev/null");
+    matches!(&shell::read(line).commands[..], [only] if is_heard(only) && KNOWN.call(only).is_some_and(|it| !it.is_idle()))
 }
 
 fn ran(line: &str) -> Option<u64> {
