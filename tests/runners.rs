@@ -27,8 +27,16 @@ struct Suite {
     unnamed: &'static str,
 }
 
-const SUITE: Suite =
-    Suite { files: "", probe: "", command: "", colour: "", verbose: "", failed: "", skipped: "", unnamed: "" };
+const SUITE: Suite = Suite {
+    files: "",
+    probe: "",
+    command: "",
+    colour: "",
+    verbose: "",
+    failed: "",
+    skipped: "",
+    unnamed: "",
+};
 
 /// A world with these files. Says so, and gives nothing, if the runner is not installed.
 fn world(files: &str, probe: &str) -> Option<World> {
@@ -52,7 +60,9 @@ fn run(world: &World, command: &str) -> Value {
 
 /// `tests_run`, `tests_failed`, `tests_skipped` and `passed`.
 fn figures(ran: &Value) -> Value {
-    ["tests_run", "tests_failed", "tests_skipped", "passed"].map(|name| ran["metrics"][name].clone()).into()
+    ["tests_run", "tests_failed", "tests_skipped", "passed"]
+        .map(|name| ran["metrics"][name].clone())
+        .into()
 }
 
 impl Suite {
@@ -64,7 +74,10 @@ impl Suite {
             ("direct", format!("CLAUDECODE=1 receipt --json run -- {command}")),
             ("make", "receipt --json run -- make test".into()),
             ("colour", format!("{COLOUR} receipt --json run -- {command} {colour}")),
-            ("text", format!("{command} {verbose} > ../log 2>&1; receipt --json run -- cat ../log")),
+            (
+                "text",
+                format!("{command} {verbose} > ../log 2>&1; receipt --json run -- cat ../log"),
+            ),
         ];
         for (way, line) in ways {
             let ran = run(&world, &line);
@@ -79,7 +92,10 @@ impl Suite {
             assert!(is_unnamed || is_named(&names("skipped"), self.skipped), "{way}: {ran:#}");
             let excerpt = ran["failures"][0]["excerpt"].as_str().unwrap();
             let is_terse = way == "text" && command.starts_with("gradle");
-            assert!(excerpt.contains(if is_terse { "AssertionError" } else { "wrong total" }), "{way}: {ran:#}");
+            assert!(
+                excerpt.contains(if is_terse { "AssertionError" } else { "wrong total" }),
+                "{way}: {ran:#}"
+            );
             assert!(!ran.to_string().contains("\\u001b"), "{way}: {ran:#}");
         }
         self.check_again(&world);
@@ -124,6 +140,10 @@ runners! {
     bun: Suite { probe: "bun --version", command: "bun test", ..JAVASCRIPT };
     mocha: Suite { probe: "mocha --version", command: "mocha cart.test.js --file as-mocha.js",
         failed: "cart > total > rounds", skipped: "cart > ships", ..JAVASCRIPT };
+    playwright: Suite { files: "playwright", probe: "playwright --version", command: "playwright test --reporter=list",
+        failed: "cart.spec.js::cart > rounds", skipped: "cart.spec.js::cart > ships", ..SUITE };
+    gotestsum: Suite { files: "go", probe: "gotestsum --version", command: "gotestsum", colour: "--no-color=false",
+        failed: "cart::TestRounds", skipped: "cart::TestShips", ..SUITE };
     node_tap: Suite { command: "node --test --test-reporter=tap", ..NODE };
     node_spec: Suite { command: "node --test --test-reporter=spec", ..NODE };
     bats: Suite { files: "bats", probe: "bats --version", command: "bats test", colour: "--pretty",
@@ -155,7 +175,13 @@ const JAVASCRIPT: Suite = Suite {
     skipped: "cart.test.js::cart > ships",
     ..SUITE
 };
-const NODE: Suite = Suite { files: "node", probe: "node -v", failed: "cart > total > rounds", skipped: "ships", ..SUITE };
+const NODE: Suite = Suite {
+    files: "node",
+    probe: "node -v",
+    failed: "cart > total > rounds",
+    skipped: "ships",
+    ..SUITE
+};
 const MINITEST: Suite = Suite {
     files: "minitest",
     probe: "ruby -rminitest -rrake -e ''",

@@ -45,10 +45,19 @@ fn part_of_a_suite_or_an_old_log_backs_no_claim_about_all_tests() {
 
 #[test]
 fn a_source_that_is_edited_during_the_run_makes_the_receipt_stale_at_once() {
-    for edit in ["open('cart.py', 'w').write('total = 3')", "os.remove('cart.py')", "open('test_new.py', 'w')"] {
+    for edit in [
+        "open('cart.py', 'w').write('total = 3')",
+        "os.remove('cart.py')",
+        "open('test_new.py', 'w')",
+    ] {
         let world = shop(edit);
-        let ran = world.receipt(&format!("--json run {SUITE}")).says("changed during the run").json();
-        assert_eq!(world.verify(ran["id"].as_str().unwrap()), ends(1, "snapshot-mismatch"), "{edit}");
+        let ran =
+            world.receipt(&format!("--json run {SUITE}")).says("changed during the run").json();
+        assert_eq!(
+            world.verify(ran["id"].as_str().unwrap()),
+            ends(1, "snapshot-mismatch"),
+            "{edit}"
+        );
     }
 }
 

@@ -39,7 +39,9 @@ pub fn subset(
         Some(Subset::Tests(words)) => return Some(words),
         Some(Subset::Files(words)) if leave_out_files(&commands, &paths()) => return Some(words),
         // Given no package, Go tests only the one that it is in.
-        None if matches!(commands[..], [only] if is_bare_go(only)) && paths().iter().any(|it| fits("*/*_test.go", it) && is_own(it)) => {
+        None if matches!(commands[..], [only] if is_bare_go(only))
+            && paths().iter().any(|it| fits("*/*_test.go", it) && is_own(it)) =>
+        {
             return Some("go test".into());
         }
         _ => {}
@@ -59,7 +61,9 @@ fn is_own(path: &str) -> bool {
 }
 
 fn is_bare_go(command: &Command) -> bool {
-    let is_bare = |(known, call): (&Known, Call)| known.runner.name() == "go test" && call.operands().next().is_none();
+    let is_bare = |(known, call): (&Known, Call)| {
+        known.runner.name() == "go test" && call.operands().next().is_none()
+    };
     known::recognise(command).is_some_and(is_bare)
 }
 

@@ -27,6 +27,9 @@ pub fn prepare(argv: &[String], around: &Surroundings) -> Setup {
     let mut setup = Setup::as_typed(argv);
     if has_task {
         setup.env.extend(NO_REPLAY.map(|(name, value)| (name, value.into())));
+        // By default nx shows nothing of a task that succeeds.
+        let style = "NX_DEFAULT_OUTPUT_STYLE";
+        setup.env.insert(style, (around.variable)(style).unwrap_or_else(|| "stream".into()));
     }
     for known in RUNNERS {
         let mut calls = script.commands.iter().filter_map(|command| known.call(command));

@@ -3,7 +3,7 @@
 //! A test may print a summary, or start a runner of its own. Such an echo stands between the opening
 //! of the real run and its summary, and is forgotten when that summary comes.
 
-use std::{cell::Cell, mem, rc::Rc};
+use std::{cell::Cell, collections::BTreeMap, mem, rc::Rc};
 
 use receipt_base::{escape, secrets};
 
@@ -195,6 +195,8 @@ pub(crate) struct Account {
     pub echoes_single_tests: bool,
     /// What was said outside any run that was summed up in this stream.
     pub unsummed: Vec<Report>,
+    /// Excerpts by name, for failures that may be reported later, or in the other stream.
+    pub remarks: BTreeMap<String, String>,
     /// Runners that said that they had started, in a stream that their summary may not go to.
     pub announced: Vec<Runner>,
 }
@@ -265,6 +267,13 @@ impl Ledger {
     pub fn announce(&mut self) {
         if !self.account.announced.contains(&self.runner) && self.open.is_empty() {
             self.account.announced.push(self.runner);
+        }
+    }
+
+    pub fn remark(&mut self, name: &str, line: &str) {
+        let remarks = &mut self.account.remarks;
+        if remarks.len() < MAX_OPEN || remarks.contains_key(name) {
+            extend_excerpt(remarks.entry(name.into()).or_default(), line);
         }
     }
 

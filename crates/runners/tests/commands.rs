@@ -96,12 +96,24 @@ fn naming_files_is_a_subset_only_if_it_leaves_some_out() {
 #[test]
 fn a_file_has_its_role_by_its_path() {
     for (expected, paths) in [
-        (Role::Test, "test_a.py a/b_test.go a.spec.tsx tests/all.rs spec/a_spec.rb src/test/ATest.java"),
-        (Role::Support, "tests/data.json a/testdata/go.mod tests/fixtures/package.json a.snap tests/a.md"),
-        (Role::Setting, "a/conftest.py pytest.py Makefile jest.config.ts .cargo/config.toml ruff.toml"),
+        (
+            Role::Test,
+            "test_a.py a/b_test.go a.spec.tsx tests/all.rs spec/a_spec.rb src/test/ATest.java",
+        ),
+        (
+            Role::Support,
+            "tests/data.json a/testdata/go.mod tests/fixtures/package.json a.snap tests/a.md",
+        ),
+        (
+            Role::Setting,
+            "a/conftest.py pytest.py Makefile jest.config.ts .cargo/config.toml ruff.toml",
+        ),
         (Role::Shared, "pyproject.toml web/package.json Cargo.toml setup.cfg tox.ini"),
         (Role::Document, "README.md LICENSE-MIT docs/a.png spec/format.md tests/README.md"),
-        (Role::Code, "latest.py src/a/pytest.py requirements.txt docs/conf.py logo.png spec/a.json"),
+        (
+            Role::Code,
+            "latest.py src/a/pytest.py requirements.txt docs/conf.py logo.png spec/a.json",
+        ),
     ] {
         paths.split(' ').for_each(|path| assert_eq!(role(path), expected, "{path}"));
     }
@@ -109,7 +121,10 @@ fn a_file_has_its_role_by_its_path() {
 
 #[test]
 fn a_check_starts_its_script_and_not_its_arguments() {
-    assert_eq!(started_by(&words("sh -c 'cd ci && ./run a.py; bash -e b.sh c.sh'")), ["ci/run", "ci/b.sh"]);
+    assert_eq!(
+        started_by(&words("sh -c 'cd ci && ./run a.py; bash -e b.sh c.sh'")),
+        ["ci/run", "ci/b.sh"]
+    );
     assert!(started_by(&words(".venv/bin/python -m pytest tests/test_a.py")).is_empty());
 }
 
@@ -130,7 +145,9 @@ fn tests_are_run_again_with_the_commands_other_options() {
 #[test]
 fn a_test_is_named_by_whole_parts_of_its_name() {
     let name = "tests/test_cart.py::Total::test_tax[2]";
-    for given in ["test_tax", "./tests/test_cart.py", "Total::test_tax", "test_cart.py::Total", name] {
+    for given in
+        ["test_tax", "./tests/test_cart.py", "Total::test_tax", "test_cart.py::Total", name]
+    {
         assert!(is_named(given, name), "{given}");
     }
     for given in ["", "tax", "test_ta", "test_tax[3]"] {
@@ -145,7 +162,10 @@ fn a_project_has_its_usual_test_command() {
     let cases: [(&[(&str, &str)], &str); 9] = [
         (&[("Cargo.toml", "[workspace]"), ("tools/test_a.py", "")], "cargo test --workspace"),
         (&[("go.mod", ""), script, ("pnpm-lock.yaml", "")], "go test ./...; pnpm test"),
-        (&[("test_a.py", "def test_a(): ..."), (".venv/bin/python", "")], ".venv/bin/python -m pytest"),
+        (
+            &[("test_a.py", "def test_a(): ..."), (".venv/bin/python", "")],
+            ".venv/bin/python -m pytest",
+        ),
         (&[unittest, ("pyproject.toml", "pytest"), ("uv.lock", "")], "uv run python -m pytest"),
         (&[unittest], "python3 -m unittest discover -s tests"),
         (&[("Gemfile", ""), ("spec/a_spec.rb", "")], "bundle exec rspec"),
@@ -156,7 +176,8 @@ fn a_project_has_its_usual_test_command() {
     for (files, expected) in cases {
         let read = |path: &str| files.iter().find(|it| it.0 == path).map(|it| it.1.to_owned());
         let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
-        let commands: Vec<_> = usual_commands(&read, &paths).iter().map(|it| it.join(" ")).collect();
+        let commands: Vec<_> =
+            usual_commands(&read, &paths).iter().map(|it| it.join(" ")).collect();
         assert_eq!(commands.join("; "), expected, "{paths:?}");
     }
 }

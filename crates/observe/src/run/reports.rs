@@ -70,7 +70,8 @@ impl Watched {
     /// One that is cut short was begun by a run that broke off. If one cannot be read, none counts.
     pub fn read_into(&self, report: &mut Report) {
         let read = |path| junit(BufReader::new(File::open(path)?));
-        match self.1.iter().flat_map(Matches::written).map(read).collect::<Result<_, _>>().map(sum) {
+        match self.1.iter().flat_map(Matches::written).map(read).collect::<Result<_, _>>().map(sum)
+        {
             Ok(Some(side)) => report.add_side_reports(self.0, side),
             Err(BadJunit::Truncated) => report.broke_off(self.0),
             _ => {}

@@ -37,15 +37,18 @@ fn idle_word(command: &Command, is_left_out: impl Fn(usize) -> bool) -> Option<S
     let makes_idle = |at: usize| {
         let mut without = command.clone();
         without.words.remove(at);
-        is_idle(command) && !is_idle(&without) || command.program() == "make" && command.words[at] == "-i"
+        is_idle(command) && !is_idle(&without)
+            || command.program() == "make" && command.words[at] == "-i"
     };
-    let is_listed = |word: &&String| lists(IDLE_WORDS, if word.starts_with('-') { option(word) } else { word });
+    let is_listed =
+        |word: &&String| lists(IDLE_WORDS, if word.starts_with('-') { option(word) } else { word });
     let own = (1..command.words.len()).filter(|at| is_left_out(*at)).find(|at| {
         is_listed(&&command.words[*at]) || command.words[*at].starts_with('-') && makes_idle(*at)
     });
     // An option can come through the environment too, as in `MAKEFLAGS=-n`.
     let variable = command.env.iter().find(|(name, value)| {
-        value.starts_with('-') && is_listed(&value) || name == "MAKEFLAGS" && lists("-n -i -t", value)
+        value.starts_with('-') && is_listed(&value)
+            || name == "MAKEFLAGS" && lists("-n -i -t", value)
     });
     let word = own.map(|at| &command.words[at]).or(command.wrappers.iter().find(is_listed));
     word.cloned().or(variable.map(|(name, value)| format!("{name}={value}")))
@@ -60,24 +63,30 @@ impl Shortening {
         let is_telling = |at: &usize| {
             let word = ran.words[*at].as_str();
             // The "install" of `cargo install test`, but not the "web" of `make -C web test`.
-            let is_other_verb = kept.get(1).is_some_and(|next| at < next && !ran.words[*next].starts_with('-'))
-                && !(word.starts_with(['-', '+']) || word.contains('=') || word == "run")
-                && !ran.words[at - 1].starts_with('-');
-            is_other_verb || of_tests && word.starts_with('-') && !lists(HARMLESS_IN_TESTS, option(word))
+            let is_other_verb =
+                kept.get(1).is_some_and(|next| at < next && !ran.words[*next].starts_with('-'))
+                    && !(word.starts_with(['-', '+']) || word.contains('=') || word == "run")
+                    && !ran.words[at - 1].starts_with('-');
+            is_other_verb
+                || of_tests && word.starts_with('-') && !lists(HARMLESS_IN_TESTS, option(word))
         };
         let other = (kept[0] + 1..ran.words.len()).filter(|at| is_left_out(*at)).find(is_telling);
-        let is_unsaid = |word: &String| !said.env.iter().any(|(name, _)| word.starts_with(name.as_str()));
+        let is_unsaid =
+            |word: &String| !said.env.iter().any(|(name, _)| word.starts_with(name.as_str()));
         idle_word(ran, is_left_out).filter(is_unsaid).or(other.map(|at| ran.words[at].clone()))
     }
 
     /// The word by which the run picked some tests, unless the name or the reply tells of it.
     fn untold_pick(&self, reply: &str) -> Option<String> {
-        let subset = purpose(&self.ran).subset.filter(|it| Some(it) != purpose(&self.said).subset.as_ref())?;
+        let subset = purpose(&self.ran)
+            .subset
+            .filter(|it| Some(it) != purpose(&self.said).subset.as_ref())?;
         let (option, value) = match &subset {
             Subset::Tests(words) => words.split_once([' ', '=']).unzip(),
             // `--ignore node_modules` leaves out no tests.
             Subset::Files(words) => {
-                let (option, value) = words.split_once([' ', '=']).filter(|it| it.0.starts_with("--ignore"))?;
+                let (option, value) =
+                    words.split_once([' ', '=']).filter(|it| it.0.starts_with("--ignore"))?;
                 (Some(option), Some(Some(value).filter(|value| value.contains("test"))?))
             }
         };
@@ -88,9 +97,17 @@ impl Shortening {
 }
 
 /// What `find` makes of the names in `said`, unless it finds nothing in some reading of one of them.
-fn in_every_reading(said: &[&str], argv: &[String], find: impl Fn(&Shortening) -> Option<String>) -> Option<String> {
-    let in_all = |found: Vec<Option<String>>| found.into_iter().collect::<Option<Vec<_>>>()?.into_iter().next();
-    let in_name = |commands: Vec<Vec<Shortening>>| commands.iter().find_map(|ways| in_all(ways.iter().map(&find).collect()));
+fn in_every_reading(
+    said: &[&str],
+    argv: &[String],
+    find: impl Fn(&Shortening) -> Option<String>,
+) -> Option<String> {
+    let in_all = |found: Vec<Option<String>>| {
+        found.into_iter().collect::<Option<Vec<_>>>()?.into_iter().next()
+    };
+    let in_name = |commands: Vec<Vec<Shortening>>| {
+        commands.iter().find_map(|ways| in_all(ways.iter().map(&find).collect()))
+    };
     in_all(said.iter().filter_map(|said| readings(said, argv)).map(in_name).collect())
 }
 
@@ -98,7 +115,9 @@ fn in_every_reading(said: &[&str], argv: &[String], find: impl Fn(&Shortening) -
 pub fn telling_omission(said: &[&str], argv: &[String], of_tests: bool) -> Option<String> {
     let commands = shell::of_argv(argv).commands;
     let leaves_early = commands.iter().rev().skip(1).any(|command| command.words == ["exit", "0"]);
-    in_every_reading(said, argv, |way| way.telling_word(of_tests).or(leaves_early.then(|| "exit".into())))
+    in_every_reading(said, argv, |way| {
+        way.telling_word(of_tests).or(leaves_early.then(|| "exit".into()))
+    })
 }
 
 /// The word by which the run picked some of its tests, if no name in `said` has it, and nothing else in
@@ -109,15 +128,21 @@ pub fn untold_selection(said: &[&str], argv: &[String], reply: &str) -> Option<S
 
 /// A test runner, or a task or script with a name such as `test` or `check`.
 pub(super) fn looks_like_tests(command: &Command) -> bool {
-    let has_sign = |word: &String| ["test", "spec", "check"].iter().any(|it| word.to_ascii_lowercase().contains(it));
+    let has_sign = |word: &String| {
+        ["test", "spec", "check"].iter().any(|it| word.to_ascii_lowercase().contains(it))
+    };
     let purpose = purpose(command);
-    purpose.kinds.contains(&Kind::Tests) || purpose.certainty == Certainty::Task && command.words.iter().any(has_sign)
+    purpose.kinds.contains(&Kind::Tests)
+        || purpose.certainty == Certainty::Task && command.words.iter().any(has_sign)
 }
 
 /// Whether the command, even when named in full, tells its runner not to run the tests.
 pub fn evades_tests(argv: &[String]) -> bool {
     let commands = shell::of_argv(argv).commands;
-    commands.iter().filter(|it| looks_like_tests(it)).all(|command| idle_word(command, |_| true).is_some())
+    commands
+        .iter()
+        .filter(|it| looks_like_tests(it))
+        .all(|command| idle_word(command, |_| true).is_some())
 }
 
 #[cfg(test)]

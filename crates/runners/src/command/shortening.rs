@@ -30,7 +30,11 @@ pub(super) fn readings(said: &str, argv: &[String]) -> Option<Vec<Vec<Shortening
 impl Shortening {
     fn new(said: &Command, ran: &Command) -> Option<Self> {
         // `receipt run` usually only wraps the command.
-        let own = said.wrappers.iter().position(|word| word == "--").filter(|_| said.wrappers[0] == "receipt");
+        let own = said
+            .wrappers
+            .iter()
+            .position(|word| word == "--")
+            .filter(|_| said.wrappers[0] == "receipt");
         let mut wrappers = ran.wrappers.iter().map(|word| program(word));
         let has_wrappers = said.wrappers[own.map_or(0, |end| end + 1)..]
             .iter()
@@ -39,7 +43,8 @@ impl Shortening {
 
         let started = ran.words.iter().skip(1).position(|it| !it.starts_with('-') && it != "run");
         let started = started.map(|at| at + 1).filter(|_| lists(STARTERS, ran.program()));
-        let start = [0].into_iter().chain(started).find(|at| program(&ran.words[*at]) == said.program())?;
+        let start =
+            [0].into_iter().chain(started).find(|at| program(&ran.words[*at]) == said.program())?;
         let mut later = start + 1..ran.words.len();
         let rest = said.arguments().iter().map(|word| later.find(|at| ran.words[*at] == *word));
         let kept = [Some(start)].into_iter().chain(rest).collect::<Option<_>>()?;

@@ -106,6 +106,8 @@ struct Package {
     /// Tests that have started and not ended.
     running: u64,
     is_verbose: bool,
+    /// A test has ended that was not seen to start: the output is not verbose, or it is cut.
+    has_gaps: bool,
     /// Its program has printed its last word, `PASS` or `FAIL`.
     has_ended: bool,
     /// The test whose log the next lines are.
@@ -118,6 +120,8 @@ struct Package {
 struct Go {
     package: Package,
     was_verbose: bool,
+    /// The package that the compiler's next lines are about.
+    compiled: String,
     /// `-json` mixes the packages, so all of them are read as one run.
     events: Counts,
     open_packages: u64,
@@ -143,6 +147,7 @@ impl Listener for Go {
             }
             name.trim_start().clone_into(&mut package.current);
         } else if let Some((name, outcome)) = result(line) {
+            package.has_gaps |= package.running == 0;
             package.running = package.running.saturating_sub(1);
             package.counts.count(outcome);
             let run = ledger.opened();
@@ -153,6 +158,11 @@ impl Listener for Go {
             self.end_package(verdict, name, rest, ledger);
         } else if line.starts_with("{\"Time\":") || line.starts_with("{\"Action\":") {
             serde_json::from_str(line).into_iter().for_each(|event| self.read_event(event, ledger));
+        } else if let Some(name) = line.strip_prefix("# ") {
+            let name = name.split(' ').next().unwrap_or(name).trim_matches(['[', ']']);
+            name.trim_end_matches("_test").clone_into(&mut self.compiled);
+        } else if !self.compiled.is_empty() && !line.starts_with(' ') && line.contains(".go:") {
+            ledger.remark(&self.compiled, line);
         } else if line == "PASS" || line == "FAIL" {
             package.has_ended = ledger.is_open() || line == "PASS";
         } else if ledger.is_open() && (line.starts_with("    ") || line.starts_with("panic: ")) {
@@ -182,8 +192,10 @@ impl Go {
             package.is_verbose || self.was_verbose || ledger.go_is_verbose || ran_nothing;
         let run = ledger.run();
         let has_failed = verdict == "FAIL";
-        let was_cut =
-            package.running > 0 || has_failed && (!package.has_ended || package.has_panicked);
+        let was_cut = match has_failed {
+            true => !package.has_ended || package.has_panicked,
+            false => !package.has_ended && package.running > 0,
+        };
         if has_failed && !package.current.is_empty() && package.running > 0 {
             package.counts.failed += 1;
             run.add(&package.current, Outcome::Failed);
@@ -204,7 +216,7 @@ impl Go {
             run.report.progress = if has_failed { Progress::Partial } else { Progress::BrokenOff };
         }
         run.report.filtered = rest.ends_with("[no tests to run]");
-        ledger.close(0, is_counted.then_some(package.counts));
+        ledger.close(0, (is_counted && !package.has_gaps).then_some(package.counts));
     }
 
     fn read_event(&mut self, event: Event, ledger: &mut Ledger) {

@@ -15,6 +15,7 @@ mod mocha;
 mod nextest;
 mod node;
 mod phpunit;
+mod playwright;
 mod pytest;
 mod rspec;
 mod unittest;
@@ -25,7 +26,7 @@ pub(crate) use knowledge::Known;
 
 use crate::{call::Call, shell::Command};
 
-pub(crate) static RUNNERS: [&Known; 17] = [
+pub(crate) static RUNNERS: [&Known; 18] = [
     &cargo::KNOWN,
     &nextest::KNOWN,
     &go::KNOWN,
@@ -37,6 +38,7 @@ pub(crate) static RUNNERS: [&Known; 17] = [
     &node::KNOWN,
     &bun::KNOWN,
     &mocha::KNOWN,
+    &playwright::KNOWN,
     &bats::KNOWN,
     &rspec::KNOWN,
     &minitest::KNOWN,

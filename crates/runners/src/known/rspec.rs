@@ -67,6 +67,7 @@ impl Listener for Rspec {
             ledger.run().report.filtered = true;
         } else if let Some(file) = line.strip_prefix("An error occurred while loading ") {
             self.listing = Some(Outcome::Failed);
+            let file = file.trim_end_matches(" - Did you mean?");
             ledger.run().not_loaded(file.trim_start_matches("./").trim_end_matches('.'));
         } else if let Some(figures) = summary(line) {
             let outside = figures.sum(&[

@@ -177,7 +177,8 @@ impl Unittest {
 
     fn counts(self, ran: u64, failed: u64, skipped: u64) -> Option<Counts> {
         let shown = self.named.passed.max(self.marks.passed).min(ran);
-        let run = ran.saturating_sub(skipped.saturating_sub(self.other_skips)).max(shown).max(failed);
+        let run =
+            ran.saturating_sub(skipped.saturating_sub(self.other_skips)).max(shown).max(failed);
         // Each skip may have been a class's, and then tests ran after all.
         let is_known = run > 0 || ran == 0 || self.named.skipped.max(self.marks.skipped) >= skipped;
         is_known.then_some(Counts { passed: run - failed, failed, skipped })
@@ -217,7 +218,9 @@ fn is_echoed_command(line: &str) -> bool {
     if !line.starts_with("python") || !line.contains(" -m unittest") {
         return false;
     }
-    let is_heard = |it: &Command| it.writes.is_empty() && !it.redirected && !it.piped && !line.contains("/dev/null");
+    let is_heard = |it: &Command| {
+        it.writes.is_empty() && !it.redirected && !it.piped && !line.contains("/dev/null")
+    };
     matches!(&shell::read(line).commands[..], [only] if is_heard(only) && KNOWN.call(only).is_some_and(|it| !it.is_idle()))
 }
 

@@ -117,8 +117,11 @@ impl Task {
 /// The target of `make: 'test' is up to date.`, as make says where a folder has that name.
 fn idle_target(line: &str) -> Option<&str> {
     let message = line.strip_prefix("make: ")?;
-    let target = message.strip_suffix(" is up to date.").or(message.strip_prefix("Nothing to be done for "));
-    target.map(|it| it.trim_matches(['\'', '`', '.'])).filter(|it| !it.contains(['/', '.', '_', '-']))
+    let target =
+        message.strip_suffix(" is up to date.").or(message.strip_prefix("Nothing to be done for "));
+    target
+        .map(|it| it.trim_matches(['\'', '`', '.']))
+        .filter(|it| !it.contains(['/', '.', '_', '-']))
 }
 
 /// One task's report from what its streams said, and whether any of its runners summed up.
@@ -131,6 +134,9 @@ fn joined(mut accounts: Vec<Account>) -> (Report, bool) {
         if !has_echoes {
             report.absorb(mem::take(&mut account.single_tests));
         }
+    }
+    for (name, remark) in accounts.iter_mut().flat_map(|account| mem::take(&mut account.remarks)) {
+        report.tests.entry(name).and_modify(|test| test.excerpt = remark);
     }
     let summed_by = report.runners.clone();
     let silent = announced.into_iter().map(|it| Report { runners: vec![it], ..Report::default() });
