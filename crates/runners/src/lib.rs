@@ -4,7 +4,6 @@
 pub mod checkers;
 pub mod command;
 pub mod files;
-pub mod runner;
 pub mod shell;
 
 mod call;

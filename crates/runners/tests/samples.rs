@@ -162,7 +162,10 @@ fn node_suite_named_after_a_script_is_no_idle_file() {
 fn cut_text_gives_a_verdict_or_none_and_never_a_wrong_count() {
     for (text, succeeded) in [
         ("ok  \tshop/cart\t0.004s\n?   \tshop/tax\t[no test files]\n", Some(true)),
-        ("--- PASS: TestB (0.00s)\n=== RUN   TestC\n--- PASS: TestC (0.00s)\nPASS\nok  \tshop\t0.004s\n", Some(true)),
+        (
+            "--- PASS: TestB (0.00s)\n=== RUN   TestC\n--- PASS: TestC (0.00s)\nPASS\nok  \tshop\t0.004s\n",
+            Some(true),
+        ),
         ("=== RUN   TestA\n--- PASS: TestA (0.00s)\n", None),
         ("--- FAIL: TestA (0.00s)\n", Some(false)),
         ("FAILED tests/test_a.py::test_a - assert 0\n", Some(false)),

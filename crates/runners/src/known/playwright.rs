@@ -54,7 +54,8 @@ impl Listener for Playwright {
         } else if self.lists_failed && indent == 4 {
             ledger.run().note(&name(text), Outcome::Failed);
         } else if let Some((mark, entry)) = text.split_once(' ').filter(|_| indent == 2) {
-            let listed = || name(entry.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()));
+            let listed =
+                || name(entry.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()));
             let run = ledger.run();
             self.in_failure = mark.strip_suffix(')').and_then(number).is_some();
             match mark {
@@ -94,7 +95,9 @@ fn figure(text: &str) -> Option<(u64, &str)> {
     let (count, label) = text.split_once(' ')?;
     let label = match label.strip_prefix("passed (") {
         Some(time) => time.ends_with(')').then_some("passed")?,
-        None => ["failed", "interrupted", "flaky", "skipped", "did not run"].into_iter().find(|it| *it == label)?,
+        None => ["failed", "interrupted", "flaky", "skipped", "did not run"]
+            .into_iter()
+            .find(|it| *it == label)?,
     };
     Some((number(count)?, label))
 }
@@ -103,7 +106,12 @@ fn figure(text: &str) -> Option<(u64, &str)> {
 fn name(entry: &str) -> String {
     let entry = untimed(entry.trim_end_matches(['─', ' '])).0;
     let parts: Vec<_> = entry.split(" (retry #").next().unwrap_or(entry).split(" › ").collect();
-    let (place, titles) = parts.split_at((1 + usize::from(entry.starts_with('['))).min(parts.len()));
+    let (place, titles) =
+        parts.split_at((1 + usize::from(entry.starts_with('['))).min(parts.len()));
     let place = place.join(" ");
-    format!("{}::{}", place.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()), titles.join(" > "))
+    format!(
+        "{}::{}",
+        place.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()),
+        titles.join(" > ")
+    )
 }
