@@ -111,6 +111,29 @@ fn a_secret_that_a_failing_check_prints_is_neither_signed_nor_shown() {
 }
 
 #[test]
+fn a_check_that_is_given_a_secret_gets_it_though_nothing_shows_it() {
+    let script = format!(
+        "echo \"got $API_TOKEN\"; [ $API_TOKEN = tok-{}\"\"{} ] && [ -e b.md ]\n",
+        &TOKEN[4..6],
+        &TOKEN[6..]
+    );
+    let world = World::with(&[("check.sh", &script)]);
+    world.sh("git init -q; git add .; git commit -qm a");
+    let check = format!("--check 'env API_TOKEN={TOKEN} sh check.sh'");
+    let dispatched = world.receipt(&format!("--json dispatch --task t {check}")).never_says(TOKEN);
+    let contract = &dispatched.json()["id"];
+    world.write("a.md", "work\n");
+    world.receipt(&format!("accept {contract}")).expect(1).says("got ***").never_says(TOKEN);
+    world.write("b.md", "work\n");
+    world.receipt(&format!("accept {contract}")).expect(0).never_says(TOKEN);
+    world.receipt(&format!("--json review {check}")).expect(0).never_says(TOKEN);
+    assert!(!signed(&world).contains(TOKEN));
+    let id = world.issue(&format!("run env API_TOKEN={TOKEN} sh check.sh"));
+    let rerun = format!("{id} --rerun --claim 'command=env API_TOKEN={TOKEN} sh check.sh'");
+    assert_eq!(world.verify(&rerun), ends(0, "verified"));
+}
+
+#[test]
 fn a_secret_that_a_verifier_would_need_whole_is_refused() {
     let world = world();
     world.write("h.md", format!("# {TOKEN}\n\nneedle {} {TOKEN}\n", "x".repeat(182)));

@@ -62,6 +62,21 @@ pub fn mask_command(argv: &[String]) -> Vec<String> {
     argv.iter().enumerate().map(masked).collect()
 }
 
+/// What each mask in `masked` stands for, if `masked` is `whole` with parts masked.
+pub fn hidden_by<'a>(masked: &str, whole: &'a str) -> Option<Vec<&'a str>> {
+    let (start, rest) = masked.split_once(MASK)?;
+    let mut parts: Vec<&str> = rest.split(MASK).collect();
+    let mut rest = whole.strip_prefix(start)?.strip_suffix(parts.pop()?)?;
+    let mut hidden = Vec::new();
+    for part in parts {
+        let (secret, after) = rest.split_once(part)?;
+        hidden.push(secret);
+        rest = after;
+    }
+    hidden.push(rest);
+    Some(hidden)
+}
+
 /// The secret that a command's word ends in. No shell splits the word, so it may hold anything.
 fn given(argv: &[String], at: usize) -> Option<&str> {
     let word = argv[at].as_str();

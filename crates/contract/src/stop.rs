@@ -23,9 +23,9 @@ impl Binding {
     /// `None` once the parent has accepted the work.
     pub fn of(home: &Home, given: Id) -> Result<Option<Self>, Failure> {
         let (store, keyring) = (home.store(), home.keyring());
-        let mut contract = store.open(given, &keyring)?;
+        let mut contract = home.open_to_judge(given, &keyring)?;
         if let Some(latest) = latest_version(store, &keyring, &contract) {
-            contract = store.open(latest, &keyring)?;
+            contract = home.open_to_judge(latest, &keyring)?;
         }
         let is_accepted = |id| History::of(store, &keyring, id).accepted().is_some();
         let is_over = is_accepted(given) || (contract.id() != given && is_accepted(contract.id()));

@@ -111,6 +111,7 @@ fn run_worker(
     if let Some(program) = argv.first_mut().filter(|program| program.contains('/')) {
         *program = workspace.root.typed_from().join(&*program).to_string_lossy().into();
     }
+    let prompt = receipt_base::secrets::mask(prompt);
     let program = Program {
         argv: &argv,
         folder: workspace.root.path(),

@@ -39,8 +39,7 @@ pub fn open(
     id: Id,
     root_given: bool,
 ) -> Result<Authentic<Contract>, Failure> {
-    let contract: Authentic<Contract> =
-        workspace.home.store().open(id, &workspace.home.keyring())?;
+    let contract = workspace.home.open_to_judge(id, &workspace.home.keyring())?;
     if root_given || workspace.root.path() == Path::new(&contract.root) {
         Ok(contract)
     } else {

@@ -83,7 +83,6 @@ impl Issuer<'_> {
         if self.output.is_none() {
             self.workspace.home.store().check_writable()?;
         }
-        secrets::learn_from(&ask.argv);
         let mut masker = secrets::Masker::default();
         let issued = self.issue(|| {
             crate::run(self.workspace, ask, &mut |output| masker.feed(output, &mut *echo))

@@ -66,6 +66,7 @@ pub fn run_with(
     if !root.is_folder(&request.folder) {
         return Err(DoorError { path: request.folder.clone(), fault: Fault::Missing }.into());
     }
+    receipt_base::secrets::learn_from(&request.argv);
     let folder = root.absolute(&request.folder);
     let variable = |name: &str| {
         let given = launch.env.iter().rfind(|(given, _)| *given == name);

@@ -5,6 +5,7 @@ pub mod private;
 mod acceptance;
 mod approval;
 mod bundle;
+mod commands;
 mod contract;
 mod durable;
 mod envelope;

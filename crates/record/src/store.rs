@@ -266,6 +266,10 @@ impl<'a> Store<'a> {
     }
 }
 
+pub(crate) fn commands_file(home: &Path, contract: Id) -> PathBuf {
+    home.join(format!("secret/commands/{contract}"))
+}
+
 fn ids_in(list: &Path) -> Vec<Id> {
     fs::read_to_string(list).unwrap_or_default().lines().filter_map(|id| id.parse().ok()).collect()
 }

@@ -58,6 +58,10 @@ impl<P: Predicate> Authentic<P> {
         self.subjects().iter().find_map(Subject::tree_digest)
     }
 
+    pub(crate) fn predicate_mut(&mut self) -> &mut P {
+        &mut self.statement.predicate
+    }
+
     pub fn statement(&self) -> &Statement<P> {
         &self.statement
     }

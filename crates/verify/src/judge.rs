@@ -86,11 +86,12 @@ impl Expects {
             }
             (Self::TestsPass, Request::Run(_)) => figure(exhibit, "passed")
                 .map_or_else(|| self.unanswered(), |passed| self.answered(passed, passed == 1)),
-            (Self::Command(said), Request::Run(run)) => {
-                self.answered(run.command(), command::is_shortening(said, &run.argv))
-            }
+            (Self::Command(said), Request::Run(run)) => self.answered(
+                run.command(),
+                command::is_shortening(&receipt_base::secrets::mask(said), &run.argv),
+            ),
             (Self::ExactCommand(argv), Request::Run(run)) => {
-                self.answered(run.command(), *argv == run.argv)
+                self.answered(run.command(), run.is_of(argv))
             }
             (Self::Pattern(said), Request::Search(search)) => {
                 let fits = was_searched_for(said, search, figure(exhibit, "matches"));

@@ -78,7 +78,7 @@ const EACH: [&str; 3] = ["passed", "exit_code", "found"];
 /// Ties each claim to the results that it is about. A superseded result gets only a command or pattern.
 pub fn tie(typed: &[ParentClaim], exhibits: &[Exhibit], root: &Root) -> Vec<Tied> {
     let pins = |claim: &ParentClaim, exhibit: &Exhibit| match (claim, exhibit.request) {
-        (ParentClaim::Command(argv), Request::Run(request)) => Some(*argv == request.argv),
+        (ParentClaim::Command(argv), Request::Run(request)) => Some(request.is_of(argv)),
         (ParentClaim::Pattern(pattern), Request::Search(request)) => {
             Some(*pattern == request.pattern)
         }

@@ -154,9 +154,7 @@ impl Case<'_> {
         }));
         let verdict = with_claims(Verdict { metrics, ..verdict }, judged);
         let shortfall = match exhibit.request {
-            Request::Run(run)
-                if verdict.status.holds() && !self.examiner.commands.contains(&run.argv) =>
-            {
+            Request::Run(run) if verdict.status.holds() && self.examiner.named(run).is_none() => {
                 let reply = self.examiner.ask.reply.unwrap_or_default();
                 shortfall::why(&run.argv, exhibit.reading, claims, reply)
             }

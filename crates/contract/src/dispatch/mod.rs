@@ -104,6 +104,7 @@ pub fn dispatch(workspace: &Workspace, ask: Dispatch) -> Result<Dispatched, Fail
     for earlier in &contract.amends {
         store.reopen(Id::new(Kind::Contract, earlier))?;
     }
+    workspace.home.keep_commands(sealed.id, &contract.terms)?;
     store.put(&sealed)?;
     Ok(Dispatched {
         id: sealed.id,

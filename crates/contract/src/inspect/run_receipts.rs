@@ -71,7 +71,7 @@ impl Inspector<'_> {
                 || !self.survey.was_there(path) && !self.roles.is_output(path)
         };
         let is_of_check = |receipt: &&&Authentic<Receipt>| {
-            matches!(&receipt.request, Request::Run(run) if run.argv == check.argv && run.folder.is_root() && run.covers_root()
+            matches!(&receipt.request, Request::Run(run) if run.is_of(&check.argv) && run.folder.is_root() && run.covers_root()
                 && (check.junit.is_none() || run.junit == check.junit) && run.except.iter().all(is_scratch))
         };
         let lacking =

@@ -90,8 +90,9 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     let manifest = tree.baseline.manifest.to_text();
     let sealed = signer.seal(vec![Subject::tree(Digest::of(manifest.as_bytes()))], &contract)?;
     let contract: Authentic<Contract> = Envelope::parse(&sealed.line)
-        .and_then(|envelope| home.keyring().open(&envelope, Some(sealed.id)))
-        .map_err(|refusal| StoreError::Refused(sealed.id, refusal))?;
+        .and_then(|envelope| home.keyring().open::<Contract>(&envelope, Some(sealed.id)))
+        .map_err(|refusal| StoreError::Refused(sealed.id, refusal))?
+        .unmasked(&contract.terms.commands());
 
     let roles = Roles::new(&contract.terms)?;
     let survey = Survey::of(workspace, &contract, &roles.named, tree);
@@ -121,7 +122,9 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
         ..inspection?.conclude(&contract, Judge::Parent, waiver)?
     };
     // Only now, so that a review that is cut short leaves no record.
-    stored.and_then(|_| home.store().put(&sealed))?;
+    stored?;
+    home.keep_commands(sealed.id, &contract.terms)?;
+    home.store().put(&sealed)?;
     let id = Ledger::lock(home, contract.id())?.record(&signer, &mut acceptance)?;
     let checks = contract.terms.checks.iter().map(|check| escape::command(&check.argv)).collect();
     Ok(Reviewed { decided: Decided::new(id, acceptance), base, changed, checks })

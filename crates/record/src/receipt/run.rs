@@ -3,6 +3,7 @@
 use std::ops::Not;
 
 use receipt_base::RootPath;
+use receipt_base::secrets;
 use serde::{Deserialize, Serialize};
 
 use super::RunRequest;
@@ -28,6 +29,11 @@ impl Tests {
 }
 
 impl RunRequest {
+    /// Whether this is a run of `argv`, whose secrets were masked when it was signed.
+    pub fn is_of(&self, argv: &[String]) -> bool {
+        self.argv == argv || self.argv == secrets::mask_command(argv)
+    }
+
     /// Whether the receipt is bound to all the files under the root, and perhaps to ignored ones too.
     pub fn covers_root(&self) -> bool {
         self.inputs.is_empty() || self.inputs.iter().any(RootPath::is_root)

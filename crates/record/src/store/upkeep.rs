@@ -11,7 +11,7 @@ use std::{
 
 use receipt_base::{Digest, Id, Kind};
 
-use super::{Store, StoreError, ids_in, names_in};
+use super::{Store, StoreError, commands_file, ids_in, names_in};
 use crate::{durable, private};
 
 /// A file younger than this may still be being written.
@@ -81,6 +81,7 @@ impl Pruning<'_> {
         if id.kind() == Kind::Contract {
             let _ = fs::remove_dir_all(store.index(id));
             store.reopen(id)?;
+            store.remove(&commands_file(store.home, id))?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use receipt_access::{Change, Manifest, Workspace};
 use receipt_base::{RootPath, escape};
-use receipt_record::{Authentic, MeasureRequest, Metrics, Reading, Receipt, Request};
+use receipt_record::{Authentic, MeasureRequest, Metrics, Reading, Receipt, Request, RunRequest};
 
 pub use measure::recount;
 
@@ -51,6 +51,11 @@ impl Examiner<'_> {
         let status = if is_repeated || is_free { Status::Attested } else { verdict.status };
         let changed = changed.map(|changed| changed.into_iter().cloned().collect());
         Verdict { status, stale: Some(Stale { changed }), ..verdict }
+    }
+
+    /// The command that the parent named, of which this is a run.
+    pub fn named(&self, run: &RunRequest) -> Option<&Vec<String>> {
+        self.commands.iter().find(|argv| run.is_of(argv))
     }
 
     /// The manifest that the receipt binds, if a copy is at hand.

@@ -1,7 +1,7 @@
 //! Holds a run to the tree that it left, and runs it again if the parent named its command.
 
 use receipt_access::{Change, Manifest, Walk};
-use receipt_base::{Failure, escape, secrets};
+use receipt_base::{Failure, escape};
 use receipt_record::{Authentic, Metrics, Reading, Receipt, RunRequest};
 use receipt_runners::{
     Kind,
@@ -34,17 +34,13 @@ impl Examiner<'_> {
             );
         }
         // The command is the worker's text. It runs with the parent's rights only on the parent's word.
-        // What is signed has its secrets masked, so it is the parent's words that run.
-        let is_it = |named: &&Vec<String>| {
-            secrets::mask_command(named) == request.argv || **named == request.argv
-        };
-        match (self.ask.rerun, self.commands.iter().find(is_it)) {
+        match (self.ask.rerun, self.named(request)) {
             (false, _) => verdict,
             (true, None) => {
                 Verdict::new(Status::Attested, "not run again: name it with --claim command=…")
             }
-            (true, Some(named)) => {
-                let request = RunRequest { argv: named.clone(), ..request.clone() };
+            (true, Some(argv)) => {
+                let request = RunRequest { argv: argv.clone(), ..request.clone() };
                 match receipt_observe::run(&self.workspace.root, &request, &mut |_| {}) {
                     Ok(again) if is_version_1(receipt) => {
                         compare(&signed.metrics, &as_version_1(again.metrics, &signed.metrics))
