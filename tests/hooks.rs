@@ -1,5 +1,9 @@
 //! `receipt hook`: it blocks an agent whose contract is unmet, and never traps one or the wrong one.
 
+mod everyday;
+mod plugins;
+mod session;
+
 use std::{fs, process::Stdio, thread};
 
 use serde_json::{Value, json};
@@ -254,12 +258,12 @@ fn a_worker_that_cannot_make_a_run_receipt_is_undecided_and_not_blocked() {
 
 #[test]
 fn past_its_deadline_the_hook_ends_the_check_lets_go_and_records_that() {
-    let world = World::with(&[("check.sh", "trap 'touch ../ended' TERM; sleep 600 & wait\n")]);
+    let world = World::with(&[("check.sh", "flock ../running sleep 600\n")]);
     let contract = world.issue("dispatch --task Fix --check 'sh check.sh'");
     let agent = Agent::top(&world, &prompt(&contract));
-    agent.stop("receipt hook claude --allow-run --timeout 2s", "Done.").tells("longer than 2s");
+    agent.stop("receipt hook claude --allow-run --timeout 5s", "Done.").tells("longer than 5s");
     assert_eq!(history(&world, &contract), ["1 hook undecided gave-up"]);
-    assert!(world.outside.join("ended").exists());
+    world.sh("test -e ../running; flock --wait 60 ../running true");
 }
 
 #[test]

@@ -276,13 +276,13 @@ fn the_captured_requests_of_each_host_get_a_receipt() {
 fn only_a_parent_can_dispatch_and_accept() {
     let world = World::with(&[("c.toml", "task = 'Write.'\n[[output]]\npath = 'out.md'\n")]);
     let mut worker = Session::start(&world, &[]);
-    assert_eq!(worker.tools()[4..], ["check"]);
+    assert_eq!(worker.tools()[4..], ["check", "review"]);
     let mut parent = Session::start(&world, &["--parent"]);
-    assert_eq!(parent.tools()[4..], ["check", "dispatch", "accept"]);
+    assert_eq!(parent.tools()[4..], ["check", "review", "dispatch", "accept"]);
     assert_eq!(parent.error("dispatch", json!({ "file": "../c.toml" })), "outside-root");
     assert_eq!(parent.error("accept", json!({ "reply": "Done." })), "usage");
     let listed = parent.ask("tools/list", json!({}));
-    assert_eq!(listed["result"]["tools"][6]["inputSchema"]["required"], json!(["contract"]));
+    assert_eq!(listed["result"]["tools"][7]["inputSchema"]["required"], json!(["contract"]));
     let blank = json!({ "contract": "c-0123456789abcdef0123", "waive": " " });
     assert_eq!(parent.error("accept", blank), "usage");
 
@@ -316,6 +316,7 @@ fn the_inherited_contract_is_the_default() {
 fn a_contracts_checks_run_only_with_allow_run() {
     let world = World::new();
     let contract = json!({ "contract": world.issue("dispatch --task Fix --check 'touch ../ran'") });
+    world.write("fixed", "yes\n");
     let mut session = Session::start(&world, &["--parent"]);
     assert_eq!(session.call("check", contract.clone())["ok"], false);
     assert_eq!(session.call("accept", contract.clone())["decision"], "rejected");

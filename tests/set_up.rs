@@ -8,10 +8,7 @@ use crate::world::{BINARY, Ended, World, ends, finish};
 
 /// Runs `receipt` as a user who has no settings but those in `../user`.
 fn receipt(world: &World, arguments: &str) -> Ended {
-    let mut command = world.command(BINARY);
-    let path = command.get_envs().find(|(name, _)| *name == "PATH").unwrap().1.unwrap().to_owned();
-    command.env_clear().env("PATH", path).env("HOME", world.outside.join("user"));
-    finish(command.args(arguments.split(' ')), b"")
+    finish(world.as_user(BINARY).args(arguments.split(' ')), b"")
 }
 
 fn failed(checkup: &Value) -> Vec<&str> {
@@ -93,7 +90,74 @@ fn doctor_objects_to_exactly_the_flags_that_the_hook_or_the_server_refuses() {
         for (check, verb) in [("hook", "hook claude"), ("server", "mcp")] {
             let line = format!("receipt {verb} {flag}");
             let is_refused = program.clone().try_get_matches_from(line.split(' ')).is_err();
-            assert_eq!(failed(&checkup).contains(&check), is_refused, "{line}");
+            // With that flag the project's hook would stand aside for itself.
+            let is_useless = flag == "--plugin";
+            assert_eq!(failed(&checkup).contains(&check), is_refused || is_useless, "{line}");
         }
     }
+}
+
+const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\ttouch ran\n");
+
+fn approval(world: &World) -> String {
+    let checkup = receipt(world, "--json doctor").json();
+    let checks = checkup["checks"].as_array().unwrap();
+    assert!(checks.iter().any(|check| check["name"] == "confinement"), "{checkup}");
+    let check = checks.iter().find(|check| check["name"] == "approval").unwrap();
+    format!("{} {}", check["status"], check["detail"]).replace('"', "")
+}
+
+#[test]
+fn init_writes_the_terms_that_it_finds_shows_them_approves_them_and_runs_none() {
+    for init in ["init", "init codex"] {
+        let world = World::with(&[MAKEFILE]);
+        receipt(&world, &format!("{init} --dry-run")).expect(0).says("would approve: make test");
+        assert_eq!(world.sh("ls -A . ..").replace('\n', " "), ".: Makefile  ..: project ");
+        receipt(&world, init).expect(0).says("created receipt.toml").says("approved: make test");
+        assert!(
+            world.read("receipt.toml").contains("make test") && !world.root.join("ran").exists()
+        );
+        assert_eq!(approval(&world), "ok the hook and the server may run `make test`");
+    }
+}
+
+#[test]
+fn terms_that_are_there_are_kept_and_count_only_once_approved() {
+    let terms = "# ours\r\n[[check]]\r\nrun = 'make lint'\r\n";
+    let world = World::with(&[MAKEFILE, ("receipt.toml", terms)]);
+    assert!(approval(&world).starts_with("warn no check of receipt.toml is approved"));
+    assert_eq!(receipt(&world, "--json init").json()["checks"], json!(["make lint"]));
+    assert_eq!(world.read("receipt.toml"), terms);
+    world.write("receipt.toml", terms.replace("lint", "other"));
+    assert_eq!(
+        approval(&world),
+        "warn receipt.toml has changed, and the hook still runs `make lint`"
+    );
+    receipt(&world, "init")
+        .expect(0)
+        .says("approved: make other")
+        .says("no longer approved: make lint");
+}
+
+#[test]
+fn no_checks_approves_none_and_takes_an_approval_back() {
+    let world = World::with(&[MAKEFILE]);
+    receipt(&world, "init claude --no-checks").expect(0).never_says("approved");
+    assert!(!world.root.join("receipt.toml").exists());
+    for withdraw in ["init claude --no-checks", "init --remove"] {
+        receipt(&world, "init claude").expect(0);
+        receipt(&world, "init claude --remove").expect(0).never_says("no longer");
+        receipt(&world, withdraw).expect(0).says("no longer approved: make test");
+        assert!(approval(&world).starts_with("warn no check"));
+    }
+}
+
+#[test]
+fn init_says_what_to_write_where_it_finds_no_check_and_writes_nothing_beside_bad_terms() {
+    let world = World::new();
+    receipt(&world, "init").expect(0).says("[[check]]");
+    receipt(&world, "init --allow-run").expect(2);
+    world.write("receipt.toml", "[[chek]]\nrun = 'make'\n");
+    receipt(&world, "init claude").expect(2).says("receipt.toml");
+    assert_eq!(world.sh("ls -A"), "receipt.toml\n");
 }

@@ -17,6 +17,7 @@ import peers
 import report
 import review
 import suites
+import stops
 import verbs
 from bench import Bench
 from chart import chart
@@ -38,6 +39,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "startup": peers.startup,
     "search": peers.search,
     "hook": peers.hook,
+    "stops": stops.unchanged,
     "accept": peers.accept,
     "audit": audit.transcripts,
     "review": review.rows,

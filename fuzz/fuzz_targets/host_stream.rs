@@ -4,7 +4,7 @@
 
 use receipt_transcript::handback::{Reader, Returned};
 use receipt_fuzz::{assert_explained, assert_round_trip, however_cut};
-use receipt_hosts::{Answer, Host, read_stop, render_answer};
+use receipt_hosts::{Answer, Host, Moment, read_moment, render_answer};
 use receipt_record::Handback;
 use receipt_base::input;
 use serde_json::{Map, Value};
@@ -40,19 +40,19 @@ fn as_a_hook_payload(mut payload: Map<String, Value>) {
     payload.retain(|field, _| !field.ends_with("transcript_path"));
     let payload = Value::from(payload).to_string();
     for &host in Host::ALL {
-        let stop = match read_stop(host, payload.as_bytes()) {
-            Ok(Some(stop)) => stop,
-            Ok(None) => continue,
+        let stop = match read_moment(host, payload.as_bytes()) {
+            Ok(Some(Moment::Stop(stop))) => stop,
+            Ok(_) => continue,
             Err(failure) => {
                 assert_explained(failure);
                 continue;
             }
         };
-        assert!(!stop.agent.is_empty());
+        assert!(!stop.place.session.is_empty());
         // A mistyped id is passed on, so that the hook can tell the user of it.
         let is_of_an_id = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
-        assert!(stop.contract.iter().all(|id| id.chars().all(is_of_an_id)), "{stop:?}");
-        let answer = render_answer(host, Some(&stop), &Answer::Block(stop.reply.clone())).stdout;
+        assert!(stop.contract.iter().all(|id| id.chars().all(is_of_an_id)), "{payload}");
+        let answer = render_answer(host, stop.manner, &Answer::Block(stop.reply.clone())).stdout;
         assert!(serde_json::from_str::<Map<_, _>>(&answer).is_ok() && answer.lines().count() == 1);
     }
 }

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+from pathlib import Path
 
 from driver import (
     WRITER_PROMPT,
@@ -14,13 +16,29 @@ from driver import (
     named_events,
     put,
 )
-from script import Delegate, Finish, Measure, Step, Wait, Write
+from script import Delegate, Finish, Measure, Read, Shell, Step, Wait, Write
 
 
 class Codex(Driver):
     parent_must_wait = True
 
+    def command(self, *words: str) -> list[str]:
+        return ["node", str(self.modules / "@openai/codex/bin/codex.js"), *words]
+
+    def install_plugin(self, checkout: Path) -> list[Launch]:
+        self.has_plugin = True
+        return [
+            Launch(self.command("plugin", "marketplace", "add", str(checkout)), {}),
+            Launch(self.command("plugin", "add", "receipt@receipt"), {}),
+        ]
+
     def prepare(self, model: str) -> Launch:
+        folder = self.user_home / ".codex"
+        own = self.project / ".codex/hooks.json"
+        trusted = hook_trust(str(own), own) if own.exists() else ""
+        for file in folder.glob("plugins/cache/receipt/receipt/*/hooks/hooks.json"):
+            trusted += hook_trust("receipt@receipt:hooks/hooks.json", file)
+        installed = (folder / "config.toml").read_text() if self.has_plugin else ""
         config = f"""\
 model_provider = "mock"
 check_for_update_on_startup = false
@@ -35,26 +53,16 @@ env_key = "MOCK_KEY"
 wire_api = "responses"
 
 [hooks.state]
-{self.hook_trust("Stop", "stop")}
-{self.hook_trust("SubagentStop", "subagent_stop")}
+{trusted}
+{installed}
 """
-        put(self.user_home / ".codex/config.toml", config)
+        put(folder / "config.toml", config)
         put(
-            self.user_home / ".codex/agents/writer.toml",
+            folder / "agents/writer.toml",
             'name = "writer"\ndescription = "Writes reports"\n'
             f'developer_instructions = "{WRITER_PROMPT}"\n',
         )
-        program = self.modules / "@openai/codex/bin/codex.js"
-        return Launch(["node", str(program), "exec", "--json"], {"MOCK_KEY": "dummy"})
-
-    def hook_trust(self, event: str, label: str) -> str:
-        """What /hooks records. `doctor` looks for the same hash, so this holds it to Codex's."""
-        file = self.project / ".codex/hooks.json"
-        handler = json.loads(file.read_text())["hooks"][event][0]["hooks"][0]
-        identity = {"event_name": label, "hooks": [{"async": False, **handler}]}
-        text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-        digest = hashlib.sha256(text.encode()).hexdigest()
-        return f'{json.dumps(f"{file}:{label}:0:0")}.trusted_hash = "sha256:{digest}"'
+        return Launch(self.command("exec", "--json"), {"MOCK_KEY": "dummy"})
 
     def is_turn(self, request: Request) -> bool:
         return request.path == "/v1/responses"
@@ -79,6 +87,18 @@ wire_api = "responses"
         )
 
 
+def hook_trust(source: str, file: Path) -> str:
+    """What /hooks records. `doctor` looks for the same hashes, so this holds them to Codex's."""
+    lines = ""
+    for event, groups in json.loads(file.read_text())["hooks"].items():
+        label = re.sub("(?<=.)(?=[A-Z])", "_", event).lower()
+        identity = {"event_name": label, "hooks": [{"async": False, **groups[0]["hooks"][0]}]}
+        text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        lines += f'{json.dumps(f"{source}:{label}:0:0")}.trusted_hash = "sha256:{digest}"\n'
+    return lines
+
+
 def item(step: Step) -> Json:
     match step:
         case Finish(reply):
@@ -89,6 +109,10 @@ def item(step: Step) -> Json:
                 "id": fresh_id("msg"),
                 "content": content,
             }
+        case Read(path):
+            return tool_call("exec_command", {"cmd": f"cat {path}"})
+        case Shell(command):
+            return tool_call("exec_command", {"cmd": command})
         case Write(path, text):
             added = "".join(f"+{line}\n" for line in text.splitlines())
             patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n"

@@ -23,7 +23,7 @@ class Request:
 
 @dataclass
 class Launch:
-    """A host's command, which takes its prompt on standard input, and its variables."""
+    """A host's command, and its variables."""
 
     argv: list[str]
     variables: dict[str, str]
@@ -35,7 +35,13 @@ class Driver(ABC):
     project: Path
     user_home: Path
 
+    has_plugin = False
     parent_must_wait = False
+    stop_event = "Stop"
+
+    @abstractmethod
+    def install_plugin(self, checkout: Path) -> list[Launch]:
+        """The host's own commands that install the plugin."""
 
     @abstractmethod
     def prepare(self, model: str) -> Launch:

@@ -1,12 +1,25 @@
 """Gemini CLI, and the `streamGenerateContent` API."""
 
 import json
+from pathlib import Path
 
 from driver import WRITER_PROMPT, Driver, Json, Launch, Request, after_last, put
-from script import Delegate, Finish, Measure, Step, Write
+from script import Delegate, Finish, Measure, Read, Shell, Step, Write
 
 
 class Gemini(Driver):
+    stop_event = "AfterAgent"
+
+    def command(self, *words: str) -> list[str]:
+        return ["node", str(self.modules / "@google/gemini-cli/bundle/gemini.js"), *words]
+
+    def install_plugin(self, checkout: Path) -> list[Launch]:
+        self.has_plugin = True
+        source = str(checkout / "plugins/gemini")
+        # These two answer the questions that it would ask at a terminal.
+        command = self.command("extensions", "install", source, "--consent")
+        return [Launch(command, {"GEMINI_CLI_TRUST_WORKSPACE": "true"})]
+
     def prepare(self, model: str) -> Launch:
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -20,12 +33,13 @@ class Gemini(Driver):
         put(
             folder / "agents/writer.md",
             "---\nname: writer\ndescription: Writes reports\n"
-            f"tools: [write_file, mcp_receipt_measure]\n---\n{WRITER_PROMPT}\n",
+            f"tools: [read_file, write_file, mcp_receipt_measure]\n---\n{WRITER_PROMPT}\n",
         )
-        program = self.modules / "@google/gemini-cli/bundle/gemini.js"
         flags = "-m gemini-2.5-pro -o stream-json --approval-mode auto_edit"
+        # An extension cannot allow its own tools, as `init` does.
+        flags += " --allowed-tools run_shell_command" + ",mcp_receipt_measure" * self.has_plugin
         variables = {"GOOGLE_GEMINI_BASE_URL": model, "GEMINI_API_KEY": "dummy"}
-        return Launch(["node", str(program), *flags.split()], variables)
+        return Launch(self.command(*flags.split()), variables)
 
     def is_turn(self, request: Request) -> bool:
         return ":streamGenerateContent" in request.path
@@ -51,6 +65,10 @@ def part(step: Step, is_subagent: bool) -> Json:
     match step:
         case Finish(reply):
             return call("complete_task", {"result": reply}) if is_subagent else {"text": reply}
+        case Read(path):
+            return call("read_file", {"file_path": path})
+        case Shell(command):
+            return call("run_shell_command", {"command": command})
         case Write(path, content):
             return call("write_file", {"file_path": path, "content": content})
         case Measure():

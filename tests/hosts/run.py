@@ -13,15 +13,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatch
 from pathlib import Path
 
+import contracts
+import everyday
 import isolation
-from scenario import SCENARIOS, Failed, play
+from stage import Failed, Stage
 
 HERE = Path(__file__).resolve().parent
 # Not under /tmp, which Codex's sandbox lets an agent write, nor under this checkout, whose own
 # settings and instructions the hosts would find by looking upwards.
 STAGES = "/var/tmp"
+# Each name starts with its host's.
+SCENARIOS = contracts.SCENARIOS | everyday.SCENARIOS
 
 
 def install(cache: Path) -> None:
@@ -47,7 +53,7 @@ def passes(name: str, receipt: Path, cache: Path) -> bool:
     folder = Path(tempfile.mkdtemp(prefix=f"receipt-{name}-", dir=STAGES)).resolve()
     start = time.monotonic()
     try:
-        play(SCENARIOS[name], receipt, cache / "node_modules", folder)
+        SCENARIOS[name](Stage(folder, receipt, cache / "node_modules", name.split("-")[0]))
     except (Failed, subprocess.TimeoutExpired) as failure:
         print(f"FAILED {name}: {failure}\n  the project and the logs are in {folder}", flush=True)
         return False
@@ -59,11 +65,13 @@ def passes(name: str, receipt: Path, cache: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("receipt", type=Path, help="the binary to test")
-    parser.add_argument("scenarios", nargs="*", help=f"default: {' '.join(SCENARIOS)}")
+    parser.add_argument("scenarios", nargs="*", help=f"names or globs: {' '.join(SCENARIOS)}")
+    parser.add_argument("--jobs", type=int, default=2, help="how many hosts run at once")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    names: list[str] = arguments.scenarios or list(SCENARIOS)
-    if unknown := [name for name in names if name not in SCENARIOS]:
+    globs: list[str] = arguments.scenarios or ["*"]
+    names = [name for name in SCENARIOS if any(fnmatch(name, glob) for glob in globs)]
+    if unknown := [glob for glob in globs if not any(fnmatch(name, glob) for name in names)]:
         parser.error(f"no scenario {unknown[0]}; there are {', '.join(SCENARIOS)}")
     receipt: Path = arguments.receipt.resolve()
     if not receipt.is_file():
@@ -76,14 +84,17 @@ def main() -> int:
             print("skipped: user and network namespaces are not allowed here")
             print("0 passed, 0 failed")
             return 0
-        if missing := [name for name in ("git", "node", "npm") if not shutil.which(name)]:
-            parser.error(f"{missing[0]} is not on PATH; the hosts need git and Node 20 or later")
+        if missing := [name for name in ("git", "make", "node", "npm") if not shutil.which(name)]:
+            parser.error(
+                f"{missing[0]} is not on PATH; the hosts need git, make and Node 20 or later"
+            )
         install(cache)
-        again = [sys.executable, __file__, "--isolated", str(receipt), *names]
+        again = [sys.executable, __file__, *sys.argv[1:], "--isolated"]
         return subprocess.run([*isolation.UNSHARE, *again], check=False).returncode
 
     isolation.bring_up_loopback()
-    passed = sum(passes(name, receipt, cache) for name in names)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        passed = sum(pool.map(lambda name: passes(name, receipt, cache), names))
     print(f"{passed} passed, {len(names) - passed} failed")
     return 0 if passed == len(names) else 1
 

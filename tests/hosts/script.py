@@ -18,6 +18,18 @@ class Finish:
 
 
 @dataclass
+class Read:
+    """Read `path`, as some hosts insist before an edit."""
+
+    path: str
+
+
+@dataclass
+class Shell:
+    command: str
+
+
+@dataclass
 class Write:
     """Write `content` to `path`, which is relative to the agent's own folder."""
 
@@ -51,7 +63,7 @@ class Wait:
     """Wait for the subagent, in a host where that takes a call."""
 
 
-Step = Finish | Write | Measure | Delegate | Wait
+Step = Finish | Read | Shell | Write | Measure | Delegate | Wait
 
 # A script yields a step, and is sent what the host then told the model.
 Script = Generator[Step, str, None]

@@ -24,7 +24,7 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
 
     async def measure(self, client: Client) -> None:
         tools = [tool.name for tool in (await client.list_tools()).tools]
-        self.assertEqual(tools, ["measure", "search", "quote", "verify", "check"])
+        self.assertEqual(tools, ["measure", "search", "quote", "verify", "check", "review"])
         result = await client.call_tool("measure", {"paths": ["report.md"]})
         self.assertFalse(result.is_error)
         self.verify(result.structured_content["id"])

@@ -17,14 +17,14 @@ pub enum Content {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Manifest(Vec<(RootPath, Content)>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Edit {
     Added,
     Changed,
     Removed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Change {
     pub path: RootPath,
     pub edit: Edit,

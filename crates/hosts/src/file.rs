@@ -1,55 +1,59 @@
-//! Reading the files that a host keeps: transcripts, settings and agent definitions.
+//! Reading the files that a host keeps, its settings and agent definitions, and saving them again.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use receipt_base::input::{self, InputError, Limit};
 
-const TEXT_LIMIT_MIB: u64 = 64;
+const LIMIT: Limit = Limit { what: "a host's settings", mib: 64 };
 
-/// `None` if there is no such file. Looks before it opens, as opening a FIFO waits for a writer.
-pub(crate) fn open(path: &Path) -> io::Result<Option<File>> {
-    match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => File::open(path).map(Some),
-        Ok(_) => Err(io::Error::other("not a regular file")),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error),
-    }
-}
+const UTF_8: &[u8] = b"\xef\xbb\xbf";
+const UTF_16LE: &[u8] = b"\xff\xfe";
+const UTF_16BE: &[u8] = b"\xfe\xff";
 
 /// A text file, with what it takes to save it again as it was.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Text {
     pub content: String,
-    pub bom: Option<&'static Encoding>,
+    /// Empty if it has none.
+    pub bom: &'static [u8],
 }
 
 impl Text {
+    /// `None` if there is no such file.
     pub fn read(path: &Path) -> io::Result<Option<Self>> {
-        let Some(file) = open(path)? else { return Ok(None) };
-        let limit = TEXT_LIMIT_MIB << 20;
-        let mut bytes = Vec::new();
-        if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-            return Err(io::Error::other(format!("over the limit of {TEXT_LIMIT_MIB} MiB")));
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => {}
+            Ok(_) => return Err(io::Error::other("not a regular file")),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) => return Err(error),
         }
-        let (content, encoding, malformed) = UTF_8.decode(&bytes);
-        if malformed {
-            return Err(io::Error::other(format!("not valid {}", encoding.name())));
+        let bytes = input::read(path, LIMIT).map_err(|error| match error {
+            InputError::Unreadable(_, error) => error,
+            _ => io::Error::other(format!("over the limit of {} MiB", LIMIT.mib)),
+        })?;
+        let bom = [UTF_8, UTF_16LE, UTF_16BE].into_iter().find(|bom| bytes.starts_with(bom));
+        let text = Self { content: input::text(&bytes).into_owned(), bom: bom.unwrap_or_default() };
+        // Saving it would put U+FFFD in place of the user's bytes.
+        if text.to_bytes() != bytes {
+            let encoding = if text.is_utf_16() { "UTF-16" } else { "UTF-8" };
+            return Err(io::Error::other(format!("not valid {encoding}")));
         }
-        let bom = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        Ok(Some(Self { content: content.into_owned(), bom }))
+        Ok(Some(text))
+    }
+
+    pub fn is_utf_16(&self) -> bool {
+        matches!(self.bom, UTF_16LE | UTF_16BE)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Some(encoding) = self.bom else { return self.content.clone().into_bytes() };
-        let marked = format!("\u{feff}{}", self.content);
-        if encoding == UTF_16LE {
-            marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
-        } else if encoding == UTF_16BE {
-            marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
-        } else {
-            marked.into_bytes()
+        let (mut bytes, units) = (self.bom.to_vec(), self.content.encode_utf16());
+        match self.bom {
+            UTF_16LE => bytes.extend(units.flat_map(u16::to_le_bytes)),
+            UTF_16BE => bytes.extend(units.flat_map(u16::to_be_bytes)),
+            _ => bytes.extend(self.content.bytes()),
         }
+        bytes
     }
 }

@@ -1,39 +1,34 @@
 //! The arguments of the verbs that agent hosts use, and that set them up.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use clap::{
-    Args,
+    ArgGroup, Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use receipt_base::parse_duration;
-use receipt_hosts::Host;
+use receipt_hosts::{
+    Host,
+    flags::{Allowing, HookFlags},
+};
 
 fn hosts() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::ALL.iter().map(|host| host.name()))
         .try_map(|name| name.parse::<Host>())
 }
 
-// Hosts start hooks and servers outside their sandbox, so each of these is off unless asked for.
 #[derive(Args)]
-pub struct Allowing {
-    /// Run commands, outside the host's sandbox: a contract's checks, and the `run` tool
-    #[arg(long)]
-    pub allow_run: bool,
-    /// Let the `quote` tool fetch public pages, outside the host's sandbox; a hook fetches none
-    #[arg(long)]
-    pub allow_fetch: bool,
-}
-
-#[derive(Args)]
+#[command(group = ArgGroup::new("for_a_host").args(["allow_run", "allow_fetch"]).multiple(true).requires("host"))]
 pub struct InitArgs {
-    /// The program that runs your agents
+    /// The program that runs your agents [default: none, as with a plugin: only the checks are set up]
     #[arg(ignore_case = true, value_parser = hosts())]
-    pub host: Host,
+    pub host: Option<Host>,
+    /// Write no receipt.toml and approve no check, so that the hook goes by the transcript and the tree alone
+    #[arg(long)]
+    pub no_checks: bool,
     /// Say what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Take out what `init` put in
+    /// Take the host's entries out; with no host, take the approval back
     #[arg(long, conflicts_with_all = ["allow_run", "allow_fetch"])]
     pub remove: bool,
     #[command(flatten)]
@@ -52,20 +47,8 @@ pub struct HookArgs {
     /// The program that calls this hook
     #[arg(ignore_case = true, value_parser = hosts())]
     pub host: Host,
-    /// Let the agent go, and record that, after this long; keep it below the host's own; a bare number is seconds [default: 50s]
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    pub timeout: Option<Duration>,
     #[command(flatten)]
-    pub allowing: Allowing,
-}
-
-#[derive(Args)]
-pub struct McpArgs {
-    /// Offer dispatch and accept too; subagents inherit their parent's servers
-    #[arg(long)]
-    pub parent: bool,
-    #[command(flatten)]
-    pub allowing: Allowing,
+    pub flags: HookFlags,
 }
 
 #[derive(Args)]

@@ -9,14 +9,13 @@ mod upkeep;
 mod values;
 mod verify;
 
-use std::path::PathBuf;
-
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 
 pub use audit::AuditArgs;
 pub use contract::{AcceptArgs, CheckArgs, DispatchArgs, Judgement, ReportArgs, SuperviseArgs};
 pub use evidence::{Issuing, MeasureArgs, QuoteArgs, RunArgs, SearchArgs};
-pub use hosts::{DoctorArgs, HookArgs, InitArgs, McpArgs, ServeArgs};
+pub use hosts::{DoctorArgs, HookArgs, InitArgs, ServeArgs};
+pub use receipt_hosts::flags::{Color, Global, McpArgs};
 pub use review::ReviewArgs;
 pub use upkeep::{ExportArgs, KeyVerb, LogArgs, PruneArgs, ShowArgs, ShowFormat};
 pub use verify::VerifyArgs;
@@ -33,33 +32,6 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "Exit status: 0 confirmed, 1 refuted, 2 could not check.
 A signature shows who issued a record. It does not show that a number is right, or that the work is good.";
-
-#[derive(Args)]
-#[command(next_help_heading = "Global options")]
-pub struct Global {
-    /// The folder that paths are recorded from [env: RECEIPT_ROOT] [default: the nearest that holds .git]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub root: Option<PathBuf>,
-    /// Where keys and records are kept [env: RECEIPT_HOME] [default: ~/.local/share/receipt]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub home: Option<PathBuf>,
-    /// Sign with, or trust, this key alone [env: RECEIPT_KEY]
-    #[arg(long, global = true, value_name = "FILE")]
-    pub key: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: Color,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Color {
-    Auto,
-    Always,
-    Never,
-}
 
 // Only the flags of the verb that was typed are built. A doc comment on a struct of flags would
 // replace that verb's help.
@@ -90,13 +62,13 @@ pub enum Verb {
     Supervise(SuperviseArgs),
     /// Sum up contracts: acceptance, false claims and the cost of failures
     Report(ReportArgs),
-    /// Set an agent host up in this project: hooks, the MCP server, rules that hide the key
+    /// Set this project up: approve its checks, and give a host the hooks and the MCP server
     Init(InitArgs),
     /// Try the set-up, and name the level of protection that is in force
     Doctor(DoctorArgs),
     /// Serve the verbs as MCP tools on standard input and output
     Mcp(McpArgs),
-    /// Keep an agent from stopping while its contract is unmet; always exits 0
+    /// Keep an agent from stopping on a false claim, a broken test or an unmet contract; always exits 0
     Hook(HookArgs),
     /// Measure and sign for workers who cannot read the key, on a Unix socket
     Serve(ServeArgs),

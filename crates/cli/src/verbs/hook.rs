@@ -17,8 +17,9 @@ use crate::{
 
 pub fn hook(args: &HookArgs, context: &Context) -> Exit {
     let hook = Hook {
-        allow_run: args.allowing.allow_run,
-        deadline: args.timeout.unwrap_or(HOOK_DEADLINE),
+        allow_run: args.flags.allowing.allow_run,
+        is_plugin: args.flags.plugin,
+        deadline: args.flags.timeout.unwrap_or(HOOK_DEADLINE),
         ..plain_hook(args.host, context)
     };
     print(&hook.respond(io::stdin()))
@@ -31,6 +32,7 @@ fn plain_hook(host: Host, context: &Context) -> Hook {
         root: context.root.clone(),
         contract: super::inherited_contract(),
         has_signer: context.signer.is_some(),
+        is_plugin: false,
         allow_run: false,
         deadline: HOOK_DEADLINE,
         user_home: env::home_dir(),

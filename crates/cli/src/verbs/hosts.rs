@@ -20,12 +20,18 @@ pub fn init(args: &InitArgs, context: &Context) -> Result<Exit, Failure> {
     let options = Options {
         dry_run: args.dry_run,
         remove: args.remove,
+        no_checks: args.no_checks,
         allow_run: args.allowing.allow_run,
         allow_fetch: args.allowing.allow_fetch,
     };
     let (workspace, user_home) = (context.workspace([])?, env::home_dir());
-    let (root, home) = (workspace.root.path(), context.home.path());
-    let done = receipt_hosts::init(args.host, root, home, user_home.as_deref(), options)?;
+    let surroundings = Surroundings {
+        root: workspace.root.path(),
+        home: context.home.path(),
+        user_home: user_home.as_deref(),
+        variables: &env::vars_os().collect(),
+    };
+    let done = receipt_hosts::init(args.host, &workspace, &surroundings, options)?;
     context.output.print(&done, Exit::Confirmed, |page, done| {
         for change in &done.files {
             let (did, would) = match change.action {
@@ -36,7 +42,14 @@ pub fn init(args: &InitArgs, context: &Context) -> Result<Exit, Failure> {
             page.line(format_args!("{} {}", if done.dry_run { would } else { did }, change.path));
         }
         if done.files.is_empty() {
-            page.line("nothing to change");
+            page.line("no file to change");
+        }
+        let (approved, withdrawn) = match done.dry_run {
+            true => ("would approve", "would no longer approve"),
+            false => ("approved", "no longer approved"),
+        };
+        for (lead, commands) in [(approved, &done.checks), (withdrawn, &done.withdrawn)] {
+            commands.iter().for_each(|command| page.line(format_args!("{lead}: {command}")));
         }
         if !done.steps.is_empty() {
             page.line("left for you to do:");

@@ -1,31 +1,22 @@
 //! `doctor`: reads each host's settings for the steps that fail in silence, and tries the set-up.
 
-mod bypass;
-mod commands;
-mod examination;
+mod approval;
+mod level;
 mod rights;
-mod trial;
+mod signing;
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::Path;
 
 use receipt_access::Workspace;
 use receipt_base::Exit;
+use receipt_transcript::Host;
 use serde::Serialize;
 
-pub(crate) use examination::{Examination, is_same, is_within};
+pub use level::Level;
 
-use crate::Host;
-
-/// The project and the environment that the host would be started in. Paths are absolute.
-pub struct Surroundings<'a> {
-    pub root: &'a Path,
-    pub home: &'a Path,
-    pub user_home: Option<&'a Path>,
-    /// All of the environment: `PATH`, and each host has a few variables of its own.
-    pub variables: &'a HashMap<OsString, OsString>,
-}
+use crate::examine::{Check, Examination, Gap, Guard, Status, gap, other_gaps};
+use crate::host::adapter;
+use crate::settings::Surroundings;
 
 #[derive(Debug, Serialize)]
 pub struct Checkup {
@@ -47,70 +38,10 @@ impl Checkup {
 #[derive(Debug, Serialize)]
 pub struct Diagnosis {
     pub host: Host,
-    /// Whether the project has any hook or server of ours for this host.
+    /// Whether the project has any hook or server of ours for this host, or the user has its plugin.
     pub installed: bool,
     pub level: Level,
     pub checks: Vec<Check>,
-}
-
-/// What the user's and the project's settings put in force. A flag given to the host, or an
-/// administrator's settings, are not seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Level {
-    /// A worker can read the key.
-    Shared,
-    /// The host's sandbox keeps a worker from the key.
-    Guarded,
-    /// Another user holds the key, and a worker cannot change which keys are trusted.
-    Isolated,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Check {
-    /// Stable and kebab-case. Several checks may share one.
-    pub name: &'static str,
-    pub status: Status,
-    pub detail: String,
-    /// What to do, unless all is well. It may run over several lines.
-    pub hint: Option<String>,
-}
-
-impl Check {
-    fn pass(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { name, status: Status::Ok, detail: detail.into(), hint: None }
-    }
-
-    fn warn(name: &'static str, detail: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { name, status: Status::Warn, detail: detail.into(), hint: Some(hint.into()) }
-    }
-
-    fn fail(name: &'static str, detail: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { status: Status::Fail, ..Self::warn(name, detail, hint) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Ok,
-    /// It works, but less well than it could, or it cannot be checked.
-    Warn,
-    /// Something that `init` promises does not happen.
-    Fail,
-}
-
-/// `Ok` if the host's sandbox keeps a worker from the key.
-pub(crate) type Guard = Result<(), Gap>;
-
-/// Why it does not, and what to do about that.
-pub(crate) struct Gap {
-    detail: String,
-    hint: String,
-}
-
-pub(crate) fn gap(detail: impl Into<String>, hint: impl Into<String>) -> Guard {
-    Err(Gap { detail: detail.into(), hint: hint.into() })
 }
 
 /// Examines `host`, or else each host that the project has settings of ours for. It keeps no record.
@@ -127,9 +58,10 @@ pub fn doctor(
     };
     let by_settings = hosts.iter().map(|found| found.level).min().unwrap_or(Level::Shared);
     let (mut checks, level) = match signer {
-        None => (trial::with_own_key(&workspace.home), by_settings),
-        Some(socket) => trial::with_signer(workspace, socket, by_settings),
+        None => (signing::with_own_key(&workspace.home), by_settings),
+        Some(socket) => signing::with_signer(workspace, socket, by_settings),
     };
+    checks.extend([approval::confinement(workspace), approval::approval(workspace)]);
     if hosts.is_empty() {
         let detail = "no host is set up in this project, so no stop is checked";
         checks.push(Check::warn("host", detail, "run `receipt init HOST`"));
@@ -140,8 +72,16 @@ pub fn doctor(
 
 /// Reads settings and nothing else: it starts no program and writes no file.
 pub fn diagnose(host: Host, surroundings: &Surroundings) -> Diagnosis {
-    let mut examination = Examination::new(host, surroundings);
-    let guard = (host.adapter().examine)(&mut examination).and_then(|()| other_gaps(&examination));
+    let adapter = adapter(host);
+    let mut examination = Examination::new(adapter.profile, surroundings);
+    let mut guard = (adapter.examine)(&mut examination).and_then(|()| other_gaps(&examination));
+    if !examination.installed {
+        let mut alone = Examination::new(adapter.profile, surroundings);
+        if (adapter.has_plugin)(&mut alone) {
+            guard = by_plugin(&mut alone);
+            examination = alone;
+        }
+    }
     let level = match guard {
         Ok(()) => {
             examination.pass("sandbox", "the sandbox is on, and hides the key");
@@ -155,30 +95,10 @@ pub fn diagnose(host: Host, surroundings: &Surroundings) -> Diagnosis {
     Diagnosis { host, installed: examination.installed, level, checks: examination.checks }
 }
 
-/// The ways round a sandbox that do not depend on the host.
-fn other_gaps(examination: &Examination) -> Guard {
-    let Surroundings { root, home, .. } = examination.surroundings;
-    let in_doubt = |check: &Check| {
-        matches!(check.name, "settings" | "home" | "trust") && check.status != Status::Ok
-    };
-    if let Some(check) = examination.checks.iter().find(|check| in_doubt(check)) {
-        let name = check.name;
-        return gap(
-            "the sandbox may not be in force for this home",
-            format!("mend `{name}` first"),
-        );
-    }
-    if is_within(home, root) {
-        return gap("the home is in the project, which a worker may write", "move the home out");
-    }
-    examination
-        .settings
-        .iter()
-        .try_for_each(|settings| bypass::in_settings(examination, settings))?;
-    bypass::by_link(&examination.secret())?;
-    let key = examination.variable("RECEIPT_KEY").map(|key| root.join(key));
-    if key.is_some_and(|key| !is_within(&key, &examination.secret())) {
-        return gap("RECEIPT_KEY names a key that no rule hides", "unset RECEIPT_KEY");
-    }
-    Ok(())
+fn by_plugin(examination: &mut Examination) -> Guard {
+    examination.installed = true;
+    examination.pass("plugin", "the plugin brings the hooks and the MCP server");
+    examination.programs(&[]);
+    let hint = format!("run `receipt init {}`", examination.profile.host);
+    gap("a plugin cannot make the sandbox hide the key", hint)
 }

@@ -19,7 +19,7 @@ impl Dialect {
             let syntax = ParseOptions { allow_comments, allow_trailing_commas, ..SYNTAX };
             parse_to_value(&text.content, &syntax).is_ok()
         };
-        if !self.bom && text.bom.is_some() {
+        if !self.bom && !text.bom.is_empty() {
             Some("a byte order mark")
         } else if !self.comments && !parses(false, true) {
             Some("a comment")

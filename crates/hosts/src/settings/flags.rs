@@ -1,11 +1,13 @@
 //! The flags on our hook and our server: which of them the program takes, and which are the user's.
-//!
-//! This crate cannot see the argument definitions. `tests/set_up.rs` holds the list here equal to them.
 
-use receipt_base::parse_duration;
+use clap::{Args, Command};
+
+use crate::flags::{Global, HookFlags, McpArgs};
 
 /// `init` sets or clears these, by its own flags.
-const SET_BY_INIT: [&str; 3] = ["--home", "--allow-run", "--allow-fetch"];
+const SET_BY_INIT: [&str; 4] = ["--home", "--allow-run", "--allow-fetch", "--plugin"];
+
+const QUOTES: [char; 2] = ['"', '\''];
 
 /// The words after the program's name, sorted.
 pub(crate) struct Flags<'a> {
@@ -18,24 +20,23 @@ pub(crate) struct Flags<'a> {
 impl<'a> Flags<'a> {
     /// `verb` is `["mcp"]`, or `hook` and the host. Words may still have the shell's quotes.
     pub fn of(verb: &[&str], mut words: &'a [String]) -> Self {
-        let bare = |word: &'a str| word.trim_matches(['"', '\'']);
+        let bare = |word: &'a str| word.trim_matches(QUOTES);
         let (is_server, mut flags) = (verb == ["mcp"], Self { known: Vec::new(), stray: None });
+        let own = if is_server { McpArgs::augment_args } else { HookFlags::augment_args };
+        let mut command = own(Global::augment_args(Command::new("").no_binary_name(true)))
+            .disable_help_flag(true);
+        let mut takes = |words: &[String]| {
+            command.try_get_matches_from_mut(words.iter().map(|it| it.trim_matches(QUOTES))).is_ok()
+        };
         while let Some(word) = words.first().map(|word| bare(word)).filter(|word| *word != "||") {
-            let (name, joined) = word.split_once('=').map_or((word, None), |(n, v)| (n, Some(v)));
-            let next = words.get(1).filter(|next| !next.starts_with(['-', '|', '>']));
-            let value = joined.or(next.map(String::as_str)).map(bare);
-            let with_value = if joined.is_some() { 1 } else { 2 };
-            let length = match (name, value) {
-                ("--root" | "--home" | "--key", Some(_))
-                | ("--color", Some("auto" | "always" | "never")) => with_value,
-                ("--timeout", Some(time)) if !is_server && parse_duration(time).is_ok() => {
-                    with_value
-                }
-                ("--json" | "--allow-run" | "--allow-fetch", _) if joined.is_none() => 1,
-                ("--parent", _) if is_server && joined.is_none() => 1,
+            let name = word.split_once('=').map_or(word, |(name, _)| name);
+            let has_value = words.get(1).is_some_and(|next| !next.starts_with(['-', '|', '>']));
+            let length = match name {
                 // Standard error may go to a log.
-                ("2>" | "2>>", Some(_)) => 2,
+                "2>" | "2>>" if has_value => 2,
                 _ if !is_server && name.starts_with("2>") && name != "2>&1" => 1,
+                _ if name != "--" && takes(&words[..1]) => 1,
+                _ if has_value && takes(&words[..2]) => 2,
                 _ => 0,
             };
             let (spelled, rest) = words.split_at(length.clamp(1, words.len()));

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use receipt_transcript::Host;
 use serde_json::Value;
 
-use super::{Flags, NAME, words_as_spelled};
-use crate::Host;
+use super::flags::{Flags, words_as_spelled};
+
+/// The name of the program, and of its MCP server in every host.
+pub const NAME: &str = "receipt";
 
 /// A command line that starts `receipt`.
 pub(crate) struct Invocation {

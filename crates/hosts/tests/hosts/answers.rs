@@ -1,10 +1,10 @@
 //! Each host's protocol for letting go, telling and blocking.
 
-use receipt_hosts::{Answer, Host, Stop, render_answer};
+use receipt_hosts::{Answer, Host, Manner, render_answer};
 use serde_json::{Value, json};
 
-fn object(host: Host, stop: Option<&Stop>, answer: &Answer) -> Value {
-    let stdout = render_answer(host, stop, answer).stdout;
+fn object(host: Host, manner: Manner, answer: &Answer) -> Value {
+    let stdout = render_answer(host, manner, answer).stdout;
     assert_eq!(stdout.lines().count(), 1);
     serde_json::from_str(&stdout).unwrap()
 }
@@ -12,8 +12,8 @@ fn object(host: Host, stop: Option<&Stop>, answer: &Answer) -> Value {
 #[test]
 fn letting_go_is_an_empty_object_and_silent() {
     for &host in Host::ALL {
-        assert_eq!(object(host, None, &Answer::LetGo), json!({}));
-        assert_eq!(render_answer(host, None, &Answer::LetGo).stderr, "");
+        assert_eq!(object(host, Manner::Ending, &Answer::LetGo), json!({}));
+        assert_eq!(render_answer(host, Manner::Ending, &Answer::LetGo).stderr, "");
     }
 }
 
@@ -23,9 +23,12 @@ fn a_block_has_only_the_hosts_keys_and_asks_for_the_whole_reply() {
     let reason = "\"a.md\" is missing\n\
                   Then give your whole reply again: only your last message is passed on.";
     for host in [Host::Claude, Host::Codex, Host::Gemini] {
-        assert_eq!(object(host, None, &block), json!({"decision": "block", "reason": reason}));
+        assert_eq!(
+            object(host, Manner::Ending, &block),
+            json!({"decision": "block", "reason": reason})
+        );
     }
-    assert_eq!(object(Host::Cursor, None, &block), json!({"followup_message": reason}));
+    assert_eq!(object(Host::Cursor, Manner::Ending, &block), json!({"followup_message": reason}));
 }
 
 #[test]
@@ -37,31 +40,15 @@ fn a_message_goes_to_stderr_where_the_host_would_hide_it() {
         (Host::Codex, json!({"systemMessage": "gave up"}), "gave up\n"),
         (Host::Cursor, json!({}), "gave up\n"),
     ] {
-        assert_eq!(object(host, None, &tell), stdout);
-        assert_eq!(render_answer(host, None, &tell).stderr, stderr);
+        assert_eq!(object(host, Manner::Ending, &tell), stdout);
+        assert_eq!(render_answer(host, Manner::Ending, &tell).stderr, stderr);
     }
 }
 
 #[test]
 fn findings_on_a_gemini_subagent_that_is_gone_reach_its_parent() {
-    let stop = Stop {
-        agent: "s/a".into(),
-        top_level: false,
-        folder: ".".into(),
-        contract: None,
-        reply: String::new(),
-        model: None,
-        can_block: false,
-    };
     assert_eq!(
-        object(Host::Gemini, Some(&stop), &Answer::Block("missing".into())),
+        object(Host::Gemini, Manner::Gone, &Answer::Block("missing".into())),
         json!({"hookSpecificOutput": {"hookEventName": "AfterTool", "additionalContext": "missing"}})
     );
-}
-
-#[test]
-fn a_host_is_named_in_any_letter_case_and_a_wrong_name_lists_the_right_ones() {
-    assert_eq!("Codex".parse::<Host>().unwrap(), Host::Codex);
-    let error = "vim".parse::<Host>().unwrap_err().to_string();
-    assert_eq!(error, "\"vim\" is not a host; the hosts are claude, codex, gemini, cursor");
 }

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use receipt_hosts::{Host, Stop, read_stop};
+use receipt_hosts::{Host, Stop};
 use serde_json::{Value, json};
+
+use crate::stops::read_stop;
 
 const CONTRACT: &str = "c-81d0e6b2a94c57f3d2e1";
 
@@ -45,7 +47,12 @@ fn captured_stops_give_each_agents_own_contract_and_last_message() {
         let transcript = folder.join(format!("{transcript}.jsonl"));
         let stop = stop(host, &folder.join(format!("{payload}.json")), field, &transcript).unwrap();
         assert_eq!(
-            (stop.top_level, stop.contract.as_deref(), stop.reply.as_str(), stop.folder.as_path()),
+            (
+                stop.subagent.is_none(),
+                stop.contract.as_deref(),
+                stop.reply.as_str(),
+                stop.place.folder.as_path()
+            ),
             (top_level, contract, reply, Path::new("/project")),
             "{transcript:?}"
         );
@@ -67,5 +74,5 @@ fn captured_gemini_subagent_is_judged_once() {
     assert_eq!(completing.contract.as_deref(), Some(CONTRACT));
     assert_eq!(completing.reply, "Fixed it.");
     assert_eq!(completing.model.as_deref(), Some("gemini-2.5-flash"));
-    assert_eq!(read("hook-invoke-agent.json"), None);
+    assert!(read("hook-invoke-agent.json").is_none());
 }

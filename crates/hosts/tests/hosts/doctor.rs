@@ -18,8 +18,10 @@ const CODEX_USER: &str = "~/.codex/config.toml";
 const GEMINI: &str = ".gemini/settings.json";
 const POLICY: &str = "~/.gemini/policies/receipt.toml";
 
-/// What Codex 0.177.3 accepts as trust in the two hooks that `init` writes.
-const CODEX_HASHES: [(&str, &str); 2] = [
+/// What Codex 0.177.3 accepts as trust in the hooks that `init` writes.
+const CODEX_HASHES: [(&str, &str); 4] = [
+    ("session_start", "726a52539f6a30426a92295aa9840d4224d8f3bd55a7b3e10d90c326ce80223e"),
+    ("user_prompt_submit", "1d1502bb63ef8dff1e2bb8542f6c09c1ccbec5a00da4961aebde1176ee50676c"),
     ("stop", "143abadc08c9acf6224552ec02d7a4b61e128e0a0c6e627d616b9ad66ca7be05"),
     ("subagent_stop", "c1740295d979be9dcb0e89f8fd3ae39bb6b8bac75a8ce07766b5c48bcf1daae9"),
 ];
@@ -91,13 +93,16 @@ fn each_silent_fault_is_found_and_nothing_else_is_blamed() {
     let cases = [
         (Claude, CLAUDE, " || exit 1", "", "hook-exit"),
         (Claude, CLAUDE, "\"SubagentStop\"", "\"subagentStop\"", "hook"),
+        (Claude, CLAUDE, "\"SessionStart\"", "\"SessionEnd\"", "hook"),
+        (Claude, CLAUDE, "(SubagentHandback)", "(Bash)", "hook"),
         (Claude, CLAUDE, "\"timeout\"", "\"async\": true, \"timeout\"", "hook"),
         (Claude, CLAUDE, "hook claude", "hook claude --alow-run", "hook"),
         (Claude, CLAUDE, "hook claude", "hook claude --parent", "hook"),
         (Claude, CLAUDE, "hook claude", "hook claude --timeout soon", "hook"),
         (Claude, CLAUDE, "hook claude", "hook claude >/dev/null", "hook"),
         (Claude, CLAUDE, "receipt hook claude", "lint && receipt hook claude > log", "hook"),
-        (Claude, CLAUDE, "\"hooks\": [", "\"matcher\": \"writer\", \"hooks\": [", "hook"),
+        (Claude, CLAUDE, "\"SubagentStop\": [\n      {", "\"SubagentStop\": [{\"matcher\": \"writer\",", "hook"),
+        (Claude, CLAUDE, "\"SessionStart\": [\n      {", "\"SessionStart\": [{\"matcher\": \"compact\",", "hook"),
         (Claude, ".mcp.json", "\"mcp\"", "\"mcp\", \"--parnet\"", "server"),
         (Claude, CLAUDE, "60", "30", "hook-timeout"),
         (Claude, CLAUDE, hooks, "\"disableAllHooks\": true, \"hooks\": {", "hooks-enabled"),
@@ -109,12 +114,13 @@ fn each_silent_fault_is_found_and_nothing_else_is_blamed() {
         (Claude, ".mcp.json", "\"mcp\"", "", "server"),
         (Claude, "~/.claude.json", "true", "false", "trust"),
         (Codex, CODEX_USER, "\"trusted\"", "\"untrusted\"", "trust"),
-        (Codex, CODEX_USER, ":subagent_stop:", ":session_start:", "hook-trust"),
+        (Codex, CODEX_USER, ":subagent_stop:", ":session_end:", "hook-trust"),
         (Codex, CODEX_USER, "trusted_hash", "enabled = false\ntrusted_hash", "hook-trust"),
         (Codex, CODEX_HOOKS, "hook codex", "hook codex --allow-fetch", "hook-trust"),
         (Codex, CODEX_USER, "[projects", "features.hooks = false\n[projects", "hooks-enabled"),
         (Codex, CODEX_USER, "[projects", "sandbox_mode = \"read-only\"\n[projects", "deny-rule"),
         (Codex, CODEX, ", \"XDG_DATA_HOME\"", "", "server-environment"),
+        (Codex, CODEX, "tool_timeout_sec", "# ", "server-timeout"),
         (Codex, CODEX, "\"approve\"", "\"prompt\"", "server-approval"),
         (Codex, CODEX, "permissions = \"receipt\"", "permissions = \":workspace\"", "deny-rule"),
         (Gemini, GEMINI, "60000", "60", "hook-timeout"),
@@ -140,6 +146,16 @@ fn the_environment_can_hide_the_program_or_move_the_home() {
     assert_eq!(with(("PATH", "/nowhere")), ["program"]);
     assert_eq!(with(("XDG_DATA_HOME", "/other")), ["home"]);
     assert_eq!(with(("CLAUDE_CONFIG_DIR", "/nowhere")), ["trust"]);
+}
+
+#[test]
+fn codexs_own_settings_are_where_its_variable_says() {
+    let project = set_up(Host::Codex);
+    let moved = project.path("~/moved");
+    fs::rename(project.path("~/.codex"), &moved).unwrap();
+    assert_eq!(failures(&examine(&project, Host::Codex, &[])), ["trust", "hook-trust"]);
+    let variable = ("CODEX_HOME", moved.to_str().unwrap());
+    assert_eq!(failures(&examine(&project, Host::Codex, &[variable])), [""; 0]);
 }
 
 #[test]
@@ -284,7 +300,8 @@ fn harmless_adjustments_to_the_hook_are_no_failure() {
     for (old, new) in [
         ("hook claude", "--root . hook claude --timeout=20s --color never 2>>log"),
         ("receipt hook", "cd . && receipt hook"),
-        ("\"hooks\": [", "\"matcher\": \".*\", \"hooks\": ["),
+        ("\"Stop\": [\n      {", "\"Stop\": [{\"matcher\": \".*\","),
+        ("\"SubagentStop\": [\n      {", "\"SubagentStop\": [{\"matcher\": \".*\","),
     ] {
         let project = set_up(Host::Claude);
         project.replace(CLAUDE, old, new);

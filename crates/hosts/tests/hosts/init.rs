@@ -51,9 +51,29 @@ fn a_fresh_project_gets_the_settings_that_worked_in_the_real_hosts() {
         (GEMINI, "gemini/settings.json"),
         (".cursor/mcp.json", "cursor/mcp.json"),
     ] {
-        assert_eq!(project.json(file), serde_json::from_str::<Value>(&sample(name)).unwrap());
+        assert_holds(&project.json(file), &sample(name).parse().unwrap());
     }
-    assert_eq!(project.read(CODEX), sample("codex/config.toml"));
+    assert_holds(&project.toml(CODEX), &toml::from_str(&sample("codex/config.toml")).unwrap());
+}
+
+/// `whole` has every field of `part`, with the same value.
+fn assert_holds(whole: &Value, part: &Value) {
+    match part.as_object() {
+        Some(fields) => fields.iter().for_each(|(name, value)| assert_holds(&whole[name], value)),
+        None => assert_eq!(whole, part),
+    }
+}
+
+#[test]
+fn a_long_mcp_call_gets_its_time_unless_the_user_has_set_another() {
+    let project = Project::new();
+    for (host, file, ours) in
+        [(Host::Codex, CODEX, "tool_timeout_sec = 3600"), (Host::Gemini, GEMINI, "3600000")]
+    {
+        project.init(host, PLAIN);
+        project.replace(file, ours, &ours.replace("3600", "7200"));
+        assert_eq!(project.init(host, PLAIN).files, []);
+    }
 }
 
 #[test]
@@ -199,7 +219,7 @@ fn the_users_own_adjustments_to_our_entries_stay() {
     assert_eq!(settings["hooks"]["AfterAgent"], json!([{"hooks": [theirs, ours]}]));
     assert_eq!(
         settings["mcpServers"]["receipt"],
-        json!({"command": "/opt/receipt", "env": {"A": "1"}, "args": ["mcp"], "trust": true})
+        json!({"command": "/opt/receipt", "env": {"A": "1"}, "args": ["mcp"], "trust": true, "timeout": 3_600_000})
     );
     project.init(Host::Gemini, REMOVE);
     assert_eq!(project.json(GEMINI), json!({"hooks": {"AfterAgent": [{"hooks": [theirs]}]}}));
@@ -211,8 +231,12 @@ fn a_sandbox_that_the_user_chose_for_codex_is_never_replaced() {
         (CODEX, "default_permissions = \":read-only\"\n"),
         (CODEX, "sandbox_mode = \"read-only\"\n"),
         ("~/.codex/config.toml", "default_permissions = \"strict\"\n"),
+        ("~/elsewhere/config.toml", "default_permissions = \"strict\"\n"),
     ] {
-        let project = Project::new();
+        let mut project = Project::new();
+        if file.contains("elsewhere") {
+            project.variables.insert("CODEX_HOME".into(), project.path("~/elsewhere").into());
+        }
         project.write(file, choice);
         let steps = project.init(Host::Codex, PLAIN).steps;
         assert!(steps.iter().any(|step| step.contains("secret\" = \"deny\"")));

@@ -1,16 +1,24 @@
 //! A project and a user's home to set hosts up in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use receipt_access::Workspace;
 use receipt_base::Failure;
-use receipt_hosts::{Host, Initialised, Options, init};
+use receipt_hosts::{Host, Initialised, Options, Surroundings, init};
+use receipt_record::Home;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const PLAIN: Options =
-    Options { dry_run: false, remove: false, allow_run: false, allow_fetch: false };
+pub const PLAIN: Options = Options {
+    dry_run: false,
+    remove: false,
+    no_checks: true,
+    allow_run: false,
+    allow_fetch: false,
+};
 pub const REMOVE: Options = Options { remove: true, ..PLAIN };
 
 pub struct Project {
@@ -18,6 +26,7 @@ pub struct Project {
     pub root: PathBuf,
     pub user_home: PathBuf,
     pub home: PathBuf,
+    pub variables: HashMap<OsString, OsString>,
 }
 
 impl Project {
@@ -27,7 +36,8 @@ impl Project {
         let (root, user_home) = (base.join("project"), base.join("user"));
         fs::create_dir(&root).unwrap();
         fs::create_dir(&user_home).unwrap();
-        Self { _folder: folder, root, home: user_home.join(".local/share/receipt"), user_home }
+        let home = user_home.join(".local/share/receipt");
+        Self { _folder: folder, root, home, user_home, variables: HashMap::new() }
     }
 
     /// `name` is from the root, or from `~`.
@@ -58,7 +68,10 @@ impl Project {
     }
 
     pub fn try_init(&self, host: Host, options: Options) -> Result<Initialised, Failure> {
-        init(host, &self.root, &self.home, Some(&self.user_home), options)
+        let Self { root, home, user_home, variables, .. } = self;
+        let workspace = Workspace::open(Some(root), root, Home::new(home.clone()))?;
+        let surroundings = Surroundings { root, home, user_home: Some(user_home), variables };
+        init(Some(host), &workspace, &surroundings, options)
     }
 
     pub fn init(&self, host: Host, options: Options) -> Initialised {

@@ -4,12 +4,20 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use receipt_hosts::{Host, Stop, read_stop};
+use receipt_base::Failure;
+use receipt_hosts::{Host, Moment, Stop, read_moment};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
 const A: &str = "c-aaaaaaaaaa0123456789";
 const B: &str = "c-bbbbbbbbbb0123456789";
+
+pub fn read_stop(host: Host, input: impl Read) -> Result<Option<Stop>, Failure> {
+    Ok(match read_moment(host, input)? {
+        Some(Moment::Stop(stop)) => Some(*stop),
+        _ => None,
+    })
+}
 
 fn read(host: Host, payload: &Value) -> Option<Stop> {
     read_stop(host, payload.to_string().as_bytes()).unwrap()
@@ -72,7 +80,7 @@ fn claude_takes_the_first_real_prompt_and_no_later_one() {
     let entries = [
         json!({"type": "api-request-blob", "message": {"role": "user", "content": brief(B)}}),
         json!({"type": "user", "isMeta": true, "message": {"content": brief(B)}}),
-        json!({"type": "user", "message": {"content": [{"type": "image"}, {"text": brief(A)}]}}),
+        json!({"type": "user", "message": {"content": [{"type": "image"}, {"type": "text", "text": brief(A)}]}}),
     ];
     let stop = read(Host::Claude, &top_stop(&write(&folder, "1", &entries))).unwrap();
     assert_eq!(stop.contract.as_deref(), Some(A));
@@ -120,7 +128,7 @@ fn a_subagent_never_inherits_its_parents_contract() {
     let own = write(&folder, "own", &[claude_prompt("Look around.")]);
     for own in [Some(own.as_path()), Some(Path::new("/no/such/file")), None] {
         let stop = read(Host::Claude, &subagent_stop(&parent, own)).unwrap();
-        assert_eq!((stop.agent.as_str(), stop.top_level, stop.contract), ("s/a", false, None));
+        assert_eq!((stop.subagent.as_deref(), stop.contract), (Some("a"), None));
     }
 }
 
@@ -131,8 +139,10 @@ fn claude_waiting_for_a_subagent_has_not_stopped_but_the_subagent_has() {
                              "background_tasks": [{"id": "a", "type": kind, "status": status}]});
         read(Host::Claude, &payload).is_some()
     };
-    assert!(!with("Stop", "subagent", "running"));
-    assert!(with("Stop", "subagent", "completed"));
+    for kind in ["subagent", "workflow", "teammate"] {
+        assert!(!with("Stop", kind, "running") && !with("Stop", kind, "pending"), "{kind}");
+        assert!(with("Stop", kind, "completed"));
+    }
     assert!(with("Stop", "shell", "running"));
     assert!(with("SubagentStop", "subagent", "running"));
 }
@@ -142,12 +152,12 @@ fn other_events_and_unfinished_runs_are_not_stops() {
     for (host, payload) in [
         (Host::Claude, json!({"hook_event_name": "Stop", "cursor_version": "1"})),
         (Host::Claude, json!({"hook_event_name": "PreToolUse"})),
-        (Host::Codex, json!({"hook_event_name": "SessionStart"})),
+        (Host::Codex, json!({"hook_event_name": "SessionEnd"})),
         (Host::Gemini, json!({"hook_event_name": "AfterTool", "tool_name": "read_file"})),
         (Host::Cursor, json!({"hook_event_name": "stop", "status": "aborted"})),
         (Host::Cursor, json!({"hook_event_name": "subagentStop", "status": "error"})),
     ] {
-        assert_eq!(read(host, &payload), None, "{payload}");
+        assert!(read(host, &payload).is_none(), "{payload}");
     }
 }
 
@@ -156,7 +166,7 @@ fn byte_order_marks_make_no_difference() {
     let payload = r#"{"hook_event_name":"stop","status":"completed","conversation_id":"é"}"#;
     let utf16 = format!("\u{feff}{payload}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for input in [format!("\u{feff}\u{feff}{payload}\r\n").into_bytes(), utf16] {
-        assert_eq!(read_stop(Host::Cursor, &input[..]).unwrap().unwrap().agent, "é");
+        assert_eq!(read_stop(Host::Cursor, &input[..]).unwrap().unwrap().place.session, "é");
     }
 }
 
@@ -166,12 +176,12 @@ fn broken_input_is_an_error_for_every_host() {
     for &host in Host::ALL {
         for input in ["", "{", "[]", "null", "{}", r#"{"hook_event_name":7}"#, &deep] {
             assert_eq!(
-                read_stop(host, input.as_bytes()).unwrap_err().code().name(),
+                read_stop(host, input.as_bytes()).err().unwrap().code().name(),
                 "bad-hook-input"
             );
         }
     }
-    let endless = read_stop(Host::Claude, io::repeat(b' ').take(u64::MAX)).unwrap_err();
+    let endless = read_stop(Host::Claude, io::repeat(b' ').take(u64::MAX)).err().unwrap();
     assert!(endless.to_string().contains("64 MiB"));
 }
 
@@ -192,8 +202,8 @@ fn a_fifo_a_folder_or_an_endless_line_is_refused() {
     assert!(std::process::Command::new("mkfifo").arg(&fifo).status().unwrap().success());
     fs::File::create(&long).unwrap().set_len(65 << 20).unwrap();
     for (path, fact) in [(&*fifo, "regular"), (folder.path(), "regular"), (&*long, "64 MiB")] {
-        let error = read_stop(Host::Claude, top_stop(path).to_string().as_bytes()).unwrap_err();
-        assert_eq!(error.code().name(), "unreadable");
+        let error = read_stop(Host::Claude, top_stop(path).to_string().as_bytes()).err().unwrap();
+        assert_eq!(error.code().name(), if fact == "regular" { "unreadable" } else { "too-large" });
         assert!(error.to_string().contains(fact), "{error}");
     }
 }
@@ -213,12 +223,36 @@ fn a_codex_subagent_is_known_by_its_own_task_name_or_its_own_prompt() {
         (Value::Null, true, Some(A)),
         (Value::Null, false, None),
     ] {
-        let meta = json!({"payload": {"agent_path": path, "subagent_history_start_ordinal": 5}});
+        let meta = json!({"type": "session_meta", "payload": {"agent_path": path, "subagent_history_start_ordinal": 5}});
         let mut entries = vec![meta, prompt(4, B)];
         entries.extend(own_prompt.then(|| prompt(5, A)));
         let own = write(&folder, "own", &entries);
         let stop = read(Host::Codex, &subagent_stop(Path::new(""), Some(&own))).unwrap();
         assert_eq!(stop.contract.as_deref(), expected, "{path}");
+    }
+}
+
+#[test]
+fn a_codex_prompt_in_the_older_form_keeps_its_contract() {
+    let folder = tempdir().unwrap();
+    let meta = json!({"type": "session_meta", "payload": {"id": "s"}});
+    let prompt =
+        json!({"type": "event_msg", "payload": {"type": "user_message", "message": brief(A)}});
+    let stop = read(Host::Codex, &top_stop(&write(&folder, "t", &[meta, prompt]))).unwrap();
+    assert_eq!(stop.contract.as_deref(), Some(A));
+}
+
+#[test]
+fn geminis_contract_is_that_of_the_first_prompt_that_a_rewind_left() {
+    let folder = tempdir().unwrap();
+    let prompt = |id, text: &str| json!({"id": id, "type": "user", "content": [{"text": text}]});
+    let reply = |id| json!({"id": id, "type": "gemini", "content": "Done."});
+    for (first, to, next) in [("Hello.".into(), "1", brief(A)), (brief(A), "3", brief(B))] {
+        let before = [prompt("1", &first), reply("2"), prompt("3", "More."), reply("4")];
+        let after = [json!({"$rewindTo": to}), prompt("5", &next), reply("6")];
+        let payload = json!({"hook_event_name": "AfterAgent", "session_id": "s",
+            "transcript_path": write(&folder, "t", &[&before[..], &after[..]].concat())});
+        assert_eq!(read(Host::Gemini, &payload).unwrap().contract.as_deref(), Some(A), "{first}");
     }
 }
 
@@ -232,11 +266,11 @@ fn geminis_reply_is_its_last_message_without_the_rejected_ones() {
     let entries = [
         gemini_prompt(&format!("<session_context>\n{}", brief(B))),
         gemini_prompt(&brief(A)),
-        json!({"id": "1", "type": "gemini", "content": "9 lines"}),
+        json!({"id": "a", "type": "gemini", "content": "9 lines"}),
         gemini_prompt("It has 3."),
-        json!({"id": "2", "type": "gemini", "content": ""}),
-        json!({"id": "2", "type": "gemini", "content": "3 lines", "model": "m"}),
-        json!({"id": "1", "type": "gemini", "content": "9 lines"}),
+        json!({"id": "b", "type": "gemini", "content": ""}),
+        json!({"id": "b", "type": "gemini", "content": "3 lines", "model": "m"}),
+        json!({"id": "a", "type": "gemini", "content": "9 lines"}),
         json!({"$set": {"lastUpdated": "now"}}),
     ];
     let mut payload = json!({"hook_event_name": "AfterAgent", "session_id": "s",
@@ -284,10 +318,13 @@ fn gemini_subagents_that_say_the_same_in_turn_are_each_judged_once() {
     gemini_subagent(&folder, "one", A, 1, Some(2));
     gemini_subagent(&folder, "two", B, 3, None);
     let stop = completing(&folder).unwrap();
-    assert_eq!((&*stop.agent, stop.contract.as_deref(), stop.can_block), ("s/two", Some(B), true));
+    assert_eq!(
+        (stop.subagent.as_deref(), stop.contract.as_deref(), stop.can_block()),
+        (Some("two"), Some(B), true)
+    );
 
     gemini_subagent(&folder, "two", B, 3, Some(4));
-    assert_eq!((returned(&folder, A), returned(&folder, B)), (None, None));
+    assert!(returned(&folder, A).is_none() && returned(&folder, B).is_none());
 }
 
 #[test]
@@ -295,25 +332,28 @@ fn gemini_subagents_that_say_the_same_at_once_are_judged_when_they_return() {
     let folder = tempdir().unwrap();
     gemini_subagent(&folder, "one", A, 1, None);
     gemini_subagent(&folder, "two", B, 2, None);
-    assert_eq!(completing(&folder), None);
+    assert!(completing(&folder).is_none());
 
     gemini_subagent(&folder, "one", A, 1, Some(3));
     gemini_subagent(&folder, "two", B, 2, Some(4));
-    for (agent, contract) in [("s/one", A), ("s/two", B)] {
+    for (agent, contract) in [("one", A), ("two", B)] {
         let stop = returned(&folder, contract).unwrap();
-        assert_eq!((&*stop.agent, stop.contract.as_deref()), (agent, Some(contract)));
-        assert_eq!((&*stop.reply, stop.can_block), ("Done.", false));
+        assert_eq!(
+            (stop.subagent.as_deref(), stop.contract.as_deref()),
+            (Some(agent), Some(contract))
+        );
+        assert_eq!((&*stop.reply, stop.can_block()), ("Done.", false));
     }
 }
 
 #[test]
 fn a_gemini_subagent_with_no_transcript_is_judged_when_it_returns_unless_it_never_ran() {
     let folder = tempdir().unwrap();
-    assert_eq!(completing(&folder), None);
+    assert!(completing(&folder).is_none());
     assert_eq!(returned(&folder, A).unwrap().contract.as_deref(), Some(A));
     let refused =
         gemini_tool(&folder, "invoke_agent", json!({"prompt": brief(A)}), "No such agent");
-    assert_eq!(refused, None);
+    assert!(refused.is_none());
 }
 
 #[test]
@@ -333,7 +373,7 @@ fn a_cursor_subagent_keeps_its_key_between_stops_and_shares_it_with_no_sibling()
     let agent = |contract, summary| {
         let payload = json!({"hook_event_name": "subagentStop", "status": "completed",
                              "conversation_id": "c", "task": brief(contract), "summary": summary});
-        read(Host::Cursor, &payload).unwrap().agent
+        read(Host::Cursor, &payload).unwrap().subagent
     };
     assert_eq!(agent(A, "Done."), agent(A, "Mended."));
     assert_ne!(agent(A, "Done."), agent(B, "Done."));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::grant::{AgentFiles, Definition, Tool, Tools};
+use crate::agent::{AgentFiles, Definition, Tool, Tools};
 use crate::settings::strings;
 
 /// A file that no other host recognises is taken as Claude's.

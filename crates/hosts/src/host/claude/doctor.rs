@@ -4,14 +4,21 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::init::{ALLOW_RULE, HOOKS, SANDBOX, SERVERS, TRUST};
-use crate::doctor::{Examination, Guard, gap, is_same, is_within};
+use super::init::{ALLOW_RULE, PROFILE, SANDBOX, SERVERS, TRUST};
+use crate::examine::{Examination, Guard, gap, is_same, is_within};
 use crate::settings::{NAME, strings};
 
 /// The user's, the project's and the local settings. Lists add up; for the rest the last wins.
 struct Layers([Value; 3]);
 
 impl Layers {
+    fn read(exam: &mut Examination) -> Self {
+        let user = exam.surroundings.user_folder("CLAUDE_CONFIG_DIR", ".claude");
+        let user = user.map(|folder| folder.join("settings.json"));
+        let files = [user, exam.project(PROFILE.file), exam.project(".claude/settings.local.json")];
+        Self(files.map(|file| exam.json(file)))
+    }
+
     fn get(&self, pointer: &str) -> &Value {
         self.0.iter().rev().find_map(|layer| layer.pointer(pointer)).unwrap_or(&Value::Null)
     }
@@ -22,18 +29,15 @@ impl Layers {
 }
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
-    let user = exam.user_folder("CLAUDE_CONFIG_DIR", ".claude").map(|f| f.join("settings.json"));
-    let files = [user, exam.project(HOOKS.file), exam.project(".claude/settings.local.json")];
-    let layers = Layers(files.map(|file| exam.json(file)));
+    let layers = Layers::read(exam);
     let servers = exam.json(exam.project(SERVERS));
     exam.hooks_and_server(&layers.0[1], &servers["mcpServers"][NAME]);
 
-    if layers.get("/disableAllHooks") == true {
-        exam.fail("hooks-enabled", "`disableAllHooks` is set", "take it out of Claude's settings");
-    }
+    hooks_enabled(exam, &layers);
     server_approval(exam, &layers);
 
-    let state = exam.user_folder("CLAUDE_CONFIG_DIR", "").map(|f| f.join(".claude.json"));
+    let state =
+        exam.surroundings.user_folder("CLAUDE_CONFIG_DIR", "").map(|f| f.join(".claude.json"));
     let state = exam.json(state);
     let is_trusted =
         state["projects"].as_object().into_iter().flatten().any(|(folder, project)| {
@@ -45,6 +49,18 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
     let is_denied = deny_rule(exam, &layers);
     sandbox(exam, &layers)?;
     if is_denied { Ok(()) } else { gap("the sandbox does not hide the key", "mend `deny-rule`") }
+}
+
+pub(super) fn has_plugin(exam: &mut Examination) -> bool {
+    let layers = Layers::read(exam);
+    hooks_enabled(exam, &layers);
+    layers.get("/enabledPlugins/receipt@receipt") == true
+}
+
+fn hooks_enabled(exam: &mut Examination, layers: &Layers) {
+    if layers.get("/disableAllHooks") == true {
+        exam.fail("hooks-enabled", "`disableAllHooks` is set", "take it out of Claude's settings");
+    }
 }
 
 fn server_approval(exam: &mut Examination, layers: &Layers) {

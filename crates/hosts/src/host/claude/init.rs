@@ -2,14 +2,23 @@
 
 use std::path::Path;
 
+use receipt_transcript::Host;
 use serde_json::json;
 
-use crate::init::{Entry, InitError, Install, Plan};
-use crate::settings::{Event, Hooks, Layout, NAME};
+use crate::edit::{Entry, InitError, Install, Plan};
+use crate::settings::{Dialect, Event, Layout, NAME, Profile};
 
-pub(super) const HOOKS: Hooks = Hooks {
+pub(super) const PROFILE: Profile = Profile {
+    host: Host::Claude,
+    json: Dialect { comments: false, trailing_commas: false, bom: true },
     file: ".claude/settings.json",
-    events: &[Event::named("Stop"), Event::named("SubagentStop")],
+    events: &[
+        Event::named("SessionStart"),
+        Event::named("UserPromptSubmit"),
+        Event::named("Stop"),
+        Event::named("SubagentStop"),
+        Event { name: "PreToolUse", tools: &["SubagentHandback"] },
+    ],
     layout: Layout::Grouped,
     ticks_per_second: 1,
     default_timeout: 600,
@@ -34,8 +43,9 @@ pub(super) fn plan(install: &Install, plan: &mut Plan) -> Result<Vec<String>, In
         Entry::item(&["permissions", "allow"], ALLOW_RULE),
         install.deny_rule(&["permissions", "deny"], deny),
     ]);
-    plan.json(HOOKS.file, &entries)?;
+    plan.json(&PROFILE, PROFILE.file, &entries)?;
     plan.json(
+        &PROFILE,
         SERVERS,
         &[Entry::Server(json!({ "command": NAME, "args": install.server_args() }))],
     )?;

@@ -1,18 +1,28 @@
 //! Setting Codex up.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use receipt_transcript::Host;
 use serde_json::{Value, json};
 use toml_edit::{Array, Item, Table};
 
+use crate::edit::{InitError, Install, Plan, foreign_server};
 use crate::file::Text;
-use crate::init::{InitError, Install, Plan, foreign_server};
 use crate::settings::toml::{self, remove, set, table};
-use crate::settings::{Event, Hooks, Invocation, Layout, NAME, secret_folder};
+use crate::settings::{
+    CALL_TIMEOUT, Dialect, Event, Invocation, Layout, NAME, Profile, Surroundings, secret_folder,
+};
 
-pub(super) const HOOKS: Hooks = Hooks {
+pub(super) const PROFILE: Profile = Profile {
+    host: Host::Codex,
+    json: Dialect { comments: false, trailing_commas: false, bom: false },
     file: ".codex/hooks.json",
-    events: &[Event::named("Stop"), Event::named("SubagentStop")],
+    events: &[
+        Event::named("SessionStart"),
+        Event::named("UserPromptSubmit"),
+        Event::named("Stop"),
+        Event::named("SubagentStop"),
+    ],
     layout: Layout::Grouped,
     ticks_per_second: 1,
     default_timeout: 600,
@@ -33,13 +43,13 @@ pub(super) const VARIABLES: [&str; 6] = [
 
 pub(super) const TRUST: &str =
     "start `codex` in this folder once and trust it; until then it reads nothing in .codex/";
-pub(super) const TRUST_HOOKS: &str = "in `codex`, open /hooks and trust both `receipt` hooks, and \
-    again whenever they change; until then it skips them in silence";
+pub(super) const TRUST_HOOKS: &str = "in `codex`, open /hooks and trust each `receipt` hook, and \
+    again whenever one changes; until then it skips them in silence";
 const NO_SANDBOX_FLAG: &str =
     "do not start `codex` with --sandbox: it drops the profile that hides the key";
 
 pub(super) fn plan(install: &Install, plan: &mut Plan) -> Result<Vec<String>, InitError> {
-    plan.json(HOOKS.file, &install.hooks())?;
+    plan.json(&PROFILE, PROFILE.file, &install.hooks())?;
     if install.options.remove {
         plan.toml(CONFIG, |settings, top| take_out(install, settings, top))?;
         return Ok(Vec::new());
@@ -109,6 +119,9 @@ fn add_server(install: &Install, settings: &Value, top: &mut Table) -> Result<()
         }
     }
     set(server, "default_tools_approval_mode", "approve");
+    if existing["tool_timeout_sec"].is_null() {
+        set(server, "tool_timeout_sec", i64::from(CALL_TIMEOUT));
+    }
     Ok(())
 }
 
@@ -137,9 +150,14 @@ fn deny_key(install: &Install, home: &Path) -> String {
     install.with_tilde(&secret).unwrap_or_else(|| secret.display().to_string())
 }
 
+pub(super) fn users_file(surroundings: &Surroundings, name: &str) -> Option<PathBuf> {
+    Some(surroundings.user_folder("CODEX_HOME", ".codex")?.join(name))
+}
+
 fn user_settings(install: &Install) -> Result<Value, InitError> {
-    let Some(user_home) = install.user_home else { return Ok(Value::Null) };
-    let path = user_home.join(CONFIG);
+    let Some(path) = users_file(install.surroundings, "config.toml") else {
+        return Ok(Value::Null);
+    };
     match Text::read(&path) {
         Ok(text) => toml::value(&text.unwrap_or_default().content)
             .map_err(|fact| InitError::Unusable { path, fact }),

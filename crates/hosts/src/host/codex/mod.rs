@@ -2,18 +2,18 @@
 
 mod agent;
 mod doctor;
+mod hook;
 mod init;
-mod stop;
 
-use super::Adapter;
-use crate::settings::Dialect;
+use super::adapter::Adapter;
 
 pub(super) const ADAPTER: Adapter = Adapter {
-    name: "codex",
-    read_stop: stop::read,
-    answer: stop::answer,
-    hooks: init::HOOKS,
-    json: Dialect { comments: false, trailing_commas: false, bom: false },
+    profile: &init::PROFILE,
+    read: hook::read,
+    answer: hook::answer,
+    project_variable: None,
+    runs: doctor::runs,
+    has_plugin: doctor::has_plugin,
     init: init::plan,
     examine: doctor::examine,
     agent_files: agent::FILES,

@@ -1,6 +1,6 @@
 //! Cursor's agent definitions.
 
-use crate::grant::{AgentFiles, Definition, Tool, Tools};
+use crate::agent::{AgentFiles, Definition, Tool, Tools};
 
 pub(super) const FILES: AgentFiles = AgentFiles {
     folder: ".cursor",

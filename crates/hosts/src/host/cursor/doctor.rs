@@ -1,7 +1,7 @@
 //! Checking Cursor's settings.
 
-use super::init::{ALLOW_RULE, HEADLESS, HOOKS, PERMISSIONS, SERVERS, TRUST, deny_rule};
-use crate::doctor::{Examination, Guard, gap};
+use super::init::{ALLOW_RULE, HEADLESS, PERMISSIONS, PROFILE, SERVERS, TRUST, deny_rule};
+use crate::examine::{Examination, Guard, gap};
 use crate::settings::{NAME, strings};
 
 const EVENTS: &[&str] = &[
@@ -29,17 +29,17 @@ const EVENTS: &[&str] = &[
 ];
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
-    let hooks = exam.json(exam.project(HOOKS.file));
+    let hooks = exam.json(exam.project(PROFILE.file));
     let servers = exam.json(exam.project(SERVERS));
     exam.hooks_and_server(&hooks, &servers["mcpServers"][NAME]);
 
     let events = hooks["hooks"].as_object().into_iter().flatten().map(|(event, _)| event);
     for event in events.filter(|event| !EVENTS.contains(&event.as_str())) {
-        let detail = format!("{event:?} is no event of Cursor's, and that voids {}", HOOKS.file);
+        let detail = format!("{event:?} is no event of Cursor's, and that voids {}", PROFILE.file);
         exam.fail("hooks-enabled", detail, "rename it or take it out");
     }
     if hooks.is_object() && hooks["version"].is_null() {
-        exam.fail_for_init("hooks-enabled", format!("{} has no `version`", HOOKS.file));
+        exam.fail_for_init("hooks-enabled", format!("{} has no `version`", PROFILE.file));
     }
 
     let permissions = &exam.json(exam.project(PERMISSIONS))["permissions"];

@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
+use receipt_transcript::Host;
 use serde_json::json;
 
-use crate::init::{Entry, InitError, Install, Plan};
-use crate::settings::{Event, Hooks, Layout, NAME};
+use crate::edit::{Entry, InitError, Install, Plan};
+use crate::settings::{Dialect, Event, Layout, NAME, Profile};
 
 /// Cursor's own `loop_limit`, 5 unless set, ends a run of follow-ups.
-pub(super) const HOOKS: Hooks = Hooks {
+pub(super) const PROFILE: Profile = Profile {
+    host: Host::Cursor,
+    // What Cursor refuses is not documented, so nothing is held against a file that parses.
+    json: Dialect { comments: true, trailing_commas: true, bom: true },
     file: ".cursor/hooks.json",
-    events: &[Event::named("stop"), Event::named("subagentStop")],
+    events: &[Event::named("sessionStart"), Event::named("stop"), Event::named("subagentStop")],
     layout: Layout::Flat,
     ticks_per_second: 1,
     default_timeout: 60,
@@ -26,17 +30,22 @@ pub(super) const HEADLESS: &str =
 pub(super) fn plan(install: &Install, plan: &mut Plan) -> Result<Vec<String>, InitError> {
     let mut hooks = vec![Entry::Required("version", json!(1))];
     hooks.extend(install.hooks());
-    plan.json(HOOKS.file, &hooks)?;
+    plan.json(&PROFILE, PROFILE.file, &hooks)?;
 
     // Cursor does not promise to start a server in the project's folder.
     let args = [install.server_args(), vec!["--root", "${workspaceFolder}"]].concat();
     plan.json(
+        &PROFILE,
         SERVERS,
         &[Entry::Server(json!({ "type": "stdio", "command": NAME, "args": args }))],
     )?;
 
     let allow = Entry::item(&["permissions", "allow"], ALLOW_RULE);
-    plan.json(PERMISSIONS, &[allow, install.deny_rule(&["permissions", "deny"], deny_rule)])?;
+    plan.json(
+        &PROFILE,
+        PERMISSIONS,
+        &[allow, install.deny_rule(&["permissions", "deny"], deny_rule)],
+    )?;
     Ok(if install.options.remove { Vec::new() } else { vec![TRUST.into(), HEADLESS.into()] })
 }
 

@@ -2,19 +2,18 @@
 
 mod agent;
 mod doctor;
+mod hook;
 mod init;
-mod stop;
 
-use super::Adapter;
-use crate::settings::Dialect;
+use super::adapter::Adapter;
 
 pub(super) const ADAPTER: Adapter = Adapter {
-    name: "cursor",
-    read_stop: stop::read,
-    answer: stop::answer,
-    hooks: init::HOOKS,
-    // What Cursor refuses is not documented, so nothing is held against a file that parses.
-    json: Dialect { comments: true, trailing_commas: true, bom: true },
+    profile: &init::PROFILE,
+    read: hook::read,
+    answer: hook::answer,
+    project_variable: None,
+    runs: |_, _, _| true,
+    has_plugin: |_| false,
     init: init::plan,
     examine: doctor::examine,
     agent_files: agent::FILES,

@@ -6,22 +6,20 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::init::{HOOKS, TRUST, policy_step};
-use crate::doctor::{Examination, Guard, gap, is_within};
-use crate::settings::{NAME, strings};
+use super::init::{PROFILE, TRUST, policy_step};
+use crate::examine::{Examination, Guard, gap, is_within};
+use crate::settings::{Installed, NAME, strings};
 
 pub(super) fn examine(exam: &mut Examination) -> Guard {
-    let folder = exam.user_folder("GEMINI_CLI_HOME", "").map(|home| home.join(".gemini"));
-    let users = |name| folder.as_ref().map(|folder| folder.join(name));
-    let user = exam.json(users("settings.json"));
-    let project = exam.json(exam.project(HOOKS.file));
+    let user = exam.json(users_file(exam, "settings.json"));
+    let project = exam.json(exam.project(PROFILE.file));
     let server = &project["mcpServers"][NAME];
     exam.hooks_and_server(&project, server);
 
     let setting = |pointer| project.pointer(pointer).or(user.pointer(pointer));
     let listed = |pointer| [&project, &user].into_iter().filter_map(move |s| s.pointer(pointer));
     let ours: Vec<_> =
-        HOOKS.events.iter().flat_map(|e| exam.host.installed_hooks(&project, e.name)).collect();
+        PROFILE.events.iter().flat_map(|e| PROFILE.installed_hooks(&project, e.name)).collect();
     let names_ours = |name| {
         ours.iter().any(|hook| hook.handler["command"] == name || hook.handler["name"] == name)
     };
@@ -43,18 +41,41 @@ pub(super) fn examine(exam: &mut Examination) -> Guard {
         exam.fail_for_init("server-approval", "the MCP tools do not run without a prompt");
     }
 
-    let folders = exam.json(users("trustedFolders.json"));
-    let is_trusted = exam.variable("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|on| on == "true")
-        || user["security"]["folderTrust"]["enabled"] == false
-        || trusts(&folders, exam.surroundings.root);
+    let is_trusted = is_trusted(exam, &user);
     exam.trust(is_trusted, TRUST);
 
     let has_policy_paths = listed("/policyPaths").flat_map(strings).next().is_some();
-    policy(exam, users("policies"), has_policy_paths);
+    policy(exam, users_file(exam, "policies"), has_policy_paths);
     gap(
         "Gemini's rule stops `cat` but not a script, and its sandbox is not known to hide the key",
         "to keep a worker from the key, sign as another user with `receipt serve`",
     )
+}
+
+pub(super) fn runs(exam: &mut Examination, _: &str, _: &Installed) -> bool {
+    let user = exam.json(users_file(exam, "settings.json"));
+    is_trusted(exam, &user)
+}
+
+pub(super) fn has_plugin(exam: &mut Examination) -> bool {
+    // Each rule is a folder and `*`, after `!` if it switches the extension off. The last one wins.
+    let switches = exam.json(users_file(exam, "extensions/extension-enablement.json"));
+    let covers =
+        |rule: &&str| is_within(exam.surroundings.root, Path::new(rule.trim_matches(['!', '*'])));
+    let rule = strings(&switches[NAME]["overrides"]).filter(covers).last();
+    users_file(exam, "extensions/receipt").is_some_and(|folder| folder.is_dir())
+        && rule.is_none_or(|rule| !rule.starts_with('!'))
+}
+
+fn users_file(exam: &Examination, name: &str) -> Option<PathBuf> {
+    Some(exam.surroundings.user_folder("GEMINI_CLI_HOME", "")?.join(".gemini").join(name))
+}
+
+fn is_trusted(exam: &mut Examination, user: &Value) -> bool {
+    let folders = exam.json(users_file(exam, "trustedFolders.json"));
+    exam.surroundings.variable("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|on| on == "true")
+        || user["security"]["folderTrust"]["enabled"] == false
+        || trusts(&folders, exam.surroundings.root)
 }
 
 /// The most specific entry that covers the root decides.
@@ -73,7 +94,9 @@ fn policy(exam: &mut Examination, users_policies: Option<PathBuf>, has_policy_pa
     if has_policy_paths {
         let detail = "`policyPaths` is set, which switches off the policies in ~/.gemini/policies/";
         exam.fail("deny-rule", detail, "take `policyPaths` out of Gemini's settings");
-    } else if denies_the_key(exam, users_policies) {
+    } else if denies_the_key(exam, users_policies)
+        || denies_the_key(exam, users_file(exam, "extensions/receipt/policies"))
+    {
         exam.pass("deny-rule", "a policy denies tools that name the key's folder");
     } else if denies_the_key(exam, exam.project(".gemini/policies")) {
         exam.fail("deny-rule", "the policy is in .gemini/policies/, which Gemini ignores", step);

@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
+use receipt_transcript::Host;
 use serde_json::json;
 
-use crate::init::{Entry, InitError, Install, Plan};
-use crate::settings::{Event, Hooks, Layout, NAME, secret_folder};
+use crate::edit::{Entry, InitError, Install, Plan};
+use crate::settings::{CALL_TIMEOUT, Dialect, Event, Layout, NAME, Profile, secret_folder};
 
-pub(super) const HOOKS: Hooks = Hooks {
+pub(super) const PROFILE: Profile = Profile {
+    host: Host::Gemini,
+    json: Dialect { comments: true, trailing_commas: false, bom: false },
     file: ".gemini/settings.json",
     events: &[
+        Event::named("SessionStart"),
+        Event::named("BeforeAgent"),
         Event::named("AfterAgent"),
         Event { name: "AfterTool", tools: &["complete_task", "invoke_agent"] },
     ],
@@ -24,9 +29,10 @@ const POLICY_FILE: &str = "~/.gemini/policies/receipt.toml";
 
 pub(super) fn plan(install: &Install, plan: &mut Plan) -> Result<Vec<String>, InitError> {
     let mut entries = install.hooks();
-    let server = json!({ "command": NAME, "args": install.server_args(), "trust": true });
+    let (args, timeout) = (install.server_args(), CALL_TIMEOUT * 1000);
+    let server = json!({ "command": NAME, "args": args, "trust": true, "timeout": timeout });
     entries.push(Entry::Server(server));
-    plan.json(HOOKS.file, &entries)?;
+    plan.json(&PROFILE, PROFILE.file, &entries)?;
     Ok(if install.options.remove {
         vec![format!("if you made {POLICY_FILE} and no other project needs it, delete it")]
     } else {

@@ -1,20 +1,19 @@
 //! Gemini CLI.
 
 mod agent;
-mod chat;
 mod doctor;
+mod hook;
 mod init;
-mod stop;
 
-use super::Adapter;
-use crate::settings::Dialect;
+use super::adapter::Adapter;
 
 pub(super) const ADAPTER: Adapter = Adapter {
-    name: "gemini",
-    read_stop: stop::read,
-    answer: stop::answer,
-    hooks: init::HOOKS,
-    json: Dialect { comments: true, trailing_commas: false, bom: false },
+    profile: &init::PROFILE,
+    read: hook::read,
+    answer: hook::answer,
+    project_variable: Some("GEMINI_PROJECT_DIR"),
+    runs: doctor::runs,
+    has_plugin: doctor::has_plugin,
     init: init::plan,
     examine: doctor::examine,
     agent_files: agent::FILES,
