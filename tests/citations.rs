@@ -108,9 +108,11 @@ fn a_page_is_fetched_once_however_often_it_is_cited() {
 
 #[test]
 fn nothing_or_too_little_to_check_is_never_a_pass() {
-    let world = World::with(&[("a.txt", "one two three four\n"), ("b.bin", "\0")]);
+    let world =
+        World::with(&[("a.txt", "one two three four\n"), ("b.bin", "\0"), ("c.txt", "1\r2\r")]);
     for (document, expected) in [
         ("A \"scare\" quote.", ""),
+        ("c.txt:2", "1:unconfirmable"),
         ("a.txt:1, \"one two three four\" (b.bin)", "1:unconfirmable 1:verified"),
         ("\"one two three four\" (d.md)", "1:unconfirmable"),
         ("\"one two three four\" (../a.txt)", "1:unconfirmable"),

@@ -113,9 +113,15 @@ impl<'a> Opened<'a> {
         }
     }
 
-    /// `None` for a PDF.
-    pub(crate) fn lines(&self) -> Option<u64> {
-        self.text.pdf.is_none().then(|| self.code.as_ref().unwrap_or(&self.shown).lines())
+    /// How many lines it has, or why they cannot be cited.
+    pub(crate) fn lines(&self) -> Result<u64, &'static str> {
+        match self.code.as_ref().unwrap_or(&self.shown).lines() {
+            _ if self.text.pdf.is_some() => Err(NO_LINES),
+            1 if self.text.text.trim_end().contains('\r') => {
+                Err("its lines end in CR alone; save it with LF or CRLF")
+            }
+            lines => Ok(lines),
+        }
     }
 
     pub(crate) fn digest(&self) -> Digest {
@@ -233,4 +239,4 @@ impl<'a> Opened<'a> {
     }
 }
 
-pub(crate) const NO_LINES: &str = "a PDF has no lines; cite its page, as #page=N";
+const NO_LINES: &str = "a PDF has no lines; cite its page, as #page=N";

@@ -12,7 +12,7 @@ use receipt_procedures::{Version, quote::Quotation};
 use receipt_record::{Outcome, Place, Source};
 
 use crate::{
-    quote::{NO_LINES, Opened, Quoted},
+    quote::{Opened, Quoted},
     source::{self, Unread},
 };
 
@@ -129,8 +129,9 @@ fn look(source: &Opened, Question { place, quotation, pages, .. }: &Question) ->
         answer = source.on_pages(quotation, answer, *pages);
     }
     if let Some(Place::Lines(from, to)) = place {
-        let Some(lines) = source.lines() else {
-            return Quoted::unread(Outcome::Unconfirmable, NO_LINES);
+        let lines = match source.lines() {
+            Ok(lines) => lines,
+            Err(why) => return Quoted::unread(Outcome::Unconfirmable, why),
         };
         if *from == 0 || *to > lines {
             answer.outcome = match answer.outcome {

@@ -24,7 +24,7 @@ pub(super) const SAYING: Words = Words(
      explained describe describes described conclude concludes concluded warn warns warned \
      observe observes observed adds puts call calls defines specifies \
      recommend recommends promise promises admit admits find finds found continues quote quoting \
-     suggests proposes according",
+     suggests proposes mentions according",
 );
 
 /// These may stand between a quotation and its source.

@@ -40,6 +40,12 @@ pub(super) fn read(
 ) -> Option<(Inline, usize)> {
     match rest.chars().next()? {
         '<' => tag(before, rest, is_source, medium),
+        '\u{1b}' => {
+            let code = rest
+                .strip_prefix("\u{1b}[")?
+                .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+            Some((Inline::Nothing, rest.len() - code.strip_prefix('m')?.len()))
+        }
         '~' => Some(tildes(before, rest)),
         '_' => name(before, rest, medium).map(|length| (Inline::Text, length)),
         '[' if is_source => bracketed_mark(before, rest).map(|length| (Inline::Nothing, length)),

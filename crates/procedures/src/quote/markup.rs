@@ -242,7 +242,10 @@ impl<'a> Markup<'a> {
 
 /// The last two start the raised digits.
 fn may_be_markup(byte: u8) -> bool {
-    matches!(byte, b'`' | b'\\' | b'<' | b'&' | b'*' | b'_' | b'[' | b']' | b'~' | 0xc2 | 0xe2)
+    matches!(
+        byte,
+        b'`' | b'\\' | b'<' | b'&' | b'*' | b'_' | b'[' | b']' | b'~' | 0x1b | 0xc2 | 0xe2
+    )
 }
 
 fn opens_with_sign(line: &str) -> bool {

@@ -41,6 +41,7 @@ fn true_quotations_that_version_1_refused_verify() {
             ("founded early.[citation needed] It grew", "founded early. It grew"),
             ("²Data slots are kept", "Data slots are kept"),
             ("The cache is never shared", "[It] is never shared"),
+            ("2 \u{1b}[1;31mfailed\u{1b}[0m today", "2 failed today"),
             ("they was there", "they was [sic] there"),
         ],
     );
