@@ -15,7 +15,8 @@ ALLOWANCE = 0.1
 def citing(bench: Bench, files: int, kilobytes: int) -> Row:
     at, chance = bench.place(bench.folder()), random.Random(files)
     words = [word for word in prose(ENGLISH, 30_000).split() if word.isalpha()]
-    names, document = [f"source-{number}.txt" for number in range(files)], []
+    names = [f"source-{number}.txt" for number in range(files)]
+    document: list[str] = []
     for name in names:
         lines: list[str] = []
         while len(lines) < kilobytes * 14:
@@ -31,7 +32,9 @@ def citing(bench: Bench, files: int, kilobytes: int) -> Row:
 
     cited, measured = bench.time(
         7,
-        lambda meter: meter.run(*at("quote", "--from", "report.md"), expect=f"verified={CITATIONS} "),
+        lambda meter: meter.run(
+            *at("quote", "--from", "report.md"), expect=f"verified={CITATIONS} "
+        ),
         lambda meter: meter.run(*at("measure", *names), expect=f"files={files} "),
     )
     limit = 2 * measured.wall + ALLOWANCE

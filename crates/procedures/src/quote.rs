@@ -1,6 +1,8 @@
 //! Procedure `quote`: whether a source says what a quotation says it does
 //! (`spec/procedures/quote.md`).
 
+mod compared;
+mod edges;
 mod excerpt;
 mod folded;
 mod inline;

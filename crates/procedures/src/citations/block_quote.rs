@@ -1,9 +1,9 @@
 //! Parts a block quote into the words that it quotes and the credit that ends it.
 
 use super::{
-    mentions::Mention,
+    mentions::{MAX_SOURCES, Mention},
     passage::Passage,
-    tie::{self, MAX_SOURCES, Quoted},
+    tie::{self, Quoted},
     words::{self, CALLOUTS, CREDITS},
 };
 

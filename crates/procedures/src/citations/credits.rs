@@ -1,10 +1,10 @@
 //! The sources that a passage gives for the quotations above or below it.
 
 use super::{
-    mentions::Mention,
+    mentions::{MAX_SOURCES, Mention},
     passage::{Passage, ends_with_colon, has_quotation},
     stance::unsays,
-    tie::{MAX_SOURCES, group_before, is_credit},
+    tie::{group_before, is_credit},
     words::{self, CREDITS, FILLERS, SAYING},
 };
 

@@ -8,6 +8,8 @@ use super::{
 };
 use crate::quote::Place;
 
+/// The most sources that one quotation is given.
+pub(super) const MAX_SOURCES: usize = 8;
 const LONGEST_PATH: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq)]

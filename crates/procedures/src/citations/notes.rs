@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    mentions::{Mention, Named},
+    mentions::{MAX_SOURCES, Mention, Named},
     passage::Passage,
-    tie::MAX_SOURCES,
     words,
 };
 

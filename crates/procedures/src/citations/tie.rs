@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     marks,
-    mentions::Mention,
+    mentions::{MAX_SOURCES, Mention},
     notes::author_and_year,
     passage::{Passage, has_quotation},
     stance::{self, LONG, Stance},
@@ -12,8 +12,6 @@ use super::{
 };
 use crate::script::is_unspaced;
 
-/// The most sources that one quotation is given.
-pub(super) const MAX_SOURCES: usize = 8;
 /// A source that comes further after a quotation is named for another reason, unless it is in brackets.
 const MAX_WORDS_BETWEEN: usize = 6;
 

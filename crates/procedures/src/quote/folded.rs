@@ -1,5 +1,5 @@
 //! A text with the differences that do not count taken out (spec Q1 to Q4), which still knows where
-//! each character came from and where its words and numbers end (spec Q9 to Q11).
+//! each character came from.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -7,57 +7,13 @@ use std::sync::OnceLock;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::compared::{DASH, DIGIT_SPACE, MINUS, Tight, WRAP, comparable};
 use super::markup::Markup;
 use super::rules::Rules;
 use crate::script::{
     is_apostrophe, is_currency, is_dash, is_digit, is_invisible, is_quote_mark, is_superscript,
     is_unspaced, is_word, on_the_line,
 };
-
-// Three kinds of white space, which folding has freed, stand for things that match like `-` and ` `
-// but differ from them in whether a match may end there, or need have them.
-/// A dash that parts words, where a hyphen joins them.
-const DASH: char = '\t';
-/// A space that groups digits.
-const DIGIT_SPACE: char = '\r';
-/// A hyphen at a line's end, between letters. It may or may not belong to the word.
-pub(super) const WRAP: char = '\u{b}';
-const MINUS: char = '\u{2212}';
-
-/// A byte of folded text as it is compared.
-pub(super) fn comparable(byte: u8) -> u8 {
-    match char::from(byte) {
-        DASH | WRAP => b'-',
-        DIGIT_SPACE => b' ',
-        '"' => b'\'',
-        _ => byte,
-    }
-}
-
-pub(super) fn is_parting(compared: u8) -> bool {
-    matches!(compared, b' ' | b'-')
-}
-
-/// A folded word as a list would have it.
-pub(super) fn spelling(word: &str) -> String {
-    let word = word.to_lowercase();
-    if word.contains(WRAP) { word.replace(WRAP, "") } else { word }
-}
-
-/// Folded text as it is compared, without its spaces and dashes.
-#[derive(Default)]
-pub(super) struct Tight {
-    pub bytes: Vec<u8>,
-    /// The offset in `bytes` at which each was left out.
-    partings: Vec<usize>,
-}
-
-impl Tight {
-    /// The offset in the folded text of the byte at `at`.
-    pub(super) fn position(&self, at: usize) -> usize {
-        at + self.partings.partition_point(|&parting| parting <= at)
-    }
-}
 
 pub(super) struct Folded<'a> {
     source: &'a str,
@@ -258,17 +214,7 @@ impl<'a> Folded<'a> {
     }
 
     pub(super) fn tight(&self) -> &Tight {
-        self.tight.get_or_init(|| {
-            let mut tight = Tight::default();
-            for &byte in self.compared() {
-                if is_parting(byte) {
-                    tight.partings.push(tight.bytes.len());
-                } else {
-                    tight.bytes.push(byte);
-                }
-            }
-            tight
-        })
+        self.tight.get_or_init(|| Tight::of(self.compared()))
     }
 
     pub(super) fn paragraphs(&self) -> &[usize] {
@@ -300,35 +246,6 @@ impl<'a> Folded<'a> {
     pub(super) fn split_at(&self, at: usize) -> (&'a str, &'a str) {
         self.source.split_at(self.origin(at))
     }
-
-    /// Whether a match may start or end at `at`.
-    pub(super) fn is_edge(&self, at: usize) -> bool {
-        let (before, after) = self.text.split_at(at);
-        let (mut before, mut after) = (before.chars(), after.chars());
-        let (Some(last), Some(next)) = (before.next_back(), after.next()) else { return true };
-        if last == ' ' || next == ' ' {
-            return true;
-        }
-        let (earlier, later) = (before.next_back().unwrap_or(' '), after.next().unwrap_or(' '));
-        let is_inside = (is_word(last) && is_word(next))
-            || (is_digit(last) && is_digit(next))
-            || (is_combining_mark(next) && !is_quote_mark(last))
-            || joins(last, next, later)
-            || joins(earlier, last, next)
-            || last == MINUS
-            || (earlier == MINUS && is_currency(last))
-            || (last == '.' && next.is_numeric() && !earlier.is_alphabetic() && earlier != '.')
-            || matches!((last, next), ('!' | '<' | '>' | '=', '=') | ('-', '-'));
-        !is_inside
-    }
-
-    /// Each word and number, and each character of a script without spaces.
-    pub(super) fn words(&self) -> impl Iterator<Item = Range<usize>> {
-        let ends = self.text.char_indices().map(|(at, c)| at + c.len_utf8());
-        ends.filter(|&at| self.is_edge(at))
-            .scan(0, |start, end| Some(std::mem::replace(start, end)..end))
-            .filter(|span| self.text[span.clone()].contains(char::is_alphanumeric))
-    }
 }
 
 fn starts_next_line_with_letter(following: impl Iterator<Item = char>) -> bool {
@@ -345,17 +262,4 @@ fn end_of_plain_words(source: &str, markup: &Markup<'_>, mut at: usize) -> usize
         at += 1;
     }
     at
-}
-
-/// Whether `middle` makes one word or number of what is on its two sides.
-fn joins(left: char, middle: char, right: char) -> bool {
-    match middle {
-        '\'' | '-' | WRAP => is_word(left) && is_word(right),
-        '.' | ',' | ':' | '/' | '^' | '．' | '٫' | '٬' | DIGIT_SPACE => {
-            left.is_numeric()
-                && (right.is_numeric() || right == MINUS)
-                && (middle, right) != (',', MINUS)
-        }
-        _ => false,
-    }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::folded::{Folded, WRAP, spelling};
+use super::compared::{WRAP, spelling};
+use super::folded::Folded;
 use super::vocabulary::{is_denial, is_negation};
 use crate::script::is_word;
 

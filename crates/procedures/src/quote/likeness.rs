@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::folded::{Folded, spelling};
+use super::compared::spelling;
+use super::folded::Folded;
 
 /// A source's words, each as a number that is the same in any letter case.
 pub(super) struct Words {

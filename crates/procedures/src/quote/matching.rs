@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::folded::{Folded, comparable};
+use super::compared::comparable;
+use super::folded::Folded;
 use super::occurrences;
 
 /// A stretch of a quotation with no gap in it.

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::folded::{Folded, spelling};
+use super::compared::spelling;
+use super::folded::Folded;
 use super::vocabulary::{is_denial, is_negation};
 
 /// Japanese negates with an ending, which is several of its one-character words.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::folded::{Folded, WRAP, comparable, is_parting};
+use super::compared::{WRAP, comparable, is_parting};
+use super::folded::Folded;
 use super::rules::Medium;
 
 /// How many places that differ from a quotation only in spaces and dashes are looked at (spec Q24).
