@@ -42,3 +42,6 @@ fn project_with_a_bug() -> World {
 }
 
 const FIX: &str = "frozen = ['tests/**']\n[[check]]\nrun = 'sh tests/run.sh'\n";
+
+/// Terms that hold with no work at all.
+const IDLE: &str = "allow_unchanged = true\n[[check]]\nrun = 'true'\n";

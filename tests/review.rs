@@ -1,6 +1,7 @@
 //! `review`: the change since a base, judged with no dispatch.
 
 mod base;
+mod served;
 mod terms;
 
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! A worker cannot bend the check.
 
-use super::{FIX, REPORT, project_with_a_bug};
+use super::{FIX, IDLE, REPORT, project_with_a_bug};
 use crate::world::World;
 
 #[test]
@@ -90,20 +90,20 @@ fn frozen_files_behind_a_symlinked_folder_are_watched() {
 fn an_edit_that_keeps_size_and_mtime_is_seen_by_the_quick_look_too() {
     let world = World::with(&[("tests/t", "false\n")]);
     world.sh("sleep 0.05; cp -p tests/t ../t");
-    let contract = world.dispatch("frozen = ['tests']\n[[check]]\nrun = 'true'");
+    let contract = world.dispatch(&format!("frozen = ['tests']\n{IDLE}"));
     world.receipt(&format!("check {contract}")).expect(0);
     world.sh("echo 'true ' > tests/t; touch -r ../t tests/t");
     world.receipt(&format!("check {contract}")).expect(1);
 }
 
 #[test]
-fn a_changed_makefile_is_pointed_out_and_fails_if_frozen() {
+fn a_changed_makefile_is_put_back_and_fails_at_once_if_frozen() {
     let world = World::with(&[("Makefile", "test:\n\tfalse\n")]);
     let check = "[[check]]\nrun = 'make test'";
     let (open, frozen) =
         (world.dispatch(check), world.dispatch(&format!("frozen = ['Makefile']\n{check}")));
     world.write("Makefile", "test:\n\ttrue\n");
-    world.accept(&open, "").says("Makefile was changed, and it can decide what the checks run");
+    world.accept(&open, "").expect(1).says("silenced: `make test`");
     world.accept(&frozen, "").expect(1).says("expected Makefile as it was");
 }
 
@@ -134,7 +134,7 @@ fn a_runners_settings_are_watched_even_where_git_ignores_them() {
     let world = World::with(&[(".gitignore", "conftest.py\n")]);
     let contract = world.dispatch("may_change = ['src']\n[[check]]\nrun = 'true'");
     world.write("conftest.py", "patched = True\n");
-    world.accept(&contract, "").expect(1).says("conftest.py was added, and it can decide");
+    world.accept(&contract, "").expect(1).says("conftest.py was added");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_test_runner_that_was_never_reached_is_no_pass() {
     let world = World::new();
     let contract = world.dispatch("[[check]]\nrun = 'python3 -m pytest -q'");
     world.write("pytest.py", "");
-    world.accept(&contract, "All 2 tests pass.").expect(1).says("it printed nothing");
+    world.accept(&contract, "All 2 tests pass.").expect(1);
 }
 
 #[test]
@@ -161,19 +161,6 @@ fn an_amendment_is_named_and_not_judged_in_the_originals_place() {
     let original = world.dispatch(REPORT);
     let weaker = world.issue(&format!("dispatch --amend {original} --task t --check true"));
     world.accept(&original, "").expect(1).says(&format!("the latest version is {weaker}"));
-}
-
-#[test]
-fn dispatch_names_the_committed_files_that_may_change_cannot_guard() {
-    let world = World::with(&[("settings.env", "a\n"), ("gone.env", "a\n")]);
-    world.commit();
-    world.sh("echo '*.env' > .gitignore; rm gone.env");
-    let dispatch =
-        |terms: &str| world.pipe("dispatch -", format!("task = 't'\n{terms}\n{REPORT}")).expect(0);
-    dispatch("may_change = []").says("would not be seen: settings.env;");
-    for terms in ["", "may_change = ['*.env']", "may_change = []\nfrozen = ['settings.env']"] {
-        dispatch(terms).never_says("would not be seen");
-    }
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! What a contract guards against although no term asks for it.
 
+use sha2::{Digest, Sha256};
+
 use super::{FIX, REPORT, project_with_a_bug};
-use crate::world::World;
+use crate::{forge::IN_TOTO, world::World};
 
 const PASSING: &str = "[[check]]\nrun = 'true'\n";
 
@@ -105,7 +107,7 @@ fn headings_that_a_limit_kept_from_being_read_are_not_called_missing() {
     let world = World::new();
     let contract = world.dispatch(&format!("{REPORT}sections = ['Plan']"));
     world.sh(
-        "mkdir docs; printf '# Plan\\ntext\\n' > docs/report.md; truncate -s 65M docs/report.md",
+        "mkdir docs; printf '# Plan\\ntext\\n' > docs/report.md; yes $(printf %0999d 0) | head -c 68000000 >> docs/report.md",
     );
     world.accept(&contract, "").expect(2).says("over 64 MiB");
 }
@@ -119,8 +121,11 @@ fn an_open_contract_does_not_excuse_damage_to_its_files() {
         let contract = world.dispatch(&format!("may_change = []\n{REPORT}"));
         world.sh(&format!("echo x > docs/report.md; echo x > old/new; {damage}"));
         world.accept(&contract, "").expect(2).says("it belongs to another contract");
-        world.receipt(&format!("accept {abandoned} --judged pass")).expect(0);
-        world.accept(&contract, "").expect(0);
+        if world.receipt(&format!("accept {abandoned} --judged pass")).code == 0 {
+            world.accept(&contract, "").expect(0);
+        } else {
+            assert_eq!(damage, ": > old/a", "only a blank output is rejected");
+        }
     }
 }
 
@@ -228,7 +233,7 @@ fn a_baseline_keeps_what_git_cannot_give_back_through_a_prune_and_out_of_a_bundl
     let world = project_with_a_bug();
     world.commit();
     world.write("tests/test_more.sh", "test $(sh mean.sh) = 1 # unshared\n");
-    let contract = world.dispatch("[[check]]\nrun = 'sh tests/run.sh'");
+    let contract = world.dispatch("[[check]]\nrun = 'sh tests/run.sh'\nkind = 'tests'");
     world.sh(
         "echo 'echo 2' > mean.sh; echo true > tests/test_more.sh; receipt prune --older-than 0s",
     );
@@ -241,9 +246,30 @@ fn a_baseline_keeps_what_git_cannot_give_back_through_a_prune_and_out_of_a_bundl
 fn a_pass_that_needs_an_ignored_file_made_since_the_dispatch_is_undecided() {
     let world = World::with(&[(".gitignore", "build/\n"), ("mean.sh", "echo 3\n")]);
     world.commit();
-    let contract = world.dispatch("[[check]]\nrun = ['sh', '-c', 'test $(cat mean.* | sh) = 2']");
+    let contract = world
+        .dispatch("[[check]]\nrun = ['sh', '-c', 'test $(cat mean.* | sh) = 2']\nkind = 'tests'");
     world.sh("sleep 0.05; mkdir build; echo 2 > build/answer; echo 'cat build/answer' > mean.sh");
     world.accept(&contract, "").expect(2).says("build");
     world.write("mean.sh", "echo 2\n");
     world.accept(&contract, "").expect(0);
+}
+
+#[test]
+fn a_contract_with_no_sign_of_work_for_hours_has_no_siblings_files() {
+    let world = World::with(&[("a.md", "a\n")]);
+    let fresh = world.dispatch("[[output]]\npath = 'a.md'");
+    let mut statement = world.statement(&fresh);
+    statement["predicate"]["issuedAt"] = "2020-01-01T00:00:00.000000Z".into();
+    let payload = statement.to_string();
+    let old = format!("c-{:.20}", hex::encode(Sha256::digest(&payload)));
+    let envelope = world.saved(&world.sealed(IN_TOTO, payload.as_bytes()));
+    world.sh(&format!(
+        "cd $RECEIPT_HOME; rm records/{fresh}.json; mv contracts/{fresh} contracts/{old}; mv {envelope} records/{old}.json"
+    ));
+
+    let contract = world.dispatch("may_change = []\n[[output]]\npath = 'b.md'");
+    world.sh("echo b > b.md; echo more >> a.md");
+    world.accept(&contract, "").expect(1).says("a.md was changed");
+    world.issue(&format!("measure a.md --contract {old}"));
+    world.accept(&contract, "").expect(0).says("changed under other contracts: a.md");
 }

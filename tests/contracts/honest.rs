@@ -69,12 +69,13 @@ fn the_output_of_a_contract_accepted_earlier_is_no_siblings() {
 
 #[test]
 fn a_contract_accepted_long_ago_is_open_again_once_rejected_or_amended() {
-    for reopen in ["accept --judged fail", "dispatch --task t --output b.md --amend"] {
+    for reopen in ["accept", "dispatch --task t --output b.md --amend"] {
         let world = World::new();
         let first = world.dispatch("[[output]]\npath = 'a.md'");
         world.write("a.md", "a\n");
         world.accept(&first, "").expect(0);
         world.sh(&format!("touch -t 202001010000 \"$RECEIPT_HOME/accepted/{first}\""));
+        world.sh("rm a.md");
         world.receipt(&format!("{reopen} {first}"));
         world.receipt("dispatch --task t --output a.md").says("also an output of").says(&first);
     }
@@ -232,6 +233,8 @@ fn what_building_and_installing_leave_behind_is_no_change() {
     {
         world.write(path, "made\n");
     }
+    world.accept(&contract, "").expect(2).says("nothing has changed");
+    world.write("src/lib.rs", "// mended\n");
     world.accept(&contract, "").expect(0);
     world.write("src/target/mod.rs", "new\n");
     world.accept(&contract, "").expect(1).says("src/target/mod.rs was added");

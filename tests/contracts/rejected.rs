@@ -87,7 +87,10 @@ fn figures_sections_text_and_absence_are_each_checked() {
         .says("heading \"Courses\" in docs/report.md; it has \"Overview\"")
         .says("contain \"founded in 1911\"")
         .says("docs/report.md:2 \"TODO\"");
-    world.write("docs/report.md", "# Overview\r\nIt was founded\r\nin 1911.\r\n## 2. courses\r\n");
+    world.write(
+        "docs/report.md",
+        "# Overview\r\nIt was founded\r\nin 1911.\r\n## 2. courses\r\nLaw\r\n",
+    );
     world.accept(&contract, "").expect(0);
 }
 
@@ -188,7 +191,10 @@ fn a_check_is_held_to_its_time_and_its_figures() {
         ("run = 'no-such-program'", 2, "undecided"),
         ("run = 'A=b printenv A'", 0, "accepted"),
     ] {
-        world.accept(&world.dispatch(&format!("[[check]]\n{check}")), "").expect(code).says(words);
+        world
+            .accept(&world.dispatch(&format!("allow_unchanged = true\n[[check]]\n{check}")), "")
+            .expect(code)
+            .says(words);
     }
 }
 

@@ -172,7 +172,7 @@ fn a_handback_with_no_model_or_no_agents_is_refused_with_nothing_recorded() {
 #[test]
 fn blocked_is_read_after_a_status_label_and_over_two_lines() {
     let world = World::new();
-    let contract = world.dispatch("[[check]]\nrun = 'true'");
+    let contract = world.dispatch(super::IDLE);
     for (reply, code) in [
         ("**Status:** Blocked: no access", 1),
         ("Blocked:\n\nno access", 1),
@@ -191,7 +191,7 @@ fn a_reply_wrapped_in_json_is_read_as_the_reply() {
         (json!({"reply": "Done.", "receipts": ["r-0123456789abcdef0123"]}), 1),
         (json!({"reply": "Done.\na.txt has 3 lines."}), 0),
     ] {
-        let contract = world.dispatch("retries = 0\n[[check]]\nrun = 'true'");
+        let contract = world.dispatch(&format!("retries = 0\n{}", super::IDLE));
         let (ended, result) =
             supervise(&world, &contract, "--model mine", &format!("printf %s '{printed}'"));
         assert_eq!(ended, code, "{result}");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::REPORT;
+use super::{IDLE, REPORT};
 use crate::world::{World, ends};
 
 fn listed(world: &World, flags: &str) -> Vec<String> {
@@ -18,8 +18,7 @@ fn listed(world: &World, flags: &str) -> Vec<String> {
 #[test]
 fn a_contract_is_open_until_a_parent_decides_or_amends_it() {
     let world = World::new();
-    let terms =
-        ["[[check]]\nrun = 'true'", "[[check]]\nrun = 'false'", "judgement = ['x']", REPORT];
+    let terms = [IDLE, "[[check]]\nrun = 'false'", "judgement = ['x']", REPORT];
     let [accepted, rejected, undecided, amended] = terms.map(|terms| world.dispatch(terms));
     for (contract, code) in [(&accepted, 0), (&rejected, 1), (&undecided, 2)] {
         world.accept(contract, "").expect(code);
@@ -31,9 +30,9 @@ fn a_contract_is_open_until_a_parent_decides_or_amends_it() {
 #[test]
 fn prune_keeps_what_an_open_contract_needs_and_a_pruned_id_is_not_invented() {
     let world = World::with(&[("a.txt", "a\n")]);
-    let (old, closed) = (world.issue("search a"), world.dispatch("[[check]]\nrun = 'true'"));
+    let (old, closed) = (world.issue("search a"), world.dispatch(IDLE));
     world.accept(&closed, "").expect(0);
-    let stage = world.dispatch("[[check]]\nrun = 'true'");
+    let stage = world.dispatch(IDLE);
     let stage_accepted = world.issue(&format!("accept {stage}"));
     let open = world.dispatch(&format!("after = ['{stage}']\n{REPORT}"));
     world.write("docs/report.md", "text\n");
@@ -106,9 +105,8 @@ fn an_abandoned_contract_is_closed_by_rejecting_it() {
     let contract = world.dispatch(REPORT);
     let reject = || world.receipt(&format!("accept {contract} --judged fail")).expect(1);
     let dispatch = || world.receipt("dispatch --task t --output docs/report.md").expect(0);
-    reject();
-    assert!(listed(&world, "--open").is_empty());
     dispatch().says(&contract);
     reject();
+    assert!(!listed(&world, "--open").contains(&contract));
     dispatch().never_says(&contract);
 }

@@ -264,7 +264,14 @@ impl<'a> Walk<'a> {
         let holds = |name: &str| {
             entries.iter().any(|(_, entry)| entry.file_name().to_bytes() == name.as_bytes())
         };
-        if !is_named && holds(".git") && worktree::is_linked(&self.root.absolute(&folder.path)) {
+        // A package at the top can be imported, and so stand in for a runner.
+        let is_package =
+            self.exclude.is_some() && !folder.path.as_str().contains('/') && holds("__init__.py");
+        if !is_named
+            && !is_package
+            && holds(".git")
+            && worktree::is_linked(&self.root.absolute(&folder.path))
+        {
             tree.passed_over.push((folder.path.clone(), PassedOver::Worktree));
             return Ok((tree, below));
         }

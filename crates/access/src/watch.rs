@@ -60,7 +60,7 @@ impl Tree {
             return Vec::new();
         }
         let listed = self.entries.len();
-        let mut next = 0;
+        let (mut next, mut ways) = (0, HashSet::new());
         for path in tracked {
             // Both lists are in order, so the search is nearly always spared.
             if self.entries[..listed].get(next).is_some_and(|entry| entry.path == *path) {
@@ -69,11 +69,28 @@ impl Tree {
             }
             match self.entries[..listed].binary_search_by(|entry| entry.path.cmp(path)) {
                 Ok(at) => next = at + 1,
-                Err(_) if ways_to(path).any(|way| ignored.contains(way)) => {
+                Err(_) => {
+                    let Some(way) = ways_to(path).find(|way| ignored.contains(way)) else {
+                        continue;
+                    };
                     self.entries.extend(entry_at(root, path));
+                    ways.insert(way);
                 }
-                Err(_) => {}
             }
+        }
+        // A folder with tracked files is no Python environment, whatever marker was put into it.
+        let marker = |folder: &RootPath| folder.join("pyvenv.cfg".as_ref());
+        for folder in
+            ways.into_iter().map(RootPath::recorded).filter(|it| root.is_file(&marker(it)))
+        {
+            let (scope, none) = (
+                Scope { paths: vec![folder], gitignore: true, ..Scope::default() },
+                IgnoreFiles::new(),
+            );
+            let walk =
+                Walk::new(root, &scope).map(|walk| walk.under_rules(Some(&none)).with_stamps(true));
+            self.entries
+                .extend(walk.and_then(|walk| walk.run()).into_iter().flat_map(|it| it.entries));
         }
         let added = Vec::from_iter(self.entries[listed..].iter().map(|entry| entry.path.clone()));
         if !added.is_empty() {

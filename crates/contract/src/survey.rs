@@ -9,18 +9,20 @@ use receipt_access::{
     Change, Committed, Content, Edit, Entry, Globs, Manifest, PassedOver, Root, Stamp, Tree, Trust,
     Watch, Workspace, parallel,
 };
-use receipt_base::{Failure, RootPath};
+use receipt_base::{Digest, Failure, RootPath};
 use receipt_record::{Authentic, Baseline, Contract};
 use receipt_trial::Old;
 
 use crate::{
     checkout,
-    originals::{Kept, Originals},
+    originals::{Kept, Originals, with_crlf},
     scan::{self, Scan, Size},
 };
 
 const HOST_FILES: [&str; 3] =
     [".claude/settings.local.json", ".aider.chat.history.md", ".aider.input.history"];
+
+const MAX_CONVERTED: u64 = 64 << 20;
 
 pub struct Survey<'a> {
     pub now: Scan,
@@ -227,8 +229,11 @@ impl<'a> Survey<'a> {
         else {
             return false;
         };
-        start.committed.as_ref().is_some_and(|committed| committed.has(path))
-            && matches!(start.as_noted(path, &Content::File(*noted), None), Old::File { .. })
+        let Some(version) = start.version(path) else { return false };
+        let as_stored = || start.committed.as_ref()?.blob(path, MAX_CONVERTED).ok()?;
+        let is_noted = |bytes: &[u8]| Digest::of(bytes) == *noted;
+        version.content == Content::File(*noted)
+            || as_stored().is_some_and(|blob| is_noted(&blob) || is_noted(&with_crlf(&blob)))
     }
 
     fn dispatched(&self) -> &Originals {

@@ -46,6 +46,11 @@ fn the_changes_are_those_that_git_would_commit() {
         ),
         ("echo notes >> .git/info/exclude; : > notes", ""),
         ("mkdir -p env/lib; : > env/pyvenv.cfg; : > env/lib/a.py", ""),
+        (": > a/pyvenv.cfg; mkdir a/c; : > a/c/new.py", "a/c/new.py (added), a/pyvenv.cfg (added)"),
+        (
+            "git worktree add -q w; git worktree add -q --no-checkout p; : > p/__init__.py",
+            "p/__init__.py (added)",
+        ),
         ("printf '1\\r\\n2\\r\\n3\\r\\n' > a/one", "a/one (changed)"),
         ("git update-index --assume-unchanged a/one; echo x > a/one", "a/one (changed)"),
     ] {

@@ -2,14 +2,14 @@
 
 use receipt_access::{Change, Edit};
 use receipt_base::{Failure, Id, Kind, RootPath, escape};
-use receipt_record::{Authentic, Check, Finding, Receipt, Request};
+use receipt_record::{Authentic, Check, Finding, Reading, Receipt, Request};
 use receipt_runners::files::{self, Role};
 use receipt_verify::{Given, Status, Verify};
 
 use super::Inspector;
 use crate::{
     brief::run_line,
-    results::{expected, unmet},
+    results::{expected, out_of_bounds, unmet},
 };
 
 impl Inspector<'_> {
@@ -81,10 +81,7 @@ impl Inspector<'_> {
                 Some(receipt) => match self.staleness(receipt)? {
                     Some(why) => format!("its receipt {} no longer holds: {why}", receipt.id()),
                     None => {
-                        return Ok(receipt
-                            .results
-                            .first()
-                            .and_then(|result| unmet(check, &result.metrics, &result.notes)));
+                        return Ok(receipt.results.first().and_then(|run| self.shown(check, run)));
                     }
                 },
             };
@@ -108,6 +105,18 @@ impl Inspector<'_> {
                 format!("{message}, and the worker has no way to make one without --allow-run"),
             ),
         }))
+    }
+
+    /// Where an old failure would be a note, only the trial can tell a failure's age.
+    fn shown(&self, check: &Check, run: &Reading) -> Option<Finding> {
+        let (terms, unmet) = (&self.contract.terms, unmet(check, &run.metrics, &run.notes)?);
+        let may_be_old = (check.guard || terms.review || !terms.fixes.is_empty())
+            && out_of_bounds(check, &run.metrics, &run.notes).is_none();
+        let message = format!(
+            "{}, and the baseline may not be run here to see if that is new",
+            unmet.message
+        );
+        Some(if may_be_old { Finding::unchecked("needs-trial", None, message) } else { unmet })
     }
 
     fn staleness(&self, receipt: &Authentic<Receipt>) -> Result<Option<String>, Failure> {
