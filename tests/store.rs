@@ -213,6 +213,7 @@ fn a_manifest_that_was_cut_short_is_stored_again() {
 fn a_pruned_contract_leaves_no_index_and_no_note() {
     let world = world();
     let contract = world.issue("dispatch --task t --check true");
+    world.write("work", "done\n");
     world.receipt(&format!("accept {contract}")).expect(0);
     world.receipt("prune --older-than 0s").expect(0);
     assert_eq!(world.sh("cd ../home; find contracts accepted -mindepth 1"), "");

@@ -16,6 +16,7 @@ fn table(heading: &str) -> Vec<Vec<Vec<String>>> {
 #[test]
 fn each_verb_prints_one_object_with_the_fields_that_the_manual_lists() {
     let world = World::with(&[("a.txt", "red\n")]);
+    world.commit();
     world.receipt("key new --ed25519").expect(0);
     let id = world.issue("measure a.txt");
     let contract = world.issue("dispatch --task t --check true");
