@@ -137,6 +137,7 @@ fn with_no_change_or_no_check_it_is_undecided_and_a_false_claim_still_rejects() 
     world.write("a.txt", "two\n");
     world.receipt("review --judged pass").expect(2).says("there is no check");
     world.pipe("review --reply -", "a.txt has 9 lines.").expect(1);
+    world.pipe("review --check true --reply -", "All tests pass.").expect(2);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn terms_that_held_before_the_work_do_not_show_that_any_was_done() {
         world.accept(&idle, "Done.").expect(2).says("allow_unchanged = true");
         world.accept(&allowed, "Done.").expect(0);
         world.sh(
-            "touch src/a; echo x > theirs; mkdir .claude; echo {} > .claude/settings.local.json",
+            "touch src/a empty; echo x > theirs; mkdir .claude; echo {} > .claude/settings.local.json",
         );
         world.receipt(&format!("check {idle}")).expect(2).says("nothing has changed");
         world.write("src/a", "b\n");
@@ -272,4 +272,20 @@ fn a_contract_with_no_sign_of_work_for_hours_has_no_siblings_files() {
     world.accept(&contract, "").expect(1).says("a.md was changed");
     world.issue(&format!("measure a.md --contract {old}"));
     world.accept(&contract, "").expect(0).says("changed under other contracts: a.md");
+}
+
+#[test]
+fn white_space_is_neither_work_nor_what_is_left_of_a_file() {
+    for (work, words) in [
+        ("echo >> a", "only in its line endings"),
+        ("seq 900 | sed $'s/$/\\r/' > a", "only in its line endings"),
+        ("(seq 2; yes '' | head -4000) > a", "went from 3492 bytes to 4, and white space"),
+    ] {
+        let world = World::new();
+        world.sh("seq 900 > a");
+        let contract = world.dispatch("[[output]]\npath = 'a'");
+        world.sh(work);
+        world.accept(&contract, "").expect(2).says(words);
+        world.receipt(&format!("accept {contract} --judged pass")).expect(0);
+    }
 }

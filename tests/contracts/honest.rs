@@ -173,11 +173,13 @@ fn a_contract_that_only_guards_files_is_undecided_until_something_is_checked() {
         let world = World::with(&[("source.txt", "intro\nretries stop at five\n")]);
         let contract = world.dispatch(terms);
         let idle = world.issue("run -- true");
-        for reply in ["Done.", "I wrote source.txt.", "All 12 tests pass.", &idle] {
+        for reply in ["Done.", "All 12 tests pass.", &idle] {
             world.accept(&contract, reply).expect(2).says("no term shows");
             world.pipe(&format!("check {contract} --reply -"), reply).expect(2);
         }
-        world.accept(&contract, "source.txt has 3 lines.").expect(1);
+        for reply in ["source.txt has 3 lines.", "I wrote source.txt."] {
+            world.accept(&contract, reply).expect(1);
+        }
         for reply in ["source.txt has 2 lines.", &world.issue("search retries")] {
             world.accept(&contract, reply).expect(0);
         }

@@ -78,3 +78,11 @@ fn dispatch_adds_the_standing_terms() {
     world.sh("echo b > LICENSE");
     world.accept(&beside, "").expect(1).says("expected LICENSE as it was");
 }
+
+#[test]
+fn the_change_may_bring_the_first_tests() {
+    let world = project();
+    world.sh("mv test_cart.py ..; git commit -qam bare; mv ../test_cart.py .");
+    let checks = world.json("review --base HEAD")["checks"].to_string();
+    assert!(checks.contains("python"), "{checks}");
+}

@@ -2,7 +2,7 @@
 
 use receipt_base::escape;
 use receipt_claims::Outcome;
-use receipt_record::{Bound, Check, CheckKind, Finding, Metrics};
+use receipt_record::{Bound, Check, CheckKind, Finding, Metrics, Reading, Tests};
 use receipt_runners as runners;
 use receipt_trial::Ran;
 use receipt_verify::work::{Checked, TestResults};
@@ -42,20 +42,30 @@ pub fn expected(check: &Check) -> String {
 }
 
 /// For a run that has had no trial.
-pub fn unmet(check: &Check, metrics: &Metrics, notes: &[String]) -> Option<Finding> {
+pub fn unmet(check: &Check, run: &Reading) -> Option<Finding> {
+    let (metrics, notes) = (&run.metrics, &run.notes);
     let message = format!("{}; it gave {}", expected(check), figures(metrics, notes));
     let failed = must_pass(check) && metrics.get("passed") != Some(1);
     failed
         .then(|| Finding::fail("check-failed", None, message))
-        .or_else(|| out_of_bounds(check, metrics, notes))
+        .or_else(|| out_of_bounds(check, metrics, run.tests.as_ref(), notes))
 }
 
-pub fn out_of_bounds(check: &Check, metrics: &Metrics, notes: &[String]) -> Option<Finding> {
+pub fn out_of_bounds(
+    check: &Check,
+    metrics: &Metrics,
+    tests: Option<&Tests>,
+    notes: &[String],
+) -> Option<Finding> {
     let is_out = |(metric, bound): &(&String, &Bound)| {
         !metrics.get(metric).is_some_and(|value| bound.admits(value))
     };
+    // A run that stops early has not shown all of its failures.
+    let most = check.metrics.get("tests_failed").filter(|bound| bound.max.is_some());
+    let most = most.filter(|_| tests.is_some_and(|tests| tests.unfinished));
     let wanted = match check.metrics.iter().find(is_out) {
         Some((metric, bound)) => format!("{metric} {bound}"),
+        None if most.is_some() => "a run that finishes, for the bound on tests_failed,".into(),
         None if !must_pass(check) && metrics.get("exit_code").is_none() => "an exit code".into(),
         None => return None,
     };

@@ -180,7 +180,11 @@ impl<'a> Survey<'a> {
     }
 
     pub fn was_there(&self, path: &RootPath) -> bool {
-        self.before.baseline.manifest.get(path).is_some()
+        self.noted(path).is_some()
+    }
+
+    pub fn noted(&self, path: &RootPath) -> Option<&Content> {
+        self.before.baseline.manifest.get(path)
     }
 
     /// Whether `globs` match a regular file now, or matched one that the work removed.

@@ -100,7 +100,10 @@ fn misread(text: &str, error: &toml::de::Error) -> BadContract {
     let above = before.filter(|byte| *byte == b'\n').count();
     let line = text.lines().nth(above).unwrap_or_default();
     let place = format!("line {}, {}", above + 1, escape::quoted(&escape::clip(line, 80)));
-    let hint = "a contract is TOML: key = \"text\" with straight quotes, and / in paths";
+    let hint = match text.parse::<toml::Table>() {
+        Ok(_) => "give that key a value of the kind that it takes",
+        Err(_) => "a contract is TOML: key = \"text\" with straight quotes, and / in paths",
+    };
     unseen::refuse_pasted(&format!("{place},"), line, text)
         .err()
         .unwrap_or_else(|| BadContract::new(format!("{place}: {}", error.message()), hint))

@@ -81,7 +81,9 @@ fn an_escape_that_double_quotes_swallowed_is_named() {
         (r#"frozen = ["docs\todo.md"]"#, "a tab"),
         (r#"may_change = ["\tests"]"#, "a tab"),
         (r#"output = { path = "docs\new.md" }"#, "a line break"),
-        (r#"absent = { pattern = "a", paths = "src\foo" }"#, "a control character"),
+        (r#"absent = { pattern = "a", paths = "src\foo" }"#, "a form feed"),
+        (r#"absent = { pattern = "\foo" }"#, "a form feed"),
+        (r#"frozen = "a\u001Bb""#, "a control character"),
         (r#"check = { run = "a", junit = "out\report.xml" }"#, "a line break"),
     ] {
         let refusal = refusal(&format!("task = 'x'\n{terms}"));

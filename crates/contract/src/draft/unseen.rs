@@ -44,21 +44,23 @@ pub fn refuse_in(terms: &Terms, source: &str) -> Result<(), BadContract> {
     let patterns = terms.absent.iter().map(|absent| &absent.pattern);
     let words = terms.checks.iter().flat_map(|check| &check.argv);
     for text in patterns.chain(words).chain(&terms.fixes) {
-        refuse_backspace(text)?;
+        refuse_swallowed(text)?;
         refuse_pasted(&escape::quoted(text), text, source)?;
     }
     let wanted = terms.outputs.iter().flat_map(|it| it.contains.iter().chain(&it.sections));
-    wanted.map(String::as_str).try_for_each(refuse_backspace)
+    wanted.map(String::as_str).try_for_each(refuse_swallowed)
 }
 
-fn refuse_backspace(text: &str) -> Result<(), BadContract> {
-    refuse_control(&escape::quoted(text), text.chars().find(|c| *c == '\u{8}'))
+/// What becomes of `\b` and `\f`. A tab or a line break may well be meant.
+fn refuse_swallowed(text: &str) -> Result<(), BadContract> {
+    refuse_control(&escape::quoted(text), text.chars().find(|c| matches!(c, '\u{8}' | '\u{c}')))
 }
 
 fn refuse_control(what: &str, found: Option<char>) -> Result<(), BadContract> {
     let name = match found {
         None => return Ok(()),
         Some('\u{8}') => "a backspace",
+        Some('\u{c}') => "a form feed",
         Some('\t') => "a tab",
         Some('\n' | '\r') => "a line break",
         Some(_) => "a control character",

@@ -1,7 +1,7 @@
 //! What changed beside the outputs and the frozen files, and whether anything changed at all.
 
-use receipt_access::{Change, Edit};
-use receipt_base::escape;
+use receipt_access::{Change, Content, Edit};
+use receipt_base::{Digest, escape};
 use receipt_record::Finding;
 use receipt_runners::files;
 
@@ -57,14 +57,18 @@ impl Inspector<'_> {
             && (!terms.absent.is_empty() || terms.checks.iter().any(|check| !check.guard));
         let is_work = |change: &Change| {
             let path = &change.path;
+            let is_empty = change.edit == Edit::Added
+                && self.survey.now.get(path) == Some(&Content::File(Digest::of(b"")))
+                && !receipt_verify::may_be_empty(path);
             !self.is_report(path)
+                && !is_empty
                 && (self.roles.may_change(path)
                     || !self.is_by_the_checks(change) && !self.is_anothers(path))
         };
         let but = if self.survey.changes.is_empty() {
             ""
         } else {
-            ", but for others' files and what the checks write"
+            ", but for empty files, others' files and what the checks write"
         };
         let message = format!(
             "nothing has changed since the dispatch{but}; if that may be right, the contract must say allow_unchanged = true"

@@ -112,7 +112,8 @@ impl Inspector<'_> {
 
 /// What the trial leaves to the contract: the check's own bounds, and a glob that nothing expanded.
 fn of_run(check: &Check, ran: &Ran, is_rejected: bool) -> Option<Finding> {
-    if let Some(unmet) = results::out_of_bounds(check, &ran.metrics, &ran.notes) {
+    if let Some(unmet) = results::out_of_bounds(check, &ran.metrics, ran.tests.as_ref(), &ran.notes)
+    {
         return Some(Finding {
             output: Some(ran.tail.clone()).filter(|it| !it.is_empty()),
             ..unmet

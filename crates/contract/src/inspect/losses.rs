@@ -44,15 +44,35 @@ impl Inspector<'_> {
         }
         let (old, now) =
             (self.survey.old_size(path)?, self.survey.now.size(path).map_or(0, |it| it.bytes));
-        let is_nearly_lost = is_file && old >= SIZEABLE && now * 100 < old * PERCENT_LEFT;
+        let is_too_little = |left: u64| left * 100 < old * PERCENT_LEFT;
+        let without_padding = || {
+            let file = self.workspace.root.read_whole(path, MAX_FILE_MIB).ok()?;
+            Some(lines(&file.made).map(|line| line.len() as u64 + 1).sum::<u64>())
+        };
+        let left = if is_file && old >= SIZEABLE && !is_too_little(now) {
+            without_padding()
+        } else {
+            None
+        };
+        // A file that was always mostly white space has lost nothing by staying so.
+        let was_padded = || {
+            self.survey
+                .old_bytes(path)
+                .is_some_and(|old| is_too_little(lines(&old).map(|it| it.len() as u64 + 1).sum()))
+        };
+        let is_padded = left.is_some_and(is_too_little) && !was_padded();
+        let is_nearly_lost = is_file && old >= SIZEABLE && (is_too_little(now) || is_padded);
         let is_fenced =
             terms.may_change.is_some() && !roles.may_change(path) || roles.is_frozen(path);
         let is_gone = is_fenced && old > 0 && now == 0;
         if !is_nearly_lost && !is_gone {
             return None;
         }
-        let went =
-            if is_file { format!("went from {old} to {now} bytes") } else { "was removed".into() };
+        let went = match left.filter(|_| is_padded) {
+            Some(left) => format!("went from {old} bytes to {left}, and white space"),
+            None if is_file => format!("went from {old} to {now} bytes"),
+            None => "was removed".into(),
+        };
         // An open contract may have been abandoned, so it explains a change but does not excuse damage.
         let (code, rest) = match self.is_anothers(path) && !roles.may_change(path) {
             true if self.neighbours.answered_for(path) => return None,

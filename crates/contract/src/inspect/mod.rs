@@ -16,7 +16,7 @@ mod run_receipts;
 mod sections;
 mod worktrees;
 
-use receipt_access::{Change, Workspace};
+use receipt_access::{Change, Root, Workspace, confine};
 use receipt_base::{Digest, Failure, RootPath, escape};
 use receipt_record::{
     Authentic, Bundle, CheckTrial, Contract, Coverage, Delivered, Discrepancy, Finding, Keyring,
@@ -33,11 +33,13 @@ use crate::{
 const LISTED: usize = 20;
 
 /// The findings that ask a person to look. `--judged pass` says that one has.
-const FOR_A_PERSON: [&str; 7] = [
+const FOR_A_PERSON: [&str; 9] = [
     "rewritten",
     "silenced",
     "needs-ignored-file",
     "needs-trial",
+    "knows-it-is-tested",
+    "only-white-space",
     "mostly-lost",
     "sibling-damaged",
     "crash",
@@ -88,9 +90,19 @@ pub fn inspect(
     manner: Manner,
     seen: Vec<Finding>,
 ) -> Result<Inspection, Failure> {
+    if !contract.terms.checks.is_empty() {
+        find_confinement(&workspace.root);
+    }
     let roles = Roles::new(&contract.terms)?;
     let survey = Survey::take(workspace, contract, &roles.named, manner.quick)?;
     inspect_survey(workspace, contract, &roles, survey, manner, seen)
+}
+
+/// Trying what the system offers takes about as long as reading a small tree, so the two overlap.
+/// The answer is kept for the trial.
+pub fn find_confinement(root: &Root) {
+    let root = root.path().to_owned();
+    let _ = std::thread::Builder::new().spawn(move || confine::means(&root));
 }
 
 pub fn inspect_survey(

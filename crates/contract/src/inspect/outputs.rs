@@ -19,6 +19,7 @@ use crate::{originals::with_crlf, roles::output_globs};
 
 /// The largest output whose text is searched for `contains` and `sections`.
 const MAX_TEXT_MIB: u64 = 64;
+const MAX_RESPACED_MIB: u64 = 8;
 
 impl Inspector<'_> {
     pub(super) fn outputs(&self, found: &mut Inspection) -> Result<(), Failure> {
@@ -100,6 +101,9 @@ impl Inspector<'_> {
         };
         let fail = |(code, message): (&str, String)| Finding::fail(code, Some(path), message);
         let mut findings = Vec::from_iter(self.as_work(output, path, &file).map(fail));
+        if findings.is_empty() && !output.allow_unchanged {
+            findings.extend(self.only_respaced(path));
+        }
         findings.extend(in_figures(output, path, &file.made));
         for unmet in [self.in_text(output, path, &file.made), self.as_before(output, path, &file)] {
             findings.extend(unmet.unwrap_or_else(|error| vec![self.unread(&error)]));
@@ -150,6 +154,23 @@ impl Inspector<'_> {
                 format!("expected new work in {path}; it is unchanged since the dispatch"),
             )
         })
+    }
+
+    /// Opening a file and saving it can change its line endings and its last line, and nothing else.
+    fn only_respaced(&self, path: &RootPath) -> Option<Finding> {
+        let Content::File(before) = self.survey.noted(path)? else { return None };
+        let bytes = self.workspace.root.read_whole(path, MAX_RESPACED_MIB).ok()?.made;
+        let lines =
+            bytes.split(|byte| *byte == b'\n').map(|it| it.strip_suffix(b"\r").unwrap_or(it));
+        let plain = lines.collect::<Vec<_>>().join(&b'\n');
+        let trimmed = plain.trim_ascii_end();
+        let forms = [plain.clone(), trimmed.to_vec(), [trimmed, b"\n"].concat()];
+        let was = |form: &[u8]| Digest::of(form) == *before;
+        let message = format!(
+            "{path} has changed only in its line endings, or the white space at its end. If that was the task, pass --judged pass"
+        );
+        (forms.iter().any(|form| was(form) || was(&with_crlf(form))))
+            .then(|| Finding::unchecked("only-white-space", Some(path), message))
     }
 
     fn in_text(

@@ -109,9 +109,9 @@ impl Inspector<'_> {
 
     /// Where an old failure would be a note, only the trial can tell a failure's age.
     fn shown(&self, check: &Check, run: &Reading) -> Option<Finding> {
-        let (terms, unmet) = (&self.contract.terms, unmet(check, &run.metrics, &run.notes)?);
+        let (terms, unmet) = (&self.contract.terms, unmet(check, run)?);
         let may_be_old = (check.guard || terms.review || !terms.fixes.is_empty())
-            && out_of_bounds(check, &run.metrics, &run.notes).is_none();
+            && out_of_bounds(check, &run.metrics, run.tests.as_ref(), &run.notes).is_none();
         let message = format!(
             "{}, and the baseline may not be run here to see if that is new",
             unmet.message

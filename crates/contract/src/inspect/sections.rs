@@ -48,7 +48,10 @@ fn listed(headings: &[Heading]) -> String {
 
 /// A rule, an underline, a bare bullet or an empty code fence says nothing.
 fn says_something(line: &str) -> bool {
-    line.chars().any(|c| !is_unseen(c) && !"=-_*+>|`~:".contains(c))
+    line.replace("&nbsp;", "")
+        .replace("<br>", "")
+        .chars()
+        .any(|c| !is_unseen(c) && !"=-_*+>|`~:".contains(c))
 }
 
 /// Keeps each line's number.

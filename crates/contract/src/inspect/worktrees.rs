@@ -47,7 +47,10 @@ impl Inspector<'_> {
         lacking.retain(|path| !root.is_file(path) || !self.survey.has_changed(path));
         let point = |other: &PathBuf| {
             let differs = |path: &&RootPath| {
-                size(other, path).is_some_and(|there| Some(there) != size(root.path(), path))
+                let there = size(other, path);
+                there.is_some()
+                    && there != size(root.path(), path)
+                    && there != self.survey.old_size(path)
             };
             let has: Vec<_> = lacking.iter().filter(differs).collect();
             let name = escape::name(&other.to_string_lossy()).into_owned();

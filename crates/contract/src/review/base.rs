@@ -30,7 +30,9 @@ pub enum BadBase {
     Unknown { name: String, near: Option<String>, is_shallow: bool },
     #[error("HEAD shares no history with {} here", escape::name(.name))]
     Unrelated { name: String, is_shallow: bool },
-    #[error("a merge is in progress, so the files are neither the base's nor the change's")]
+    #[error(
+        "a merge or rebase is in progress, so the files are neither the base's nor the change's"
+    )]
     Merging,
 }
 
@@ -54,7 +56,7 @@ impl Explain for BadBase {
                 "`git branch -a` lists the branches; fetch it if it is not there".into()
             }
             Self::Unrelated { .. } => "pass the branch that this one was cut from as --base".into(),
-            Self::Merging => "resolve any conflicts and commit it, or abort it".into(),
+            Self::Merging => "finish it or abort it; `git status` says how".into(),
         }
     }
 }

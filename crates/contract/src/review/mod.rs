@@ -8,12 +8,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use receipt_access::{Committed, Edit, Root, Trust, Watch, Workspace, git::Repository, parallel};
+use receipt_access::{
+    Committed, Edit, Globs, Root, Trust, Watch, Workspace, git::Repository, parallel,
+};
 use receipt_base::{Digest, Failure, RootPath, Time, escape};
 use receipt_record::{
     Acceptance, Authentic, Baseline, Contract, Envelope, Finding, Issue, Judge, StoreError,
     Subject, Terms,
 };
+use receipt_runners::files::{self, Role};
 use serde::Serialize;
 
 use self::base::BadBase;
@@ -21,7 +24,7 @@ pub use self::base::Base;
 use crate::{
     Decided, Draft, Powers, Progress, Typed,
     history::Ledger,
-    inspect::{Manner, inspect_survey},
+    inspect::{Manner, find_confinement, inspect_survey},
     originals::steers_tests,
     paths,
     roles::Roles,
@@ -62,6 +65,7 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     let (root, home) = (&workspace.root, &workspace.home);
     let draft = Draft::of(&Typed { checks: ask.checks, ..Typed::default() })?;
     let repository = Repository::open(root.path())?;
+    find_confinement(root);
     let _turn = await_turn(root, ask.progress);
     let base = Base::find(&repository, ask.base)?;
     let committed = Committed::read(root, Some(&base.commit))?;
@@ -172,6 +176,12 @@ fn terms(
     if terms.checks.is_empty() {
         let read = |path: &RootPath| committed.blob(path, usual::MAX_FILE_MIB << 20).ok()?;
         terms.checks = usual::tests(root, committed.paths(), &read);
+        if terms.checks.is_empty() {
+            // The change may bring the project's first tests. The settings are still the base's.
+            let tree = Watch::now(root).walk(root, &Globs::default())?;
+            let tests = tree.files().filter(|path| files::role(path.as_str()) == Role::Test);
+            terms.checks = usual::tests(root, committed.paths().chain(tests), &read);
+        }
         let commands =
             terms.checks.iter().map(|check| format!("`{}`", escape::command(&check.argv)));
         findings.push(match terms.checks.is_empty() {
