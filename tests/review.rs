@@ -180,7 +180,7 @@ fn two_reviews_at_once_take_turns() {
     let review = "receipt review --check \"sh -c 'mkdir busy.d && sleep 0.2 && rmdir busy.d'\"";
     let both = world.sh(&format!("{review} & {review}; wait $!"));
     assert!(
-        both.lines().all(|line| line.starts_with("accepted") || line.contains("confined")),
+        both.lines().all(|line| line.starts_with("accepted") || line.starts_with("note")),
         "{both}"
     );
 }
@@ -201,4 +201,12 @@ fn a_review_that_is_interrupted_or_cannot_be_stored_leaves_no_record() {
     if let Some(ended) = world.mounted(full, "receipt review --check true") {
         ended.expect(2).says("cannot write to the home");
     }
+}
+
+#[test]
+fn what_an_acceptance_rests_on_is_said() {
+    let world = project();
+    world.sh(&format!("git update-index --skip-worktree cart.py; {FIX}"));
+    let ended = world.receipt("review --check true").expect(0);
+    ended.says("`true` passed by its exit status").says("will not commit that: cart.py (changed)");
 }

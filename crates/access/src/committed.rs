@@ -132,6 +132,11 @@ impl Committed {
         self.has(path) || self.indexed(path).is_some()
     }
 
+    /// Whether git has been told not to look at the file, and so would commit no edit of it.
+    pub fn overlooks(&self, path: &RootPath) -> bool {
+        self.indexed(path).is_some_and(|entry| entry.skip_worktree)
+    }
+
     pub fn first_conflict(&self) -> Option<&RootPath> {
         self.index.iter().find(|entry| entry.stage > 0).map(|entry| &entry.path)
     }

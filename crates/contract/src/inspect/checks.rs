@@ -77,6 +77,15 @@ impl Inspector<'_> {
             .filter_map(|(check, ran)| Some((check, ran.as_ref()?)));
         for (check, ran) in runs.clone() {
             found.findings.extend(of_run(check, ran, is_rejected));
+            // Nobody wrote a contract, so nobody may know what a review's verdict rests on.
+            if terms.review && ran.report.counts.is_none() && ran.metrics.get("passed") == Some(1) {
+                let command = escape::command(&check.argv);
+                let message = format!(
+                    "`{}` passed by its exit status, and counted no tests",
+                    escape::line(&command)
+                );
+                found.findings.push(Finding::note("no-tests-counted", None, message));
+            }
         }
         Ok(runs.map(|(check, ran)| results::checked(check, ran)).collect())
     }
