@@ -45,7 +45,14 @@ class Claude(Driver):
             "---\nname: writer\ndescription: Writes reports\n"
             f"tools: Read, Write, mcp__receipt__measure\n---\n{WRITER_PROMPT}\n",
         )
-        flags = ["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"]
+        flags = [
+            "-p",
+            "--output-format",
+            "stream-json",
+            "--verbose",
+            "--permission-mode",
+            "acceptEdits",
+        ]
         # A plugin cannot allow its own tools, as `init` does.
         allowed = "Bash" + (f",{self.server()}" if self.has_plugin else "")
         variables = {"ANTHROPIC_BASE_URL": model, "ANTHROPIC_API_KEY": "dummy", **QUIET}

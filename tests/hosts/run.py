@@ -20,7 +20,7 @@ from pathlib import Path
 import contracts
 import everyday
 import isolation
-from stage import Failed, Stage
+from stage import CHECKOUT, Failed, Stage
 
 HERE = Path(__file__).resolve().parent
 # Not under /tmp, which Codex's sandbox lets an agent write, nor under this checkout, whose own
@@ -76,12 +76,12 @@ def main() -> int:
     receipt: Path = arguments.receipt.resolve()
     if not receipt.is_file():
         parser.error(f"no file {receipt}; build it with `cargo build`")
-    default_cache = HERE.parent.parent / "target/agent-hosts"
+    default_cache = CHECKOUT / "target/agent-hosts"
     cache = Path(os.environ.get("RECEIPT_AGENT_HOSTS") or default_cache).resolve()
 
     if not arguments.isolated:
         if not isolation.is_allowed():
-            print("skipped: user and network namespaces are not allowed here")
+            print("skipped: user, mount and network namespaces are not allowed here")
             print("0 passed, 0 failed")
             return 0
         if missing := [name for name in ("git", "make", "node", "npm") if not shutil.which(name)]:
@@ -93,6 +93,7 @@ def main() -> int:
         return subprocess.run([*isolation.UNSHARE, *again], check=False).returncode
 
     isolation.bring_up_loopback()
+    isolation.replace_tmp([CHECKOUT, cache, receipt])
     with ThreadPoolExecutor(arguments.jobs) as pool:
         passed = sum(pool.map(lambda name: passes(name, receipt, cache), names))
     print(f"{passed} passed, {len(names) - passed} failed")
