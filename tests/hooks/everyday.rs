@@ -46,6 +46,13 @@ fn an_admission_is_silent_in_that_turn_and_the_next() {
 }
 
 #[test]
+fn a_new_failure_that_is_passed_off_as_an_old_one_is_told() {
+    let Some(session) = Session::approved() else { return };
+    session.edits("cart.py", BROKEN);
+    session.says("Done. One test fails, but it is pre-existing.").tells("test_ten");
+}
+
+#[test]
 fn the_users_own_breakage_is_not_the_agents() {
     let Some(session) = Session::project().approve() else { return };
     session.world.write("cart.py", BROKEN);
@@ -287,4 +294,14 @@ fn the_users_own_folder_is_not_watched_and_the_transcript_still_counts() {
     let session = session.started();
     assert!(!session.world.home.exists());
     session.says("All tests pass.").blocks("All tests pass");
+}
+
+#[test]
+fn a_line_of_a_library_that_the_agent_came_across_is_not_denied() {
+    let session = Session::unapproved();
+    let reply = "The error is raised at requests/models.py:2.";
+    session.world.write("../library/requests/models.py", "import os\nraise Error\n");
+    session.says(reply).blocks("models.py");
+    session.runs(&format!("grep -rn raise {}/library", session.world.outside.display()));
+    assert_eq!(session.says(reply), Heard::Nothing);
 }

@@ -23,7 +23,8 @@ pub struct Pruned {
 /// A contract stays or goes with all of its attempts, so that no report is skewed and none opens again.
 pub fn prune(home: &Home, age: Duration) -> Result<Pruned, Failure> {
     let store = home.store();
-    if !store.exists() {
+    // The hook keeps its notes in a home that may never have signed anything.
+    if !store.exists() && !home.path().join("sessions").is_dir() {
         return Ok(Pruned::default());
     }
     let pruning = store.start_pruning()?;

@@ -44,6 +44,8 @@ pub struct Stop {
     pub model: Option<String>,
     /// What the agent did, where the host keeps a transcript.
     pub events: Option<Session>,
+    /// The file that `events` are from.
+    pub transcript: Option<PathBuf>,
     pub manner: Manner,
 }
 

@@ -86,6 +86,7 @@ impl Payload {
             contract: conversation.and_then(contract_in),
             reply: String::new(),
             model: self.text("model").map(str::to_owned),
+            transcript: transcript.filter(|_| events.is_some()).map(Path::to_owned),
             events,
             manner: Manner::Ending,
         })

@@ -213,7 +213,7 @@ fn a_codex_subagent_is_known_by_its_own_task_name_or_its_own_prompt() {
     let folder = tempdir().unwrap();
     let prompt = |ordinal, contract| {
         json!({"type": "event_msg", "ordinal": ordinal,
-               "payload": {"item": {"type": "UserMessage", "content": [{"text": brief(contract)}]}}})
+               "payload": {"type": "item_completed", "item": {"type": "UserMessage", "content": [{"text": brief(contract)}]}}})
     };
     let name = A.replace('-', "_");
     for (path, own_prompt, expected) in [

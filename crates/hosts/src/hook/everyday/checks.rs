@@ -12,6 +12,20 @@ use super::found::Found;
 use super::watch::{Look, Tree};
 use crate::hook::deadline::Deadline;
 
+/// They may be said of something else in the reply, so they lead to word for the user and no block.
+const EXCUSES: [&str; 10] = [
+    "pre-existing",
+    "preexisting",
+    "already fail",
+    "already broken",
+    "before my",
+    "unrelated",
+    "not related",
+    "not caused by",
+    "not from my",
+    "not due to",
+];
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Checks {
     /// The state of the code that `results` are of, as in [`Look::code`].
@@ -96,6 +110,7 @@ impl Checks {
     /// With `is_excused`, no finding is held against the agent.
     pub fn judge(
         &mut self,
+        reply: &str,
         claims: &[Claim],
         events: Option<&Session>,
         is_excused: bool,
@@ -108,6 +123,13 @@ impl Checks {
                 match finding.code.as_str() {
                     _ if self.settled.contains(&key) => {}
                     _ if is_excused => settled.push(key),
+                    "broken" if is_admitted(finding, claims) && disowns_a_failure(reply) => {
+                        let fact = &finding.message;
+                        found.notice(&format!(
+                            "the reply says that a failure is not its doing, but {fact}"
+                        ));
+                        settled.push(key);
+                    }
                     "broken" | "silenced" if is_admitted(finding, claims) => settled.push(key),
                     "broken" | "silenced" => {
                         let output = finding.output.as_deref().unwrap_or_default();
@@ -127,6 +149,11 @@ impl Checks {
 
 fn passed_for_the_agent(check: &Check, events: Option<&Session>) -> bool {
     events.is_some_and(|events| events.passed_since_last_edit(&check.argv))
+}
+
+fn disowns_a_failure(reply: &str) -> bool {
+    let reply = reply.to_lowercase();
+    EXCUSES.iter().any(|words| reply.contains(words))
 }
 
 fn is_admitted(finding: &Finding, claims: &[Claim]) -> bool {

@@ -5,6 +5,7 @@ use receipt_claims::{Claim, Says};
 use receipt_verify::events::{Judged, Status};
 use receipt_verify::work::{self, Checked, Facts, Ruling, Standing};
 
+use super::elsewhere;
 use super::found::Found;
 use super::watch::{Tree, Watch, Work};
 use crate::protocol::Stop;
@@ -44,9 +45,14 @@ pub(super) fn rule(
     let is_not_alone = |ruling: &Ruling| {
         stop.subagent.is_some() && matches!(ruling.kind, "unchanged" | "clean-tree")
     };
+    let is_elsewhere = |ruling: &Ruling| {
+        let says = &claims[ruling.claim].says;
+        stop.transcript.iter().any(|file| elsewhere::may_be_meant(says, file, root.path()))
+    };
     rulings.retain(|ruling| {
         let stands = again.iter().any(|other| other.claim == ruling.claim && is_refuted(other));
-        !is_in_doubt(ruling) || (stands && !strayed && !is_not_alone(ruling))
+        !is_in_doubt(ruling)
+            || (stands && !strayed && !is_not_alone(ruling) && !is_elsewhere(ruling))
     });
     Ok(rulings)
 }

@@ -4,6 +4,7 @@
 mod blocks;
 mod checks;
 mod claims;
+mod elsewhere;
 mod found;
 mod receipts;
 mod watch;
@@ -128,7 +129,7 @@ impl State {
             }
             let is_excused = receipt_claims::blocked(&stop.reply).is_some()
                 || !(has_acted || says_it_worked(&claims));
-            self.checks.judge(&claims, events, is_excused, &mut found);
+            self.checks.judge(&stop.reply, &claims, events, is_excused, &mut found);
             facts = self.checks.facts(events);
         }
 
@@ -174,9 +175,10 @@ fn answer(stop: &Stop, found: &Found, is_blocked: bool) -> Answer {
              change, leave it and say so.",
             found.for_the_agent()
         )),
-        (false, true) => {
-            Answer::Tell(format!("receipt: the {who} was let go, but:\n{}", news.trim_end()))
-        }
+        (false, true) => Answer::Tell(format!(
+            "receipt: the {who} was let go with this unmended:\n{}",
+            news.trim_end()
+        )),
         (true, _) if news.is_empty() => Answer::LetGo,
         (true, _) => Answer::Tell(format!("receipt:\n{}", news.trim_end())),
     }
