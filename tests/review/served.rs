@@ -30,7 +30,7 @@ fn a_receipt_does_not_stand_in_for_the_old_tests() {
     for (work, flags, expected) in [
         (FIX, "", "accepted"),
         (SKIP, "", "undecided"),
-        (": > a.py", "--fixes test_empty", "undecided"),
+        ("echo x = 1 > a.py", "--fixes test_empty", "undecided"),
     ] {
         let world = project();
         let contract = world.issue(&format!("dispatch --task t {CHECK} {flags}"));
