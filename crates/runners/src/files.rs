@@ -51,7 +51,7 @@ const CHECKER_SETTINGS: &str = "ruff.toml .ruff.toml mypy.ini .mypy.ini pyrightc
     .rubocop*.yml .shellcheckrc phpstan*.neon*";
 
 /// Settings that are known by their folder.
-const SETTING_PATHS: &str = "*.cargo/config *.cargo/config.toml *-info/entry_points.txt \
+const SETTING_PATHS: &str = "*.cargo/config *.cargo/config.toml *-info/entry_points.txt *conda-meta/history \
     mise-tasks/* .mise/tasks/* pytest/__*__.py unittest/__*__.py";
 
 const SHARED: [(&str, Syntax, Keys); 7] = [

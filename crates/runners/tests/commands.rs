@@ -106,7 +106,7 @@ fn a_file_has_its_role_by_its_path() {
         ),
         (
             Role::Setting,
-            "a/conftest.py pytest.py Makefile jest.config.ts .cargo/config.toml ruff.toml",
+            "a/conftest.py tests/a/pyvenv.cfg pytest.py Makefile jest.config.ts .cargo/config.toml ruff.toml",
         ),
         (Role::Shared, "pyproject.toml web/package.json Cargo.toml setup.cfg tox.ini"),
         (Role::Document, "README.md LICENSE-MIT docs/a.png spec/format.md tests/README.md"),

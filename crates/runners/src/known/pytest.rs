@@ -46,7 +46,7 @@ pub(super) static KNOWN: Known = Known {
     },
     test_files: "test_*.py *_test.py",
     settings: "conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml pytest.py noxfile.py \
-        sitecustomize.py usercustomize.py *.pth",
+        sitecustomize.py usercustomize.py *.pth pyvenv.cfg",
     usual: |project| {
         let files =
             ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"];
