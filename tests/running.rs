@@ -345,27 +345,27 @@ fn a_named_command_that_is_no_test_suite_does_not_back_that_the_tests_pass() {
 #[test]
 fn a_run_that_counted_no_tests_backs_a_shorter_command_only_if_the_rest_is_harmless() {
     let world = World::with(&[("check", "#!/bin/sh\n")]);
-    world.sh("chmod +x check; cp check runtests");
+    world.sh("chmod +x check; cp check test.sh");
     for (ran, said, code) in [
-        ("./runtests -q", "The tests pass with `./runtests`", 0),
+        ("./test.sh -q", "The tests pass with `./test.sh`", 0),
         ("./check --select E .", "`./check` passes", 0),
-        ("./runtests --version", "`./runtests --version` exits 0", 0),
-        ("./runtests --version", "The tests pass with `./runtests`", 2),
-        ("./runtests --version", "The tests pass with `./runtests --version`", 2),
-        ("./runtests --no-run", "`./runtests` passes", 2),
-        ("./runtests --fixtures", "`./runtests` passes", 2),
-        ("sh -c './runtests || true'", "The tests pass with `./runtests`", 2),
+        ("./test.sh --version", "`./test.sh --version` exits 0", 0),
+        ("./test.sh --version", "The tests pass with `./test.sh`", 2),
+        ("./test.sh --version", "The tests pass with `./test.sh --version`", 2),
+        ("./test.sh --no-run", "`./test.sh` passes", 2),
+        ("./test.sh --fixtures", "`./test.sh` passes", 2),
+        ("sh -c './test.sh || true'", "The tests pass with `./test.sh`", 2),
         ("sh -c './check || true'", "`./check` passes", 2),
     ] {
         let reply = format!("{said} ({}).", world.issue(&format!("run -- {ran}")));
         assert_eq!(world.verify_reply(&reply).0, code, "{ran}: {reply}");
     }
-    let reply = format!("`./runtests` passes ({}).", world.issue("run -- ./runtests --version"));
+    let reply = format!("`./test.sh` passes ({}).", world.issue("run -- ./test.sh --version"));
     world.pipe("verify --reply -", reply).expect(2).says(r#"leaves "--version" out"#);
 
-    world.write("runtests", "#!/bin/sh\necho '2 passed in 0.01s'\n");
-    let id = world.issue("run -- ./runtests --unheard-of");
-    let reply = format!("The tests pass with `./runtests` ({id}).");
+    world.write("test.sh", "#!/bin/sh\necho '2 passed in 0.01s'\n");
+    let id = world.issue("run -- ./test.sh --unheard-of");
+    let reply = format!("The tests pass with `./test.sh` ({id}).");
     assert_eq!(world.verify_reply(&reply), ends(0, "attested"));
 }
 

@@ -76,23 +76,23 @@ fn ruby_that_exits_early_did_not_finish() {
 fn go_that_runs_nothing_is_no_pass() {
     let Some(world) = world("go", "go version") else { return };
     world.write("Makefile", "test:\n\tgo test ./...\n");
-    let nothing = |command: &str| {
+    let nothing = |command: &str, skipped: u64| {
         let ran = run(&world, &format!("receipt --json run -- {command}"));
         assert_eq!(
             (figures(&ran), &ran["metrics"]["exit_code"]),
-            (json!([0, 0, 0, 0]), &json!(0)),
+            (json!([0, 0, skipped, 0]), &json!(0)),
             "{command}"
         );
     };
-    nothing("go test -run Nope ./...");
-    nothing("go test ./tax");
-    nothing("go test -cover ./tax");
+    nothing("go test -run Nope ./...", 0);
+    nothing("go test ./tax", 0);
+    nothing("go test -cover ./tax", 0);
     world.write(
         "cart/main_test.go",
         "package cart\nimport \"testing\"\nfunc TestMain(m *testing.M) {}\n",
     );
-    nothing("go test ./...");
-    nothing("make test");
+    nothing("go test ./...", 1);
+    nothing("make test", 1);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use receipt_access::Workspace;
 use receipt_base::{Exit, Failure, escape};
 use receipt_procedures::RUN;
 use receipt_record::{Metrics, Reading, Request, RunRequest, Tests};
-use receipt_runners::{Kind, Outcome, shell};
+use receipt_runners::{Kind, Outcome, command, shell};
 use serde::Serialize;
 
 use crate::Evidence;
@@ -70,7 +70,7 @@ pub fn run(
 
     let mut ran = receipt_observe::run(root, &request, echo)?;
     let is_of_tests =
-        script.may_run(Kind::Tests) && ran.tests.is_some() || script.is_meant_for(Kind::Tests);
+        script.may_run(Kind::Tests) && ran.tests.is_some() || command::may_be_tests(&request.argv);
     let (manifest, edited) = before.bind(&mut request, &ran.junit_files, is_of_tests)?;
     if !edited.is_empty() {
         let edited = escape::list(edited);

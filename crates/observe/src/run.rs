@@ -132,7 +132,9 @@ fn prepare(
         };
         let setup = receipt_runners::prepare(&request.argv, &around);
         setup.files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
-        Ok((setup, Some(temporary)))
+        // A signal that ends this process would leave the folder behind, so it is kept only if needed.
+        let is_needed = !setup.files.is_empty() || !setup.side_reports.is_empty();
+        Ok((setup, is_needed.then_some(temporary)))
     };
     attempt().unwrap_or_else(|_| (Setup::as_typed(&request.argv), None))
 }

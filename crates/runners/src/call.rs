@@ -27,6 +27,8 @@ pub(crate) struct Options {
     pub idle: &'static str,
     /// These pick tests by name, tag or last result.
     pub pick_tests: &'static str,
+    /// Settings that pick tests, as given in `-o key=value`.
+    pub picking_keys: &'static str,
     /// These pick or leave out files or packages.
     pub pick_files: &'static str,
     /// With these it stops at a failure.
@@ -47,6 +49,7 @@ impl Options {
     pub const NONE: Self = Self {
         idle: "",
         pick_tests: "",
+        picking_keys: "",
         pick_files: "",
         bail: "",
         valued: "",
@@ -148,7 +151,12 @@ impl<'a> Call<'a> {
 
     pub fn subset(&self) -> Option<Subset> {
         let matches_all = |it: &&Argument| matches!(it.value, Some("" | "." | ".*"));
+        let sets_pick = |it: &&Argument| {
+            let key = it.value.and_then(|value| value.split_once('=')).map(|(key, _)| key);
+            key.is_some_and(|key| lists(self.options.picking_keys, key))
+        };
         let by_option = self.given(self.options.pick_tests).find(|it| !matches_all(it));
+        let by_option = by_option.or_else(|| self.arguments.iter().find(sets_pick));
         let by_name = self.operands().find(|operand| (self.options.is_test_name)(operand));
         if let Some(words) = by_option.map(|it| it.words.join(" ")).or(by_name.map(String::from)) {
             return Some(Subset::Tests(words));

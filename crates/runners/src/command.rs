@@ -4,7 +4,6 @@ mod omission;
 mod shortening;
 
 pub use self::omission::{evades_tests, telling_omission, untold_selection};
-pub use crate::shell::{with_env, words};
 use crate::{shell, text::lists};
 
 /// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
@@ -30,6 +29,7 @@ pub fn essence(argv: &[String]) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shell::words;
 
     #[test]
     fn a_command_may_be_shortened_but_not_swapped() {

@@ -1,13 +1,13 @@
 //! Whether a run was of all the project's tests.
 
 use crate::{
-    call::{Call, Subset},
+    call::Subset,
     files::{self, Role},
-    known::{self, Known},
+    known,
     purpose::{ARGUMENT_VARIABLES, Certainty},
     report::Report,
     shell::{self, Command},
-    tasks,
+    tasks::{self, Tasks},
     text::{fits, lists},
 };
 
@@ -17,7 +17,8 @@ const ASIDE: &str = "examples example docs doc vendor third_party node_modules t
 
 /// The words by which a run left out some of the tests, if it did.
 ///
-/// `paths` lists the files below the folder that it started in, from there. `variable` is its environment.
+/// `paths` lists the files from the folder that it started in, those outside it with `../` before
+/// them. `variable` is its environment.
 pub fn subset(
     argv: &[String],
     report: &Report,
@@ -38,11 +39,8 @@ pub fn subset(
     match script.subset() {
         Some(Subset::Tests(words)) => return Some(words),
         Some(Subset::Files(words)) if leave_out_files(&commands, &paths()) => return Some(words),
-        // Given no package, Go tests only the one that it is in.
-        None if matches!(commands[..], [only] if is_bare_go(only))
-            && paths().iter().any(|it| fits("*/*_test.go", it) && is_own(it)) =>
-        {
-            return Some("go test".into());
+        _ if matches!(commands[..], [only] if leaves_out_packages(only, paths)) => {
+            return Some(commands[0].words.join(" "));
         }
         _ => {}
     }
@@ -53,18 +51,28 @@ pub fn subset(
     };
     let by_script =
         testing.iter().any(|(command, it)| it.certainty == Certainty::Task && !is_usual(command));
-    (report.filtered && by_script).then(|| "a filter in its script".into())
+    (report.filtered && by_script).then(|| argv.join(" "))
 }
 
 fn is_own(path: &str) -> bool {
-    !path.split('/').any(|folder| lists(ASIDE, folder))
+    !path.split('/').any(|folder| folder == ".." || lists(ASIDE, folder))
 }
 
-fn is_bare_go(command: &Command) -> bool {
-    let is_bare = |(known, call): (&Known, Call)| {
-        known.runner.name() == "go test" && call.operands().next().is_none()
+/// Go tests no package above its folder, and given none, only the one that it is in.
+fn leaves_out_packages(command: &Command, paths: &dyn Fn() -> Vec<String>) -> bool {
+    let Some((_, call)) = known::recognise(command).filter(|it| it.0.runner.name() == "go test")
+    else {
+        return false;
     };
-    known::recognise(command).is_some_and(is_bare)
+    let paths = paths();
+    let is_module = command.folder.is_some() || paths.iter().any(|path| path == "go.mod");
+    let is_bare = command.folder.is_none() && call.operands().next().is_none();
+    paths.iter().filter(|path| fits("*/*_test.go", path)).any(|path| {
+        match path.strip_prefix("../") {
+            Some(above) => !is_module && is_own(above),
+            None => is_bare && is_own(path),
+        }
+    })
 }
 
 /// Whether some test file is outside all that the commands name.
@@ -73,10 +81,17 @@ fn leave_out_files(commands: &[&Command], paths: &[String]) -> bool {
     let (mut named, mut patterns) = (Vec::new(), Vec::new());
     for command in commands {
         let Some((known, call)) = known::recognise(command) else {
-            let tasks = tasks::tasks(command);
-            named.extend(
-                tasks.into_iter().flat_map(|it| it.handed_on).filter(|it| !it.starts_with('-')),
-            );
+            let Some(Tasks { handed_on, packages, .. }) = tasks::tasks(command) else { continue };
+            let package = packages.and_then(|it| it.rsplit([' ', '/']).next().map(String::from));
+            // A word that a task is given may be anything, so it counts only if it names tests.
+            let names_tests = |word: &String| {
+                paths.iter().any(|path| files::role(path) == Role::Test && takes_in(word, path))
+            };
+            let before = named.len();
+            named.extend(handed_on.into_iter().chain(package).filter(names_tests));
+            if named.len() == before {
+                return false;
+            }
             continue;
         };
         patterns.extend(known.test_files.split_ascii_whitespace());
@@ -137,7 +152,8 @@ fn takes_in(operand: &str, path: &str) -> bool {
         };
     }
     operand == "."
-        || path.contains(operand)
+        || operand.len() > 2 && path.contains(operand)
+        || path.starts_with(&format!("{}/", operand.trim_end_matches('/')))
         || operand.ends_with(&format!("/{path}"))
         || path.starts_with(&operand.replace('.', "/"))
         || glob.contains('{')

@@ -120,7 +120,7 @@ const NOTICES: &str =
     "README LICENSE LICENCE COPYING NOTICE AUTHORS CHANGELOG CHANGES CONTRIBUTING NEWS";
 
 const SOURCE_ENDINGS: &str = "py pyi rs go js mjs cjs jsx ts mts cts tsx vue svelte rb php java kt \
-    scala groovy c h cc cpp hpp cs swift sh bash lua pl ex exs zig sql";
+    scala groovy c h cc cpp hpp cs swift sh bash bats lua pl ex exs zig sql";
 
 const LOCKFILES: &str = "Cargo.lock package-lock.json pnpm-lock.yaml yarn.lock bun.lock uv.lock \
     poetry.lock Gemfile.lock go.sum go.work.sum";
@@ -169,8 +169,12 @@ pub fn role(path: &str) -> Role {
 
 /// Whether the file is a program's text or a setting, and so nothing that a run of tests should write.
 pub fn is_source(path: &str) -> bool {
-    let is_code = path.rsplit_once('.').is_some_and(|(_, ending)| lists(SOURCE_ENDINGS, ending));
-    is_code || matches!(role(path), Role::Test | Role::Setting | Role::Shared)
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let ending = name.trim_start_matches('.').rsplit_once('.').map(|(_, ending)| ending);
+    // Finding a role costs too much to do it for each file of a large tree.
+    let may_be_setting = ending.is_none_or(|it| lists("toml ini cfg json yml yaml xml dist", it));
+    ending.is_some_and(|ending| lists(SOURCE_ENDINGS, ending))
+        || may_be_setting && matches!(role(path), Role::Setting | Role::Shared)
 }
 
 /// The keys that are settings, in a file that has other duties too.

@@ -32,7 +32,3 @@ pub use purpose::{Certainty, Purpose, purpose};
 pub use report::{Counts, Outcome, Progress, Report, Runner, Test, is_named};
 pub use setup::{Setup, SideReports, Surroundings};
 pub use usual::usual_commands;
-
-pub fn hides_status(argv: &[String]) -> bool {
-    shell::of_argv(argv).hides_status()
-}

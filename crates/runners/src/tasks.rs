@@ -47,7 +47,10 @@ pub(crate) fn is_idle(command: &Command) -> bool {
     let has = |list| own().any(|word| lists(list, word));
     let verb = arguments.iter().find(|word| !word.starts_with(['-', '+']));
     let is_dry = |(programs, options): &(&str, &str)| {
-        (programs.is_empty() || lists(programs, program)) && own().any(|word| lists(options, word))
+        // What follows the task in `just test -n 4` is the task's.
+        let is_own = |word: &&String| word.starts_with('-') || !programs.contains("just");
+        (programs.is_empty() || lists(programs, program))
+            && own().take_while(is_own).any(|word| lists(options, word))
     };
     lists(IDLE, program)
         || program == "find" && !has("-exec -execdir")

@@ -2,7 +2,7 @@
 
 /// Whether the word is one of a list that is separated by white space.
 pub(crate) fn lists(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Whether the name fits a pattern with at most two `*`.
@@ -84,7 +84,7 @@ impl<'a> Figures<'a> {
 pub(crate) struct Outline(Vec<(usize, String)>);
 
 impl Outline {
-    const MAX_DEPTH: usize = 24;
+    pub const MAX_DEPTH: usize = 24;
     const MAX_TITLE: usize = 200;
 
     pub fn clear(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use receipt_runners::{BadJunit, Counts, Reader, junit, read_output};
+use receipt_runners::{BadJunit, Counts, Outcome, Reader, junit, read_output};
 
 /// Run, failed, skipped.
 type Figures = (u64, u64, u64);
@@ -174,6 +174,46 @@ fn cut_text_gives_a_verdict_or_none_and_never_a_wrong_count() {
         let report = read_output(text);
         assert_eq!((report.counts, report.succeeded()), (None, succeeded), "{text}");
     }
+}
+
+#[test]
+fn doctests_keep_their_names_whatever_their_lines_and_order() {
+    let text = "\nrunning 2 tests\ntest a.rs - f (line 10) ... FAILED\ntest a.rs - f (line 9) ... ok\n\
+        test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out\n";
+    let report = read_output(text);
+    assert_eq!(report.named(Outcome::Failed).map(|it| it.0).collect::<Vec<_>>(), ["a.rs - f #2"]);
+    assert!(report.names_all() && report.finished());
+}
+
+#[test]
+fn past_the_room_for_names_the_counts_and_the_failures_are_still_right() {
+    let long = "x".repeat(2000);
+    let pass = |n| format!("=== RUN   Test{n}{long}\n--- PASS: Test{n}{long} (0.00s)\n");
+    let text = (0..11_000).map(pass).collect::<String>()
+        + "=== RUN   TestZ\n--- FAIL: TestZ (0.00s)\nFAIL\nFAIL\tshop\t0.1s\n";
+    let report = read_output(&text);
+    assert_eq!(report.counts.map(figures), Some((11_001, 1, 0)));
+    assert!(report.tests.contains_key("shop::TestZ") && !report.names_all());
+}
+
+#[test]
+fn what_a_passing_test_prints_is_not_pytests_own() {
+    let text = "== test session starts ==\na.py::test_a PASSED [100%]\n== PASSES ==\n\
+        x.py::ghost FAILED [ 1%]\n== 9 passed in 0.10s ==\n== 1 passed in 0.01s ==\n";
+    let report = read_output(text);
+    assert_eq!((report.counts.map(figures), report.succeeded()), (Some((1, 0, 0)), Some(true)));
+}
+
+#[test]
+fn failing_subtests_take_no_pass_from_another_test() {
+    let text = sample("unittest-subtests.err").replace("Ran 1 test ", "Ran 2 tests ");
+    assert_eq!(read(&text), Some((3, 2, 0)));
+}
+
+#[test]
+fn a_script_that_drops_its_runners_status_needs_a_summary() {
+    assert!(!read_output("> node --test --test-reporter=dot || true\n.X\n").finished());
+    assert!(read_output("> mocha || true\n  1 passing (2ms)\n").finished());
 }
 
 #[test]

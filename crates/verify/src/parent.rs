@@ -6,7 +6,7 @@ use receipt_access::Root;
 use receipt_base::{Code, Explain, RootPath, escape};
 use receipt_observe::not_given;
 use receipt_record::Request;
-use receipt_runners::command;
+use receipt_runners::shell;
 
 use crate::{
     claim::{About, Exhibit, Expects, Tied},
@@ -43,7 +43,7 @@ impl FromStr for ParentClaim {
         let (head, rest) = text.split_once('=').ok_or_else(|| bad("it has no ="))?;
         match head.trim().to_ascii_lowercase().as_str() {
             "command" => {
-                return command::words(rest)
+                return shell::words(rest)
                     .map(Self::Command)
                     .ok_or_else(|| bad("the command is empty, or a quote is not closed"));
             }

@@ -51,7 +51,7 @@ pub fn why(argv: &[String], reading: &Reading, claims: &[&Expects], reply: &str)
 fn without_counts(argv: &[String], names: &[&str], of_tests: bool) -> Option<String> {
     if names.is_empty() {
         Some("nobody named its command".into())
-    } else if receipt_runners::hides_status(argv) {
+    } else if shell::of_argv(argv).hides_status() {
         Some("its script hides its status".into())
     } else if of_tests && !command::may_be_tests(argv) {
         Some("its command is no test suite".into())

@@ -38,7 +38,7 @@ impl<'a> Before<'a> {
     ) -> Result<Self, Failure> {
         let root = &workspace.root;
         let mut scope = request.scope();
-        scope.paths.extend(may_test.then(RootPath::root));
+        scope.paths.extend((may_test && !request.covers_root()).then(RootPath::root));
         let started = SystemTime::now();
         let mut tree = Walk::new(root, &scope)?.with_stamps(may_test).run()?;
         let tracked = tracked_and_ignored(workspace, &tree);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use receipt_access::{Ending, Root, Walk};
-use receipt_base::{escape, secrets};
+use receipt_base::{RootPath, escape, secrets};
 use receipt_record::{Metrics, RunRequest, Scope, Tests};
 use receipt_runners::{Kind, Outcome, Progress, Report, shell};
 
@@ -29,14 +29,15 @@ pub(super) fn tests(
     let names =
         |outcome| report.named(outcome).take(Tests::MAX_NAMES).map(|it| signed(it.0)).collect();
     let paths = || {
-        let scope =
-            Scope { paths: vec![request.folder.clone()], gitignore: true, ..Scope::default() };
+        let scope = Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
         let tree = Walk::new(root, &scope).and_then(|walk| walk.run()).unwrap_or_default();
-        let top = format!("{}/", request.folder.as_str());
-        tree.files()
-            .map(|path| path.as_str())
-            .map(|it| it.strip_prefix(&top).unwrap_or(it).into())
-            .collect()
+        let top = request.folder.to_path();
+        let from_folder = |path: &RootPath| match path.to_path().strip_prefix(&top) {
+            _ if request.folder.is_root() => path.as_str().into(),
+            Ok(below) => below.to_string_lossy().into_owned(),
+            Err(_) => format!("../{}", path.as_str()),
+        };
+        tree.files().map(from_folder).collect()
     };
     (!report.runners.is_empty()).then(|| Tests {
         runners: report.runners.iter().map(|runner| runner.name().into()).collect(),
@@ -95,7 +96,7 @@ pub(super) fn notes(
         _ => None,
     };
     let subset = tests.and_then(|tests| tests.subset.as_ref());
-    let only_prints = tests.is_some() && !script.may_run(Kind::Tests);
+    let only_prints = report.counts.is_some_and(|it| it.run() > 0) && !script.may_run(Kind::Tests);
     [
         how_it_went,
         subset.map(|words| format!("this is only some of the tests, picked by {}", escape::quoted(words))),

@@ -133,7 +133,8 @@ pub(super) fn looks_like_tests(command: &Command) -> bool {
     };
     let purpose = purpose(command);
     purpose.kinds.contains(&Kind::Tests)
-        || purpose.certainty == Certainty::Task && command.words.iter().any(has_sign)
+        || purpose.certainty == Certainty::Task
+            && command.words.iter().chain(&command.folder).any(has_sign)
 }
 
 /// Whether the command, even when named in full, tells its runner not to run the tests.
@@ -148,7 +149,7 @@ pub fn evades_tests(argv: &[String]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::command::{is_shortening, words};
+    use crate::{command::is_shortening, shell::words};
 
     #[test]
     fn only_harmless_words_may_be_left_out() {

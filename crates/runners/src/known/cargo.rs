@@ -4,7 +4,7 @@ use super::knowledge::{Known, listener, verb};
 use crate::{
     call::{Call, Options},
     ledger::{Ledger, Listener},
-    report::{Counts, Outcome, Runner},
+    report::{Counts, Outcome, Report, Runner, Test},
     text::{Figures, number},
 };
 
@@ -85,6 +85,9 @@ impl Listener for Libtest {
             self.in_output &= ledger.key() != Some(tests);
             let run = ledger.close(tests, Some(counts));
             run.report.filtered = figures.sum(&["filtered out"]) > 0;
+            if self.has_doctests {
+                rename_doctests(&mut run.report);
+            }
             run.is_single_test = tests == 1 && !self.has_doctests;
         } else if let Some(error) = line.strip_prefix("error: ").filter(|_| !ledger.is_open()) {
             self.read_error(error, ledger);
@@ -167,10 +170,26 @@ pub(super) fn explain(line: &str, ledger: &mut Ledger) {
     }
 }
 
-/// A test's name less its mode, and a doctest's less its line, which an edit above it moves.
+/// A test's name less its mode, which the heading of its output leaves out too.
 fn stable(name: &str) -> &str {
-    let name = name.strip_suffix(" - should panic").unwrap_or(name);
-    name.split_once(" (line ").map_or(name, |(name, _)| name.trim_end_matches(" -"))
+    let modes = [" - should panic", " - compile fail", " - compile"];
+    modes.iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name)
+}
+
+/// Takes the line out of each doctest's name, as an edit above it moves that. One item's doctests
+/// end in any order, so they are numbered by their lines.
+fn rename_doctests(report: &mut Report) {
+    let split = |(name, test): (String, Test)| match name.rsplit_once(" (line ") {
+        Some((item, line)) => {
+            (item.trim_end_matches(" -").into(), number(line.trim_end_matches(')')), test)
+        }
+        None => (name, None, test),
+    };
+    let mut tests: Vec<_> = std::mem::take(&mut report.tests).into_iter().map(split).collect();
+    tests.sort_by_key(|(_, line, _)| *line);
+    for (name, _, test) in tests {
+        report.insert(name, test);
+    }
 }
 
 /// `1 test` or `4 tests`.

@@ -212,6 +212,12 @@ impl Go {
             run.add(name, Outcome::Failed);
             run.quote(rest.strip_prefix('[').map_or("", |why| why.trim_end_matches(']')));
         }
+        // Its `TestMain` has left before any test, as some do where a database is missing.
+        let has_left = !has_failed && !ran_nothing && !package.has_ended && !package.is_verbose;
+        if has_left && is_counted {
+            package.counts.skipped = 1;
+            run.add(name, Outcome::Skipped);
+        }
         if was_cut {
             run.report.progress = if has_failed { Progress::Partial } else { Progress::BrokenOff };
         }

@@ -110,7 +110,9 @@ impl Mocha {
         {
             (self.next, self.titles) = (self.next + 1, vec![title.into()]);
             self.unexplained = self.unexplained.saturating_sub(1);
-        } else if !self.titles.is_empty() && indent == 5 + 2 * self.titles.len() {
+        } else if (1..Outline::MAX_DEPTH).contains(&self.titles.len())
+            && indent == 5 + 2 * self.titles.len()
+        {
             self.titles.push(text.into());
         } else {
             if !self.titles.is_empty() {

@@ -19,7 +19,10 @@ use crate::{
 pub(super) static KNOWN: Known = Known {
     runner: Runner("node --test"),
     recognises: |command| {
-        program(command, "node tsx").filter(|_| command.arguments().iter().any(|it| it == "--test"))
+        // A file of tests also runs them when it is started by itself.
+        let is_sign =
+            |word: &String| word == "--test" || word.contains(".test.") && names_a_test_file(word);
+        program(command, "node tsx").filter(|_| command.arguments().iter().any(is_sign))
     },
     options: Options {
         pick_tests: "--test-name-pattern --test-skip-pattern --test-only --test-shard",
@@ -29,6 +32,14 @@ pub(super) static KNOWN: Known = Known {
         ..Options::NONE
     },
     listener: listener::<Node>,
+    prepare: |preparing, _| {
+        // Its dots come with no summary.
+        let start = preparing.arguments_at.unwrap_or(usize::MAX);
+        let mut own = preparing.setup.argv.iter_mut().skip(start);
+        if let Some(word) = own.find(|word| *word == "--test-reporter=dot") {
+            *word = "--test-reporter=spec".into();
+        }
+    },
     test_files: TEST_FILES,
     ..Known::NOTHING
 };

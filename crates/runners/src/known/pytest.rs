@@ -1,5 +1,7 @@
 //! pytest, also with xdist. `xpassed` and `xfailed` count as in its own JUnit report.
 
+mod lines;
+
 use std::mem;
 
 use super::knowledge::{Known, listener, program};
@@ -8,11 +10,10 @@ use crate::{
     ledger::{Ledger, Listener, Run, extend_excerpt},
     report::{Counts, Outcome, Runner},
     setup::Preparing,
-    text::{Figures, number},
 };
+use lines::{listed, mark, outcome, ruled, split_id, summary, without_share};
 
-/// The keys of runs: one that printed its header rules its summary with `=`.
-const QUIET: u64 = 0;
+/// The key of a run that printed its header, and so rules its summary with `=`.
 const SESSION: u64 = 1;
 
 /// The most failures whose excerpts are kept until their ids are known.
@@ -25,12 +26,13 @@ pub(super) static KNOWN: Known = Known {
         idle: "-V --co --collect-only --collectonly --fixtures --fixtures-per-test --markers \
             --setup-only --setup-plan --cache-show",
         pick_tests: "-k -m --deselect --lf --last-failed --sw --stepwise --testmon",
+        picking_keys: "testpaths norecursedirs python_files python_classes python_functions",
         pick_files: "--ignore --ignore-glob",
         valued: "-k -m -c -o -p -n -r -W --deselect --ignore --ignore-glob --cov --rootdir",
         plain: "--quiet --verbose --exitfirst --strict-markers --disable-warnings --showlocals \
             --ff --doctest-modules --pyargs --cache-clear",
         clusters: true,
-        is_test_name: |operand| operand.contains("::"),
+        is_test_name: |operand| operand.contains("::") || operand.starts_with('@'),
         ..Options::NONE
     },
     always_speaks: true,
@@ -126,7 +128,7 @@ impl Listener for Pytest {
             }
         } else if line.starts_with("INTERNALERROR>") {
             ledger.run().left_tests_unrun();
-        } else {
+        } else if !lists_passes(ledger) {
             self.read_result(line, ledger);
         }
     }
@@ -140,6 +142,8 @@ impl Pytest {
             (self.marks, self.first_share) = Default::default();
         } else if heading == "FAILURES" || heading == "ERRORS" {
             ledger.opened().lists_failures = true;
+        } else if matches!(heading, "PASSES" | "short test summary info") && ledger.is_open() {
+            ledger.run().lists_passes = heading == "PASSES";
         } else if let Some((counts, filtered)) = summary(heading) {
             self.sum_up(counts, filtered, ledger);
         }
@@ -150,7 +154,12 @@ impl Pytest {
         if counts.failed == 0 && (lists_failures(ledger) || ledger.is_overlaid()) {
             return;
         }
+        let shown = lists_passes(ledger).then(|| ledger.run().without_summary).flatten().flatten();
+        if shown.is_some_and(|shown| shown.passed != counts.passed) {
+            return;
+        }
         let run = ledger.sum_up(counts);
+        run.report.tests.retain(|_, test| test.outcome != Outcome::Failed || counts.failed > 0);
         run.report.filtered = filtered;
         let failed = run.report.named(Outcome::Failed).take(MAX_SECTIONS);
         for id in failed.map(|(id, _)| id.to_owned()).collect::<Vec<_>>() {
@@ -195,11 +204,11 @@ impl Pytest {
         }
     }
 
-    /// With `-qq` there is no summary, and the marks of progress are all that there is.
+    /// With `-qq`, or a plugin that rewrites the summary, the marks of progress are all that there is.
     fn read_share(&mut self, share: u64, ledger: &mut Ledger) {
         let total = self.marks.run() + self.marks.skipped;
         let (first, its_share) = *self.first_share.get_or_insert((total, share));
-        if share == 100 && ledger.key() == Some(QUIET) {
+        if share == 100 {
             let is_whole = (first * 100).checked_div(total) == Some(its_share);
             let run = ledger.run();
             let marks = is_whole.then_some(mem::take(&mut self.marks));
@@ -241,91 +250,6 @@ fn lists_failures(ledger: &mut Ledger) -> bool {
     ledger.is_open() && ledger.run().lists_failures
 }
 
-/// The text of `==== text ====`.
-fn ruled(line: &str, rule: char) -> Option<&str> {
-    let inner = line.strip_prefix(rule)?.strip_suffix(rule)?.trim_matches(rule);
-    inner.strip_prefix(' ')?.strip_suffix(' ')
-}
-
-/// The line less a last `[ 50%]`, and that figure.
-fn without_share(line: &str) -> (&str, Option<u64>) {
-    let split = line.strip_suffix("%]").and_then(|it| it.rsplit_once(" ["));
-    let split =
-        split.and_then(|(text, share)| Some((text.trim_end(), Some(number(share.trim())?))));
-    split.unwrap_or((line, None))
-}
-
-/// The id that the text starts with, and the rest. A parameter may hold spaces and brackets.
-fn split_id(text: &str) -> Option<(&str, &str)> {
-    let space = text.find(' ').unwrap_or(text.len());
-    let (file, _) = text[..space].split_once("::").filter(|(file, _)| file.contains('.'))?;
-    let ends_id = |(at, _): &(usize, &str)| {
-        let rest = &text[at + 2..];
-        rest.starts_with("- ") || rest.starts_with("<- ") || outcome(rest).is_some()
-    };
-    let end = match text[file.len()..space].contains('[') {
-        true => {
-            text.match_indices("] ").find(ends_id).map(|(at, _)| at).or_else(|| text.rfind(']'))?
-                + 1
-        }
-        false => space,
-    };
-    let rest = text[end..].trim_start();
-    // With `-vv`, an inherited test has the file that defines it.
-    let inherited = rest.strip_prefix("<- ").map(|it| it.split_once(' ').map_or("", |it| it.1));
-    Some((&text[..end], inherited.unwrap_or(rest)))
-}
-
-/// The id or file after a word of the short summary, and its message.
-fn listed(text: &str) -> Option<(&str, &str)> {
-    let (file, message) = text.split_once(' ').unwrap_or((text, ""));
-    let is_file = file.ends_with(".py") && (message.is_empty() || message.starts_with("- "));
-    split_id(text).or(is_file.then_some((file, message)))
-}
-
-fn outcome(text: &str) -> Option<Outcome> {
-    match text.split([' ', '[', '(']).next()? {
-        "PASSED" | "XPASS" => Some(Outcome::Passed),
-        "FAILED" | "ERROR" | "SUBFAILED" | "SUBFAIL" => Some(Outcome::Failed),
-        "SKIPPED" | "XFAIL" => Some(Outcome::Skipped),
-        _ => None,
-    }
-}
-
-fn mark(mark: char) -> Option<Outcome> {
-    match mark {
-        '.' | 'X' => Some(Outcome::Passed),
-        'F' | 'E' => Some(Outcome::Failed),
-        's' | 'x' => Some(Outcome::Skipped),
-        _ => None,
-    }
-}
-
-/// `1 failed, 2 passed in 0.03s`, and whether tests were deselected.
-fn summary(text: &str) -> Option<(Counts, bool)> {
-    const PASSED: &[&str] = &["passed", "xpassed"];
-    const FAILED: &[&str] = &["failed", "error", "errors", "subtests failed"];
-    const SKIPPED: &[&str] = &["skipped", "xfailed"];
-    const UNCOUNTED: &[&str] = &["deselected", "warning", "warnings"];
-    if !text.starts_with(|c: char| c.is_ascii_digit() || c == 'n') || !text.ends_with(['s', ')']) {
-        return None;
-    }
-    let (list, _) = text.rsplit_once(" in ").filter(|(_, time)| is_duration(time))?;
-    if list == "no tests ran"
-        || list.contains(" tests collected")
-        || list.contains(" test collected")
-    {
-        return Some((Counts::default(), false));
-    }
-    let figures = Figures::before_labels(list.split(','))?;
-    let [passed, failed, skipped] = [PASSED, FAILED, SKIPPED].map(|labels| figures.sum(labels));
-    let is_pytest = [PASSED, FAILED, SKIPPED, UNCOUNTED].iter().any(|labels| figures.has(labels));
-    is_pytest.then(|| (Counts { passed, failed, skipped }, figures.has(&["deselected"])))
-}
-
-/// `0.03s`, `61.20s (0:01:01)`, or `0.03 seconds` from old versions.
-fn is_duration(text: &str) -> bool {
-    let seconds = text.split([' ', 's']).next().and_then(|seconds| seconds.split_once('.'));
-    seconds
-        .is_some_and(|(whole, part)| part.len() == 2 && number(whole).and(number(part)).is_some())
+fn lists_passes(ledger: &mut Ledger) -> bool {
+    ledger.is_open() && ledger.run().lists_passes
 }

@@ -106,7 +106,8 @@ impl Listener for Unittest {
         if let Some((ran, (failed, skipped))) =
             self.ran.take().and_then(|ran| Some((ran, verdict(line)?)))
         {
-            let counts = mem::take(self).counts(ran, failed, skipped);
+            let failed_tests = ledger.run().report.named(Outcome::Failed).count() as u64;
+            let counts = mem::take(self).counts(ran, failed, failed_tests, skipped);
             ledger.close(0, counts);
         } else if is_echoed_command(line) {
             ledger.announce();
@@ -122,7 +123,9 @@ impl Listener for Unittest {
             record(&name, Outcome::Failed, ledger);
         } else if self.in_failure {
             // The traceback is indented, and its message is not.
-            if !line.starts_with(' ') && !line.starts_with("Traceback ") {
+            if line.starts_with("Traceback ") {
+                ledger.run().quote_afresh("");
+            } else if !line.starts_with(' ') {
                 ledger.run().quote(line);
             }
         } else {
@@ -175,13 +178,17 @@ impl Unittest {
         }
     }
 
-    fn counts(self, ran: u64, failed: u64, skipped: u64) -> Option<Counts> {
+    /// There may be more failures than failed tests: each subtest has its own.
+    fn counts(self, ran: u64, failed: u64, failed_tests: u64, skipped: u64) -> Option<Counts> {
+        let failed_tests = if failed_tests == 0 { failed } else { failed_tests.min(failed) };
         let shown = self.named.passed.max(self.marks.passed).min(ran);
-        let run =
-            ran.saturating_sub(skipped.saturating_sub(self.other_skips)).max(shown).max(failed);
+        let passed =
+            ran.saturating_sub(skipped.saturating_sub(self.other_skips) + failed_tests).max(shown);
         // Each skip may have been a class's, and then tests ran after all.
-        let is_known = run > 0 || ran == 0 || self.named.skipped.max(self.marks.skipped) >= skipped;
-        is_known.then_some(Counts { passed: run - failed, failed, skipped })
+        let is_known = passed + failed > 0
+            || ran == 0
+            || self.named.skipped.max(self.marks.skipped) >= skipped;
+        is_known.then_some(Counts { passed, failed, skipped })
     }
 }
 

@@ -12,9 +12,10 @@ pub use prefix::unprefixed;
 
 use crate::{
     kind::Kind,
-    known::RUNNERS,
+    known::{self, RUNNERS},
     ledger::{Account, Ledger, Listener, Room},
     report::{Counts, Progress, Report, Runner},
+    shell,
 };
 
 /// The most tasks whose output is read apart, in each stream.
@@ -110,6 +111,17 @@ impl Task {
         for (listener, known) in self.listeners.iter_mut().zip(RUNNERS) {
             self.ledger.runner = known.runner;
             listener.read(line, &mut self.ledger);
+        }
+        // npm shows the script that it runs. If that drops a runner's status, only a summary can speak for it.
+        if let Some(script) =
+            line.strip_prefix("> ").filter(|it| it.contains("||") || it.contains(';'))
+        {
+            let commands = shell::read(script).commands;
+            let dropped = commands.iter().filter(|it| it.hidden && !it.piped && !it.redirected);
+            for (known, _) in dropped.filter_map(known::recognise).filter(|it| !it.1.is_idle()) {
+                self.ledger.runner = known.runner;
+                self.ledger.announce();
+            }
         }
     }
 }
