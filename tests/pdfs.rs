@@ -138,6 +138,17 @@ fn a_ligature_that_has_no_name_is_read_as_its_letters_or_as_the_gap_that_copying
 }
 
 #[test]
+fn a_font_that_names_its_glyphs_by_number_is_read_but_refutes_nothing() {
+    let font = "/Type3 /FontMatrix [.01 0 0 .01 0 0] /FontBBox [0 0 0 0] /CharProcs << >> /FirstChar 1 /LastChar 3 \
+        /Widths [50 40 60] /Encoding << /Differences [1 /102 /a105 /103] >>";
+    let mut all = objects(&[&column(50, 700, 10, "\\001\\002\\003")]);
+    all[1] = all[1].replace("/Type1 /BaseFont /Helvetica", font);
+    let world = World::with(&[("p.pdf", &file_of(&all, ""))]);
+    assert_eq!(outcome(&world, "p.pdf", "fig"), ends(0, "verified"));
+    assert_eq!(outcome(&world, "p.pdf", "plum"), ends(2, "unconfirmable"));
+}
+
+#[test]
 fn search_finds_the_words_of_a_pdf_and_not_its_syntax() {
     let world = World::with(&[("p.pdf", &paper())]);
     for (pattern, matches) in [("first", 1), ("deleted", 2), ("well-known", 1), ("endobj", 0)] {

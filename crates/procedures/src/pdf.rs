@@ -3,6 +3,7 @@
 mod damage;
 mod glyphs;
 mod lines;
+mod numbered;
 mod paragraphs;
 mod reader;
 mod text;

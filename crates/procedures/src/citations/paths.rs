@@ -4,6 +4,10 @@ use super::words::{EXTENSIONS, PRODUCTS};
 use crate::quote::Place;
 
 pub(super) fn path<'a>(word: &'a str, is_file: &dyn Fn(&str) -> bool) -> Option<(&'a str, Place)> {
+    // Nearly every word is done with here.
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.ends_with("file") {
+        return None;
+    }
     let word = word.split("::").next()?;
     let (path, place) = Place::split(word).next().unwrap_or((word, Place::Anywhere));
     let name = path.rsplit(['/', '\\']).next()?;
@@ -19,7 +23,11 @@ pub(super) fn path<'a>(word: &'a str, is_file: &dyn Fn(&str) -> bool) -> Option<
     let is_product = !is_in_folder
         && extension == "js"
         && (stem.starts_with(char::is_uppercase) || PRODUCTS.has(stem));
-    let is_sure = !stem.is_empty() && EXTENSIONS.has(extension) && !is_at_host && !is_product;
+    let is_sure = !stem.is_empty()
+        && !extension.is_empty()
+        && EXTENSIONS.has(extension)
+        && !is_at_host
+        && !is_product;
     let may_be = is_in_folder
         || extension.len() > 1
         || matches!(place, Place::Lines(..))

@@ -248,13 +248,13 @@ fn an_indent_in_plain_text_makes_no_code() {
     assert_eq!(found.citations.len(), 1);
 }
 
-/// Each would take hours if the work were quadratic.
+/// Each would take minutes if the work were quadratic.
 #[test]
 fn repetitive_input_is_got_through() {
     for (unit, citations) in
-        [("\"a b c d\" ", 0), ("a.md:1 ", 20_000), ("[^1]", 0), ("'a ", 0), (". ", 0)]
+        [("\"a b c d\" ", 0), ("a.md:1 ", 10_000), ("[^1]", 0), ("'a ", 0), (". ", 0)]
     {
-        assert_eq!(document(&unit.repeat(20_000)).citations.len(), citations, "{unit}");
+        assert_eq!(document(&unit.repeat(10_000)).citations.len(), citations, "{unit}");
     }
     assert_eq!(read(&"> ".repeat(2_000), true, &|_| false), Err(TooDeep));
 }

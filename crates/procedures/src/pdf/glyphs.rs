@@ -16,6 +16,8 @@ use hayro_interpret::{
 };
 use unicode_normalization::UnicodeNormalization;
 
+use super::numbered::Numbered;
+
 /// Glyphs are measured in thousandths of the font's size.
 const EM: f64 = 1000.0;
 
@@ -51,6 +53,7 @@ pub struct Drawn {
     area: Rect,
     /// The places in `glyphs` of those of Type 3 fonts, by the size that each font says it has.
     type3: HashMap<u64, Vec<usize>>,
+    numbered: Numbered,
     rules: Vec<Rect>,
 }
 
@@ -60,7 +63,8 @@ pub fn drawn_on<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawn {
     let upright = page.initial_transform(true).to_kurbo();
     let mut context =
         Context::new(upright, area, cache, page.xref(), InterpreterSettings::default());
-    let mut drawn = Drawn { area: area.inflate(1.0, 1.0), ..Drawn::default() };
+    let mut drawn =
+        Drawn { area: area.inflate(1.0, 1.0), numbered: Numbered::of(page), ..Drawn::default() };
     interpret_page(page, &mut context, &mut drawn);
     drawn.size_type3_fonts();
     drawn.rules.extend(strike_annotations(page, upright));
@@ -132,14 +136,20 @@ impl Drawn {
 }
 
 /// A glyph's characters, and whether they are in doubt.
-fn characters(glyph: &font::Glyph) -> (String, bool) {
+fn characters(glyph: &font::Glyph, numbered: &Numbered) -> (String, bool) {
     let named = glyph.as_unicode().map(|text| match text {
         BfString::Char(c) => c.to_string(),
         BfString::String(text) => text,
     });
     let is_void = |c: char| c.is_control() && !c.is_whitespace() || c == '\u{fffd}';
     let Some(text) = named.filter(|text| !text.is_empty() && !text.contains(is_void)) else {
-        return (guess(glyph.char_code()), true);
+        let code = glyph.char_code();
+        let width =
+            if let font::Glyph::Type3(drawing) = glyph { drawing.advance_width() } else { None };
+        return (
+            guess(width.and_then(|width| numbered.number(code, width.into())).unwrap_or(code)),
+            true,
+        );
     };
     // These are drawn from the left and read from the right, or belong to one font alone.
     let is_unsure = text.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{e000}'..='\u{f8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'));
@@ -188,7 +198,7 @@ impl Device<'_> for Drawn {
             }
             let turn = (along.atan2().to_degrees() / 10.0).round() as i32;
             let (axis, at) = (Vec2::from_angle(f64::from(turn * 10).to_radians()), Vec2::new(x, y));
-            let (text, is_unsure) = characters(glyph);
+            let (text, is_unsure) = characters(glyph, &self.numbered);
             self.glyphs.push(Glyph {
                 text,
                 x: axis.dot(at),
