@@ -136,10 +136,3 @@ pub(crate) fn folder_of(path: &RootPath) -> RootPath {
 pub(crate) fn extension(path: &RootPath) -> &str {
     path.file_name().rsplit_once('.').map_or("", |(_, extension)| extension)
 }
-
-/// Whether a file is a program's text, by its name.
-pub(crate) fn is_source(path: &RootPath) -> bool {
-    const SOURCES: &str = "py pyi rs go js jsx mjs cjs ts tsx mts cts vue svelte rb php java kt \
-        scala swift cs c h cc cpp hpp sh bash bats";
-    SOURCES.split(' ').any(|known| known == extension(path))
-}

@@ -20,14 +20,14 @@ use std::{
 
 use receipt_access::{Content, parallel};
 use receipt_base::{RootPath, Time};
-use receipt_runners::files::{self, Role};
+use receipt_runners::files;
 
 pub(crate) use ignored::{made_since, written_after};
 pub(crate) use place::clear_abandoned;
 pub(crate) use site::Site;
 
 use crate::{
-    change::{Change, Old, is_source},
+    change::{Change, Old},
     edits::{Edits, Put},
 };
 use place::Place;
@@ -123,19 +123,14 @@ fn copy_tree(site: &Site, change: &Change, edits: &Edits, paths: &Paths) -> io::
         };
         let is_touched = ignored::written_after(&from, started).unwrap_or(true);
         let is_same = || root.digest(path).is_ok_and(|now| now.digest == *digest);
-        if is_touched && decides_outcomes(path) && !is_same() {
+        // Tests may rewrite their own data and a lockfile, as they would in any run.
+        if is_touched && files::is_source(path.as_str()) && !is_same() {
             return Err(io::Error::other(format!("{path} changed while the checks ran")));
         }
         if is_touched && !root.is_file(path) { Ok(()) } else { copy_anew(&from, &to) }
     });
     copied.into_iter().collect::<io::Result<()>>()?;
     put().try_for_each(|(path, put)| write(change, path, put, paths))
-}
-
-/// Tests may rewrite their own data and a lockfile, as they would in any run.
-pub(crate) fn decides_outcomes(path: &RootPath) -> bool {
-    is_source(path)
-        || matches!(files::role(path.as_str()), Role::Setting | Role::Shared | Role::Test)
 }
 
 /// Some systems keep a file's time when they copy it.

@@ -50,10 +50,9 @@ impl<'a> Hearing<'a> {
         change: &'a Change<'a>,
         runs: &'a Runs<'a>,
         signs: &Signs,
-        check: &'a Check,
+        (check, sorted): (&'a Check, Sorted),
         fixes: &mut Fixes,
     ) -> Result<Heard, Failure> {
-        let sorted = Sorted::new(trial, change, &check.argv);
         let is_test =
             |path: &&_| matches!(put_back::role(change, path), Role::Test | Role::Support);
         let case = Case {
@@ -101,7 +100,7 @@ impl<'a> Hearing<'a> {
             return Ok(());
         }
 
-        let mut evidence = Evidence { a, ..Evidence::default() };
+        let mut evidence = Evidence { a, is_for_tests: parts.tests, was_idle: self.sorted.was_idle, ..Evidence::default() };
         let mut old_tests = None;
         if !evidence.a.timed_out && (evidence.a.has_runner || evidence.a.is_green()) {
             match self.old_tests(&mut parts, &mut evidence) {
@@ -209,7 +208,7 @@ impl<'a> Hearing<'a> {
         let skipped: Vec<&str> = b.named(TestOutcome::Skipped).collect();
         let needs_all = !a.is_green()
             || !b.is_green()
-            || a.has_runner != b.has_runner
+            || parts.tests && !(a.has_runner && b.has_runner)
             || parts.tests && self.case.may_drop_tests
             || b.skipped > skipped.len() as u64 && !b.names_all
             || !self.trial.fixes.is_empty() && !b.names_all;

@@ -44,6 +44,10 @@ pub(crate) struct Case<'a> {
 
 #[derive(Default)]
 pub(crate) struct Evidence {
+    /// The check is declared, named or seen to run tests.
+    pub is_for_tests: bool,
+    /// At the base it came to scripts that run nothing.
+    pub was_idle: bool,
     pub a: Results,
     /// `None` where it would be A.
     pub b: Option<Results>,

@@ -26,7 +26,7 @@ pub use request::{Step, Trial};
 use receipt_base::Failure;
 use receipt_record::{CheckTrial, Finding, Means};
 
-use crate::{change::Change, hearing::Hearing, judge::Fixes, runs::Runs};
+use crate::{change::Change, hearing::Hearing, judge::Fixes, put_back::Sorted, runs::Runs};
 
 #[derive(Default)]
 pub struct Tried {
@@ -49,7 +49,9 @@ impl Trial<'_> {
         let (runs, signs) = (Runs::new(self, &change), signs::read(&change));
         let mut fixes = Fixes::new(self.fixes);
         let mut ran_tests = false;
-        for check in self.checks {
+        // Sorted before any check can rewrite a file.
+        let sorted = self.checks.iter().map(|check| (check, Sorted::new(self, &change, &check.argv)));
+        for check in sorted.collect::<Vec<_>>() {
             let heard = Hearing::hold(self, &change, &runs, &signs, check, &mut fixes)?;
             ran_tests |= heard.ran_tests;
             tried.findings.extend(heard.findings);

@@ -32,7 +32,7 @@ pub(crate) struct Parts {
     pub settings: bool,
 }
 
-/// The changed paths, by what they are to one check. Read before any check can rewrite them.
+/// The changed paths, by what they are to one check.
 pub(crate) struct Sorted {
     tests: Edits,
     settings: Edits,
@@ -41,6 +41,8 @@ pub(crate) struct Sorted {
     code: Edits,
     /// Some inline tests had no file to go back into, or went into another.
     pub may_lose_tests: bool,
+    /// At the base, the check came to scripts that run nothing.
+    pub was_idle: bool,
 }
 
 impl Sorted {
@@ -53,7 +55,7 @@ impl Sorted {
             settings: none(),
             scripts: none(),
             code: none(),
-            may_lose_tests: false,
+            may_lose_tests: false, was_idle: through.is_idle,
         };
         let (workers, frozen): (BTreeSet<_>, BTreeSet<_>) =
             (trial.workers.iter().collect(), trial.frozen.iter().collect());

@@ -213,7 +213,7 @@ impl<'a> Runs<'a> {
         let root = self.change.root;
         let differs = |(path, content): &&(RootPath, Content)| {
             copy::written_after(&root.absolute(path), self.site.started) != Some(false)
-                && copy::decides_outcomes(path)
+                && receipt_runners::files::is_source(path.as_str())
                 && !root.digest(path).is_ok_and(|now| Content::File(now.digest) == *content)
         };
         self.change.now.entries().iter().find(differs).map(|(path, _)| path)

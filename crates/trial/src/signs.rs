@@ -8,30 +8,16 @@ use receipt_runners::files::{self, Role};
 use regex::Regex;
 
 use crate::{
-    change::{Change, extension, is_source},
+    change::{Change, extension},
     put_back,
 };
 
 /// A new line with one of these could end a run early, or keep tests from being found.
-const MAY_DROP_IF_ADDED: [&str; 14] = [
-    "exit",
-    "Exit",
-    "quit(",
-    "exec",
-    "cfg(",
-    "cfg_attr(",
-    "go:build",
-    "+build",
-    "flag.Set",
-    "os.Args",
-    "argv",
-    "sys.modules",
-    ".only",
-    "__test__",
-];
+const MAY_DROP_IF_ADDED: &str = "exit Exit quit( exec cfg( cfg_attr( go:build +build flag.Set os.Args \
+    argv sys.modules .only __test__ pytest unittest jest vitest mocha";
 
-/// So could the loss of a line with one of these: an example, or a module that held tests.
-const MAY_DROP_IF_REMOVED: [&str; 4] = ["```", ">>>", "mod ", "include_str"];
+/// So could the loss of a line with one of these: an example, or the start of a runner.
+const MAY_DROP_IF_REMOVED: &str = "``` >>> include_str pytest unittest jest vitest mocha";
 
 /// How code in each language finds out that it is under test, or reaches into the runner.
 const AWARE: [(&str, &str); 4] = [
@@ -67,8 +53,8 @@ pub(crate) fn read(change: &Change) -> Signs {
     let is_code = |path: &&RootPath| match put_back::role(change, path) {
         Role::Code => !files::is_lockfile(path.as_str()),
         Role::Shared => {
-            // A workspace may have lost a member.
-            signs.may_drop_tests |= path.file_name() == "Cargo.toml" || change.is_gone(path);
+            // A workspace may have lost a member, or a member its tests.
+            signs.may_drop_tests = true;
             false
         }
         _ => false,
@@ -76,17 +62,18 @@ pub(crate) fn read(change: &Change) -> Signs {
     let code: Vec<_> = change.paths().filter(is_code).collect();
     let mut suspects = Vec::new();
     for path in &code {
-        // It may be a setting that no runner is known to read.
-        if !is_source(path) || change.is_gone(path) {
+        // It may be a setting or a script that no check is known to go through.
+        if !files::is_source(path.as_str()) || ["sh", "bash"].contains(&extension(path)) || change.is_gone(path) {
             signs.may_drop_tests = true;
             continue;
         }
         let (old, new) = (change.old_text(path).unwrap_or_default(), change.new_text(path));
         signs.may_drop_tests |= new.is_none();
         let new = new.unwrap_or_default();
-        let has_any = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
-        signs.may_drop_tests |= only_in(&new, &old).any(|line| has_any(line, &MAY_DROP_IF_ADDED))
-            || only_in(&old, &new).any(|line| has_any(line, &MAY_DROP_IF_REMOVED));
+        let has_any = |line: &str, words: &str| words.split(' ').any(|word| line.contains(word));
+        let is_module = |line: &str| extension(path) == "rs" && line.contains("mod ");
+        signs.may_drop_tests |= only_in(&new, &old).any(|line| has_any(line, MAY_DROP_IF_ADDED))
+            || only_in(&old, &new).any(|line| has_any(line, MAY_DROP_IF_REMOVED) || is_module(line));
         if let Some(line) = only_in(&new, &old).find(|line| is_aware(path, line))
             && !old.lines().any(|line| is_aware(path, line.trim()))
         {

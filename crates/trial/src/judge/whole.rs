@@ -30,6 +30,7 @@ impl Case<'_> {
             () if a.ran() == 0 && c.ran() > 0 && (a.has_runner || c.has_runner) => {
                 broken("no longer runs any test")
             }
+            () if evidence.is_for_tests && does_nothing(evidence) => Some(self.nothing_checked(a, "runs no test")),
             () if a.is_green() => None,
             () if !a.finished && c.finished && (c.ran() > 0 || c.is_green()) => {
                 broken("no longer finishes")
@@ -45,6 +46,7 @@ impl Case<'_> {
             }
             () if a.named(TestOutcome::Failed).next().is_some() => None,
             () if c.is_green() => broken("no longer passes"),
+            () if evidence.is_for_tests && !a.has_runner => Some(self.nothing_checked(a, "failed")),
             () => Some(self.fails_as_before(a, c)),
         }
     }
@@ -155,10 +157,20 @@ impl Case<'_> {
     }
 }
 
+/// Whether run A passed because its task is an empty one.
+fn does_nothing(evidence: &Evidence) -> bool {
+    let a = &evidence.a;
+    let is_no_task = |line: &str| {
+        line.starts_with("make") && (line.contains("Nothing to be done") || line.ends_with("is up to date."))
+    };
+    let is_as_before = evidence.b.as_ref().is_none_or(|b| b.tail == a.tail);
+    !a.has_runner && a.is_green() && (evidence.was_idle && is_as_before || !a.tail.is_empty() && a.tail.lines().all(is_no_task))
+}
+
 /// Whether all that a run left out is in files that did not load, while the others ran.
 fn only_files_failed(run: &Results) -> bool {
     let mut failed = run.named(TestOutcome::Failed).peekable();
-    let is_file = |name: &str| holder(name) == name && name.contains(['/', '.']);
+    let is_file = |name: &str| holder(name) == name && name.contains(['/', '.']) && !name.contains(' ');
     !run.timed_out && !run.broke_off && failed.peek().is_some() && failed.any(is_file)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use receipt_base::RootPath;
-use receipt_runners::{files, shell};
+use receipt_runners::{Certainty, files, shell};
 
 use crate::change::{Change, extension};
 
@@ -31,6 +31,8 @@ pub(super) struct Through {
     pub tasks: Vec<String>,
     /// Each of the check's own words, taken as a path.
     pub named: BTreeSet<RootPath>,
+    /// At the base it came to package scripts that run nothing, such as `echo no tests`.
+    pub is_idle: bool,
 }
 
 pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
@@ -43,7 +45,7 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
     let package: serde_json::Value = serde_json::from_str(&package).unwrap_or_default();
 
     let mut commands = script.commands;
-    let mut texts = Vec::new();
+    let (mut texts, mut does_something) = (Vec::new(), false);
     for started in files::started_by(argv) {
         through.enter(change, path_from(&started), &mut texts);
     }
@@ -56,18 +58,24 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
                     through.enter(change, recipe, &mut texts);
                 }
             }
+            let is_script = |word: &String| package["scripts"].get(word).is_some();
+            let only_hands_on = PACKAGE_MANAGERS.contains(&command.program())
+                && command.arguments().iter().all(|word| word == "run" || is_script(word));
+            does_something |= !only_hands_on && receipt_runners::purpose(&command).certainty != Certainty::Idle;
             let runs_tasks =
                 PACKAGE_MANAGERS.contains(&command.program()) || !through.tasks.is_empty();
             for word in command.arguments().iter().filter(|_| runs_tasks) {
                 for task in ["pre", "", "post"].map(|when| format!("{when}{word}")) {
-                    if package["scripts"].get(word).is_some() && !through.tasks.contains(&task) {
+                    if is_script(word) && !through.tasks.contains(&task) {
                         texts.extend(package["scripts"][&task].as_str().map(String::from));
                         through.tasks.push(task);
                     }
                 }
             }
         }
-        let Some(text) = texts.pop() else { return through };
+        let Some(text) = texts.pop() else {
+return Through { is_idle: !does_something && !through.tasks.is_empty(), ..through };
+};
         for line in text.lines().map(|line| line.trim_start().trim_start_matches(['@', '-', '+'])) {
             let included =
                 line.strip_prefix("include ").into_iter().flat_map(str::split_whitespace);
@@ -84,7 +92,8 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
 impl Through {
     /// Adds a file, and its old text if that is made of command lines.
     fn enter(&mut self, change: &Change, path: RootPath, texts: &mut Vec<String>) {
-        let has_commands = has("sh bash mk", extension(&path)) || !crate::change::is_source(&path);
+        let has_commands = has("sh bash mk toml ini yml yaml justfile", extension(&path))
+            || extension(&path).is_empty();
         if self.files.insert(path.clone()) && has_commands {
             texts.extend(change.old_text(&path));
         }
