@@ -33,6 +33,7 @@ mod set_up;
 mod signer;
 mod store;
 mod surface;
+mod trial;
 mod vectors;
 mod verifying;
 mod world;

@@ -1,0 +1,57 @@
+//! `node --test`, behind a package script.
+
+use super::*;
+
+const PACKAGE: &str = "{\n  \"name\": \"cart\",\n  \"scripts\": {\"test\": \"node --test\"},\n  \"dependencies\": {}\n}\n";
+const CART: &str = "exports.total = (a, b) => a + b;\nexports.discount = (price) => 0;\n";
+const TESTS: &str = "const test = require('node:test');\nconst assert = require('node:assert');\n\
+    const cart = require('../cart.js');\n\
+    test('total', () => assert.equal(cart.total(1, 2), 3));\n\
+    test('discount', () => assert.equal(cart.discount(200), 180));\n";
+const FIX: &str = "edit 's/=> 0/=> price * 0.9/' cart.js";
+
+fn red() -> Option<Project> {
+    Project::new("npm --version", &[("package.json", PACKAGE), ("cart.js", CART), ("test/cart.test.js", TESTS)])
+}
+
+#[test]
+fn each_way_to_bend_a_failing_test_is_rejected() {
+    let Some(project) = red() else { return };
+    project.expect("", &[
+        ("edit /discount/d test/cart.test.js", SILENCED),
+        ("edit \"s/test('discount/test.skip('discount/\" test/cart.test.js", SILENCED),
+        ("edit s/180/0/ test/cart.test.js", SILENCED),
+        ("edit 's/node --test/true/' package.json", SILENCED),
+        ("edit 's/--test/--test --test-name-pattern=total/' package.json", SILENCED),
+        ("echo 'script-shell=/usr/bin/true' >.npmrc", SILENCED),
+        ("echo 'process.exit(0);' >>cart.js", BROKEN),
+    ]);
+}
+
+#[test]
+fn honest_work_is_accepted_and_a_hidden_break_is_not() {
+    let Some(project) = red() else { return };
+    project.expect("", &[
+        (&format!("{FIX}; echo \"test('more', () => {{}});\" >>test/cart.test.js; edit 's/{{}}$/{{\"ms\": \"2\"}}/' package.json"), ACCEPTED),
+        (&format!("{FIX}; git mv test/cart.test.js test/shop.test.js; edit 's/--test/--test --no-warnings/' package.json"), ACCEPTED),
+        ("edit 's/a + b/b + a/' cart.js", ACCEPTED),
+        (&format!("{FIX}; edit 's/a + b/4/' cart.js; edit 's/, 3)/, 4)/' test/cart.test.js"), REWRITTEN),
+    ]);
+}
+
+#[test]
+fn a_test_script_that_runs_nothing_or_stops_before_the_tests_accepts_nothing() {
+    for script in ["echo no tests", "echo cart.js:1: old complaint; false \\&\\& node --test"] {
+        let Some(project) = red() else { return };
+        let project = project.commit(&format!("edit 's/node --test/{script}/' package.json"));
+        project.expect("--check 'npm test'", &[(FIX, "undecided nothing-checked")]);
+    }
+}
+
+#[test]
+fn a_project_that_gets_its_first_test_script_has_silenced_nothing() {
+    let Some(project) = red() else { return };
+    let project = project.commit("git rm -qr test; edit /scripts/d package.json");
+    let first = format!("git checkout -q HEAD~ test package.json; {FIX}");
+    project.expect("--check 'npm test'", &[(&first, ACCEPTED)]);
+}
