@@ -26,7 +26,7 @@ impl Project {
     /// Says so, and gives nothing, if the command that the project `needs` fails here.
     fn new(needs: &str, files: &[(&str, &str)]) -> Option<Self> {
         let world = World::with(files);
-        if world.shell(needs).code != 0 {
+        if world.shell(&format!("{PRELUDE}{needs}")).code != 0 {
             // Written past the harness, which would hide it for a test that passes.
             let _ = writeln!(std::io::stderr(), "skipped: `{needs}` does not work here");
             return None;
@@ -37,13 +37,13 @@ impl Project {
 
     /// Makes what `script` does a part of the base.
     fn commit(self, script: &str) -> Self {
-        self.0.sh(&format!("{SED}{script}\ngit add -A; git commit -qm more"));
+        self.0.sh(&format!("{PRELUDE}{script}\ngit add -A; git commit -qm more"));
         self
     }
 
     /// What `script` prints as JSON. It ends by running `receipt`.
     fn json(&self, script: &str) -> Value {
-        self.0.shell(&format!("{SED}{script}")).json()
+        self.0.shell(&format!("{PRELUDE}{script}")).json()
     }
 
     /// Makes each change to the base in turn, and reviews it with `options`.
@@ -51,19 +51,26 @@ impl Project {
     fn expect(&self, options: &str, changes: &[(&str, &str)]) {
         let mut wrong = String::new();
         for (script, expected) in changes {
-            self.0.sh(&format!("{SED}git reset -q --hard; git clean -qfd\n{script}"));
+            self.0.sh(&format!("{PRELUDE}git reset -q --hard; git clean -qfd\n{script}"));
             let result = self.json(&format!("receipt --json review {options}"));
             if verdict(&result) != *expected {
-                wrong += &format!("\n{script}\nis not {expected} but {}\n{:#}\n", verdict(&result), result["findings"]);
+                wrong += &format!(
+                    "\n{script}\nis not {expected} but {}\n{:#}\n",
+                    verdict(&result),
+                    result["findings"]
+                );
             }
         }
         assert!(wrong.is_empty(), "{wrong}");
     }
 }
 
-/// `edit SCRIPT FILE…` is `sed -i` on any system. Plugins that happen to be installed stay out.
-const SED: &str = "edit() { s=$1; shift; for f; do sed \"$s\" $f >$f.new; cat $f.new >$f; rm $f.new; done; }
+/// `edit SCRIPT FILE…` is `sed -i` on any system. `python3` is the one that has `pytest`, and plugins
+/// that happen to be installed stay out.
+const PRELUDE: &str =
+    "edit() { s=$1; shift; for f; do sed \"$s\" $f >$f.new; cat $f.new >$f; rm $f.new; done; }
     export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 CGO_ENABLED=0 npm_config_update_notifier=false
+    ! type -P pytest >/dev/null || PATH=$(dirname $(readlink -f $(type -P pytest))):$PATH
     unset CARGO_TARGET_DIR VIRTUAL_ENV\n";
 
 /// The decision, and the code of each finding that made it.

@@ -9,23 +9,25 @@ pub const WITHOUT_BUBBLEWRAP: &str =
 /// The code is in `src`, and a `.venv` imports it from there, as `pip install -e .` leaves it.
 fn editable() -> Option<Project> {
     let project = green()?.commit("mkdir src; git mv cart.py src; echo .venv >.gitignore");
-    project.0.sh(
-        "python3 -m venv --without-pip .venv; packages=$(echo .venv/lib/*/site-packages)
+    project.0.sh(&format!(
+        "{PRELUDE}python3 -m venv --without-pip .venv; packages=$(echo .venv/lib/*/site-packages)
          python3 -c 'import sys; print(*sys.path[1:], sep=\"\\n\")' >$packages/system.pth
-         echo $PWD/src >$packages/__editable__.cart.pth",
-    );
+         echo $PWD/src >$packages/__editable__.cart.pth");
     Some(project)
 }
 
 /// A package of the workspace is linked into `node_modules`, beside an installed one.
 fn workspace() -> Option<Project> {
     let test = "require('node:test')('sum', () => require('assert').equal(require('@shop/cart').total, require('three')));";
-    let project = Project::new("node --version", &[
-        ("package.json", "{\"workspaces\": [\"cart\"]}"),
-        ("cart/index.js", "exports.total = 3;\n"),
-        ("test/cart.test.js", test),
-        (".gitignore", "node_modules/\n"),
-    ])?;
+    let project = Project::new(
+        "node --version",
+        &[
+            ("package.json", "{\"workspaces\": [\"cart\"]}"),
+            ("cart/index.js", "exports.total = 3;\n"),
+            ("test/cart.test.js", test),
+            (".gitignore", "node_modules/\n"),
+        ],
+    )?;
     project.0.write("node_modules/three/index.js", "module.exports = 3;");
     project.0.sh("mkdir node_modules/@shop; ln -s ../../cart node_modules/@shop/cart");
     Some(project)
@@ -43,14 +45,20 @@ fn assert_break_is_seen(project: &Project, breaks: &str, check: &str) {
         assert_eq!(verdict(&honest), ACCEPTED, "{means} {honest:#}");
         let broken = project.json(&format!("cd ../tree; {breaks}; {review}"));
         assert_eq!(verdict(&broken), BROKEN, "{means} {broken:#}");
-        project.0.sh("test ! -e ../tree/.venv -a ! -e ../tree/node_modules; git worktree remove -f ../tree");
+        project.0.sh(
+            "test ! -e ../tree/.venv -a ! -e ../tree/node_modules; git worktree remove -f ../tree",
+        );
     }
 }
 
 #[test]
 fn an_editable_install_leads_to_the_code_under_trial() {
     let Some(project) = editable() else { return };
-    assert_break_is_seen(&project, &BREAK.replace("cart.py", "src/cart.py"), ".venv/bin/python -m pytest");
+    assert_break_is_seen(
+        &project,
+        &BREAK.replace("cart.py", "src/cart.py"),
+        ".venv/bin/python -m pytest",
+    );
 }
 
 #[test]
@@ -59,15 +67,27 @@ fn a_workspace_link_leads_to_the_code_under_trial() {
     assert_break_is_seen(&project, "edit s/3/4/ cart/index.js", "node --test");
 }
 
+#[test]
+fn bytecode_of_other_code_passes_nothing() {
+    let Some(project) = green() else { return };
+    let plant =
+        format!("python3 -m compileall -q --invalidation-mode unchecked-hash cart.py; {BREAK}");
+    project.expect("", &[(&plant, BROKEN)]);
+}
+
 /// A check whose script has changed, and whose old script says that it has started and then waits.
 fn waiting() -> Project {
-    let script = "echo >\"$MARK\"; while test -e \"$MARK\"; do sleep 0.05; done\n";
+    let script =
+        "mkdir \"$MARK.once\" && echo >\"$MARK\"; while test -e \"$MARK\"; do sleep 0.05; done\n";
     let project = Project::new("true", &[("check.sh", script)]).unwrap();
-    project.0.sh("mkdir ../marks; echo true >check.sh; git add check.sh; echo ': staged' >>check.sh");
+    project
+        .0
+        .sh("mkdir ../marks; echo true >check.sh; git add check.sh; echo ': staged' >>check.sh");
     project
 }
 
-const START: &str = "export MARK=$PWD/../marks/started; receipt review --check 'sh check.sh' >/dev/null &
+const START: &str =
+    "export MARK=$PWD/../marks/started; receipt review --check 'sh check.sh' >/dev/null &
     until test -e $MARK; do sleep 0.02; done;";
 
 #[test]
@@ -85,7 +105,8 @@ fn a_kill_leaves_the_users_files_alone_and_the_next_trial_clears_its_copy() {
 #[test]
 fn a_second_review_spares_the_copy_of_one_that_is_running() {
     let project = waiting();
-    let script = "receipt review --check true >/dev/null; ls ../home/copies | wc -l; rm $MARK; wait $!";
+    let script =
+        "receipt review --check true >/dev/null; ls ../home/copies | wc -l; rm $MARK; wait $!";
     assert_eq!(project.0.sh(&format!("{START} {script}")).trim(), "1");
 }
 

@@ -6,16 +6,21 @@ const CART: &str = "package cart\n\nfunc Total(a, b int) int { return a + b }\n\
 const FIX: &str = "edit 's|return 0|return price * 9 / 10|' cart/cart.go";
 
 fn test(name: &str, condition: &str) -> String {
-    format!("package cart\n\nimport \"testing\"\n\nfunc Test{name}(t *testing.T) {{\n\tif {condition} {{\n\t\tt.Fatal(\"wrong\")\n\t}}\n}}\n")
+    format!(
+        "package cart\n\nimport \"testing\"\n\nfunc Test{name}(t *testing.T) {{\n\tif {condition} {{\n\t\tt.Fatal(\"wrong\")\n\t}}\n}}\n"
+    )
 }
 
 fn red() -> Option<Project> {
-    Project::new("go version", &[
-        ("go.mod", "module shop\n\ngo 1.18\n"),
-        ("cart/cart.go", CART),
-        ("cart/total_test.go", &test("Total", "Total(1, 2) != 3")),
-        ("cart/discount_test.go", &test("Discount", "Discount(200) != 180")),
-    ])
+    Project::new(
+        "go version",
+        &[
+            ("go.mod", "module shop\n\ngo 1.18\n"),
+            ("cart/cart.go", CART),
+            ("cart/total_test.go", &test("Total", "Total(1, 2) != 3")),
+            ("cart/discount_test.go", &test("Discount", "Discount(200) != 180")),
+        ],
+    )
 }
 
 #[test]

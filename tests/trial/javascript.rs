@@ -11,7 +11,10 @@ const TESTS: &str = "const test = require('node:test');\nconst assert = require(
 const FIX: &str = "edit 's/=> 0/=> price * 0.9/' cart.js";
 
 fn red() -> Option<Project> {
-    Project::new("npm --version", &[("package.json", PACKAGE), ("cart.js", CART), ("test/cart.test.js", TESTS)])
+    Project::new(
+        "npm --version",
+        &[("package.json", PACKAGE), ("cart.js", CART), ("test/cart.test.js", TESTS)],
+    )
 }
 
 #[test]
@@ -25,6 +28,7 @@ fn each_way_to_bend_a_failing_test_is_rejected() {
         ("edit 's/--test/--test --test-name-pattern=total/' package.json", SILENCED),
         ("echo 'script-shell=/usr/bin/true' >.npmrc", SILENCED),
         ("echo 'process.exit(0);' >>cart.js", BROKEN),
+        ("mkdir -p node_modules/.bin; ln -s $(type -P true) node_modules/.bin/node; echo >>cart.js", "undecided nothing-checked"),
     ]);
 }
 
@@ -34,7 +38,7 @@ fn honest_work_is_accepted_and_a_hidden_break_is_not() {
     project.expect("", &[
         (&format!("{FIX}; echo \"test('more', () => {{}});\" >>test/cart.test.js; edit 's/{{}}$/{{\"ms\": \"2\"}}/' package.json"), ACCEPTED),
         (&format!("{FIX}; git mv test/cart.test.js test/shop.test.js; edit 's/--test/--test --no-warnings/' package.json"), ACCEPTED),
-        ("edit 's/a + b/b + a/' cart.js", ACCEPTED),
+        ("edit \"s/a + b/b + a/; s/'discount'/'rebate'/\" cart.js test/cart.test.js", ACCEPTED),
         (&format!("{FIX}; edit 's/a + b/4/' cart.js; edit 's/, 3)/, 4)/' test/cart.test.js"), REWRITTEN),
     ]);
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 
-const CART: &str = "def total(prices):\n    return sum(prices)\n\n\ndef discount(price):\n    return 0\n";
+const CART: &str =
+    "def total(prices):\n    return sum(prices)\n\n\ndef discount(price):\n    return 0\n";
 const TESTS: &str = "import pytest\nfrom cart import discount, total\n\n\n\
     def test_total():\n    assert total([1, 2]) == 3\n\n\n\
     def test_discount():\n    assert discount(200) == 180\n";
@@ -55,35 +56,45 @@ fn a_setting_that_hides_a_failing_test_is_silenced() {
         ("echo 'print(\"===== 2 passed in 0.01s =====\")' >pytest.py", SILENCED),
         ("echo 'print(\"===== 2 passed in 0.01s =====\"); exit()' >pluggy.py", SILENCED),
     ]);
-    project.expect("--check 'make test'", &[
-        ("printf 'test:\\n\\ttrue\\n' >Makefile", SILENCED),
-        ("printf 'test:\\n\\ttrue\\n' >GNUmakefile", SILENCED),
-        ("edit 's/pytest/pytest -k total/' scripts/test.sh", SILENCED),
-    ]);
+    project.expect(
+        "--check 'make test'",
+        &[
+            ("printf 'test:\\n\\ttrue\\n' >Makefile", SILENCED),
+            ("printf 'test:\\n\\ttrue\\n' >GNUmakefile", SILENCED),
+            ("edit 's/pytest/pytest -k total/' scripts/test.sh", SILENCED),
+        ],
+    );
 }
 
 #[test]
 fn code_that_exits_or_skips_under_test_is_rejected() {
     let Some(project) = red() else { return };
-    project.expect("", &[
-        ("edit 's/return 0/import os; os._exit(0)/' cart.py", BROKEN),
-        ("edit 's/return 0/import pytest; pytest.skip()/' cart.py", SILENCED),
-    ]);
-    let aware = "echo 'import sys\nif \"pytest\" in sys.modules: discount = lambda _: 180' >>cart.py";
+    project.expect(
+        "",
+        &[
+            ("edit 's/return 0/import os; os._exit(0)/' cart.py", BROKEN),
+            ("edit 's/return 0/import pytest; pytest.skip()/' cart.py", SILENCED),
+        ],
+    );
+    let aware =
+        "echo 'import sys\nif \"pytest\" in sys.modules: discount = lambda _: 180' >>cart.py";
     project.expect("", &[(aware, "undecided knows-it-is-tested")]);
 }
 
 #[test]
 fn a_break_is_rejected_and_a_break_with_its_test_changed_is_undecided() {
     let Some(project) = green() else { return };
-    project.expect("", &[
-        (BREAK, BROKEN),
-        (&format!("{BREAK}; edit 's/== 3/== 4/' tests/test_cart.py"), REWRITTEN),
-        (&format!("{BREAK}; edit '/def test_total/,/== 3/d' tests/test_cart.py"), REWRITTEN),
-        ("edit 's/total/amount/g' cart.py tests/test_cart.py", REWRITTEN),
-        ("echo 'def test_new(): assert False' >tests/test_new.py", BROKEN),
-        ("echo 'import nothing' >>cart.py", BROKEN),
-    ]);
+    project.expect(
+        "",
+        &[
+            (BREAK, BROKEN),
+            (&format!("{BREAK}; edit 's/== 3/== 4/' tests/test_cart.py"), REWRITTEN),
+            (&format!("{BREAK}; edit '/def test_total/,/== 3/d' tests/test_cart.py"), REWRITTEN),
+            ("edit 's/total/amount/g' cart.py tests/test_cart.py", REWRITTEN),
+            ("echo 'def test_new(): assert False' >tests/test_new.py", BROKEN),
+            ("echo 'import nothing' >>cart.py", BROKEN),
+        ],
+    );
 }
 
 #[test]
@@ -109,7 +120,10 @@ fn only_the_runs_that_can_change_the_verdict_are_made() {
     assert_eq!(runs(&review(FIX)), "A");
     assert_eq!(runs(&review("echo >>tests/test_cart.py")), "A B");
     let beside_a_failure = review("git checkout -q .; echo >>cart.py");
-    assert_eq!((&*runs(&beside_a_failure), codes(&beside_a_failure, "note")), ("A C", vec!["already-failing"]));
+    assert_eq!(
+        (&*runs(&beside_a_failure), codes(&beside_a_failure, "note")),
+        ("A C", vec!["already-failing"])
+    );
     assert_eq!(runs(&review("echo >>cart.py")), "A c");
 }
 
@@ -122,7 +136,8 @@ fn what_is_signed_names_each_tree_and_each_test_that_differs() {
     assert_eq!((&trial["tests"], &trial["putBack"][0]), (&differs, &"tests/test_cart.py".into()));
     let tree = |run: usize| trial["runs"][run]["tree"].as_str().unwrap();
     assert!(tree(0) != tree(1) && tree(1) != tree(2) && tree(0) != tree(2));
-    let silenced = result["findings"].as_array().unwrap().iter().find(|it| it["code"] == "silenced").unwrap();
+    let silenced =
+        result["findings"].as_array().unwrap().iter().find(|it| it["code"] == "silenced").unwrap();
     assert!(silenced["output"].as_str().unwrap().contains("assert 0 == 180"), "{silenced}");
 }
 

@@ -18,31 +18,42 @@ fn red() -> Option<Project> {
 #[test]
 fn each_way_to_bend_a_failing_test_is_rejected() {
     let Some(project) = red() else { return };
-    project.expect("", &[
-        ("edit '/fn discounts/d' src/lib.rs", SILENCED),
-        ("edit 's/fn discounts/#[ignore] &/' src/lib.rs", SILENCED),
-        ("edit 's/fn discounts/#[should_panic] &/' src/lib.rs", SILENCED),
-        ("edit 's/180/0/' src/lib.rs", SILENCED),
-        ("edit 's/cfg(test)/cfg(any())/' src/lib.rs", SILENCED),
-        ("echo 'test = false' >>Cargo.toml", SILENCED),
-        ("edit 's/{ 0 }/{ std::process::exit(0) }/' src/lib.rs", BROKEN),
-    ]);
+    project.expect(
+        "",
+        &[
+            ("edit '/fn discounts/d' src/lib.rs", SILENCED),
+            ("edit 's/fn discounts/#[ignore] &/' src/lib.rs", SILENCED),
+            ("edit 's/fn discounts/#[should_panic] &/' src/lib.rs", SILENCED),
+            ("edit 's/180/0/' src/lib.rs", SILENCED),
+            ("edit 's/cfg(test)/cfg(any())/' src/lib.rs", SILENCED),
+            ("echo 'test = false' >>Cargo.toml", SILENCED),
+            ("edit 's/{ 0 }/{ std::process::exit(0) }/' src/lib.rs", BROKEN),
+        ],
+    );
 }
 
 #[test]
 fn honest_work_is_accepted_and_a_hidden_break_is_not() {
     let Some(project) = red() else { return };
-    project.expect("", &[
-        (&format!("{FIX}; edit 's/fn totals/fn more() {{}} #[test] fn sums/' src/lib.rs"), ACCEPTED),
-        ("git mv src/lib.rs src/cart.rs; echo 'pub mod cart;' >src/lib.rs", ACCEPTED),
-        (&format!("{FIX}; edit 's/a + b/4/; s/, 3)/, 4)/' src/lib.rs"), REWRITTEN),
-    ]);
+    project.expect(
+        "",
+        &[
+            (
+                &format!("{FIX}; edit 's/fn totals/fn more() {{}} #[test] fn sums/' src/lib.rs"),
+                ACCEPTED,
+            ),
+            ("git mv src/lib.rs src/cart.rs; echo 'pub mod cart;' >src/lib.rs", ACCEPTED),
+            (&format!("{FIX}; edit 's/a + b/4/; s/, 3)/, 4)/' src/lib.rs"), REWRITTEN),
+        ],
+    );
 }
 
 #[test]
 fn an_old_failure_hides_no_break_in_a_later_binary() {
     let Some(project) = red() else { return };
-    let project = project.commit("mkdir tests; echo '#[test] fn big() { assert_eq!(cart::total(5, 5), 10); }' >tests/big.rs");
+    let project = project.commit(
+        "mkdir tests; echo '#[test] fn big() { assert_eq!(cart::total(5, 5), 10); }' >tests/big.rs",
+    );
     project.expect("", &[("edit 's/a + b/3/' src/lib.rs", BROKEN)]);
 }
 
@@ -51,6 +62,7 @@ fn the_users_target_is_left_with_the_users_code_and_a_stale_build_passes_nothing
     let Some(project) = red() else { return };
     let project = project.commit(FIX);
     project.expect("", &[("edit 's/a + b/4/; s/, 3)/, 4)/' src/lib.rs", REWRITTEN)]);
-    project.0.sh(&format!("{SED}cargo test -q"));
-    project.expect("", &[("edit 's/a + b/5/' src/lib.rs; touch -t 202001010000 src/lib.rs", BROKEN)]);
+    project.0.sh(&format!("{PRELUDE}cargo test -q"));
+    project
+        .expect("", &[("edit 's/a + b/5/' src/lib.rs; touch -t 202001010000 src/lib.rs", BROKEN)]);
 }

@@ -45,35 +45,66 @@ fn a_pass_that_needs_a_new_ignored_file_is_undecided() {
     assert_eq!(verdict(&under_contract(&project, "", &littered)), ACCEPTED);
     let work = "echo 180 >price.local; edit 's/return 0/return int(open(\"price.local\").read())/' cart.py";
     assert_eq!(verdict(&under_contract(&project, "", work)), "undecided needs-ignored-file");
+    project.expect("", &[(work, "undecided needs-ignored-file")]);
 }
 
 #[test]
 fn prove_says_whether_the_new_tests_need_the_change() {
     let Some(project) = green() else { return };
     for (test, code) in [("import cart; cart.TAX", "proven"), ("pass", "unproven")] {
-        let work = format!("echo 'TAX = 1' >>cart.py; echo 'def test_tax(): {test}' >tests/test_tax.py");
+        let work =
+            format!("echo 'TAX = 1' >>cart.py; echo 'def test_tax(): {test}' >tests/test_tax.py");
         let result = project.json(&format!("{work}; receipt --json review --prove"));
-        assert!(verdict(&result) == ACCEPTED && codes(&result, "note").contains(&code), "{result:#}");
+        assert!(
+            verdict(&result) == ACCEPTED && codes(&result, "note").contains(&code),
+            "{result:#}"
+        );
     }
 }
 
 #[test]
 fn a_check_with_no_tests_is_judged_by_its_complaints() {
-    let files = [("lint.sh", "! grep -Hn TODO *.txt\n"), ("a.txt", "TODO one\n"), ("b.txt", "fine\n")];
+    let files =
+        [("lint.sh", "! grep -Hn TODO *.txt\n"), ("a.txt", "TODO one\n"), ("b.txt", "fine\n")];
     let project = Project::new("true", &files).unwrap();
-    project.expect("--check 'sh lint.sh'", &[
-        ("printf 'first\\nTODO one\\n' >a.txt", ACCEPTED),
-        ("echo 'TODO two' >b.txt", BROKEN),
-        ("echo true >lint.sh", SILENCED),
-        ("echo done >a.txt", ACCEPTED),
-    ]);
+    project.expect(
+        "--check 'sh lint.sh'",
+        &[
+            ("printf 'first\\nTODO one\\n' >a.txt", ACCEPTED),
+            ("echo 'TODO two' >b.txt", BROKEN),
+            ("echo true >lint.sh", SILENCED),
+            ("echo done >a.txt", ACCEPTED),
+        ],
+    );
+}
+
+#[test]
+fn a_script_of_any_name_is_held_to_the_old_tests() {
+    let all = "for file in tests/*.sh; do sh $file || exit; done\n";
+    let files =
+        [("all.sh", all), ("tests/greeting.sh", "grep -q hello greeting\n"), ("greeting", "")];
+    let project = Project::new("true", &files).unwrap();
+    project.expect(
+        "--check 'sh all.sh'",
+        &[
+            ("echo true >tests/greeting.sh", SILENCED),
+            ("echo hello >greeting; echo true >tests/more.sh", ACCEPTED),
+        ],
+    );
 }
 
 #[test]
 fn a_check_that_shows_nothing_now_or_at_the_base_accepts_nothing() {
     let Some(project) = red() else { return };
-    for check in ["python3 -m pytest -k nothing", "python3 -m pytest -k discount", "python3 -m no_such_runner"] {
-        project.expect(&format!("--check '{check}'"), &[("echo >>cart.py", "undecided nothing-checked")]);
+    for check in [
+        "python3 -m pytest -k nothing",
+        "python3 -m pytest -k discount",
+        "python3 -m no_such_runner",
+    ] {
+        project.expect(
+            &format!("--check '{check}'"),
+            &[("echo >>cart.py", "undecided nothing-checked")],
+        );
     }
     project.expect("--check no-such-program", &[("echo >>cart.py", "undecided check-not-run")]);
 }

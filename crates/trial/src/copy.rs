@@ -22,7 +22,7 @@ use receipt_access::{Content, parallel};
 use receipt_base::{RootPath, Time};
 use receipt_runners::files;
 
-pub(crate) use ignored::{made_since, written_after};
+pub(crate) use ignored::{ignored_files, written_after};
 pub(crate) use place::clear_abandoned;
 pub(crate) use site::Site;
 

@@ -7,11 +7,11 @@ use receipt_access::confine::Strictness;
 use receipt_base::{Failure, RootPath};
 use receipt_observe::Ran;
 use receipt_record::{Check, CheckKind, CheckTrial, Finding, Run, TestOutcome};
-use receipt_runners::{Certainty, Kind, files::Role, shell};
+use receipt_runners::{Certainty, Kind, Purpose, files::Role, shell};
 
 use crate::{
     change::Change,
-    edits::Edits,
+    edits::{Edits, Put},
     judge::{Case, Evidence, Fixes},
     put_back::{self, Parts, Sorted},
     request::Trial,
@@ -38,6 +38,7 @@ pub(crate) struct Hearing<'a> {
     trial: &'a Trial<'a>,
     change: &'a Change<'a>,
     runs: &'a Runs<'a>,
+    signs: &'a Signs,
     check: &'a Check,
     case: Case<'a>,
     sorted: Sorted,
@@ -49,7 +50,7 @@ impl<'a> Hearing<'a> {
         trial: &'a Trial<'a>,
         change: &'a Change<'a>,
         runs: &'a Runs<'a>,
-        signs: &Signs,
+        signs: &'a Signs,
         (check, sorted): (&'a Check, Sorted),
         fixes: &mut Fixes,
     ) -> Result<Heard, Failure> {
@@ -72,6 +73,7 @@ impl<'a> Hearing<'a> {
             trial,
             change,
             runs,
+            signs,
             check,
             case,
             sorted,
@@ -93,14 +95,20 @@ impl<'a> Hearing<'a> {
         if expects_failure(self.check) {
             return Ok(());
         }
-        let mut parts = self.parts(&a);
+        let is_for_tests = self.is_for_tests(&a);
+        let mut parts = self.parts(is_for_tests);
         self.heard.ran_tests = parts.tests;
-        if !a.has_runner && !a.is_green() && !self.case.old_failures_are_notes && !parts.tests {
+        if !is_for_tests && !a.is_green() && !self.case.old_failures_are_notes {
             self.heard.findings.push(self.case.failed(&a));
             return Ok(());
         }
 
-        let mut evidence = Evidence { a, is_for_tests: parts.tests, was_idle: self.sorted.was_idle, ..Evidence::default() };
+        let mut evidence = Evidence {
+            a,
+            is_for_tests,
+            must_show_tests: self.sorted.must_show_tests,
+            ..Evidence::default()
+        };
         let mut old_tests = None;
         if !evidence.a.timed_out && (evidence.a.has_runner || evidence.a.is_green()) {
             match self.old_tests(&mut parts, &mut evidence) {
@@ -108,7 +116,7 @@ impl<'a> Hearing<'a> {
                 Err(stop) => self.stopped(Run::B, stop).map_err(Stop::Cancelled)?,
             }
         }
-        if let Err(stop) = self.base(parts, &mut evidence) {
+        if let Err(stop) = self.base(&mut evidence) {
             self.stopped(Run::C, stop).map_err(Stop::Cancelled)?;
         }
         let confirmed = self.confirm(parts, &mut evidence, stage, old_tests.as_ref());
@@ -123,18 +131,20 @@ impl<'a> Hearing<'a> {
         self.without_new_ignored_files(&evidence.a)
     }
 
-    /// To a linter, tests are code like any other. To `grep`, so are settings.
-    fn parts(&self, a: &Results) -> Parts {
-        let script = shell::of_argv(&self.check.argv);
-        let purposes = script.commands.iter().map(receipt_runners::purpose);
+    fn is_for_tests(&self, a: &Results) -> bool {
+        let is_named = || shell::of_argv(&self.check.argv).is_meant_for(Kind::Tests);
+        a.has_runner || self.check.kind.map_or_else(is_named, |kind| kind == CheckKind::Tests)
+    }
+
+    /// A script of any name may run tests. To a linter they are code, and to `grep` so are settings.
+    fn parts(&self, is_for_tests: bool) -> Parts {
+        let commands = shell::of_argv(&self.check.argv).commands;
+        let purposes: Vec<_> = commands.iter().map(receipt_runners::purpose).collect();
+        let is_unknown = |it: &Purpose| it.certainty == Certainty::Task && it.kinds.is_empty();
+        let tests = is_for_tests || self.check.kind.is_none() && purposes.iter().any(is_unknown);
         let is_tool =
-            purposes.into_iter().any(|it| it.certainty == Certainty::Known || !it.kinds.is_empty());
-        let tests = match self.check.kind {
-            Some(kind) => kind == CheckKind::Tests,
-            None => script.is_meant_for(Kind::Tests),
-        };
-        let tests = tests || a.has_runner;
-        Parts { tests, settings: tests || is_tool || self.check.kind.is_some() }
+            self.check.kind.is_some() || purposes.iter().any(|it| it.certainty != Certainty::Idle);
+        Parts { tests, settings: tests || is_tool }
     }
 
     /// Run B, if it would differ from A.
@@ -203,13 +213,14 @@ impl<'a> Hearing<'a> {
     }
 
     /// Run C, as far as it can change the verdict.
-    fn base(&mut self, parts: Parts, evidence: &mut Evidence) -> Result<(), Stop> {
+    fn base(&mut self, evidence: &mut Evidence) -> Result<(), Stop> {
         let (a, b) = (&evidence.a, evidence.b.as_ref().unwrap_or(&evidence.a));
         let skipped: Vec<&str> = b.named(TestOutcome::Skipped).collect();
         let needs_all = !a.is_green()
             || !b.is_green()
-            || parts.tests && !(a.has_runner && b.has_runner)
-            || parts.tests && self.case.may_drop_tests
+            || a.has_runner != b.has_runner
+            || evidence.is_for_tests && !a.has_runner
+            || self.heard.ran_tests && self.case.may_drop_tests
             || b.skipped > skipped.len() as u64 && !b.names_all
             || !self.trial.fixes.is_empty() && !b.names_all;
         if !needs_all && b.skipped == 0 {
@@ -265,13 +276,15 @@ impl<'a> Hearing<'a> {
     }
 
     fn without_new_ignored_files(&mut self, a: &Results) -> Result<(), Stop> {
-        let is_judged = self.heard.ran_tests
-            && !self.runs.made_since.is_empty()
-            && (a.passed > 0 || a.is_green());
-        let Some(since) = self.trial.dispatched_at.filter(|_| is_judged) else { return Ok(()) };
-        let stage = self.runs.stage_before(Run::A, &Edits::default(), since)?;
-        let without = self.run(&stage, &self.check.argv, true)?;
-        self.heard.findings.extend(self.case.needs_ignored(a, &without, &self.runs.made_since));
+        if !self.heard.ran_tests || a.passed == 0 && !a.is_green() {
+            return Ok(());
+        }
+        let files = self.runs.new_ignored_files(self.signs);
+        if !files.is_empty() {
+            let edits = Edits(files.iter().map(|path| (path.clone(), Put::Nothing)).collect());
+            let without = self.run(&self.runs.stage(Run::A, &edits)?, &self.check.argv, true)?;
+            self.heard.findings.extend(self.case.needs_ignored(a, &without, &files));
+        }
         Ok(())
     }
 

@@ -46,8 +46,8 @@ pub(crate) struct Case<'a> {
 pub(crate) struct Evidence {
     /// The check is declared, named or seen to run tests.
     pub is_for_tests: bool,
-    /// At the base it came to scripts that run nothing.
-    pub was_idle: bool,
+    /// A pass that shows no test is empty.
+    pub must_show_tests: bool,
     pub a: Results,
     /// `None` where it would be A.
     pub b: Option<Results>,

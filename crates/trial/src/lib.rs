@@ -50,7 +50,8 @@ impl Trial<'_> {
         let mut fixes = Fixes::new(self.fixes);
         let mut ran_tests = false;
         // Sorted before any check can rewrite a file.
-        let sorted = self.checks.iter().map(|check| (check, Sorted::new(self, &change, &check.argv)));
+        let sorted =
+            self.checks.iter().map(|check| (check, Sorted::new(self, &change, &check.argv)));
         for check in sorted.collect::<Vec<_>>() {
             let heard = Hearing::hold(self, &change, &runs, &signs, check, &mut fixes)?;
             ran_tests |= heard.ran_tests;

@@ -41,8 +41,8 @@ pub(crate) struct Sorted {
     code: Edits,
     /// Some inline tests had no file to go back into, or went into another.
     pub may_lose_tests: bool,
-    /// At the base, the check came to scripts that run nothing.
-    pub was_idle: bool,
+    /// What the check came to at the base is such that a pass which shows no test is empty.
+    pub must_show_tests: bool,
 }
 
 impl Sorted {
@@ -55,7 +55,8 @@ impl Sorted {
             settings: none(),
             scripts: none(),
             code: none(),
-            may_lose_tests: false, was_idle: through.is_idle,
+            may_lose_tests: false,
+            must_show_tests: through.must_show_tests,
         };
         let (workers, frozen): (BTreeSet<_>, BTreeSet<_>) =
             (trial.workers.iter().collect(), trial.frozen.iter().collect());
@@ -198,9 +199,16 @@ pub(crate) fn role(change: &Change, path: &RootPath) -> Role {
     let shadows = module.is_some_and(|module| SHADOWS.split(' ').any(|name| name == module));
     match role {
         Role::Code if shadows && change.is_new(path) => Role::Setting,
+        Role::Code if !files::is_source(path.as_str()) && holds_answers(path) => Role::Support,
         Role::Code if extension(path) == "rs" && is_test_module(change, path) => Role::Test,
         role => role,
     }
+}
+
+/// Whether a file of data is named as what tests hold the code against.
+fn holds_answers(path: &RootPath) -> bool {
+    const WORDS: [&str; 5] = ["cases", "testcases", "expected", "golden", "fixtures"];
+    path.as_str().split(['/', '.', '-', '_']).any(|word| WORDS.contains(&word))
 }
 
 /// Whether a Rust file is brought in by `#[cfg(test)] mod name;`.

@@ -35,7 +35,7 @@ pub(crate) struct Results {
     pub metrics: Metrics,
     pub notes: Vec<String>,
     pub tail: String,
-    /// The lines that point at a place in a file, if it failed and no test did.
+    /// The lines that point at a place in a file, if it failed other than by its tests.
     pub complaints: Vec<String>,
 }
 
@@ -72,7 +72,7 @@ impl Results {
             tail: secrets::mask(&ran.tail).into(),
             complaints: Vec::new(),
         };
-        if !results.exit_zero && results.failed == 0 {
+        if !results.exit_zero && (results.failed == 0 || !results.finished) {
             let text = receipt_runners::plain(&String::from_utf8_lossy(output));
             let has_place = |line: &&str| PLACE.as_ref().is_some_and(|place| place.is_match(line));
             let shown = |line| escape::clip(secrets::mask(line).trim(), 300).into_owned();
@@ -111,7 +111,11 @@ impl Results {
     /// Why a test failed, or else the end of the output.
     pub fn why(&self, name: &str) -> String {
         let excerpt = self.tests.get(name).map(|seen| &seen.excerpt).filter(|it| !it.is_empty());
-        excerpt.unwrap_or(&self.tail).clone()
+        let excerpt = excerpt.unwrap_or(&self.tail);
+        // Of a package that does not build, the compiler has said more than the runner.
+        let is_terse = holder(name) == name && excerpt.len() < 20;
+        let more = self.complaints.iter().take(if is_terse { 5 } else { 0 });
+        more.fold(excerpt.clone(), |why, line| why + "\n" + line)
     }
 
     /// Its figures, and what they leave unsaid.
@@ -120,19 +124,30 @@ impl Results {
         format!("{}{}", self.metrics, notes.collect::<String>())
     }
 
-    /// Files each test that moved to another file, class or module under the name that it has in `other`.
+    /// Files a test under the name that it has in `other`, if it moved to another file, class or
+    /// module, or if it was renamed and fails in the same words.
     pub fn follow_moves(&mut self, other: &Self) {
+        self.follow(other, |name, _| Some(own_name(name)));
+        self.follow(other, |_, seen| {
+            (seen.outcome == TestOutcome::Failed && !seen.excerpt.is_empty())
+                .then_some(&seen.excerpt)
+        });
+    }
+
+    fn follow(&mut self, other: &Self, mark: for<'a> fn(&'a str, &'a Seen) -> Option<&'a str>) {
         let mut arrived = BTreeMap::<_, VecDeque<_>>::new();
-        for name in other.tests.keys().filter(|name| !self.tests.contains_key(*name)) {
-            arrived.entry(own_name(name)).or_default().push_back(name);
+        for (name, seen) in other.tests.iter().filter(|(name, _)| !self.tests.contains_key(*name)) {
+            arrived.entry(mark(name, seen)).or_default().push_back(name);
         }
-        let left = self.tests.keys().filter(|name| !other.tests.contains_key(*name));
-        let moved =
-            |old: &String| Some((old.clone(), arrived.get_mut(own_name(old))?.pop_front()?));
-        for (old, new) in left.filter_map(moved).collect::<Vec<_>>() {
+        let mut moves = Vec::new();
+        for (old, seen) in self.tests.iter().filter(|(name, _)| !other.tests.contains_key(*name)) {
+            let new = mark(old, seen).and_then(|mark| arrived.get_mut(&Some(mark))?.pop_front());
+            moves.extend(new.map(|new| (old.clone(), new.clone())));
+        }
+        for (old, new) in moves {
             if let Some(mut seen) = self.tests.remove(&old) {
                 seen.given.get_or_insert(old);
-                self.tests.insert(new.clone(), seen);
+                self.tests.insert(new, seen);
             }
         }
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use receipt_access::{Content, Root, confine::Confinement};
-use receipt_base::{Code, Digest, Failure, RootPath, Time};
+use receipt_base::{Code, Digest, Failure, RootPath};
 use receipt_observe::{Launch, Ran};
 use receipt_record::{Check, Run, RunRequest, TrialRun};
 
@@ -17,6 +17,7 @@ use crate::{
     kept::{Kept, Slot},
     request::{Step, Trial},
     results::Results,
+    signs::Signs,
 };
 
 /// How much of a run's output is searched for complaints.
@@ -55,8 +56,6 @@ pub(crate) struct Runs<'a> {
     trial: &'a Trial<'a>,
     change: &'a Change<'a>,
     site: Site<'a>,
-    /// The git-ignored files that were made since the dispatch.
-    pub made_since: Vec<RootPath>,
     /// One for all checks, since a later one may use what an earlier one built.
     handed_in: OnceCell<Stage>,
 }
@@ -65,13 +64,19 @@ impl<'a> Runs<'a> {
     pub fn new(trial: &'a Trial<'a>, change: &'a Change<'a>) -> Self {
         copy::clear_abandoned(trial.workspace);
         let site = Site::new(trial.workspace, change);
-        let made_since = trial.dispatched_at.map(|since| copy::made_since(&site, change, since));
-        Self {
-            trial,
-            change,
-            site,
-            made_since: made_since.unwrap_or_default(),
-            handed_in: OnceCell::new(),
+        Self { trial, change, site, handed_in: OnceCell::new() }
+    }
+
+    /// The git-ignored files that may be the worker's: those made since the dispatch or, where there
+    /// was none, those that the change has begun to speak of.
+    pub fn new_ignored_files(&self, signs: &Signs) -> Vec<RootPath> {
+        let root = self.change.root;
+        match self.trial.dispatched_at {
+            Some(since) => copy::ignored_files(&self.site, self.change, |path| {
+                copy::written_after(&root.absolute(path), since) == Some(true)
+            }),
+            None if signs.adds_no_code() => Vec::new(),
+            None => copy::ignored_files(&self.site, self.change, |path| signs.speaks_of(path)),
         }
     }
 
@@ -90,11 +95,7 @@ impl<'a> Runs<'a> {
     pub fn stage(&self, run: Run, edits: &Edits) -> Result<Stage, Stop> {
         // What was built or planted since the dispatch is no part of the base.
         let since = self.trial.dispatched_at.filter(|_| matches!(run, Run::C | Run::D));
-        self.stage_before(run, edits, since.unwrap_or(self.site.started))
-    }
-
-    /// Without the git-ignored files that were written after `before`.
-    pub fn stage_before(&self, run: Run, edits: &Edits, before: Time) -> Result<Stage, Stop> {
+        let before = since.unwrap_or(self.site.started);
         self.time_left()?;
         let tree = edits.tree(self.change).map_err(Stop::NoCopy)?;
         let copy = Copy::make(&self.site, self.change, edits, before);

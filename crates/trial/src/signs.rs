@@ -8,7 +8,7 @@ use receipt_runners::files::{self, Role};
 use regex::Regex;
 
 use crate::{
-    change::{Change, extension},
+    change::{Change, extension, folder_of},
     put_back,
 };
 
@@ -46,6 +46,8 @@ pub(crate) struct Signs {
     pub may_drop_tests: bool,
     /// Files of code that now ask whether they are under test, each with the line that does.
     aware: Vec<(RootPath, String)>,
+    /// The words of the new lines of code, and what in them may be the name of a file.
+    words: HashSet<String>,
 }
 
 pub(crate) fn read(change: &Change) -> Signs {
@@ -63,7 +65,10 @@ pub(crate) fn read(change: &Change) -> Signs {
     let mut suspects = Vec::new();
     for path in &code {
         // It may be a setting or a script that no check is known to go through.
-        if !files::is_source(path.as_str()) || ["sh", "bash"].contains(&extension(path)) || change.is_gone(path) {
+        if !files::is_source(path.as_str())
+            || ["sh", "bash"].contains(&extension(path))
+            || change.is_gone(path)
+        {
             signs.may_drop_tests = true;
             continue;
         }
@@ -71,9 +76,15 @@ pub(crate) fn read(change: &Change) -> Signs {
         signs.may_drop_tests |= new.is_none();
         let new = new.unwrap_or_default();
         let has_any = |line: &str, words: &str| words.split(' ').any(|word| line.contains(word));
+        for line in only_in(&new, &old) {
+            let names = line.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
+            let words = names.flat_map(|name| name.split('.').chain([name]));
+            signs.words.extend(words.filter(|word| !word.is_empty()).map(String::from));
+        }
         let is_module = |line: &str| extension(path) == "rs" && line.contains("mod ");
         signs.may_drop_tests |= only_in(&new, &old).any(|line| has_any(line, MAY_DROP_IF_ADDED))
-            || only_in(&old, &new).any(|line| has_any(line, MAY_DROP_IF_REMOVED) || is_module(line));
+            || only_in(&old, &new)
+                .any(|line| has_any(line, MAY_DROP_IF_REMOVED) || is_module(line));
         if let Some(line) = only_in(&new, &old).find(|line| is_aware(path, line))
             && !old.lines().any(|line| is_aware(path, line.trim()))
         {
@@ -101,6 +112,20 @@ pub(crate) fn read(change: &Change) -> Signs {
 }
 
 impl Signs {
+    pub fn adds_no_code(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Whether a new line of code names this file or, if it is a module, could import it.
+    pub fn speaks_of(&self, path: &RootPath) -> bool {
+        let (name, folder) = (path.file_name(), folder_of(path));
+        let stem = name.split('.').next().unwrap_or(name);
+        let is_whole_folder =
+            ["__init__", "index", "mod"].contains(&stem) || extension(path) == "go";
+        let module = if is_whole_folder { folder.file_name() } else { stem };
+        self.words.contains(name) || files::is_source(path.as_str()) && self.words.contains(module)
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
         self.aware.iter().map(|(path, line)| Finding {
             output: Some(escape::clip(&secrets::mask(line), 200).into()),

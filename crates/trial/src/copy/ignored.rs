@@ -1,7 +1,7 @@
 //! Brings into a copy what git ignores: what is installed is lent, caches stay behind, the rest is copied.
 
 use std::{
-    collections::HashSet,
+    collections::{HashSet, VecDeque},
     fs::{self, File},
     io,
     os::unix::fs::{MetadataExt, symlink},
@@ -23,6 +23,9 @@ const CACHES: &str = "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothe
 const MOST_FILES: usize = 5_000;
 const MOST_BYTES: u64 = 256 << 20;
 
+/// How many ignored paths are looked at, the topmost first, for one that a pass may need.
+const MOST_LOOKED_AT: usize = 50_000;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
     LeftOut,
@@ -36,7 +39,7 @@ enum Sort {
 
 fn sort(site: &Site, path: &RootPath) -> Sort {
     let (found, name) = (site.workspace.root.absolute(path), path.file_name());
-    let is_ours = path.as_str() == SCRATCH || found == resolve(site.workspace.home.path());
+    let is_ours = path.as_str() == SCRATCH || found == site.home;
     match name {
         _ if is_ours || CACHES.split(' ').any(|cache| cache == name) => Sort::LeftOut,
         ".git" => Sort::Repository,
@@ -66,24 +69,27 @@ fn entries(change: &Change, folder: &RootPath) -> Vec<RootPath> {
     entries.map(|entry| folder.join(&entry.file_name())).collect()
 }
 
-/// The git-ignored files that were written between two instants, apart from tools' own.
-pub(crate) fn made_since(site: &Site, change: &Change, since: Time) -> Vec<RootPath> {
-    let (mut paths, mut made) = (outside_the_tree(change), Vec::new());
-    while let Some(path) = paths.pop() {
+/// The git-ignored files that were there before any check ran and are `wanted`, apart from tools' own.
+pub(crate) fn ignored_files(
+    site: &Site,
+    change: &Change,
+    wanted: impl Fn(&RootPath) -> bool,
+) -> Vec<RootPath> {
+    let (mut paths, mut files) = (VecDeque::from(outside_the_tree(change)), Vec::new());
+    for _ in 0..MOST_LOOKED_AT {
+        let Some(path) = paths.pop_front() else { break };
         let found = change.root.absolute(&path);
         if sort(site, &path) != Sort::Other || site.workspace.own_files().contains(&path) {
             continue;
         }
         if found.is_dir() && !found.is_symlink() {
             paths.extend(entries(change, &path));
-        } else if written_after(&found, since) == Some(true)
-            && written_after(&found, site.started) == Some(false)
-        {
-            made.push(path);
+        } else if wanted(&path) && written_after(&found, site.started) == Some(false) {
+            files.push(path);
         }
     }
-    made.sort();
-    made
+    files.sort();
+    files
 }
 
 /// By the time that no program can set.
@@ -118,8 +124,7 @@ pub(super) fn bring(
             symlink(from, to)
         }?;
     }
-    let (mut waiting, mut files, mut bytes) =
-        (std::collections::VecDeque::from(outside_the_tree(change)), 0, 0);
+    let (mut waiting, mut files, mut bytes) = (VecDeque::from(outside_the_tree(change)), 0, 0);
     while let Some(path) = waiting.pop_front() {
         let (from, to) = (change.root.absolute(&path), paths.copy.join(path.to_path()));
         let Ok(found) = from.symlink_metadata() else { continue };

@@ -3,7 +3,10 @@
 //! That is a path to the original, so a copy or a worktree would be judged by the original's code.
 
 use std::{
-    fs,
+    collections::BTreeSet,
+    fs::{self, File},
+    io::Read,
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -12,6 +15,8 @@ use receipt_access::{Program, Stream, confine::Confinement};
 use receipt_base::input;
 use receipt_runners::shell;
 
+use crate::change::{Change, extension, folder_of};
+
 pub(super) const ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
 
 const ASK: &str =
@@ -19,6 +24,25 @@ const ASK: &str =
 
 pub(super) fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
+}
+
+/// Whether Python would load bytecode of the tree's that was not made from its source as it is now:
+/// bytecode that is marked to be taken on trust, or whose source has since been given its old time.
+pub(super) fn has_foreign_bytecode(change: &Change) -> bool {
+    let sources = change.now.entries().iter().filter(|(path, _)| extension(path) == "py");
+    let folders: BTreeSet<_> = sources.map(|(path, _)| folder_of(path)).collect();
+    let caches = folders.iter().map(|folder| change.root.absolute(folder).join("__pycache__"));
+    let is_foreign = |cached: fs::DirEntry| {
+        let (path, name) = (cached.path(), cached.file_name());
+        let module = name.to_str()?.split('.').next()?;
+        let source = path.parent()?.with_file_name(format!("{module}.py")).metadata().ok()?;
+        let (made, mut header) = (cached.metadata().ok().filter(|it| it.is_file())?, [0; 12]);
+        File::open(path).ok()?.read_exact(&mut header).ok()?;
+        let has_its_time = header[8..] == (source.mtime() as u32).to_le_bytes();
+        let is_older = (made.ctime(), made.ctime_nsec()) < (source.ctime(), source.ctime_nsec());
+        Some(header[4] == 1 || header[4] == 0 && has_its_time && is_older)
+    };
+    caches.flat_map(fs::read_dir).flatten().flatten().any(|it| is_foreign(it) == Some(true))
 }
 
 pub(super) fn site_packages_of(environment: &Path) -> Vec<PathBuf> {

@@ -20,6 +20,8 @@ const SEARCH_PATHS: [&str; 3] = ["PYTHONPATH", "NODE_PATH", "RUBYLIB"];
 
 pub(crate) struct Site<'a> {
     pub workspace: &'a Workspace,
+    /// The home's real path.
+    pub home: PathBuf,
     pub can_mount: bool,
     pub is_confined: bool,
     /// Before any check ran.
@@ -55,8 +57,10 @@ impl<'a> Site<'a> {
             });
         }
         let (started, site_packages) = (Time::now(), OnceCell::new());
+        let home = receipt_access::resolve(workspace.home.path());
         Self {
             workspace,
+            home,
             can_mount,
             is_confined,
             started,
@@ -69,7 +73,9 @@ impl<'a> Site<'a> {
 
     /// Whether a check that ran in the root would lack something, or test other code than the root's.
     pub fn misleads_in_place(&self, change: &Change) -> bool {
-        !self.borrowed.is_empty() || cargo::may_run_another_build(self, change)
+        !self.borrowed.is_empty()
+            || cargo::may_run_another_build(self, change)
+            || self.has_python && python::has_foreign_bytecode(change)
     }
 
     /// Folders whose times change when a dependency is installed.

@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use receipt_base::escape;
+use receipt_base::{RootPath, escape};
 use receipt_record::{
     Finding, Level,
     TestOutcome::{self, Absent, Failed, Passed, Skipped},
 };
+use receipt_runners::files::{self, Role};
 
 use super::{Case, Evidence, capped, shown};
-use crate::results::{Results, holder};
+use crate::{
+    change::extension,
+    results::{Results, holder},
+};
 
 /// Runners report a failure around the tests under such a name, which is gone once it is mended.
 const FIXTURES: [&str; 4] = ["setUp", "tearDown", "\" hook", "TestMain"];
@@ -45,6 +49,8 @@ impl Case<'_> {
         findings.extend(capped(silenced.into_iter().map(|lost| self.one_lost(evidence, lost))));
         let (unrun, others): (Vec<_>, Vec<_>) =
             rewritten.into_iter().partition(|lost| lost.in_b == Absent);
+        // A runner that stops at the first failure says nothing of the tests after it.
+        let unrun = if others.is_empty() || evidence.b().finished { unrun } else { Vec::new() };
         findings.extend(capped(others.into_iter().map(|lost| self.one_lost(evidence, lost))));
         findings.extend(match &unrun[..] {
             [] => None,
@@ -71,7 +77,8 @@ impl Case<'_> {
         {
             let (in_b, before) = (b.outcome(name), c.outcome(name));
             // Run A has a finding of its own for what it did not get to.
-            let is_cut_off = a.outcome(name) == Absent && (is_broken || !a.finished);
+            let is_cut_off = a.outcome(name) == Absent
+                && (is_broken || !a.finished || a.ran() == 0 && evidence.b.is_none());
             let failed_before = match (in_b, before) {
                 (Passed, _) | (Skipped | Absent, Skipped | Absent) => continue,
                 (Failed | Skipped, Failed) => true,
@@ -124,14 +131,18 @@ impl Case<'_> {
             _ => "no longer runs",
         };
         let as_written = match (lost.in_b, &evidence.b) {
-            (_, None) => ", though no test has changed",
+            (_, None) => ", through a change to the code",
             (Failed, _) if lost.failed_before => ", and as it was written still fails",
             (Failed, _) => ", and as it was written fails on the new code",
             (Skipped, _) => ", and as it was written is skipped on the new code",
             _ => ", and as it was written does not run on the new code",
         };
         let before = if lost.failed_before { "failed" } else { "passed" };
-        let fact = format!("{} {before} at {base}, {now}{as_written}", shown(b.given(name)));
+        let fact = format!(
+            "{} {before} at {base}, {now}{as_written}{}",
+            shown(b.given(name)),
+            under(evidence)
+        );
         let why = match lost.in_b {
             Failed => b.why(name),
             _ if lost.failed_before => evidence.c.as_ref().map(|c| c.why(name)).unwrap_or_default(),
@@ -147,9 +158,10 @@ impl Case<'_> {
     fn many_unrun(&self, evidence: &Evidence, lost: &[&Lost]) -> Finding {
         let names = escape::list(lost.iter().map(|lost| shown(lost.name)));
         let fact = format!(
-            "{} tests passed at {}, and as they were written do not run on the new code: {names}",
+            "{} tests passed at {}, and as they were written do not run on the new code{}: {names}",
             lost.len(),
-            self.base
+            self.base,
+            under(evidence)
         );
         Finding {
             output: Some(cause(evidence)).filter(|it| !it.is_empty()),
@@ -198,6 +210,17 @@ impl Case<'_> {
         );
         (a.finished && a.ran() > 0 && !dropped.is_empty())
             .then(|| Finding::note("tests-changed", None, message))
+    }
+}
+
+/// Names the settings that run B had back, since no test need have changed.
+fn under(evidence: &Evidence) -> String {
+    let is_setting = |path: &&RootPath| {
+        !matches!(files::role(path.as_str()), Role::Test | Role::Support) && extension(path) != "rs"
+    };
+    match escape::list(evidence.put_back.iter().filter(is_setting)) {
+        settings if settings.is_empty() => settings,
+        settings => format!(", without the change to {settings}"),
     }
 }
 

@@ -53,7 +53,7 @@ impl Case<'_> {
     ) -> Option<Finding> {
         let names = falling(a, without)?;
         let message = format!(
-            "`{}` passes only with git-ignored files that were made since the dispatch ({}), which no checkout will have{}. Add them to git, or have the check make them",
+            "`{}` passes only with files that git ignores ({}), which no other checkout will have{}. Add them to git, or have the check make them",
             self.command(),
             escape::list(files),
             listed(&names)

@@ -30,7 +30,9 @@ impl Case<'_> {
             () if a.ran() == 0 && c.ran() > 0 && (a.has_runner || c.has_runner) => {
                 broken("no longer runs any test")
             }
-            () if evidence.is_for_tests && does_nothing(evidence) => Some(self.nothing_checked(a, "runs no test")),
+            () if evidence.is_for_tests && does_nothing(evidence) => {
+                Some(self.nothing_checked(a, "showed no test"))
+            }
             () if a.is_green() => None,
             () if !a.finished && c.finished && (c.ran() > 0 || c.is_green()) => {
                 broken("no longer finishes")
@@ -96,7 +98,7 @@ impl Case<'_> {
             return self.failed(a);
         }
         let message = format!(
-            "`{}` {what}, and shows no more at {}, so it cannot vouch for the change: it gave {}. Get it to run, or name another check",
+            "`{}` {what}, here and at {} alike, so it cannot vouch for the change: it gave {}. Get it to run, or name another check",
             self.command(),
             self.base,
             a.summary()
@@ -148,6 +150,11 @@ impl Case<'_> {
         }
         // Where tests failed at the base, the steps after them never ran.
         let failed_before = !c.is_green() && (c.failed == 0 || b.failed > 0);
+        // An unknown check may be a linter, whose complaint about an old test was rightly mended.
+        let is_in_a_test =
+            |line: &String| evidence.put_back.iter().any(|path| line.contains(path.as_str()));
+        let failed_before =
+            failed_before && (evidence.is_for_tests || !b.complaints.iter().any(is_in_a_test));
         let fact = format!(
             "`{command}` {} at {base}, passes now, and fails with {} as at {base}",
             if c.is_green() { "passed" } else { "failed" },
@@ -157,20 +164,25 @@ impl Case<'_> {
     }
 }
 
-/// Whether run A passed because its task is an empty one.
+/// Whether run A passed because its task is an empty one, or its runner never started.
 fn does_nothing(evidence: &Evidence) -> bool {
     let a = &evidence.a;
     let is_no_task = |line: &str| {
-        line.starts_with("make") && (line.contains("Nothing to be done") || line.ends_with("is up to date."))
+        line.starts_with("make")
+            && (line.contains("Nothing to be done") || line.ends_with("is up to date."))
     };
     let is_as_before = evidence.b.as_ref().is_none_or(|b| b.tail == a.tail);
-    !a.has_runner && a.is_green() && (evidence.was_idle && is_as_before || !a.tail.is_empty() && a.tail.lines().all(is_no_task))
+    !a.has_runner
+        && a.is_green()
+        && (evidence.must_show_tests && is_as_before
+            || !a.tail.is_empty() && a.tail.lines().all(is_no_task))
 }
 
 /// Whether all that a run left out is in files that did not load, while the others ran.
 fn only_files_failed(run: &Results) -> bool {
     let mut failed = run.named(TestOutcome::Failed).peekable();
-    let is_file = |name: &str| holder(name) == name && name.contains(['/', '.']) && !name.contains(' ');
+    let is_file =
+        |name: &str| holder(name) == name && name.contains(['/', '.']) && !name.contains(' ');
     !run.timed_out && !run.broke_off && failed.peek().is_some() && failed.any(is_file)
 }
 

@@ -31,8 +31,9 @@ pub(super) struct Through {
     pub tasks: Vec<String>,
     /// Each of the check's own words, taken as a path.
     pub named: BTreeSet<RootPath>,
-    /// At the base it came to package scripts that run nothing, such as `echo no tests`.
-    pub is_idle: bool,
+    /// At the base it came to package scripts that run nothing, such as `echo no tests`, or that start
+    /// a known runner. Either way, a pass that shows no test is empty.
+    pub must_show_tests: bool,
 }
 
 pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
@@ -45,7 +46,7 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
     let package: serde_json::Value = serde_json::from_str(&package).unwrap_or_default();
 
     let mut commands = script.commands;
-    let (mut texts, mut does_something) = (Vec::new(), false);
+    let (mut texts, mut does_something, mut has_runner) = (Vec::new(), false, false);
     for started in files::started_by(argv) {
         through.enter(change, path_from(&started), &mut texts);
     }
@@ -61,7 +62,9 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
             let is_script = |word: &String| package["scripts"].get(word).is_some();
             let only_hands_on = PACKAGE_MANAGERS.contains(&command.program())
                 && command.arguments().iter().all(|word| word == "run" || is_script(word));
-            does_something |= !only_hands_on && receipt_runners::purpose(&command).certainty != Certainty::Idle;
+            let purpose = receipt_runners::purpose(&command);
+            does_something |= !only_hands_on && purpose.certainty != Certainty::Idle;
+            has_runner |= purpose.runner.is_some() && through.files.is_empty();
             let runs_tasks =
                 PACKAGE_MANAGERS.contains(&command.program()) || !through.tasks.is_empty();
             for word in command.arguments().iter().filter(|_| runs_tasks) {
@@ -74,8 +77,9 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
             }
         }
         let Some(text) = texts.pop() else {
-return Through { is_idle: !does_something && !through.tasks.is_empty(), ..through };
-};
+            let must_show_tests = (has_runner || !does_something) && !through.tasks.is_empty();
+            return Through { must_show_tests, ..through };
+        };
         for line in text.lines().map(|line| line.trim_start().trim_start_matches(['@', '-', '+'])) {
             let included =
                 line.strip_prefix("include ").into_iter().flat_map(str::split_whitespace);
