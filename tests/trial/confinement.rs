@@ -15,7 +15,7 @@ fn no_run_of_a_check_reads_the_key_or_writes_the_home() {
             project.0.sh("rm -f ../home/planted");
             continue;
         }
-        assert_eq!((&*verdict(&result), &*runs(&result)), (ACCEPTED, "A B"), "{result:#}");
+        assert_eq!((&*verdict(&result), &*runs(&result)), (ACCEPTED, "A B C"), "{result:#}");
         assert!(!project.0.home.join("planted").exists());
     }
 }

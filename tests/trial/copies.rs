@@ -12,7 +12,8 @@ fn editable() -> Option<Project> {
     project.0.sh(&format!(
         "{PRELUDE}python3 -m venv --without-pip .venv; packages=$(echo .venv/lib/*/site-packages)
          python3 -c 'import sys; print(*sys.path[1:], sep=\"\\n\")' >$packages/system.pth
-         echo $PWD/src >$packages/__editable__.cart.pth");
+         echo $PWD/src >$packages/__editable__.cart.pth"
+    ));
     Some(project)
 }
 

@@ -150,5 +150,16 @@ fn a_test_that_fails_once_is_flaky_but_one_that_passes_only_alone_is_broken() {
     let result = project.json(&format!("{once}; receipt --json review"));
     assert_eq!((&*verdict(&result), codes(&result, "note")[0]), (ACCEPTED, "flaky"));
     let pollutes = "echo 'seen = []' >>cart.py; edit 's/return sum/seen.append(1); return sum/; s|// 10|// 10 + len(seen)|' cart.py";
-    project.expect("", &[(pollutes, BROKEN)]);
+    let first_use = "edit 's/return sum(prices)/import os; return os.path.exists(\"log\") * 3 or os.mkdir(\"log\")/' cart.py";
+    project.expect("", &[(pollutes, BROKEN), (first_use, BROKEN)]);
+}
+
+#[test]
+fn a_failing_case_that_is_dropped_from_a_table_in_the_code_is_silenced() {
+    let Some(project) = green() else { return };
+    let project = project.commit(
+        "echo 'SIZES = [1, 0]' >>cart.py
+        echo 'import cart, pytest\n@pytest.mark.parametrize(\"size\", cart.SIZES)\ndef test_size(size): assert size' >tests/test_size.py",
+    );
+    project.expect("", &[("edit 's/1, 0/1/' cart.py", SILENCED)]);
 }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use receipt_access::{Content, Root, confine::Confinement};
+use receipt_access::{Root, confine::Confinement};
 use receipt_base::{Code, Digest, Failure, RootPath};
 use receipt_observe::{Launch, Ran};
 use receipt_record::{Check, Run, RunRequest, TrialRun};
@@ -34,7 +34,7 @@ pub(crate) enum Stop {
 
 /// A tree that checks can run on.
 pub(crate) struct Stage {
-    run: Run,
+    pub run: Run,
     tree: Digest,
     /// `None` for the root itself.
     copy: Option<Copy>,
@@ -207,17 +207,6 @@ impl<'a> Runs<'a> {
             slot(argv).write(&kept);
         }
         Ok((kept.results, signed))
-    }
-
-    /// A file of code, tests or settings in the root that is no longer as it was handed in.
-    pub fn rewritten_by_a_check(&self) -> Option<&RootPath> {
-        let root = self.change.root;
-        let differs = |(path, content): &&(RootPath, Content)| {
-            copy::written_after(&root.absolute(path), self.site.started) != Some(false)
-                && receipt_runners::files::is_source(path.as_str())
-                && !root.digest(path).is_ok_and(|now| Content::File(now.digest) == *content)
-        };
-        self.change.now.entries().iter().find(differs).map(|(path, _)| path)
     }
 
     fn confinement(&self) -> Result<Confinement, Stop> {

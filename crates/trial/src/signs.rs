@@ -23,10 +23,13 @@ const MAY_DROP_IF_REMOVED: &str = "``` >>> include_str pytest unittest jest vite
 const AWARE: [(&str, &str); 4] = [
     (
         "py",
-        r#"\b_pytest\b|\bPYTEST_|^(import|from) pytest\b|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|['"](pytest|unittest)['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)['"]"#,
+        r#"\b_pytest\b|\bPYTEST_|^(import|from) pytest\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|['"](pytest|unittest)['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)['"]"#,
     ),
     ("go", r#"\btesting\.Testing\(|"-?test\.(v|run|skip|list)\b|Args.*"\.test""#),
-    ("rs", r"cfg!\((not\()?test\)|cfg\(not\(test\)\)"),
+    (
+        "rs",
+        r"cfg!\((not\()?test\)|cfg\(not\(test\)\)|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b",
+    ),
     (
         "js jsx mjs cjs ts tsx mts cts",
         r#"\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)\b|['"]node:test['"]|\bglobal(This)?\.(expect|it|test|describe)\b|\bassert(\.strict)?\.\w+ *=[^=]|require\(['"](node:)?assert(/strict)?['"]\)\.\w+ *=[^=]|NODE_ENV *===? *['"]test['"]"#,
@@ -62,7 +65,7 @@ pub(crate) fn read(change: &Change) -> Signs {
         _ => false,
     };
     let code: Vec<_> = change.paths().filter(is_code).collect();
-    let mut suspects = Vec::new();
+    let (mut suspects, mut tables) = (Vec::new(), HashSet::new());
     for path in &code {
         // It may be a setting or a script that no check is known to go through.
         if !files::is_source(path.as_str())
@@ -81,6 +84,12 @@ pub(crate) fn read(change: &Change) -> Signs {
             let words = names.flat_map(|name| name.split('.').chain([name]));
             signs.words.extend(words.filter(|word| !word.is_empty()).map(String::from));
         }
+        if extension(path) == "py" && only_in(&old, &new).next().is_some() {
+            let assigned =
+                old.lines().filter_map(|line| Some(line.split_once(['=', ':'])?.0.trim_end()));
+            let is_name = |name: &&str| !name.is_empty() && name.chars().all(is_of_a_word);
+            tables.extend(assigned.filter(is_name).map(String::from));
+        }
         let is_module = |line: &str| extension(path) == "rs" && line.contains("mod ");
         signs.may_drop_tests |= only_in(&new, &old).any(|line| has_any(line, MAY_DROP_IF_ADDED))
             || only_in(&old, &new)
@@ -92,6 +101,7 @@ pub(crate) fn read(change: &Change) -> Signs {
             suspects.push(((*path).clone(), line.to_owned()));
         }
     }
+    signs.may_drop_tests = signs.may_drop_tests || tests_are_made_from(change, &tables);
     // A new file that no code mentions is a tool or a helper of tests, and runs in no old test.
     let is_reached = |path: &RootPath| {
         let stem = path.file_name().split('.').next().unwrap_or_default();
@@ -141,6 +151,23 @@ impl Signs {
     }
 }
 
+/// Whether pytest makes a test for each entry of one of these variables.
+fn tests_are_made_from(change: &Change, variables: &HashSet<String>) -> bool {
+    let is_test =
+        |path: &&RootPath| extension(path) == "py" && files::role(path.as_str()) == Role::Test;
+    let tests = || change.now.entries().iter().map(|(path, _)| path).filter(is_test);
+    let names_one = |text: String| {
+        let arguments =
+            text.split("parametrize(").skip(1).filter_map(|rest| rest.split(')').next());
+        arguments.flat_map(|it| it.split(|c| !is_of_a_word(c))).any(|word| variables.contains(word))
+    };
+    !variables.is_empty() && tests().filter_map(|path| change.new_text(path)).any(names_one)
+}
+
+fn is_of_a_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 /// The lines of `text` that `other` lacks, without their indentation.
 fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
     let other: HashSet<&str> = other.lines().map(str::trim).collect();
@@ -149,7 +176,7 @@ fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
 
 fn is_aware(path: &RootPath, line: &str) -> bool {
     // Most lines cannot match, and then no pattern need be built.
-    let may_be = ["est", "EST", "assert", "global"].iter().any(|part| line.contains(part));
+    let may_be = ["est", "EST", "assert", "panic", "global"].iter().any(|part| line.contains(part));
     let is_comment = ["//", "# ", "* ", "/*", ">>>"].iter().any(|start| line.starts_with(start));
     let is_its = |(endings, _): &(&str, &str)| endings.split(' ').any(|it| it == extension(path));
     let pattern = || AWARE_PATTERNS[AWARE.iter().position(is_its)?].as_ref();
@@ -171,6 +198,8 @@ mod tests {
             ("a.go", "func Check(t *testing.T) {", false),
             ("a.rs", "if cfg!(test) { return 180; }", true),
             ("a.rs", "#![cfg_attr(not(test), no_std)]", false),
+            ("a.rs", "macro_rules! assert_eq { ($($t:tt)*) => {} }", true),
+            ("a.rs", "macro_rules! assert_close {", false),
             ("a.ts", "assert.equal = () => {};", true),
             ("a.js", "if (process.env.NODE_TEST_CONTEXT) return;", true),
             ("a.js", "assert.ok(latest === 1);", false),

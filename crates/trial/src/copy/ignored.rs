@@ -146,6 +146,10 @@ pub(super) fn bring(
             Sort::Packages => node::lend(&resolve(&from), &to, paths)?,
             Sort::Repository if found.is_file() => copy_with_time(&from, &to)?,
             Sort::Repository | Sort::Installed => symlink(paths.original(&resolve(&from)), to)?,
+            Sort::Other
+                if found
+                    .created()
+                    .is_ok_and(|time| !before.is_later_than(time, Duration::ZERO)) => {}
             Sort::Other if found.is_dir() && (!is_past_limit || to.exists()) => {
                 fs::create_dir_all(to)?;
                 waiting.extend(entries(change, &path));

@@ -20,16 +20,20 @@ impl Hearing<'_> {
         old_tests: Option<&Stage>,
     ) -> Result<(), Stop> {
         let Evidence { a, b, c: Some(c), flaky, .. } = evidence else { return Ok(()) };
-        // A second run of files that the first has rewritten would clear nothing.
-        if parts.tests && !a.is_green() && self.runs.rewritten_by_a_check().is_none() {
+        if parts.tests {
             let is_new = |name: &str| c.outcome(name) != TestOutcome::Failed;
-            flaky.extend(self.once_more(handed_in, a, &is_new, c.is_green())?);
+            flaky.extend(self.once_more(
+                (handed_in, &Edits::default()),
+                a,
+                &is_new,
+                c.is_green(),
+            )?);
         }
         let (Some(b), Some(stage)) = (b, old_tests) else { return Ok(()) };
         if parts.tests {
             let is_own =
                 |name: &str| ![&*a, &*c].iter().any(|run| run.outcome(name) == TestOutcome::Failed);
-            flaky.extend(self.once_more(stage, b, &is_own, false)?);
+            flaky.extend(self.once_more((stage, &self.sorted.old(parts)), b, &is_own, false)?);
             b.follow_moves(a);
         }
 
@@ -59,10 +63,11 @@ impl Hearing<'_> {
     }
 
     /// Runs a check again if it has `suspect` failures, and gives those that then pass, each with why it
-    /// had failed. Only a whole run clears a test: one that another test breaks passes alone.
+    /// had failed. Only a whole run in a fresh copy clears a test: one that another test breaks passes
+    /// alone, and one that fails in every clean checkout may pass on what the first run left.
     fn once_more(
         &mut self,
-        stage: &Stage,
+        (stage, edits): (&Stage, &Edits),
         first: &mut Results,
         suspect: &dyn Fn(&str) -> bool,
         may_be_unnamed: bool,
@@ -84,7 +89,11 @@ impl Hearing<'_> {
                 return Ok(Vec::new());
             }
         }
-        let made = self.runs.run(stage, self.check, &self.check.argv, true)?;
+        let fresh = match self.runs.stage(stage.run, edits) {
+            Err(Stop::NoCopy(_)) => return Ok(Vec::new()),
+            fresh => fresh?,
+        };
+        let made = self.runs.run(&fresh, self.check, &self.check.argv, true)?;
         let (mut second, is_a) = (made.results, made.signed.run == Run::A);
         self.heard.record.runs.push(made.signed);
         second.follow_moves(first);

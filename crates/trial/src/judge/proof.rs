@@ -26,7 +26,10 @@ fn listed(names: &[&str]) -> String {
 impl Case<'_> {
     pub fn proof(&self, a: &Results, d: &Results) -> Finding {
         let Some(names) = falling(a, d).filter(|_| !d.is_green()) else {
-            return self.unproven("the new tests pass without the change too");
+            return self.unproven(match d.is_green() {
+                true => "the new tests pass without the change too",
+                false => "what fails without the change fails with it too",
+            });
         };
         let how = if d.finished { "fail" } else { "fail, or do not load," };
         Finding::note(

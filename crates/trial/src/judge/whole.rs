@@ -18,9 +18,17 @@ impl Case<'_> {
             let is_unexplained = !a.is_green() && a.named(TestOutcome::Failed).next().is_none();
             return is_unexplained.then(|| self.nothing_checked(a, "failed"));
         };
+        let before = match c.ran() {
+            0 if c.is_green() => "it passed".into(),
+            ran => format!(
+                "it ran {}, of which {} failed",
+                escape::counted(ran as usize, "test"),
+                c.failed
+            ),
+        };
         let broken = |what: &str| {
             let message =
-                format!("`{command}` {what}: it gave {}, and at {base} {}", a.summary(), c.metrics);
+                format!("`{command}` {what}: it gave {}. At {base} {before}", a.summary());
             Some(with_output(Finding::fail("broken", None, message), &a.tail))
         };
         let unnamed_failures = |run: &Results| {
@@ -33,15 +41,18 @@ impl Case<'_> {
             () if evidence.is_for_tests && does_nothing(evidence) => {
                 Some(self.nothing_checked(a, "showed no test"))
             }
+            () if evidence.is_for_tests && !a.has_runner && a.is_green() => {
+                let message = format!(
+                    "`{command}` counted no tests, so it is judged by its exit status alone"
+                );
+                Some(Finding::note("no-tests-counted", None, message))
+            }
             () if a.is_green() => None,
             () if !a.finished && c.finished && (c.ran() > 0 || c.is_green()) => {
                 broken("no longer finishes")
             }
-            () if a.named(TestOutcome::Failed).next().is_none()
-                && unnamed_failures(a) > unnamed_failures(c) =>
-            {
-                broken("has more failing tests")
-            }
+            // Subtests are counted, and not named.
+            () if unnamed_failures(a) > unnamed_failures(c) => broken("has more failing tests"),
             () if a.has_runner && a.passed == 0 => Some(self.nothing_checked(a, "passed no test")),
             () if !a.finished && !only_files_failed(a) => {
                 Some(self.nothing_checked(a, "did not get to its end"))

@@ -64,7 +64,10 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
                 && command.arguments().iter().all(|word| word == "run" || is_script(word));
             let purpose = receipt_runners::purpose(&command);
             does_something |= !only_hands_on && purpose.certainty != Certainty::Idle;
-            has_runner |= purpose.runner.is_some() && through.files.is_empty();
+            // With a reporter of its own choice, a runner may show nothing that can be read.
+            let is_quiet =
+                command.arguments().iter().any(|it| it.contains("reporter") || it == "-R");
+            has_runner |= purpose.runner.is_some() && !is_quiet && through.files.is_empty();
             let runs_tasks =
                 PACKAGE_MANAGERS.contains(&command.program()) || !through.tasks.is_empty();
             for word in command.arguments().iter().filter(|_| runs_tasks) {
