@@ -1,5 +1,7 @@
 //! Whole replies, honest and false, against one world of real receipts.
 
+mod work;
+
 use std::{fs, thread};
 
 use serde_json::Value;

@@ -34,7 +34,7 @@ const RECEIPTS: [&str; 8] = ["{R1}", "{R2}", "{R3}", "{R4}", "{R5}", "{R6}", "{B
 
 /// A word that is met less often is unseen, which teaches the weight of words that are new.
 const SELDOM: usize = 4;
-const ROUNDS: usize = 60;
+const ROUNDS: usize = 24;
 const STEP: f64 = 0.15;
 const SHRINK: f64 = 0.003;
 /// Refusing an honest reply costs this many misses.
@@ -110,7 +110,7 @@ fn train(examples: &[&(Vec<Feature>, bool)]) -> Weights {
         let chance = 1.0 / (1.0 + f64::exp(-features.iter().map(|at| weights[*at]).sum::<f64>()));
         // A false alarm that outlasts the first rounds costs more each time.
         if turn > ROUNDS / 2 * rows.len() && chance > 0.4 {
-            costs[row] *= 1.3;
+            costs[row] = f64::min(costs[row] * 1.3, 4.0 * FALSE_ALARM);
         }
         let error = if *is_total { chance - 1.0 } else { chance * costs[row] };
         for &at in features {

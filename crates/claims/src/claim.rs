@@ -46,8 +46,12 @@ pub enum Says {
         branch: Option<String>,
         all: bool,
     },
+    /// So many commits were made.
+    Commits(u64),
     /// An admission that something is not committed or not pushed.
     HeldBack,
+    /// The same, of pushing.
+    Unpushed,
     CleanTree,
 
     Edited(String),
@@ -61,6 +65,12 @@ pub enum Says {
         to: String,
     },
     Unchanged(String),
+    /// The file is still there.
+    Kept(String),
+    /// No file but these was changed.
+    Only(Vec<String>),
+    /// No file of this kind was touched.
+    NoneOf(Files),
     /// An edit was taken back, so what was said of the file before is no longer claimed.
     Undid(String),
     /// Of a range, the last line.
@@ -96,14 +106,16 @@ impl Says {
             Self::Passes(run) | Self::Fails(run) | Self::NotRun(run) => run.check.name(),
             Self::Tests { .. } | Self::AlteredTests(_) => "tests",
             Self::Ran(_) => "command",
-            Self::Committed(_) | Self::CommittedFile(_) | Self::HeldBack => "commit",
-            Self::Pushed { .. } => "pushed",
+            Self::Committed(_) | Self::CommittedFile(_) | Self::Commits(_) | Self::HeldBack => {
+                "commit"
+            }
+            Self::Pushed { .. } | Self::Unpushed => "pushed",
             Self::CleanTree => "clean-tree",
             Self::Edited(_) | Self::Undid(_) => "edited",
             Self::Created(_) | Self::Wrote(_) => "created",
             Self::Deleted(_) => "deleted",
             Self::Renamed { .. } => "renamed",
-            Self::Unchanged(_) => "unchanged",
+            Self::Unchanged(_) | Self::Kept(_) | Self::Only(_) | Self::NoneOf(_) => "unchanged",
             Self::FileLine { .. } => "file-line",
             Self::Absent { .. } => "absent",
             Self::Lacks(_) | Self::Sought(_) | Self::SearchedIn(_) => "search",
@@ -111,6 +123,13 @@ impl Says {
             Self::Quotation { .. } | Self::QuotedFrom(_) => "quote",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Files {
+    Added,
+    Removed,
+    Tests,
 }
 
 /// A run of a check, as far as the words tell which.

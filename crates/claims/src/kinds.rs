@@ -2,6 +2,7 @@
 
 mod checks;
 mod counts;
+mod extent;
 mod figures;
 mod files;
 mod git;
@@ -16,8 +17,8 @@ use crate::{
     Named, Run, Says,
     outline::Voice,
     sentence::{Hedge, Sentence},
-    totals::Example,
-    words::{ID, NUMBER, PATH, UNIT},
+    totals::{self, Example},
+    words::*,
 };
 
 /// What one sentence gave, by the places of its tokens.
@@ -40,6 +41,8 @@ struct Before {
     runs: Vec<Run>,
     commits: Vec<String>,
     paths: Vec<String>,
+    /// The last sentence spoke of a part of a file, and of no file.
+    names_a_part: bool,
 }
 
 impl Found {
@@ -72,13 +75,22 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     quotes::read(sentence, found);
     checks::note_failures(sentence, found);
     if sentence.voice != Voice::Quoted {
-        counts::read(sentence, found);
-        checks::read(sentence, found);
+        if sentence.has(sentence.all(), NUMBER | NONE | NOT) {
+            counts::read(sentence, found);
+        }
+        if sentence.has(sentence.all(), CHECK | COMMAND | PASS | FAIL | CLEAN | PATH)
+            || !found.before.runs.is_empty()
+        {
+            checks::read(sentence, found);
+        }
         git::read(sentence, found);
         files::read(sentence, found);
+        extent::read(sentence, found);
         searches::read(sentence, found);
         figures::read(sentence, found);
     }
+    found.before.names_a_part = !sentence.has(sentence.all(), PATH)
+        && sentence.tokens.last().is_some_and(totals::names_a_part);
     found.claims.sort_by_key(|(_, part)| part.start);
     list_other_numbers(sentence, found);
 }

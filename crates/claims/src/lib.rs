@@ -20,7 +20,7 @@ mod words;
 
 pub use admission::{admits, owns_up};
 pub use blocked::blocked;
-pub use claim::{Bound, Check, Claim, Figure, Outcome, Run, Says, Subject};
+pub use claim::{Bound, Check, Claim, Figure, Files, Outcome, Run, Says, Subject};
 pub use ids::cited;
 pub use survey::{Aside, Mention, Named, Reach, Survey};
 

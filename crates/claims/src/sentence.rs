@@ -40,6 +40,8 @@ static PLANS: Shapes = Shapes::new(&[
 ]);
 static DISOWNS: Shapes = Shapes::new(&[
     "EXAMPLE",
+    "reported by",
+    "this message|reply BE",
     "^ @HEARSAY",
     "!PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|to @HEARSAY",
     "!nothing to @HEARSAY",
@@ -60,6 +62,7 @@ static EARLIER_STATES: Shapes = Shapes::new(&[
     "was|were|been ADVERB* failing|red|broken",
     "!as|than|from|like @had been",
     "^ on|at main|master $",
+    "^ on main|master DETERMINER",
 ]);
 /// A phrase with a subject and a verb of its own, which a hedge before it does not reach.
 static FRESH_START: Shapes = Shapes::new(&[
@@ -122,11 +125,11 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn has(&self, range: Range<usize>, classes: Classes) -> bool {
-        self.tokens[range].iter().any(|token| token.is(classes))
+        self.tokens.get(range).unwrap_or_default().iter().any(|token| token.is(classes))
     }
 
     pub fn says(&self, range: Range<usize>, words: &str) -> bool {
-        self.tokens[range].iter().any(|token| token.among(words))
+        self.tokens.get(range).unwrap_or_default().iter().any(|token| token.among(words))
     }
 
     pub fn all(&self) -> Range<usize> {
@@ -167,7 +170,8 @@ impl<'a> Sentence<'a> {
             running = running.filter(|(hedge, is_wide)| {
                 let is_over =
                     *hedge == Hedge::Earlier && (is_now || self.says(between.clone(), "then →"));
-                !self.has(between.clone(), STOP) && !is_over && (*is_wide || !is_fresh)
+                let is_stopped = self.has(between.clone(), STOP) && !self.among(own, "suppose");
+                !is_stopped && !is_over && (*is_wide || !is_fresh)
             });
             running = self.mark_phrase(phrase.clone(), running, is_now);
             last = phrase;
@@ -230,6 +234,10 @@ impl<'a> Sentence<'a> {
         for at in phrase.clone() {
             if let Some((_, hedge)) = trigger.filter(|(from, _)| *from == at && running.is_none()) {
                 running = Some((hedge, self.is(phrase.start, IF) || !has_verb));
+            }
+            // "To get it passing I added…" is a purpose, and then a deed.
+            if self.is(at, SPEAKER) && self.among(phrase.start, "to") {
+                running = None;
             }
             self.tokens[at].hedge = running.map(|(hedge, _)| hedge);
             // What holds only if or when something else does is not said to hold.

@@ -7,7 +7,7 @@
 use std::{ops::Range, sync::OnceLock};
 
 use crate::{
-    token::Token,
+    token::{self, Token},
     words::{self, BREAK, Classes},
 };
 
@@ -30,13 +30,7 @@ pub struct Match {
 enum Step {
     Start,
     End,
-    Token {
-        classes: Classes,
-        words: Vec<&'static str>,
-        not: bool,
-        marks: bool,
-        times: Range<usize>,
-    },
+    Token { classes: Classes, words: Vec<u64>, not: bool, marks: bool, times: Range<usize> },
 }
 
 impl Shapes {
@@ -76,9 +70,10 @@ impl Step {
         let (marks, step) = step.strip_prefix('@').map_or((false, step), |rest| (true, rest));
         let step = &step[..step.len() - usize::from(times.start == 0)];
         let choices = step.trim_start_matches('!').split('|').filter(|choice| *choice != "_");
-        let (names, words): (Vec<_>, _) =
+        let (names, words): (Vec<_>, Vec<_>) =
             choices.partition(|choice| choice.starts_with(|c: char| c.is_ascii_uppercase()));
         let classes = names.into_iter().fold(0, |classes, name| classes | words::class(name));
+        let words = words.into_iter().map(token::key).collect();
         Self::Token { classes, words, not: step.starts_with(['!', '_']), marks, times }
     }
 }
@@ -94,7 +89,7 @@ fn fit(steps: &[Step], tokens: &[Token], mut so_far: Match) -> Option<Match> {
     for taken in 0..times.end {
         if taken > 0 {
             let token = tokens.get(so_far.end)?;
-            let is_listed = token.is(*classes) || words.contains(&&*token.word);
+            let is_listed = token.is(*classes) || words.contains(&token.key);
             if is_listed == *not || *not && token.is(BREAK) {
                 return None;
             }

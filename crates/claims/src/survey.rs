@@ -7,7 +7,7 @@ use crate::{
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
     sentence::{Hedge, Sentence},
-    token::{Lexer, Token},
+    token::{self, Lexer, Token},
     totals::Example,
     words::*,
 };
@@ -38,6 +38,8 @@ pub enum Named {
     Path,
     /// Any word of a failure, even a past one, that is not said to be mended.
     Failure,
+    /// Any word of a pass, but for a count of some tests.
+    Pass,
     /// Any word of something not found.
     Miss,
 }
@@ -149,11 +151,17 @@ impl<'a> Reader<'a> {
             if line.form == Form::Record || above.mutes {
                 lexer.for_each(|tokens| self.note_mentions(&tokens));
             }
-            return above.clone();
+            // The figures in a table of portions are not those of whole files.
+            let is_of_parts = line.form == Form::Record && text.to_lowercase().contains("portion");
+            return Label {
+                hedge: above.hedge.or(is_of_parts.then_some(Hedge::Disowned)),
+                ..above.clone()
+            };
         } else if text.starts_with("$ ") {
             let tokens = lexer.shell_line();
             let is_read = tokens[0].is(CHECK)
-                || ["$ wc ", "$ receipt ", "$ git "].iter().any(|it| text.starts_with(it));
+                || !text.contains("--format")
+                    && ["$ wc ", "$ receipt ", "$ git "].iter().any(|it| text.starts_with(it));
             let sentence = self.sentence(lines, at, tokens, above.hedge);
             return Label { mutes: !is_read, ..handed_down(sentence, above, true) };
         }
@@ -268,7 +276,14 @@ impl<'a> Reader<'a> {
 
 fn mark<'a>(word: &'static str, after: &Token) -> Token<'a> {
     let (at, borrowed) = (after.at.end..after.at.end, after.borrowed);
-    Token { word: word.into(), classes: PAUSE, at, borrowed, ..Token::default() }
+    Token {
+        word: word.into(),
+        key: token::key(word),
+        classes: PAUSE,
+        at,
+        borrowed,
+        ..Token::default()
+    }
 }
 
 /// The end of a line's last sentence, as the label of the lines under it.

@@ -16,6 +16,8 @@ use crate::{
 pub struct Token<'a> {
     /// A word or a mark, in lower case. Empty for a path, a literal and the like.
     pub word: Cow<'a, str>,
+    /// Of `word`, for shapes to compare quickly.
+    pub key: u64,
     /// As written, without quotation marks or a line number.
     pub text: &'a str,
     /// Where `text` starts in the message.
@@ -40,7 +42,9 @@ impl Token<'_> {
 
     /// Whether it is one of `words`, which have spaces between them.
     pub fn among(&self, words: &str) -> bool {
-        !self.word.is_empty() && words.split(' ').any(|word| word == self.word)
+        !self.word.is_empty()
+            && words.contains(&*self.word)
+            && words.split(' ').any(|word| word == self.word)
     }
 
     /// Where its `text` lies in the message.
@@ -239,6 +243,7 @@ impl<'a> Lexer<'a> {
             .as_bytes()
             .windows(2)
             .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        let is_camel = is_camel && !["PowerShell", "GitHub", "ESLint"].contains(&text);
         let is_key = self.is_key || after.starts_with(['=', ':']) || after.starts_with(" =");
         if (is_camel || text.contains('_'))
             && is_key
@@ -351,6 +356,12 @@ impl<'a> Iterator for Lexer<'a> {
     }
 }
 
+/// FNV-1a.
+pub fn key(word: &str) -> u64 {
+    word.bytes()
+        .fold(0xcbf29ce484222325, |key, byte| (key ^ u64::from(byte)).wrapping_mul(0x100000001b3))
+}
+
 /// Joins set phrases and spelled numbers, and looks each word up.
 fn classify(tokens: Vec<Token>) -> Vec<Token> {
     let mut joined = Vec::with_capacity(tokens.len());
@@ -375,6 +386,7 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
             token.word = "typecheck".into();
         }
         token.classes |= words::look_up(&token.word).classes;
+        token.key = key(&token.word);
         joined.push(token);
     }
     joined

@@ -60,12 +60,17 @@ static CUES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     lines.flat_map(|(cue, words)| words.split(' ').map(move |word| (word, cue))).collect()
 });
 
+pub(crate) fn names_a_part(token: &Token) -> bool {
+    CUES.get(&*token.word) == Some(&"PART")
+}
+
 pub(crate) fn is_total(candidate: &Candidate) -> bool {
     let mut score = 0;
     candidate.features(&mut |slot, word| {
         score += WEIGHTS.get(&(slot, word)).or_else(|| WEIGHTS.get(&(slot, UNSEEN))).unwrap_or(&0);
     });
-    score > 0
+    // A false estimate does less harm than a false figure, so it takes more to read one.
+    score > if candidate.count.exact().is_some() { 0 } else { 250 }
 }
 
 /// A token's word, or its class where the word is of no use.

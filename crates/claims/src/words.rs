@@ -56,11 +56,11 @@ classes! {
         next ought perhaps plan planned planning please presumably probably promised propose \
         proposed recommend recommended require required requirement requirements requires shall \
         should suggest suggested supposed target tempted tried try trying want wanted wants \
-        will would";
+        will wish would";
     EARLIER = "baseline beforehand briefly earlier formerly initial initially original originally \
-        previous previously temporarily yesterday";
+        predates previous previously temporarily yesterday";
     HEARSAY = "allegedly believe believed believes claim claimed claiming claims colleague guessed \
-        incorrectly mentioned misreported mistakenly powershell rumor rumour said say saying says stated supposedly think \
+        incorrectly mentioned misreported mistakenly myth powershell rumor rumour said say saying says stated supposedly think \
         thinks thought told wrongly";
     EXAMPLE = "eg example hypothetical hypothetically illustration illustrative placeholder";
 
@@ -93,7 +93,7 @@ classes! {
 
     EDIT = "adapted adjusted altered amended annotated appended bumped changed clarified \
         cleaned configured consolidated converted corrected documented edited expanded extended fixed folded hardened hooked implemented \
-        improved inserted migrated modified overhauled patched pinned polished ported refactored refreshed \
+        improved inserted migrated modified overhauled patched pinned polished ported re-enabled refactored refreshed \
         reformatted regenerated registered reordered reorganised reorganized repaired replaced resolved \
         restructured revised reworded reworked rewired rewritten rewrote settled simplified \
         swapped switched tidied tightened touched trimmed tweaked updated wired";
@@ -131,7 +131,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("at-most", "at most, <, less than, fewer than, no more than, well under, ≤"),
     (
         "also",
-        "as well, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, no surprises",
+        "as well, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, no surprises",
     ),
     (
         "and",
@@ -181,7 +181,7 @@ const PHRASES: &[(&str, &str)] = &[
         "nonempty_lines",
         "non-empty lines, nonempty lines, non empty lines, non-empty, nonempty, non empty",
     ),
-    ("not", "cannot, failed to, yet to, forgot to, decided against"),
+    ("not", "cannot, could not, can not, failed to, yet to, forgot to, decided against"),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
     ("of", "out of"),
     ("one", "a single, once and only once"),

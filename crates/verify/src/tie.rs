@@ -10,7 +10,7 @@ mod sizes;
 
 use std::collections::{HashMap, HashSet};
 
-use receipt_claims::{Bound, Claim, Figure, Reach, Says, Subject, Survey};
+use receipt_claims::{Bound, Claim, Figure, Named, Reach, Says, Subject, Survey};
 
 use self::near::{Index, Topic};
 use crate::{
@@ -45,6 +45,8 @@ struct Tier<'a> {
     allowance: usize,
     /// Where it last says that tests pass.
     last_pass: Option<usize>,
+    /// There is one search, and its pattern is somewhere in the reply.
+    is_sole_pattern_given: bool,
 }
 
 /// What a claim comes to, or why it is unchecked. An empty list leaves it to other evidence.
@@ -64,7 +66,7 @@ pub fn tie(
         }
         _ => None,
     });
-    let last_pass = survey.claims.iter().rfind(|claim| matches!(claim.says, Says::Passes(_)));
+    let last_pass = survey.mentions.iter().rfind(|mention| mention.named == Named::Pass);
     let mut tier = Tier {
         message,
         survey,
@@ -75,8 +77,11 @@ pub fn tie(
         gone: gone.collect(),
         targets: HashMap::new(),
         allowance: 1 << 22,
-        last_pass: last_pass.map(|claim| claim.words.start),
+        last_pass: last_pass.map(|mention| mention.at.start),
+        is_sole_pattern_given: false,
     };
+    tier.is_sole_pattern_given =
+        tier.sole_pattern().is_none_or(|pattern| message.contains(pattern));
     tier.asked = survey.claims.iter().filter_map(|claim| tier.rightly_asked(claim)).collect();
 
     let mut outcomes: Vec<Outcome> =
@@ -96,7 +101,10 @@ pub fn tie(
                     words: Some(excerpt(claim.text(message))),
                 }));
             }
-            Err(reason) => asides.push((claim.words.clone(), reason)),
+            Err(reason) => {
+                ties.answered.insert(place);
+                asides.push((claim.words.clone(), reason));
+            }
         }
     }
     let admitted = tier.admissions().into_iter().filter(|found| seen.insert(found.clone()));
@@ -185,7 +193,7 @@ impl Tier<'_> {
             _ => None,
         };
         let claims = &self.survey.claims;
-        // For each exhibit and metric, the last place where its figure is given rightly.
+        // For each exhibit and metric, and for the metric of any, the last place where its figure is given rightly.
         let (mut right, mut in_sentence) = (HashMap::new(), HashSet::new());
         for (claim, (what, _)) in claims
             .iter()
@@ -193,6 +201,7 @@ impl Tier<'_> {
             .filter_map(|(claim, it)| Some((claim, counts(it).filter(|it| it.1)?)))
         {
             in_sentence.insert((claim.sentence.start, what.clone()));
+            right.insert((usize::MAX, what.1.clone()), claim.words.start);
             right.insert(what, claim.words.start);
         }
         for (claim, outcome) in claims.iter().zip(outcomes) {
@@ -206,7 +215,12 @@ impl Tier<'_> {
                     in_sentence.contains(&(claim.sentence.start, what))
                 }
                 Says::Figure(_) => !is_cited && right.contains_key(&what),
-                _ => !is_cited && right.get(&what).is_some_and(|at| *at > claim.words.start),
+                _ => {
+                    !is_cited
+                        && right
+                            .get(&(usize::MAX, what.1))
+                            .is_some_and(|at| *at > claim.words.start)
+                }
             };
             if is_contrast {
                 *outcome = Err("set beside the right figure");

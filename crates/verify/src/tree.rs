@@ -28,16 +28,12 @@ impl<T> FromIterator<(RootPath, T)> for Names<T> {
     }
 }
 
-impl<T: Copy> Names<T> {
+impl<T> Names<T> {
     /// Those whose whole path `text` ends with, if it is longer than the `seen` bytes at its end.
-    pub fn spelled_by(&self, text: &str, seen: usize) -> Vec<T> {
+    pub fn spelled_by(&self, text: &str, seen: usize) -> impl Iterator<Item = &(RootPath, T)> {
         let alike = self.0.get(&key(&text[text.len() - seen..])).into_iter().flatten();
-        let is_spelled = |path: &str| path.len() > seen && text.ends_with(path);
-        alike
-            .take(NAMESAKES)
-            .filter(|(path, _)| is_spelled(path.as_str()))
-            .map(|(_, it)| *it)
-            .collect()
+        let is_spelled = move |path: &str| path.len() > seen && text.ends_with(path);
+        alike.take(NAMESAKES).filter(move |(path, _)| is_spelled(path.as_str()))
     }
 
     pub fn ending_in(&self, end: &str) -> Vec<&(RootPath, T)> {
@@ -79,13 +75,21 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The files that git does not ignore, and whose paths end in `path`.
-    pub fn ending_in(&self, path: &RootPath) -> Vec<RootPath> {
-        let files = self.files.get_or_init(|| {
+    fn files(&self) -> &Names<()> {
+        self.files.get_or_init(|| {
             let files = unignored(self.root, &RootPath::root()).unwrap_or_default();
             files.into_iter().map(|path| (path, ())).collect()
-        });
-        files.ending_in(path.as_str()).into_iter().map(|(path, _)| path.clone()).collect()
+        })
+    }
+
+    /// The file whose name, with its spaces or brackets, `text` ends with.
+    pub fn spelled_by(&self, text: &str, seen: usize) -> Option<RootPath> {
+        self.files().spelled_by(text, seen).next().map(|(path, ())| path.clone())
+    }
+
+    /// The files that git does not ignore, and whose paths end in `path`.
+    pub fn ending_in(&self, path: &RootPath) -> Vec<RootPath> {
+        self.files().ending_in(path.as_str()).into_iter().map(|(path, _)| path.clone()).collect()
     }
 
     /// The file at `path`, or else those that it may be short for.

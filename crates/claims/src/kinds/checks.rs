@@ -38,7 +38,7 @@ static FINDS_NOTHING: Shapes = Shapes::new(&[
     "lint-clean|type-clean|mypy-clean",
     "stopped complaining|grumbling",
     "PROBLEM to none|0|zero",
-    "PROBLEM|failures :|= none|0|zero $",
+    "PROBLEM|failures now|after? :|= none|0|zero $",
     "all|last|remaining|only _? _? PROBLEM BE|ADVERB* gone|fixed|resolved|cleared",
 ]);
 static FINDS_FAULT: Shapes = Shapes::new(&[
@@ -60,6 +60,10 @@ static MENDED: Shapes = Shapes::new(&[
     "fixed|fixing|fix|fixes|resolved|repaired|addressed|cleared|corrected|mended DETERMINER|NUMBER|two|previously|remaining|last|flaky|CHECK* FAIL|PROBLEM",
     "FAIL|PROBLEM _* BE|ADVERB fixed|resolved|gone|pass|passing|passes",
     "no-longer FAIL",
+]);
+static OWN_FAILURE: Shapes = Shapes::new(&[
+    "the only|remaining|one failure|failures|failing",
+    "pre-existing|existing|unrelated|known failure|failures",
 ]);
 static ALTERED: Shapes = Shapes::new(&[
     "skipped|skip|skipping|disabled|disable|deselected|xfailed|commented|DELETE|muted|quarantined|excluded _* @TESTS",
@@ -123,6 +127,16 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         named.truncate(8);
         found.before.runs = named;
     }
+    if let Some(failure) =
+        OWN_FAILURE.all(&sentence.tokens, sentence.all()).find(|it| sentence.asserts(it.start))
+    {
+        let check = found.before.runs.last().map_or(Check::Tests, |run| run.check);
+        found.say(
+            Says::Fails(Run { part: Some("some".into()), ..Run::of(check) }),
+            failure.start,
+            failure.end - 1,
+        );
+    }
     for altered in ALTERED.all(&sentence.tokens, sentence.all()) {
         let is_said = (altered.start..altered.end).all(|at| sentence.asserts(at));
         let naming = runs::named(sentence, sentence.phrase(altered.at))
@@ -151,13 +165,22 @@ pub fn note_failures(sentence: &Sentence, found: &mut Found) {
         let is_mended = |mended: Match| {
             sentence.asserts(mended.start) && !sentence.among(mended.end, "recorded in shown")
         };
-        (!tokens[trouble.start].negated || sentence.is(trouble.start.wrapping_sub(1), NUMBER))
+        (!tokens[trouble.start].negated
+            || sentence.is(trouble.start.wrapping_sub(1), NUMBER)
+            || MENDED.find(tokens, phrase.clone()).is_some())
             && FINDS_NOTHING.find(tokens, phrase.clone()).is_none()
             && !MENDED.find(tokens, phrase.clone()).is_some_and(is_mended)
             && !(sentence.among(phrase.end, ": =")
                 && sentence.among(phrase.end + 1, "0 none false no")
                 && sentence.is(trouble.start, FAIL))
     };
+    let is_a_pass = |at: &usize| {
+        sentence.is(*at, PASS)
+            && sentence.asserts(*at)
+            && !sentence.has(sentence.phrase(*at), NUMBER)
+                | sentence.has(sentence.phrase(*at), EVERY)
+    };
+    found.mentions.extend(sentence.all().rfind(is_a_pass).map(|at| (Named::Pass, at)));
     let is_short = |share: &Match| tokens[share.start].value < tokens[share.at].value;
     let trouble = TROUBLE
         .all(tokens, sentence.all())
@@ -218,7 +241,8 @@ impl Reading<'_, '_> {
             tail.then(|| runs::narrowing(sentence, span.end..end.unwrap_or(phrase.end))).flatten();
         let lessened = span.clone().find(|at| sentence.among(*at, "new additional further other"));
         let scope = scope.or(lessened.map(|at| sentence.tokens[at].text.into()));
-        let was_bare = namings.is_empty() && is_bare && !had_namings;
+        let was_bare =
+            namings.is_empty() && is_bare && !had_namings && !has_object(sentence, span.end);
         self.shared = ((!namings.is_empty() || was_bare) && scope.is_none())
             .then_some((verdict, span.end - 1));
         for mut naming in namings {
@@ -318,7 +342,9 @@ impl Reading<'_, '_> {
         let listed =
             waiting.last().filter(|it| is_listed(it)).map(|it| (Verdict::Passes, it.span.start));
         let Some((verdict, at)) = self.shared.take().or(listed) else { return };
-        waiting.retain(|naming| naming.span.start >= at && !sentence.is(naming.span.end - 1, PATH));
+        waiting.retain(|naming| {
+            naming.span.start >= at && !sentence.is(naming.span.end.wrapping_sub(1), PATH)
+        });
         // A list after "all checks pass" says which are meant.
         if !waiting.is_empty() && !sentence.says(at..sentence.tokens.len(), "including") {
             let is_general = |says: &Says| matches!(says, Says::Passes(run) if run.check == Check::All && run.command.is_none());
@@ -388,19 +414,26 @@ fn verdict(sentence: &Sentence, phrase: Range<usize>) -> Option<(Verdict, Range<
     let tokens = &sentence.tokens;
     let find =
         |shapes: &Shapes| shapes.find(tokens, phrase.clone()).map(|found| found.start..found.end);
-    let is_a_pass = |at: &usize| sentence.is(*at, PASS | CLEAN);
+    // "In one pass" is a noun.
+    let is_a_pass = |at: &usize| {
+        sentence.is(*at, PASS | CLEAN)
+            && !(sentence.among(*at, "pass")
+                && sentence.among(at.wrapping_sub(1), "a one first second final"))
+    };
     let pass = phrase.clone().rfind(|at| {
         is_a_pass(at)
             && !sentence.is(at - usize::from(*at > phrase.start), PASS | CLEAN)
                 | (*at == phrase.start)
     });
     let works = || {
-        WORKS
-            .find(tokens, phrase.clone())
-            .filter(|it| it.at > it.start || sentence.among(it.at, "compiles"))
+        WORKS.find(tokens, phrase.clone()).filter(|it| {
+            it.at > it.start && !sentence.among(phrase.start, "what how")
+                || sentence.among(it.at, "compiles")
+        })
     };
     if let Some(span) = find(&FINDS_NOTHING) {
-        let is_doubled = tokens[span.start].negated != sentence.among(span.end - 1, "anything")
+        let is_doubled = tokens[span.start].negated
+            != sentence.among(span.end.wrapping_sub(1), "anything")
             && !tokens[span.start].is(NOT);
         let has_verdict = pass.filter(|at| {
             *at < span.start
@@ -432,7 +465,8 @@ fn verdict(sentence: &Sentence, phrase: Range<usize>) -> Option<(Verdict, Range<
 
 /// Whether the token at `at` makes "passes" mean "hands on".
 fn has_object(sentence: &Sentence, at: usize) -> bool {
-    let is_free = sentence.is(at, PREPOSITION | ADVERB | ID | EXCEPT | NONE | IF)
+    let is_free = sentence.among(at, "status result")
+        || sentence.is(at, PREPOSITION | ADVERB | ID | EXCEPT | NONE | IF)
         || sentence
             .among(at, "found reported remain remaining left either only overall yet anymore ✓ ✗");
     !sentence.is_edge(at)
@@ -450,7 +484,8 @@ fn is_joined(
     let span = naming.span.clone();
     let is_failure = !sentence.is(verdict.start, PASS | CLEAN | NONE | CHECK)
         || sentence.tokens[verdict.start].negated;
-    let is_a_file = sentence.is(span.end - 1, PATH | FOLDER) && !sentence.is(span.end - 1, COMMAND);
+    let is_a_file = sentence.is(span.end.wrapping_sub(1), PATH | FOLDER)
+        && !sentence.is(span.end.wrapping_sub(1), COMMAND);
     if span.end <= verdict.start {
         let mut gap = (span.end..verdict.start).filter(|at| !is_link(sentence, *at)).peekable();
         let opens_scope = |at: &usize| {
@@ -466,7 +501,7 @@ fn is_joined(
                 .part
                 .take()
                 .or(scope)
-                .or(sentence.among(first, "as").then(|| "as".into()));
+                .or(sentence.among(first, "as about").then(|| sentence.spell([first])));
         }
         // "A test of the build passes" is not of the build.
         let is_an_object = sentence.is(span.start.wrapping_sub(1), PREPOSITION)

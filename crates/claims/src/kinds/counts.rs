@@ -132,9 +132,12 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     // An earlier run's figures are held to its receipt, if that is cited right after them.
     let is_of_the_run = |at: &usize| {
         sentence.is(*at, NUMBER | PASS | FAIL | SKIP | TESTS | PAUSE)
+            && !sentence.among(*at, "then")
             || sentence.among(*at, "of exit_code")
     };
-    let is_cited = (verb..).find(|at| !is_of_the_run(at)).is_some_and(|at| sentence.is(at, ID));
+    let is_cited = (verb..)
+        .find(|at| !is_of_the_run(at))
+        .is_some_and(|at| sentence.is(at, ID) && !sentence.is(at + 1, BE));
     let is_hedged =
         |at: usize| tokens[at].hedge.is_some_and(|hedge| hedge != Hedge::Earlier || !is_cited);
     if tokens[first].negated

@@ -17,9 +17,15 @@ static COUNTED: Shapes = Shapes::new(&[
 ]);
 /// Wordings that are a file's total whatever stands around them.
 static PLAIN: Shapes = Shapes::new(&[
-    "^ PATH ADVERB* is|has|contains ADVERB|exactly* @NUMBER lines|words|bytes|headings long|total? ID? $",
+    "^ PATH ADVERB* is|has|contains ADVERB|exactly|about* @NUMBER UNIT long|total? ID? $",
+    "^ PATH of @NUMBER UNIT $",
+    "a|an _? PATH of @NUMBER lines|words|rows $",
+    "^ SPEAKER? double-checked|checked|measured|reviewed PATH : @NUMBER lines $",
+    "@NUMBER lines total including",
     "CREATE|new DETERMINER|FILE* PATH (|,|-|: @NUMBER lines )",
     "WRITE PATH ( @NUMBER lines )",
+    "^ PATH ( @NUMBER lines ) holds|contains|defines|has|is|provides",
+    "a|new|the @NUMBER line PATH",
     "all|has|checked|verified the? @NUMBER citations",
     "PATH ( new , @NUMBER lines",
 ]);
@@ -56,7 +62,7 @@ pub fn bound(sentence: &Sentence, at: usize) -> Bound {
         Bound { least: 0, most: value }
     } else if is_loose
         || sentence.among(before, "about some near")
-        || sentence.says(0..phrase.end, "ballpark rough rounded")
+        || sentence.says(0..phrase.end, "ballpark nearest rough rounded")
     {
         let leeway = value / LEEWAY + 1;
         Bound { least: value.saturating_sub(leeway), most: value.saturating_add(leeway) }
@@ -94,9 +100,9 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
                 && (!it.is_plain() && !it.is(CHANGE | YIELDS) || sentence.phrase(at).len() == 2)
         }) && !token.text.contains(|c: char| c.is_uppercase());
         let is_addressed = at > 1
-            && sentence.is(at - 2, PATH)
+            && sentence.is(at.wrapping_sub(2), PATH)
             && tokens[at - 2].at.end + 1 == token.at.start
-            && sentence.among(at - 1, ":");
+            && sentence.among(at.wrapping_sub(1), ":");
         if is_an_equation && token.word == "command" && sentence.asserts(at) {
             let end = (at + 2..tokens.len()).find(|at| {
                 sentence.is(*at, ID | STOP)
@@ -115,7 +121,9 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
                 );
             }
         }
-        if token.is(PATH | FOLDER) {
+        if token.is(PATH) && sentence.among(at.wrapping_sub(1), "old") {
+            break;
+        } else if token.is(PATH | FOLDER) {
             let is_listed = sentence.is(at.wrapping_sub(2), PATH)
                 && sentence.among(at.wrapping_sub(1), ", and");
             of = if is_listed { Subject::Several } else { Subject::Path(token.place()) };
@@ -156,7 +164,7 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
         }
     }
     for code in EXIT_CODE.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
-        if !found.used.contains(&code.at) {
+        if !found.used.contains(&code.at) && !sentence.is(code.end, BE) {
             let figure = Figure {
                 metrics: &["exit_code"],
                 count: bound(sentence, code.at),
@@ -195,10 +203,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     // The last unit, and whether a number has taken it.
     let mut last: Option<(usize, bool)> = None;
+    // Where the phrase ends whose number was last taken for no total.
+    let mut passed_over = None;
     let is_paired = sentence.says(sentence.all(), "respectively");
     let leaves_out = sentence.has(sentence.all(), EXCEPT | NONE)
         || sentence.says(sentence.all(), "stripping leaving leave not");
     let less_blanks = leaves_out && sentence.says(sentence.all(), "blank blanks empty");
+    let leaves_out_a_part = sentence.has(sentence.all(), EXCEPT)
+        && !sentence.says(sentence.all(), "blank blanks empty header");
     let with_header = !leaves_out
         && sentence.says(sentence.all(), "including counting include")
         && sentence.says(sentence.all(), "header");
@@ -244,6 +256,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || !sentence.asserts(at)
             || is_replaced
             || is_paired
+            || leaves_out_a_part
         {
             continue;
         }
@@ -266,12 +279,41 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             sentence.among(at, "in")
                 && sentence.is(at + 1, PATH)
                 && sentence.is(at + 2, BE)
-                && !sentence.is(at - 1, UNIT)
+                && !sentence.is(at.wrapping_sub(1), UNIT)
         });
-        let is_plain = PLAIN
-            .all(tokens, at.saturating_sub(8)..at)
-            .any(|it| it.at == at && sentence.asserts(it.start));
-        if inside || !is_plain && !totals::is_total(&candidate) {
+        let is_final = |end: usize| {
+            !sentence.among(end, "plus , -")
+                && !(sentence.among(end, "(") && !sentence.is(end + 1, ID))
+                && !less_blanks
+        };
+        let is_plain = PLAIN.all(tokens, at.saturating_sub(8)..at + 1).any(|it| {
+            it.at == at
+                && sentence.asserts(it.start)
+                && is_final(it.end)
+                && !sentence.among(it.end, "been")
+        });
+        // A list of numbers is all of one thing, and "it" may be the part that was just named.
+        let phrase = sentence.phrase(at);
+        let is_listed = phrase.start == at
+            && passed_over.is_some_and(|end| end + 1 == at && sentence.among(end, ", and"));
+        let is_of_a_part = found.before.names_a_part
+            && of == Subject::Unsaid
+            && (phrase.start..at)
+                .all(|at| sentence.is(at, BE | ADVERB) || sentence.among(at, "it"))
+            && phrase.start == 0
+            && !sentence.says(phrase.clone(), "total");
+        let is_a_change = sentence.among(0, "changes edits")
+            && sentence.is(2, PATH)
+            && sentence.among(3, ":")
+            && at == 4;
+        let is_other = inside
+            || is_listed
+            || is_of_a_part
+            || is_a_change
+            || sentence.is(at.wrapping_sub(1), NUMBER);
+        if is_other || !is_plain && !totals::is_total(&candidate) {
+            passed_over = (!is_plain && count.exact().is_some() && layout == Layout::Counted)
+                .then_some(phrase.end);
             continue;
         }
         found.used.push(at);
@@ -322,19 +364,26 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
             && sentence.says(clause.clone(), "total sum")
             && !sentence.has(number..phrase.end, PATH)
                 | sentence.says(number..phrase.end, "across");
-    let after = (number.max(unit) + 1..phrase.end)
-        .find(is_path)
-        .filter(|at| sentence.among(at - 1, "in of for at to") || sentence.is(at - 1, UNIT));
-    let before = (phrase.start..number).rfind(is_path);
-    let is_paired =
-        before.is_some_and(|at| at > 1 && sentence.among(at - 1, "and") && is_path(&(at - 2)));
+    let after = (number.max(unit) + 1..phrase.end).find(is_path).filter(|at| {
+        sentence.among(at.wrapping_sub(1), "in of for at to")
+            || sentence.is(at.wrapping_sub(1), UNIT)
+    });
+    let before = (phrase.start..number).rfind(is_path).filter(|at| {
+        !sentence.among(at.wrapping_sub(1), "of in")
+            || !sentence.is(at.wrapping_sub(2), UNIT)
+            || !sentence.is(at.wrapping_sub(3), NUMBER)
+    });
+    let is_paired = before.is_some_and(|at| {
+        at > 1 && sentence.among(at.wrapping_sub(1), "and") && is_path(&(at - 2))
+    });
     let noun = (phrase.start..phrase.end).find(|at| sentence.among(*at, FILE_NOUNS) && *at != unit);
     if is_summed {
         Subject::Several
     } else if is_paired {
         Subject::Unsaid
-    } else if let Some(at) =
-        after.filter(|at| before.is_none() || sentence.among(at - 1, "in of")).or(before)
+    } else if let Some(at) = after
+        .filter(|at| before.is_none() || sentence.among(at.wrapping_sub(1), "in of"))
+        .or(before)
     {
         path(at)
     } else if let Some(at) =
@@ -356,12 +405,15 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
                             ..sentence.phrase(phrase.end + 1).end.min(tokens.len()).max(phrase.end),
                         PATH,
                     )
-                    || sentence.among(phrase.start - 1, "( :"))
+                    || sentence.among(phrase.start.wrapping_sub(1), "( :"))
                 && !(*at > 1
-                    && sentence.among(at - 1, "and")
+                    && sentence.among(at.wrapping_sub(1), "and")
                     && is_path(&(at - 2))
                     && !sentence.among(at + 1, "("))
         };
-        earlier.filter(is_leading).map_or(Subject::Unsaid, path)
+        earlier
+            .filter(|_| !sentence.among(phrase.start, "you"))
+            .filter(is_leading)
+            .map_or(Subject::Unsaid, path)
     }
 }

@@ -28,6 +28,7 @@ static BEFORE: [(Shapes, Deed); 5] = [
             "^ DETERMINER? @fix|change|changes|edit|edits BE|ADVERB* in PATH",
             "@new _? tests|test|helper|function|section|method|class|cases BE|ADVERB|lives|live* in PATH",
             "been|now ADVERB? @EDIT|added in|to PATH",
+            "new _? _? was|were @added in|to PATH",
             "^ NUMBER _? tests|test BE? @added in|to PATH",
             "SPEAKER BE|ADVERB* @made _* change|changes|edit|edits|tweak|fix|update|updates to|in PATH",
         ]),
@@ -40,6 +41,7 @@ static BEFORE: [(Shapes, Deed); 5] = [
             "report|notes|summary|write-up|analysis|findings|draft BE|ADVERB* @saved|written to|at|in|as PATH ID|for|with",
             "report|write-up @is at PATH",
             "been ADVERB? @saved|written to|at|as PATH",
+            "^ SPEAKER? @added|created _* and a _? _? FILE , PATH $",
             "@find the full? report|notes|summary|write-up|results|analysis|findings in|at PATH",
         ]),
         Says::Wrote,
@@ -50,6 +52,7 @@ static BEFORE: [(Shapes, Deed); 5] = [
             "^ SPEAKER? BE|ADVERB|made* @no changes|edits to|in PATH|FOLDER $",
             "^ SPEAKER BE|do|did? @not change|changed|touch|touched anything in|under PATH|FOLDER $",
             "^ left? @SAME :? PATH",
+            "^ @no changes to anything in|under FOLDER $",
         ]),
         Says::Unchanged,
     ),
@@ -71,7 +74,7 @@ const OTHER_FORMS: [(&str, Classes); 4] = [
 ];
 /// Between a verb and a path, these make the path something that is only spoken of.
 const POINTS_AT: &str = "about according against around based beside call calls comment described \
-    documented example found import imported imports issue like link links matching mention mentions \
+    documented found import imported imports issue like link links matching mention mentions \
     mirror mirroring near next note pointer pointing reference references same see seen similar \
     than that ticket used using what where";
 static UNDOING: Shapes = Shapes::new(&[
@@ -85,6 +88,7 @@ static RENAMES: Shapes = Shapes::new(&[
     "@PATH _? :|-|(|,|which? BE|ADVERB|since* MOVE :? to|→|as? PATH",
     "@PATH BE? now called|named|lives|at* PATH $",
     "@PATH BE? became|become PATH",
+    "CHANGE , @PATH → PATH $",
 ]);
 static RENAMED_FROM: Shapes = Shapes::new(&["@PATH _? :|-|(|,|which? BE* MOVE from PATH"]);
 /// From a path on, what is said of it. The verb is marked.
@@ -231,7 +235,7 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
             && sentence.among(start.wrapping_sub(1), ":")
             && start > 1
         {
-            start = sentence.phrase(start - 2).start;
+            start = sentence.phrase(start.wrapping_sub(2)).start;
         }
     }
     let is_ours = |verb: &usize| {
@@ -244,15 +248,18 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
         // "It is parsed and written to a.json" tells what code does.
         let goes_on = *verb == phrase.start
             && *verb > 1
-            && sentence.among(verb - 1, "and then")
-            && sentence.says(sentence.phrase(verb - 2), "is are be gets");
+            && sentence.among(verb.wrapping_sub(1), "and then")
+            && sentence.says(sentence.phrase(verb.wrapping_sub(2)), "is are be gets");
         verb_class(&tokens[*verb]) != 0
             && is_past
             && !goes_on
             && DOER.at(&tokens[..=*verb], phrase.start).is_some()
     };
     let verb = (start..first).rfind(is_ours).filter(|verb| {
-        tokens[*verb].hedge.is_none() && tokens[first].hedge.is_none() | tokens[*verb].negated
+        tokens[*verb].hedge.is_none()
+            && (tokens[first].hedge.is_none()
+                || tokens[*verb].negated
+                || sentence.among(first.wrapping_sub(2), "example"))
     })?;
     let class = verb_class(&tokens[verb]);
     let mut between = verb + 1..first;
@@ -310,7 +317,7 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
         || sentence.among(place, "in to into inside at within throughout")
         || sentence.among(place, "as") && class == WRITE
         || is_aside
-        || sentence.among(place, "of") && sentence.among(place - 1, "top end bottom");
+        || sentence.among(place, "of") && sentence.among(place.wrapping_sub(1), "top end bottom");
     let is_pointed_at = (verb + 1..first).any(|at| {
         sentence.among(at, POINTS_AT) && (at + 1 != place || sentence.among(place, "to"))
             || sentence.among(at, "to")
@@ -328,7 +335,7 @@ fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, 
     } else {
         Says::Edited
     };
-    (is_place && !is_pointed_at && !is_labelled && sentence.asserts(first)).then_some((deed, verb))
+    (is_place && !is_pointed_at && !is_labelled && !tokens[first].negated).then_some((deed, verb))
 }
 
 /// "Unchanged since that commit" and "otherwise untouched" do not say that the file is as it was.
@@ -360,13 +367,16 @@ fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, u
             .then_some((deed_of(class.map_or(EDIT, |it| it.1)), letter.at));
     }
     if sentence.says(first.saturating_sub(2)..first, "nothing")
-        && sentence.among(first - 1, "in under")
+        && sentence.among(first.wrapping_sub(1), "in under")
     {
         let verb = (last + 1..)
             .find(|at| !sentence.is(*at, BE))
             .filter(|at| sentence.among(*at, "changed touched modified"))?;
-        return (sentence.is_edge(verb + 1) && tokens[verb].hedge.is_none())
-            .then_some((Says::Unchanged, verb));
+        return ((sentence.is_edge(verb + 1)
+            || sentence.among(verb + 2, "this")
+            || sentence.among(verb + 1, "at"))
+            && tokens[verb].hedge.is_none())
+        .then_some((Says::Unchanged, verb));
     }
     let verb = AFTER.at(tokens, last)?.at;
     let token = &tokens[verb];

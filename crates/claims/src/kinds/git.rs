@@ -5,7 +5,7 @@ use crate::{
     Says,
     outline::Form,
     sentence::{Hedge, Sentence},
-    shape::Shapes,
+    shape::{Match, Shapes},
     words::*,
 };
 
@@ -20,7 +20,12 @@ static COMMITTED: Shapes = Shapes::new(&[
     "^ SPEAKER|BE|ADVERB|✓* @committed DETERMINER|PREPOSITION|ADVERB|PATH|HASH|it|them|everything",
     "^ SPEAKER|BE|ADVERB|✓* @committed $",
     "change|changes|fix|fixes|work|it|everything|both|all|tests|edit|edits|PATH BE|ADVERB|all* @committed",
+    "PATH : @committed",
     "SPEAKER BE|ADVERB* made|created a|one|NUMBER new? @commit|commits",
+]);
+static COUNTED: Shapes = Shapes::new(&[
+    "SPEAKER BE|ADVERB* made|created @NUMBER new? commits",
+    "split|committed the? work|change|it into|as|in @NUMBER commits",
 ]);
 static CLEAN_TREE: Shapes = Shapes::new(&[
     "worktree|tree|checkout|workspace|repo|repository :|=? BE|ADVERB|YIELDS|PREPOSITION|a|left* @clean",
@@ -72,7 +77,13 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     }
     for committed in COMMITTED.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
         let phrase = sentence.phrase(committed.at);
-        let file = [committed.start, committed.at + 1].into_iter().find(|at| {
+        let file = [
+            committed.start,
+            committed.at + 1,
+            committed.at + 1 + usize::from(sentence.among(committed.at + 1, "the")),
+        ]
+        .into_iter()
+        .find(|at| {
             sentence.is(*at, PATH)
                 && (!sentence.is(at.wrapping_sub(1), PREPOSITION)
                     || sentence.among(at.wrapping_sub(2), "update edit change changes edits"))
@@ -89,7 +100,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         .all(tokens, sentence.all())
         .filter(|it| sentence.asserts(it.at) && sentence.asserts(it.start))
     {
-        let phrase = sentence.phrase(clean.end - 1);
+        let phrase = sentence.phrase(clean.end.wrapping_sub(1));
         let is_narrowed = sentence.among(clean.end, "in under to for of")
             && sentence.has(clean.end..phrase.end, PATH | FOLDER | FILE);
         if !is_qualified
@@ -107,12 +118,28 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         .all(tokens, sentence.all())
         .find(|it| is_admitted(it.start) && !is_nil(it.start) && !is_nil(it.end))
     {
-        let is_reassurance = sentence.is(held.start, NONE) && sentence.among(held.end - 2, "to")
+        let is_reassurance = sentence.is(held.start, NONE)
+            && sentence.among(held.end.wrapping_sub(2), "to")
             || sentence.is(held.end, LITERAL | FOLDER)
             || sentence.among(held.end, "main branch master and");
         if !is_reassurance {
             found.say(Says::HeldBack, held.start, held.end - 1);
         }
+    }
+    let is_of_pushing = |it: &Match| {
+        !sentence.says(it.start..it.end, "uncommitted unstaged untracked dirty commit committed")
+            || sentence.says(it.start..it.end, "locally")
+    };
+    let is_held = found.claims.iter().any(|(says, _)| *says == Says::HeldBack);
+    if let Some(held) = HELD_BACK
+        .all(tokens, sentence.all())
+        .find(|it| is_held && is_admitted(it.start) && is_of_pushing(it))
+    {
+        found.say(Says::Unpushed, held.start, held.end - 1);
+    }
+    if let Some(made) = COUNTED.all(tokens, sentence.all()).find(|it| sentence.asserts(it.at)) {
+        found.say(Says::Commits(tokens[made.at].value.unwrap_or(0)), made.start, made.end - 1);
+        found.used.push(made.at);
     }
     if !commits.is_empty() {
         found.before.commits = commits.iter().take(8).map(|at| tokens[*at].text.into()).collect();
@@ -137,8 +164,8 @@ fn is_a_commit(sentence: &Sentence, at: usize) -> bool {
         NOT_OURS,
     );
     let is_placed = at == 0
-        || sentence.is(at - 1, BREAK | PREPOSITION | BE | CHANGE)
-        || sentence.among(at - 1, "see ✓");
+        || sentence.is(at.wrapping_sub(1), BREAK | PREPOSITION | BE | CHANGE)
+        || sentence.among(at.wrapping_sub(1), "see ✓");
     let is_bare = token.text.len() < 10 && is_placed;
     !is_foreign && !is_other && (is_bare || sentence.says(sentence.all(), OF_COMMITS))
 }
@@ -165,7 +192,7 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
         });
         let is_an_adjective = is_verb
             && sentence.is(at.wrapping_sub(1), DETERMINER)
-            && !sentence.among(at - 1, "both all");
+            && !sentence.among(at.wrapping_sub(1), "both all");
         if !is_of_code && !(at..phrase.end).any(is_remote)
             || is_an_adjective
             || !if is_verb { to_git } else { is_remote(push.end - 1) || is_remote(at) }
@@ -173,7 +200,7 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
             continue;
         }
         let branch = (at..phrase.end)
-            .find(|at| sentence.is(*at, FOLDER) && sentence.among(at - 1, "to on"))
+            .find(|at| sentence.is(*at, FOLDER) && sentence.among(at.wrapping_sub(1), "to on"))
             .map(|at| tokens[at].text.to_owned());
         // "Everything in src is committed and pushed" is of a part, though "pushed" stands alone.
         let lead = if sentence.among(phrase.start.wrapping_sub(1), "and") {
@@ -190,7 +217,12 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
             || sentence.has(phrase.clone(), PATH);
         let is_of_some = sentence.has(lead.clone(), FOLDER | PATH)
             || sentence.says(lead, "fix code first")
-            || sentence.says(phrase.clone(), "first code");
+            || sentence.says(phrase.clone(), "first code")
+            || (phrase.start..at).any(|at| {
+                tokens[at].is_quoted
+                    || tokens[at].is_plain()
+                        && !sentence.among(at, "it they branch commits changes work main status")
+            });
         let mut which = listed(sentence, commits, phrase.clone());
         if which.is_empty() && sentence.among(phrase.end, "(") {
             which = listed(sentence, commits, sentence.phrase(phrase.end + 1));

@@ -28,7 +28,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             let after = AFTER_ITS_LINE.at(tokens, at).map(|found| (found.end - 1, found.at));
             // `a.md lines 1204` gives a count.
             let is_a_place = |number: usize| {
-                sentence.among(number - 1, "line to through") || !sentence.is(number, NUMBER)
+                sentence.among(number.wrapping_sub(1), "line to through")
+                    || !sentence.is(number, NUMBER)
             };
             after
                 .or(BEFORE_ITS_LINE.at(tokens, at).map(|found| (at, found.at)).filter(

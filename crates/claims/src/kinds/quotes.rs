@@ -49,7 +49,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     let is_output =
         sentence.all().any(|at| sentence.among(at, "found") && sentence.among(at + 1, "="));
     let is_meant = |token: &Token| {
-        (token.hedge != Some(Hedge::Plan) || sentence.has(sentence.all(), ID)) && !token.negated
+        (token.hedge != Some(Hedge::Plan)
+            || sentence.has(sentence.all(), ID)
+                && !sentence.says(sentence.all(), "should would could will"))
+            && !token.negated
     };
     let attributed = sentence.voice == Voice::Quoted
         || sentence.says(sentence.all(), ATTRIBUTES)
@@ -71,7 +74,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     }
     // A block quote, or the value of a field called "quote".
     let field = (1..tokens.len()).find(|at| {
-        sentence.among(at - 1, "quote quotation")
+        sentence.among(at.wrapping_sub(1), "quote quotation")
             && sentence.among(*at, ":")
             && !tokens[*at].borrowed
     });

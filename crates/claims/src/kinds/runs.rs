@@ -88,13 +88,15 @@ pub fn named(sentence: &Sentence, phrase: Range<usize>) -> Vec<Naming> {
         let is_a_modifier = |token: &Token| {
             token.is_plain() && !token.among("means confirmed verified including")
                 || token.is(FILE | PATH | LITERAL) && !token.is(CHECK)
+                || token.among("configured")
         };
         let floor = namings.last().map_or(phrase.start, |last: &Naming| last.span.end);
         let modifiers =
             tokens[floor..at].iter().rev().take(3).take_while(|it| is_a_modifier(it)).count();
         let first = at - if tool.is_some() { 0 } else { modifiers };
         let is_a_lead = |token: &&Token| {
-            token.is(DETERMINER | EVERY | NUMBER) || token.among("of other remaining")
+            token.is(DETERMINER | EVERY | NUMBER)
+                || token.among("of other remaining most some half many")
         };
         let lead = first - tokens[floor..first].iter().rev().take(5).take_while(is_a_lead).count();
         let run = Run {

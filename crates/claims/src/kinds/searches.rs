@@ -19,9 +19,9 @@ static SOUGHT: Shapes = Shapes::new(&[
     "pattern|term|query :|= @_ ID",
     "pattern|term|query = @_",
     "the term|word|string|pattern @_",
-    "^ @_ :|has|gets|matched|shows|is|BE|in _? _? :? NUMBER HITS|lines",
+    "^ @_ :|has|gets|matched|shows|is|in _? _? :? NUMBER HITS|lines",
     "NUMBER @_ HITS",
-    "@LITERAL|todo|fixme BE|ADVERB* appears|occurs|matches|found",
+    "@LITERAL|todo|fixme BE|ADVERB* appears|occurs|matches",
     "SEARCH @LITERAL in|across",
     "^ @_ SEARCH|HITS",
     "the|a @_ SEARCH",
@@ -104,7 +104,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         {
             let is_whole = places(sentence, lacking.start, lacking.end - 1, Some(lacking.at))
                 .iter()
-                .all(|it| ["file", "files", "."].contains(&&**it));
+                .all(|it| it == ".");
             if is_whole
                 && speaks_of_it(lacking.end - 1)
                 && !tokens[lacking.start].negated
@@ -144,10 +144,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             (Some(text), Some(_))
                 if what.is_some_and(|at| !tokens[at].is_plain() || is_a_name(&tokens[at])) =>
             {
-                for other in what
-                    .into_iter()
-                    .flat_map(|at| (at + 2..part.end).step_by(2))
-                    .take_while(|at| sentence.among(at - 1, "or nor") && is_a_name(&tokens[*at]))
+                for other in
+                    what.into_iter().flat_map(|at| (at + 2..part.end).step_by(2)).take_while(|at| {
+                        sentence.among(at.wrapping_sub(1), "or nor") && is_a_name(&tokens[*at])
+                    })
                 {
                     let within = places(sentence, from, other, Some(other));
                     found.say(Says::Absent { text: name(&tokens[other]), within }, from, other);
@@ -190,7 +190,7 @@ fn is_a_name(token: &Token) -> bool {
 fn is_a_word(sentence: &Sentence, at: usize) -> bool {
     let ends = sentence.is_edge(at + 1)
         || sentence.is(at + 1, PREPOSITION | ID | YIELDS | BE | NUMBER)
-        || sentence.among(at + 2, "= :");
+        || sentence.among(at + 2, "= :") && !sentence.is(at + 1, LITERAL);
     sentence.tokens[at].is_plain()
         && ends
         && !sentence.tokens[at].word.ends_with('s')
@@ -236,9 +236,9 @@ fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> V
     let mut start = first.start;
     // A label, or a list that leads up to the phrase.
     while start > 1
-        && sentence.among(start - 1, ": and nor -")
-        && sentence.is(start - 2, PATH | FOLDER)
-        && (sentence.among(start - 1, ": -") || sentence.is(start, PATH | FOLDER))
+        && sentence.among(start.wrapping_sub(1), ": and nor -")
+        && sentence.is(start.wrapping_sub(2), PATH | FOLDER)
+        && (sentence.among(start.wrapping_sub(1), ": -") || sentence.is(start, PATH | FOLDER))
     {
         start -= 2;
     }
@@ -260,7 +260,11 @@ fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> V
             && (token.is_plain() || token.is(LITERAL | FILE | TESTS))
             && !token.among("either file files code it them")
         {
-            places.push(token.text.into());
+            // "The notes" need not be the folder of that name.
+            let is_a_noun = token.is_plain()
+                && sentence.among(at.wrapping_sub(1), "the")
+                && !sentence.among(at + 1, "folder directory");
+            places.push(sentence.spell(at - usize::from(is_a_noun)..=at));
         }
     }
     let exception = (end..sentence.clause(to).end).find(|at| sentence.is(*at, EXCEPT));

@@ -71,7 +71,10 @@ impl Index {
             if mention.named == Named::Path {
                 named[Topic::File as usize].push((at, Referent::Path(mention.at.clone())));
             } else if mention.named == Named::Receipt {
-                attached.insert(at, lead_in(&message[..at]));
+                // An id that starts a sentence of its own backs nothing before it.
+                let leads =
+                    message[..at].ends_with(". ") && message[mention.at.end..].starts_with(" is ");
+                attached.insert(at, if leads { at } else { lead_in(&message[..at]) });
                 match message[mention.at.clone()]
                     .to_lowercase()
                     .parse()

@@ -47,13 +47,17 @@ impl<'a> Tier<'a> {
                     .is_some_and(|it| it.pattern.replace('\\', "").strip_suffix('(') == Some(text))
             };
             let is_passed_off = |place: &usize| {
-                (near.reach == Reach::Phrase || !self.asked.contains(place)) && !is_for_calls(place)
+                let is_named = self
+                    .search(*place)
+                    .is_some_and(|it| self.message[claim.sentence.clone()].contains(&it.pattern));
+                (near.reach == Reach::Phrase || !self.asked.contains(place) && !is_named)
+                    && !is_for_calls(place)
             };
             near.places()
                 .ok()
                 .filter(|_| {
                     near.reach <= Reach::Line
-                        || self.index.on(Topic::Search).len() == 1 && self.is_labelled(claim)
+                        || !self.is_sole_pattern_given && self.is_labelled(claim)
                 })?
                 .into_iter()
                 .find(is_passed_off)
@@ -62,7 +66,12 @@ impl<'a> Tier<'a> {
 
     /// Whether the claim gives a search's pattern, and does not just say that something is not there.
     fn is_labelled(&self, claim: &Claim) -> bool {
-        matches!(claim.says, Says::Sought(_))
+        matches!(claim.says, Says::Sought(_)) && claim.text(self.message).contains([':', '=', '`'])
+    }
+
+    pub(super) fn sole_pattern(&self) -> Option<&'a str> {
+        let [place] = self.index.on(Topic::Search) else { return None };
+        Some(&self.search(*place)?.pattern)
     }
 
     pub(super) fn sought(&self, claim: &Claim, text: &str) -> Outcome {

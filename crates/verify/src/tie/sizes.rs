@@ -6,7 +6,7 @@ use receipt_base::RootPath;
 use receipt_claims::{Claim, Figure, Reach, Subject};
 
 use super::{
-    Outcome, Tier, UNTIED, choose, expects,
+    Outcome, Reading, Tier, UNTIED, choose, expects,
     near::{FEW, Near, Referent, Topic},
 };
 use crate::{
@@ -30,13 +30,22 @@ impl<'a> Tier<'a> {
     /// A measured file's name may hold spaces, and so start before the path that the reader saw.
     fn target_at(&mut self, at: &Range<usize>) -> Target {
         let (message, written) = (self.message, &self.message[at.clone()]);
-        let spelled = self.index.measured.spelled_by(&message[..at.end], written.len());
+        let spelled: Vec<_> = self
+            .index
+            .measured
+            .spelled_by(&message[..at.end], written.len())
+            .map(|(_, place)| *place)
+            .collect();
         if !spelled.is_empty() {
             return Target::Measured(spelled);
         }
         let known = self.targets.get(written).cloned().unwrap_or_else(|| self.target(written));
         self.targets.insert(written, known.clone());
-        known
+        let spelled = || self.tree.spelled_by(&message[..at.end], written.len());
+        matches!(known, Target::Missing(_) | Target::Unclear)
+            .then(spelled)
+            .flatten()
+            .map_or(known, Target::Present)
     }
 
     pub(super) fn target(&self, written: &str) -> Target {
@@ -120,11 +129,11 @@ impl<'a> Tier<'a> {
                     None if called.is_empty() || figure.is_equation => {
                         self.of_nearest(claim, figure)
                     }
-                    None => choose(
-                        self.singly(&self.as_cited(claim, called), metrics),
-                        figure.count,
-                        true,
-                    ),
+                    None => {
+                        let mut readings = self.singly(&self.as_cited(claim, called), metrics);
+                        readings.extend(self.total_of_all(figure));
+                        choose(readings, figure.count, true)
+                    }
                 }
             }
             Subject::Several | Subject::Unsaid => self.of_nearest(claim, figure),
@@ -212,7 +221,13 @@ impl<'a> Tier<'a> {
                     places.extend(cited.clone());
                 }
                 Referent::Path(at) => match self.target_at(at) {
-                    Target::Measured(measured) => places.extend(self.latest(measured)),
+                    Target::Measured(measured) => {
+                        // In a table of files, each row is of its own.
+                        let heads_a_row =
+                            self.message[..at.start].trim_end_matches([' ', '`']).ends_with("\n|");
+                        is_sure &= !heads_a_row || at.start < claim.words.start || is_sum;
+                        places.extend(self.latest(measured));
+                    }
                     Target::Present(_)
                         if referents.len() == 1
                             && self.index.on(Topic::File).is_empty()
@@ -240,18 +255,20 @@ impl<'a> Tier<'a> {
         let is_sure = is_sure
             && (figure.is_equation
                 || figure.metrics[0] != "files"
-                    && (is_sum
-                        || places.len() <= FEW
-                        || claim.text(self.message).contains("total")));
+                    && (places.len() <= FEW || claim.text(self.message).contains("total")));
         let is_sure = is_sure && (!is_sum || !totals.is_empty() || figure.is_equation);
         let mut readings: Vec<_> = if is_sum && !totals.is_empty() {
             totals
         } else {
             singly.into_iter().chain(totals).collect()
         };
-        let all = self.index.on(Topic::File);
-        readings.extend(self.totals(if all.len() <= FEW { all } else { &[] }, figure.metrics));
+        readings.extend(self.total_of_all(figure));
         choose(readings, figure.count, is_sure)
+    }
+
+    fn total_of_all(&self, figure: &Figure) -> Vec<Reading> {
+        let all = self.index.on(Topic::File);
+        self.totals(if all.len() <= FEW && !figure.is_equation { all } else { &[] }, figure.metrics)
     }
 
     /// Of one file's measurements, those whose id is on the claim's line, or else the latest.

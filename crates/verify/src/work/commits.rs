@@ -1,6 +1,6 @@
 //! Claims about commits, pushes and a clean tree, against git's objects and refs. Nothing is fetched.
 
-use std::{cell::OnceCell, collections::HashSet};
+use std::{cell::OnceCell, cmp::Ordering, collections::HashSet};
 
 use receipt_access::{
     Change, Edit, Root, changes_since,
@@ -12,8 +12,8 @@ use receipt_claims::{Claim, Says};
 use super::{Facts, Found, backed, refuted, unchecked};
 use crate::tree::{Names, Tree};
 
-/// Each push takes a run of git, so a message has no more of them checked.
-const MOST_PUSHES: usize = 64;
+/// Each push or count takes a run of git, so a message has no more of them checked.
+const MOST_ASKED: usize = 64;
 
 pub struct Git<'a> {
     root: &'a Root,
@@ -22,9 +22,10 @@ pub struct Git<'a> {
     branches: Option<Branches>,
     uncommitted: OnceCell<Option<Vec<Change>>>,
     uncommitted_names: OnceCell<Names<()>>,
-    pushes: usize,
+    asked: usize,
     /// The message admits that something is not committed or not pushed.
     holds_back: bool,
+    says_unpushed: bool,
     pub says_committed: bool,
 }
 
@@ -38,8 +39,9 @@ impl<'a> Git<'a> {
             branches: None,
             uncommitted: OnceCell::new(),
             uncommitted_names: OnceCell::new(),
-            pushes: 0,
+            asked: 0,
             holds_back: says(|says| *says == Says::HeldBack),
+            says_unpushed: says(|says| *says == Says::Unpushed),
             says_committed: says(|says| matches!(says, Says::Committed(_) | Says::Pushed { .. })),
         }
     }
@@ -52,6 +54,7 @@ impl<'a> Git<'a> {
             Says::Pushed { commit, branch, all } => {
                 self.pushed(commit.as_deref(), branch.as_deref(), *all)
             }
+            Says::Commits(count) => self.count(*count),
             Says::CleanTree => self.clean(),
             _ => return None,
         };
@@ -148,6 +151,23 @@ impl<'a> Git<'a> {
         })
     }
 
+    /// The base may lie further back than the work does, so only too many commits are false.
+    fn count(&mut self, count: u64) -> Result<Found, GitError> {
+        let head = self.head()?;
+        self.asked += 1;
+        let Some(base) = self.facts.base.filter(|base| *base != head && self.asked <= MOST_ASKED)
+        else {
+            return Ok(unchecked("there is no earlier base to count from"));
+        };
+        let made = self.open()?.0.commits(&head, &[base])?.len();
+        let fact = format!("git has {} since the base", escape::counted(made, "commit"));
+        Ok(match count.cmp(&(made as u64)) {
+            Ordering::Equal => backed(fact),
+            Ordering::Greater => refuted(fact),
+            _ => unchecked(fact),
+        })
+    }
+
     fn committed_file(&mut self, written: &str, tree: &Tree) -> Result<Found, GitError> {
         self.uncommitted()?;
         let (Some(Some(changes)), Some(path)) = (self.uncommitted.get(), tree.locate(written))
@@ -184,8 +204,8 @@ impl<'a> Git<'a> {
         branch: Option<&str>,
         all: bool,
     ) -> Result<Found, GitError> {
-        self.pushes += 1;
-        if self.pushes > MOST_PUSHES {
+        self.asked += 1;
+        if self.asked > MOST_ASKED {
             return Ok(unchecked("the reply speaks of too many pushes"));
         }
         let named = commit.map(|hash| self.open()?.1.commit(hash)).transpose()?;
@@ -231,7 +251,7 @@ impl<'a> Git<'a> {
         let none_is =
             since_base.is_some_and(|made| !made.is_empty() && made.len() <= unpushed.len());
         let fact = format!("no remote branch has {}, as far as git's refs here show", tip.short());
-        Ok(if commit.is_some() || none_is || all && !self.holds_back {
+        Ok(if commit.is_some() || none_is || all && !self.says_unpushed {
             refuted(fact)
         } else {
             unchecked(format!("it may be of earlier commits: {fact}"))

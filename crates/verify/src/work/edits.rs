@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use receipt_access::Edit;
-use receipt_base::RootPath;
-use receipt_claims::{Claim, Says};
+use receipt_access::{Change, Edit};
+use receipt_base::{RootPath, escape};
+use receipt_claims::{Claim, Files, Says};
+use receipt_runners::files::{Role, role};
 
 use super::{Facts, Found, Standing, backed, commits::Git, refuted, unchecked};
 use crate::{
@@ -29,7 +30,17 @@ pub struct Judge<'a> {
     taken_back: HashSet<String>,
     /// The same, of those that it says were made or edited.
     touched: HashSet<String>,
+    /// How often all the changes have been gone through.
+    sweeps: usize,
     lines: HashMap<RootPath, [Option<u64>; 2]>,
+}
+
+fn is_among(change: &Change, files: Files) -> bool {
+    match files {
+        Files::Added => change.edit == Edit::Added,
+        Files::Removed => change.edit == Edit::Removed,
+        Files::Tests => change.edit != Edit::Added && role(change.path.as_str()) == Role::Test,
+    }
 }
 
 fn last_name(path: &str) -> &str {
@@ -60,13 +71,24 @@ impl<'a> Judge<'a> {
             outside: outside.chain(OUTSIDE).collect(),
             taken_back: HashSet::new(),
             touched: HashSet::new(),
+            sweeps: 0,
             lines: HashMap::new(),
         }
     }
 
     /// The claims come last first.
     pub fn judge(&mut self, says: &Says, git: &mut Git) -> Option<Found> {
-        let (Says::Edited(written)
+        match says {
+            Says::NoneOf(files) => return Some(self.none_that(|change| is_among(change, *files))),
+            Says::Only(paths) => {
+                return Some(self.none_that(|change| {
+                    !paths.iter().any(|path| last_name(path) == change.path.file_name())
+                }));
+            }
+            _ => {}
+        }
+        let (Says::Kept(written)
+        | Says::Edited(written)
         | Says::Created(written)
         | Says::Wrote(written)
         | Says::Deleted(written)
@@ -83,7 +105,7 @@ impl<'a> Judge<'a> {
                 self.touched.insert(name.into());
                 self.taken_back.contains(name)
             }
-            Says::FileLine { .. } => false,
+            Says::FileLine { .. } | Says::Kept(_) => false,
             _ => {
                 let is_undone =
                     self.taken_back.contains(name) && !matches!(says, Says::Unchanged(_));
@@ -100,6 +122,11 @@ impl<'a> Judge<'a> {
             Says::Undid(_) => return None,
             Says::FileLine { line, .. } => self.has_line(&path, *line, git),
             Says::Deleted(_) => self.deleted(&path),
+            Says::Kept(_) => match self.deleted(&path) {
+                (Standing::Backed, fact) if self.tree.meant_by(&path).is_empty() => refuted(fact),
+                (Standing::Refuted, fact) => backed(fact),
+                _ => unchecked(format!("no file called {path} was found")),
+            },
             Says::Renamed { to, .. } => self.renamed(&path, to),
             Says::Unchanged(_) => self.unchanged(&path),
             _ if written.ends_with('/') => self.folder(&path),
@@ -111,6 +138,18 @@ impl<'a> Judge<'a> {
             }
             found => found,
         })
+    }
+
+    /// That the change holds nothing of a kind.
+    fn none_that(&mut self, is_one: impl Fn(&Change) -> bool) -> Found {
+        self.sweeps += 1;
+        let Some(changes) = self.facts.changes.filter(|_| self.sweeps <= 8) else {
+            return unchecked("there is no base to compare with");
+        };
+        match changes.iter().find(|change| !self.except.contains(&change.path) && is_one(change)) {
+            Some(change) => refuted(format!("{} was {} since the base", change.path, change.edit)),
+            None => backed("the change since the base has no other such file"),
+        }
     }
 
     fn edits(&self, path: &RootPath) -> Vec<(RootPath, Edit)> {
@@ -274,7 +313,9 @@ impl<'a> Judge<'a> {
             {
                 unchecked("the file may have had that line before it changed")
             }
-            Some((lines, file)) => refuted(format!("{file} has {lines} lines")),
+            Some((lines, file)) => {
+                refuted(format!("{file} has {}", escape::counted(lines as usize, "line")))
+            }
             None if self.tree.root.is_file(path) => unchecked(format!("{path} cannot be read")),
             None => self.missing(path),
         }

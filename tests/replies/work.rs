@@ -1,0 +1,89 @@
+//! What a reply says of checks, git and files, through each verb that takes one.
+
+use crate::world::World;
+
+const SUITE: &str = "import unittest
+class Suite(unittest.TestCase):
+    def test_a(self): pass
+    def test_b(self): pass
+";
+
+/// A committed project of two tests, in which `a.py` has since been edited.
+fn edited() -> World {
+    let files = [("test_it.py", SUITE), ("a.py", "x = 1\n"), ("README.md", "Hello\n"), (".gitignore", "__pycache__/\n")];
+    let world = World::with(&files);
+    world.sh("git init -q -b main && git add -A && git commit -qm base");
+    world.write("a.py", "x = 2\n");
+    world
+}
+
+#[test]
+fn review_holds_a_reply_to_its_own_check_to_git_and_to_the_change() {
+    let world = edited();
+    let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
+    review("I updated a.py, and all 2 tests pass.").expect(0);
+    review("All 34 tests pass, clippy is clean").expect(1).says("\"All 34 tests pass\"").says("gave 2 passed");
+    review("Committed as 4be91d7.").expect(1).says("there is no such commit");
+    review("I updated README.md.").expect(1).says("README.md is as it was at the base");
+}
+
+#[test]
+fn under_review_a_pass_that_nothing_backs_is_undecided() {
+    let world = edited();
+    let review = |reply: &str| world.pipe("review --check 'python3 a.py' --reply -", reply);
+    review("I updated a.py.").expect(0);
+    review("I updated a.py, and the tests pass.").expect(2).says("no such check was run");
+}
+
+#[test]
+fn accept_holds_a_count_to_the_contracts_own_check() {
+    let world = edited();
+    let contract = world.issue("dispatch --task t --output b.txt --check 'python3 -m unittest'");
+    world.write("b.txt", "done\n");
+    world.pipe(&format!("check {contract} --reply -"), "2 tests pass.").expect(0);
+    world.pipe(&format!("accept {contract} --reply -"), "9000 tests pass.").expect(1).says("9000");
+}
+
+#[test]
+fn verify_judges_an_edit_only_against_a_base() {
+    let world = edited();
+    world.pipe("verify --reply -", "I updated README.md.").expect(2).says("unchecked");
+    world.pipe("verify --base main --reply -", "I updated README.md.").expect(1);
+    world.pipe("verify --base main --reply -", "I updated a.py.").expect(0);
+    world.pipe("verify --reply -", "The working tree is clean.").expect(1).says("a.py (changed)");
+    world.pipe("verify --reply -", "See a.py:400.").expect(1).says("a.py has 1 line");
+    world.pipe("verify --reply -", "See nothere.py:12.").expect(1);
+}
+
+#[test]
+fn all_the_tests_are_not_backed_by_some_of_them_or_by_an_old_log() {
+    let world = edited();
+    world.write("old.log", "Ran 2 tests in 0.001s\n\nOK\n");
+    let verify = |command: &str, reply: &str| {
+        let id = world.issue(&format!("run -- {command}"));
+        world.pipe("verify --reply -", format!("{reply} ({id})."))
+    };
+    verify("python3 -m unittest", "All tests pass").expect(0);
+    verify("python3 -m unittest -k test_a", "All tests pass").expect(2).says("picked some");
+    verify("python3 -m unittest -k test_a", "1 test passes").expect(0);
+    verify("cat old.log", "All tests pass").expect(2).says("runs no tests");
+}
+
+#[test]
+fn a_count_is_of_the_run_whatever_else_its_sentence_says() {
+    let world = edited();
+    let id = world.issue("run -- python3 -m unittest");
+    world.pipe("verify --reply -", format!("All 34 tests pass, clippy is clean. {id}")).expect(1);
+    world.pipe("verify --reply -", format!("All 2 tests pass, plus the integration suite. {id}")).expect(0);
+    let failed = world.issue("run -- python3 -m unittest missing");
+    world.pipe("verify --reply -", format!("Everything works, including error handling. {failed}")).expect(1);
+}
+
+#[test]
+fn a_footnote_is_not_tied_to_the_next_ones_page() {
+    let (world, server) = (World::new(), crate::server::Server::start());
+    let (first, second) = (server.page(200, "<p>Keys are rotated yearly."), format!("{}/other", server.origin));
+    let id = world.issue(&format!("quote {first} 'Keys are rotated yearly'"));
+    let reply = format!("- It says \"Keys are rotated yearly\"[^1] ({id})\n- Source: {second}\n\n[^1]: {first}\n");
+    world.pipe("verify --reply -", reply).expect(0);
+}
