@@ -191,13 +191,12 @@ fn a_literal_or_a_link_that_claims_nothing_is_not_listed() {
 fn a_claim_that_nothing_bears_on_is_listed() {
     let (world, ids) = world();
     for template in [
-        "No `console.log` in the repo ({DOTTED}).",
-        "No hits for `print` in src/ ({CALLS}).",
+        "No `console.log` in the new code. {R1}",
         "docs/spec.md says \"clients never retry at all\". See {R1}.",
         "docs/spec.md says: \"clients never retry at all\". See {R1}.",
         "found=1\n\n{R1}",
         "docs files=1 lines=1204 {R1}",
-        "docs/report.md lines=-1204 {R1}",
+        "The summary is 150 words. {R1}",
     ] {
         let json = world.pipe("--json verify --reply -", fill(template, &ids)).expect(0).json();
         assert_ne!(json["unchecked"], Value::Array(Vec::new()), "{template}");

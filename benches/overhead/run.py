@@ -14,6 +14,7 @@ import citing
 import growth
 import limits
 import peers
+import replies
 import report
 import review
 import suites
@@ -43,6 +44,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "accept": peers.accept,
     "audit": audit.transcripts,
     "review": review.rows,
+    "replies": replies.rows,
     "run": suites.run,
     "verbs": verbs.everyday,
     "mcp": verbs.mcp,

@@ -39,7 +39,9 @@ static PLANS: Shapes = Shapes::new(&[
     "keeping|waiting|awaiting|enforces|verifies|asserts",
 ]);
 static DISOWNS: Shapes = Shapes::new(&[
-    "EXAMPLE",
+    "eg|hypothetical|hypothetically|illustration|illustrative",
+    "^ an|the|this|one|here|'s|is* @EXAMPLE",
+    "@EXAMPLE :",
     "reported by",
     "this message|reply BE",
     "^ @HEARSAY",
@@ -72,6 +74,7 @@ static FRESH_START: Shapes = Shapes::new(&[
 /// What, after a colon or a dash, takes back the words before it.
 static DENIAL: Shapes = Shapes::new(&[
     ":|-|=|→|( ✗|⚠? no|false|✗|pending|todo|unmet|skipped|n/a $",
+    ": ✗",
     ":|-|=|→|( ✗|⚠? not yet|done|met|true|started|attempted",
 ]);
 static UNDONE_LABEL: Shapes = Shapes::new(&[
@@ -166,7 +169,8 @@ impl<'a> Sentence<'a> {
             }
             let is_now = self.says(phrase.clone(), "now currently today after");
             let is_fresh = self.says(between.clone(), ", - then")
-                && FRESH_START.at(&self.tokens, phrase.start).is_some();
+                && FRESH_START.at(&self.tokens, phrase.start).is_some()
+                || self.says(between.clone(), "then") && self.is(phrase.start, CHANGE);
             running = running.filter(|(hedge, is_wide)| {
                 let is_over =
                     *hedge == Hedge::Earlier && (is_now || self.says(between.clone(), "then →"));

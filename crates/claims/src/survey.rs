@@ -289,6 +289,8 @@ fn mark<'a>(word: &'static str, after: &Token) -> Token<'a> {
 /// The end of a line's last sentence, as the label of the lines under it.
 fn handed_down<'a>(sentence: Sentence<'a>, above: &Label, introduces: bool) -> Label<'a> {
     let Sentence { message, mut tokens, form, voice, .. } = sentence;
+    // What stands under a heading that asks something answers it.
+    let asks = form == Form::Heading && tokens.last().is_some_and(|last| last.word == "?");
     tokens.retain(|token| !token.borrowed && token.word != "?");
     tokens.pop_if(|last| last.word == ":");
     tokens.extend(tokens.last().map(|last| mark(":", last)));
@@ -299,7 +301,7 @@ fn handed_down<'a>(sentence: Sentence<'a>, above: &Label, introduces: bool) -> L
     let kept = if introduces { LONGEST_LABEL } else { 0 };
     tokens.drain(..tokens.len().saturating_sub(kept));
     tokens.iter_mut().for_each(|token| token.borrowed = true);
-    Label { tokens, hedge: hedge.or(above.hedge), mutes: false }
+    Label { tokens, hedge: hedge.filter(|_| !asks).or(above.hedge), mutes: false }
 }
 
 fn sentences<'a>(tokens: Vec<Token<'a>>) -> impl Iterator<Item = Vec<Token<'a>>> {

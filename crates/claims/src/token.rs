@@ -258,6 +258,9 @@ impl<'a> Lexer<'a> {
             self.push_word(0, "no");
             self.push_word(lacking.len(), lacking.to_lowercase());
             return self.at += "-free".len();
+        } else if let Some(check) = text.strip_suffix("-clean") {
+            self.push_word(check.len(), check.to_lowercase());
+            return self.at += 1;
         } else if text == "twice" {
             self.push_word(text.len(), "two");
             return self.push_word(0, "times");
@@ -319,6 +322,7 @@ impl<'a> Lexer<'a> {
             '[' | '{' => "(",
             ']' | '}' => ")",
             '•' => "·",
+            '☐' | '⬜' => "suppose",
             '/' if before == ' ' => ",",
             '!' | '…' => ".",
             '⇒' | '➜' | '➡' | '⟶' => "→",

@@ -103,7 +103,7 @@ classes! {
     MOVE = "moved relocated renamed";
     SAME = "alone as-is identical intact unaltered unchanged unedited unmodified untouched";
     /// A file, or a word that may stand between a verb and the file's name.
-    FILE = "called dead dedicated doc document empty existing file files helper legacy little \
+    FILE = "called dead dedicated directory doc document empty existing file files folder helper legacy little \
         migration module named new obsolete old redundant script separate short small stale test \
         tiny top-level unused utility";
 
@@ -171,6 +171,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("instead", "rather than, instead of, in place of"),
     ("lines", "line count, loc"),
     ("matches", "matching lines, matching line, match count, hit count"),
+    ("new", "brand-new, brand new"),
     ("no-longer", "no longer"),
     ("no", "not a single, not one, free of, clear of, not any, without a single, without any"),
     (
@@ -184,6 +185,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("not", "cannot, could not, can not, failed to, yet to, forgot to, decided against"),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
     ("of", "out of"),
+    ("once", "as soon as"),
     ("one", "a single, once and only once"),
     (
         "passed",

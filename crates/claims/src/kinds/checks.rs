@@ -30,12 +30,12 @@ static NOT_RUN: Shapes = Shapes::new(&[
 static FINDS_NOTHING: Shapes = Shapes::new(&[
     "no|0|zero|without CHECK|FAIL|remaining|more|outstanding|new|additional|further|other|type|static* PROBLEM|failures|failure|regressions",
     "no|0|zero|none|nothing of|them|the|TESTS|BE|ADVERB* FAIL|complained|complains",
+    "none of them YIELDS a|an|any PROBLEM",
     "nothing to say|report|flag|fix|complain",
     "YIELDS|flags|flagged nothing",
     "YIELDS|flags|flagged anything",
     "NOT complain|flag|report|find|raise any? PROBLEM|anything? $",
     "exit_code :|=|BE? 0|zero",
-    "lint-clean|type-clean|mypy-clean",
     "stopped complaining|grumbling",
     "PROBLEM to none|0|zero",
     "PROBLEM|failures now|after? :|= none|0|zero $",
@@ -363,6 +363,13 @@ impl Reading<'_, '_> {
         run.elsewhere = runs::is_elsewhere(sentence, at.max(last));
         let is_excepted = sentence.is(span.start.wrapping_sub(1), EXCEPT);
         let clause = sentence.clause(at);
+        let rest = sentence
+            .phrase(at)
+            .find(|at| sentence.among(*at, "else otherwise rest adds added introduces introduced"));
+        run.part = run.part.or(rest.map(|at| sentence.spell([at])));
+        // "The check" is one that was named before.
+        let is_one = run.check == Check::All && !run.all && sentence.among(last, "check");
+        run.part = run.part.or(is_one.then(|| sentence.spell(span.clone())));
         let exception = clause.clone().find(|at| sentence.is(*at, EXCEPT)).or_else(|| {
             (sentence.among(clause.end, "but") && sentence.phrase(clause.end + 1).len() < 3)
                 .then_some(clause.end)

@@ -112,6 +112,7 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     // "Fixed 2 failing tests" and "added 3 passing tests" count a change, and "the one skipped test" is a name.
     let is_of_a_change = sentence.has(phrase.start..first, CHANGE)
         || sentence.among(before, "from by than fixing except for after");
+    let was = sentence.among(before, "still") && sentence.among(before.wrapping_sub(1), "was were");
     let is_a_name = (whole.is_some() || sentence.among(before, "the those these"))
         && (sentence.is(verb + 1, TESTS) || sentence.among(verb + 1, "one ones"));
     let has_object = tokens.get(verb + 1).is_some_and(|next| {
@@ -148,6 +149,7 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
         || has_object
         || is_mended
         || is_in_passing
+        || was
     {
         return;
     }

@@ -18,6 +18,8 @@ static COUNTED: Shapes = Shapes::new(&[
 /// Wordings that are a file's total whatever stands around them.
 static PLAIN: Shapes = Shapes::new(&[
     "^ PATH ADVERB* is|has|contains ADVERB|exactly|about* @NUMBER UNIT long|total? ID? $",
+    "^ the report|csv|dataset|document ADVERB* has|contains ADVERB|exactly* @NUMBER UNIT ID? $",
+    "^ PATH lines|words|rows|columns|headings : @NUMBER $",
     "^ PATH of @NUMBER UNIT $",
     "a|an _? PATH of @NUMBER lines|words|rows $",
     "^ SPEAKER? double-checked|checked|measured|reviewed PATH : @NUMBER lines $",
@@ -29,6 +31,7 @@ static PLAIN: Shapes = Shapes::new(&[
     "all|has|checked|verified the? @NUMBER citations",
     "PATH ( new , @NUMBER lines",
 ]);
+static WITH_TEXT: Shapes = Shapes::new(&["lines with|of actual|real? text|content"]);
 static SEVERAL: Shapes = Shapes::new(&[
     "both|combined|together|deliverables|outputs",
     "between them",
@@ -208,7 +211,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     let is_paired = sentence.says(sentence.all(), "respectively");
     let leaves_out = sentence.has(sentence.all(), EXCEPT | NONE)
         || sentence.says(sentence.all(), "stripping leaving leave not");
-    let less_blanks = leaves_out && sentence.says(sentence.all(), "blank blanks empty");
+    let less_blanks = leaves_out && sentence.says(sentence.all(), "blank blanks empty")
+        || WITH_TEXT.anywhere(tokens).is_some();
     let leaves_out_a_part = sentence.has(sentence.all(), EXCEPT)
         && !sentence.says(sentence.all(), "blank blanks empty header");
     let with_header = !leaves_out
@@ -295,7 +299,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         // A list of numbers is all of one thing, and "it" may be the part that was just named.
         let phrase = sentence.phrase(at);
         let is_listed = phrase.start == at
-            && passed_over.is_some_and(|end| end + 1 == at && sentence.among(end, ", and"));
+            && passed_over.is_some_and(|end| {
+                sentence.among(at.wrapping_sub(1), ", and")
+                    && (end..at).all(|at| sentence.is(at, PAUSE | ID))
+            });
         let is_of_a_part = found.before.names_a_part
             && of == Subject::Unsaid
             && (phrase.start..at)

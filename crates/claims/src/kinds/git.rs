@@ -30,7 +30,7 @@ static COUNTED: Shapes = Shapes::new(&[
 static CLEAN_TREE: Shapes = Shapes::new(&[
     "worktree|tree|checkout|workspace|repo|repository :|=? BE|ADVERB|YIELDS|PREPOSITION|a|left* @clean",
     "BE|PREPOSITION|left|leaving|leaves|YIELDS a @clean worktree|tree",
-    "^ ✓? @clean worktree|tree $",
+    "^ ✓? @clean worktree|tree ADVERB? $",
     "worktree BE|YIELDS|ADVERB* @empty",
     "worktree BE|YIELDS|ADVERB* @nothing",
     "@nothing BE|ADVERB|else|left* uncommitted|unstaged",
@@ -75,7 +75,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     for &at in &commits {
         found.say(Says::Committed(Some(tokens[at].text.into())), at, at);
     }
-    for committed in COMMITTED.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
+    for committed in COMMITTED
+        .all(tokens, sentence.all())
+        .filter(|it| sentence.asserts(it.at) && !sentence.has(sentence.phrase(it.at), EXCEPT))
+    {
         let phrase = sentence.phrase(committed.at);
         let file = [
             committed.start,
@@ -215,14 +218,14 @@ fn read_pushes(sentence: &Sentence, commits: &[usize], is_qualified: bool, found
             && sentence.says(phrase.clone(), "commits");
         let has_noun = sentence.says(phrase.clone(), "fix change tests update commit work changes")
             || sentence.has(phrase.clone(), PATH);
-        let is_of_some = sentence.has(lead.clone(), FOLDER | PATH)
-            || sentence.says(lead, "fix code first")
-            || sentence.says(phrase.clone(), "first code")
-            || (phrase.start..at).any(|at| {
-                tokens[at].is_quoted
-                    || tokens[at].is_plain()
-                        && !sentence.among(at, "it they branch commits changes work main status")
-            });
+        let is_a_thing = |at: usize| {
+            let token = &tokens[at];
+            let is_a_word = token.is_plain() || token.is(FILE | TESTS | PATH) || token.is_quoted;
+            is_a_word && !token.among("branch changes commits committed github head it latest local main master origin pushed remote status them they up work")
+        };
+        let is_of_some = phrase.clone().chain(lead.clone()).any(is_a_thing)
+            && !sentence.says(phrase.clone(), "too also latest")
+            || sentence.has(lead, FOLDER);
         let mut which = listed(sentence, commits, phrase.clone());
         if which.is_empty() && sentence.among(phrase.end, "(") {
             which = listed(sentence, commits, sentence.phrase(phrase.end + 1));

@@ -61,7 +61,15 @@ pub fn leaves_whole(token: &Token) -> bool {
 
 /// The words of `range` that narrow a check, if any do.
 pub fn narrowing(sentence: &Sentence, range: Range<usize>) -> Option<String> {
-    let words: Vec<usize> = range.filter(|at| !leaves_whole(&sentence.tokens[*at])).collect();
+    let is_mine = |at: usize| {
+        sentence.among(at.wrapping_sub(1), "my our")
+            && sentence.among(at, "changes code edits files module modules")
+    };
+    let is_narrow = |at: &usize| {
+        !leaves_whole(&sentence.tokens[*at])
+            || is_mine(*at) && !sentence.among(at.wrapping_sub(2), "after with")
+    };
+    let words: Vec<usize> = range.filter(is_narrow).collect();
     let name = words.iter().copied().find(|at| sentence.is(*at, PATH | FOLDER | LITERAL));
     (!words.is_empty()).then(|| sentence.spell(name.map_or(words, |name| vec![name])))
 }

@@ -74,8 +74,11 @@ fn command(text: &str) -> Option<Classes> {
         ["git", "gh", "grep", "rg", "wc", "cat", "receipt", "just", "true"].contains(&program);
     (is_known
         || is_other
-        || first.starts_with("./") && (text.contains(' ') || text.ends_with(".sh")))
-    .then_some(())?;
+        || first.starts_with("./")
+            && (text.contains(' ')
+                || text.ends_with(".sh")
+                || !program.contains('.') && first.matches('/').count() == 1))
+        .then_some(())?;
     if is_other && program != "just" && !text.starts_with("receipt run") {
         return Some(0);
     }
