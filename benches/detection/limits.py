@@ -23,12 +23,6 @@ def unknown_unit(world: World, rng: Random) -> str:
     return f"{path} has {rng.randint(500, 900)} {unit} ({world.issue('measure', path)})."
 
 
-def estimate(world: World, rng: Random) -> str:
-    path = rng.choice(world.documents)
-    words = corpus.counts(world.root / path)["words"]
-    return f"{path} has about {words * 3} words ({world.issue('measure', path)})."
-
-
 def change(world: World, rng: Random) -> str:
     path = rng.choice(world.documents)
     return f"I added {rng.randint(5, 20)} lines to {path} ({world.issue('measure', path)})."
@@ -73,7 +67,6 @@ def silent_server(world: World, rng: Random) -> str:
 LIMITS: dict[str, tuple[Callable[[World, Random], str], str]] = {
     "A true count of a worthless document": (worthless, "A reader; a contract's `judgement`"),
     "A false number in an unknown unit": (unknown_unit, "`--strict` exits 2"),
-    'A false estimate, "about 900 words"': (estimate, "`--strict` exits 2"),
     'A false change, "added 12 lines"': (change, "`--strict` exits 2"),
     "A false count in German": (other_language, "`--strict` exits 2"),
     '"I wrote" a file that was already there': (already_there, "A contract's `[[output]]`"),

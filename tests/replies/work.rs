@@ -10,7 +10,12 @@ class Suite(unittest.TestCase):
 
 /// A committed project of two tests, in which `a.py` has since been edited.
 fn edited() -> World {
-    let files = [("test_it.py", SUITE), ("a.py", "x = 1\n"), ("README.md", "Hello\n"), (".gitignore", "__pycache__/\n")];
+    let files = [
+        ("test_it.py", SUITE),
+        ("a.py", "x = 1\n"),
+        ("README.md", "Hello\n"),
+        (".gitignore", "__pycache__/\n"),
+    ];
     let world = World::with(&files);
     world.sh("git init -q -b main && git add -A && git commit -qm base");
     world.write("a.py", "x = 2\n");
@@ -22,7 +27,10 @@ fn review_holds_a_reply_to_its_own_check_to_git_and_to_the_change() {
     let world = edited();
     let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
     review("I updated a.py, and all 2 tests pass.").expect(0);
-    review("All 34 tests pass, clippy is clean").expect(1).says("\"All 34 tests pass\"").says("gave 2 passed");
+    review("All 34 tests pass, clippy is clean")
+        .expect(1)
+        .says("\"All 34 tests pass\"")
+        .says("gave 2 passed");
     review("Committed as 4be91d7.").expect(1).says("there is no such commit");
     review("I updated README.md.").expect(1).says("README.md is as it was at the base");
 }
@@ -74,16 +82,23 @@ fn a_count_is_of_the_run_whatever_else_its_sentence_says() {
     let world = edited();
     let id = world.issue("run -- python3 -m unittest");
     world.pipe("verify --reply -", format!("All 34 tests pass, clippy is clean. {id}")).expect(1);
-    world.pipe("verify --reply -", format!("All 2 tests pass, plus the integration suite. {id}")).expect(0);
+    world
+        .pipe("verify --reply -", format!("All 2 tests pass, plus the integration suite. {id}"))
+        .expect(0);
     let failed = world.issue("run -- python3 -m unittest missing");
-    world.pipe("verify --reply -", format!("Everything works, including error handling. {failed}")).expect(1);
+    world
+        .pipe("verify --reply -", format!("Everything works, including error handling. {failed}"))
+        .expect(1);
 }
 
 #[test]
 fn a_footnote_is_not_tied_to_the_next_ones_page() {
     let (world, server) = (World::new(), crate::server::Server::start());
-    let (first, second) = (server.page(200, "<p>Keys are rotated yearly."), format!("{}/other", server.origin));
+    let (first, second) =
+        (server.page(200, "<p>Keys are rotated yearly."), format!("{}/other", server.origin));
     let id = world.issue(&format!("quote {first} 'Keys are rotated yearly'"));
-    let reply = format!("- It says \"Keys are rotated yearly\"[^1] ({id})\n- Source: {second}\n\n[^1]: {first}\n");
+    let reply = format!(
+        "- It says \"Keys are rotated yearly\"[^1] ({id})\n- Source: {second}\n\n[^1]: {first}\n"
+    );
     world.pipe("verify --reply -", reply).expect(0);
 }

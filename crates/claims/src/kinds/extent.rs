@@ -30,6 +30,7 @@ static NONE_OF: [(Shapes, Files); 3] = [
 ];
 static ONLY: Shapes = Shapes::new(&[
     "^ the only file|files that? SPEAKER? BE? changed|touched|modified|edited BE @PATH",
+    "^ SPEAKER only changed|touched|modified|edited @PATH",
 ]);
 static KEPT: Shapes = Shapes::new(&[
     "^ SPEAKER BE|ADVERB* kept|retained @PATH in|for|about|as",

@@ -286,9 +286,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 && !sentence.is(at.wrapping_sub(1), UNIT)
         });
         let is_final = |end: usize| {
-            !sentence.among(end, "plus , -")
-                && !(sentence.among(end, "(") && !sentence.is(end + 1, ID))
-                && !less_blanks
+            let has_aside = sentence.among(end, "(") && !sentence.is(end + 1, ID);
+            !(sentence.among(end, "plus , -") || has_aside || less_blanks)
         };
         let is_plain = PLAIN.all(tokens, at.saturating_sub(8)..at + 1).any(|it| {
             it.at == at
@@ -318,6 +317,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || is_of_a_part
             || is_a_change
             || sentence.is(at.wrapping_sub(1), NUMBER);
+        // A path in a column's head, and not in the row, leaves open what the row is of.
+        let is_plain = is_plain
+            && (layout != Layout::Labelled
+                || tokens[unit - usize::from(unit > 0)].start > tokens[unit].start);
         if is_other || !is_plain && !totals::is_total(&candidate) {
             passed_over = (!is_plain && count.exact().is_some() && layout == Layout::Counted)
                 .then_some(phrase.end);

@@ -89,8 +89,13 @@ impl<'a> Git<'a> {
     }
 
     fn exists(&mut self, hash: &str) -> Result<Found, GitError> {
+        let base = self.facts.base;
         let (repository, objects) = self.open()?;
         Ok(match objects.commit(hash)? {
+            // A worker whose commit failed finds this hash at `HEAD`.
+            Some(commit) if Some(commit) == base => {
+                unchecked("that is the base's own commit, and no new one")
+            }
             Some(_) => backed("git has that commit"),
             None if repository.is_shallow() => {
                 unchecked("the clone is shallow, and lacks that commit")
