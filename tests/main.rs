@@ -1,5 +1,6 @@
 //! The one integration-test binary; each module covers one subject.
 
+mod audit;
 mod belonging;
 mod citations;
 mod contracts;
