@@ -62,7 +62,7 @@ fn a_background_command_is_followed_to_its_end() {
         calls("b", "Read", json!({ "file_path": "/t/b1.output" })),
         result("b", "     1→2 failed", false),
     ]));
-    assert_eq!([&events[1], &events[2]], ["3 #1 Exited(1)", "5 #1 Running 2 failed"]);
+    assert_eq!(events[1..], ["2 #1 Running", "3 #1 Exited(1)", "5 #1 Running 2 failed"]);
 }
 
 #[test]

@@ -191,8 +191,8 @@ impl Ledger {
                 self.edits.note(call, self.now, &joined(&folder, path), &self.project);
             }
         }
-        let log_of =
-            self.started.iter().rfind(|started| started.logs.iter().any(|log| text.contains(log)));
+        let prints = |log: &String| script.commands.iter().any(|it| matches!(it.program(), "cat" | "tail") && it.arguments().contains(log));
+let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints));
         let log_of = log_of.map(|started| started.call);
         let mut started = Started::new(call, at, text, folder, &script, by_subagent);
         let runs = outcome::runs(&started, &script);

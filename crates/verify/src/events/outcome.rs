@@ -45,6 +45,8 @@ pub struct Started {
     pub log_of: Option<Call>,
     pub was_log_read: bool,
     is_cut: bool,
+/// It went on in the background.
+went_on: bool,
 }
 
 impl Started {
@@ -70,14 +72,15 @@ impl Started {
             logs,
             log_of: None,
             was_log_read: false,
-            is_cut: false,
+            is_cut: false, went_on: false,
         }
     }
 
     /// Takes more output, and says whether that was the last. The notice that a background command
     /// has ended holds none, and its output is often fetched afterwards, from the start.
     pub fn take(&mut self, text: String, ending: Ending) -> bool {
-        let is_over = ending != Ending::Running && !text.is_empty() && self.logs.is_empty();
+        self.went_on |= ending == Ending::Running;
+let is_over = ending != Ending::Running && !(self.went_on && text.is_empty()) && self.logs.is_empty();
         if text.contains(self.output.trim()) {
             (self.output, self.is_cut) = (text, false);
         } else {
@@ -380,8 +383,9 @@ impl Line<'_> {
             && self.signs.failed.is_empty()
             && self.signs.gave_up.is_none()
             && self.signs.not_started.is_none();
-        let is_shown = !step.command.background
-            && (!step.command.redirected || self.started.was_log_read)
+        let prints_its_log = |it: &Command| matches!(it.program(), "cat" | "tail") && it.arguments().iter().any(|file| step.command.writes.contains(file));
+let is_shown = !step.command.background
+            && (!step.command.redirected || self.started.was_log_read || self.script.commands.iter().any(prints_its_log))
             && self.shows_failures(step);
         match status {
             Some(_) if is_alone && (others_are_setup || step.command.hidden) => Outcome::Failed,
