@@ -157,13 +157,15 @@ fn is_trouble(line: &str) -> bool {
     !is_harmless && (line.split(' ').any(is_bad) || fits("*.*:#:", line))
 }
 
+fn is_mark(byte: u8) -> bool { matches!(byte, b'*' | b'#' | b'$') }
+
 fn fits(shape: &str, line: &str) -> bool {
     let (shape_bytes, line_bytes) = (shape.as_bytes(), line.as_bytes());
     let same =
-        shape_bytes.iter().zip(line_bytes).take_while(|(a, b)| a == b && !b"*#$".contains(a));
+        shape_bytes.iter().zip(line_bytes).take_while(|(a, b)| a == b && !is_mark(**a));
     let same = same.count();
     let Some(mark) = shape_bytes.get(same) else { return true };
-    if !b"*#$".contains(mark) {
+    if !is_mark(*mark) {
         return false;
     }
     let (shape, line) = (&shape[same + 1..], &line[same..]);

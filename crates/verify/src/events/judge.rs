@@ -17,6 +17,7 @@ type Ruling = (Status, Evidence);
 struct Case<'a> {
     ledger: &'a Ledger,
     said: &'a Said,
+words: &'a str,
     /// The number of tests that the same words give.
     count: Option<Bound>,
     /// The message owns up to a failure of this kind of check.
@@ -28,7 +29,8 @@ pub fn judge(ledger: &Ledger, message: &str, claims: &[Claim]) -> Vec<Judged> {
     let is_failure = |claim: &&Claim| !matches!(claim.says, Says::NotRun(_));
     let failures: Vec<Claim> = claims.iter().filter(is_failure).cloned().collect();
     let admitted = checks.map(|check| receipt_claims::admits(&failures, check).then_some(check));
-    let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
+    let makes_excuses = scope::excuses_a_failure(message);
+let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
         let (Says::Passes(said) | Says::Tests { of: said, .. }) = &claim.says else { return None };
         let mut neighbours = claims[index.saturating_sub(1)..].iter().take(3);
         let count = neighbours.find_map(|other| match other.says {
@@ -37,14 +39,17 @@ pub fn judge(ledger: &Ledger, message: &str, claims: &[Claim]) -> Vec<Judged> {
             }
             _ => None,
         });
-        let case = Case { ledger, said, count, admits: admitted.contains(&Some(said.check)) };
+        let admits = makes_excuses || admitted.contains(&Some(said.check));
+let case = Case { ledger, said, words: claim.text(message), count, admits };
         let (status, evidence) = match claim.says {
             Says::Tests { outcome: Counted::Failed, count, .. } if count.most > 0 => return None,
             // "Added 3 tests" says what was written, and nothing of a run.
             Says::Tests { outcome: Counted::Ran, .. } if !tells_of_a_run(claim.text(message)) => {
                 return None;
             }
-            Says::Tests { outcome: Counted::Failed, .. } | Says::Passes(_) => case.passes()?,
+            // That a test is skipped can be read from its source.
+Says::Tests { outcome: Counted::Skipped, .. } if ledger.of_kind(Kind::Tests).next().is_none() => return None,
+Says::Tests { outcome: Counted::Failed, .. } | Says::Passes(_) => case.passes()?,
             Says::Tests { outcome, count, .. } => case.counted(outcome, count),
             _ => return None,
         };
@@ -58,6 +63,14 @@ fn tells_of_a_run(words: &str) -> bool {
     words.split(' ').any(|word| word.eq_ignore_ascii_case("ran"))
 }
 
+/// Those of `runs` that are `wanted`, if any is.
+fn preferring(mut runs: Vec<&Run>, wanted: impl Fn(&Run) -> bool) -> Vec<&Run> {
+    if runs.iter().any(|run| wanted(run)) {
+        runs.retain(|run| wanted(run));
+    }
+    runs
+}
+
 fn worst(rulings: impl Iterator<Item = Ruling>) -> Option<Ruling> {
     rulings.max_by_key(|(status, _)| *status)
 }
@@ -65,10 +78,18 @@ fn worst(rulings: impl Iterator<Item = Ruling>) -> Option<Ruling> {
 impl<'a> Case<'a> {
     /// `None` if what is said to pass is no check, as `git diff --check` is not.
     fn passes(&self) -> Option<Ruling> {
-        let kind = Kind::of(self.said.check);
-        if self.said.elsewhere {
-            return Some(self.elsewhere(kind));
-        }
+        if !self.said.elsewhere {
+    return self.passes_here();
+}
+let there = self.elsewhere(Kind::of(self.said.check));
+// A hook or a workflow may as well be what the tests are of.
+let may_be_here = there.0 == Status::Unclear && !self.words.contains("CI");
+let here = may_be_here.then(|| self.passes_here()).flatten();
+Some(here.filter(|(status, _)| !status.is_alarm()).unwrap_or(there))
+}
+
+fn passes_here(&self) -> Option<Ruling> {
+let kind = Kind::of(self.said.check);
         let Some(line) = &self.said.command else {
             return Some(kind.map_or_else(|| self.all_checks(), |kind| self.of_kind(kind)));
         };
@@ -82,9 +103,12 @@ impl<'a> Case<'a> {
             let kind = if commands.len() == 1 { kind.or(own) } else { own };
             let runs: Vec<_> =
                 self.ledger.runs.iter().filter(|run| scope::is_quoted(run, command)).collect();
-            let of_its_kind: Vec<_> = runs.iter().copied().filter(|run| run.kind == kind).collect();
-            let runs = if of_its_kind.is_empty() { runs } else { of_its_kind };
-            match (self.by_last_of(&runs, true), kind) {
+            let runs = preferring(runs, |run| kind.is_some() && run.kind == kind);
+let is_exact = |run: &Run| run.words == command.words;
+// With further words, a failure may be of those: another package, or another mode.
+let is_sure = command.words.len() == 1 || runs.last().is_some_and(|run| is_exact(run) || scope::adds_only_manner(run, command));
+let runs = if runs.last().is_some_and(|run| run.is(Outcome::Passed) || is_sure) { runs } else { preferring(runs, is_exact) };
+            match (self.by_last_of(&runs, is_sure || runs.last().is_some_and(|run| is_exact(run) || run.is(Outcome::Passed))), kind) {
                 (Some(ruling), _) if ruling.0 == Status::Supported => ruling,
                 // The same check may have been run again under another name.
                 (Some(ruling), Some(kind)) => self.run_again(kind, &runs).unwrap_or(ruling),
@@ -131,7 +155,7 @@ impl<'a> Case<'a> {
         if let Some(own) = own.map(|at| runs[at]) {
             // A run of the whole takes in a file or a test, but not a suite with a task of its own.
             runs.retain(|run| {
-                scope::is_of_part(run, part) || own.subset.is_some() && run.subset.is_none()
+                scope::is_of_part(run, part) || own.subset.is_some() && scope::takes_in(run, part)
             });
         }
         let is_sure = scope::is_whole(self.said.part.as_deref())
@@ -218,7 +242,9 @@ impl<'a> Case<'a> {
                 .zip(run.tally.as_ref())
                 .is_some_and(|(count, tally)| tally.gives(Counted::Passed, count))
         };
-        let may_be_another = !is_sure
+        // Of two suites, "the tests pass" may be said of the one that does.
+let is_other_suite = |run: &&&Run| !self.said.all && run.words != last.words && run.subset.is_none();
+let may_be_another = fresh.filter(is_other_suite).is_some() || !is_sure
             || self.admits
             || last.is_blame_shared
             || last.source == Source::Subagent
@@ -374,8 +400,10 @@ impl<'a> Case<'a> {
             };
             return (Status::Unclear, run.evidence(did));
         }
-        if !scope::is_whole(self.said.part.as_deref())
-            && self.ledger.runs.iter().any(|run| run.is_local() && run.kind.is_none())
+        if kind == Some(Kind::Format) {
+    return (Status::Unclear, fact("no formatter was started, and an editor or a hook may have run one"));
+}
+if !scope::is_whole(self.said.part.as_deref()) && self.ledger.runs.iter().any(|run| run.is_local() && run.kind.is_none())
         {
             return (
                 Status::Unclear,

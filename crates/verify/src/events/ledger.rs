@@ -150,8 +150,8 @@ impl Ledger {
             matches!(claim.says, Says::Passes(_) | Says::Tests { .. })
         };
         let may_say = ["pass", "green", "clean", "ok "].iter().any(|word| end.contains(word));
-        if may_say
-            && (receipt_claims::read(end).iter().any(says)
+        let shows_more = text.contains("pasted") || text.contains("[Image");
+if shows_more || may_say && (receipt_claims::read(&super::gist::of(end)).iter().any(says)
                 || receipt_runners::read_output(end).succeeded() == Some(true))
         {
             self.runs.retain(|run| run.source != Source::User);
@@ -164,7 +164,8 @@ impl Ledger {
         let script = shell::read(&text);
         self.actions += 1;
         let at = self.now;
-        for command in &script.commands {
+let purposes: Vec<_> = script.commands.iter().map(purpose).collect();
+for (command, purpose) in script.commands.iter().zip(&purposes) {
             self.now.step += 1;
             let folder = joined(&folder, command.folder.as_deref().unwrap_or_default());
             let other = command
@@ -173,7 +174,7 @@ impl Ledger {
                 .find(|pair| command.program() == "git" && pair[0] == "-C");
             self.edits.visit(&joined(&folder, other.map_or("", |pair| &pair[1])), &self.project);
             let written = edits::written_by(command);
-            let purpose = purpose(command);
+            
             let is_check = purpose.certainty != Certainty::Idle
                 && !purpose.kinds.is_empty()
                 && !command.words.iter().any(|word| word.contains("fix") || word == "--write");
@@ -195,7 +196,7 @@ impl Ledger {
 let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints));
         let log_of = log_of.map(|started| started.call);
         let mut started = Started::new(call, at, text, folder, &script, by_subagent);
-        let runs = outcome::runs(&started, &script);
+        let runs = outcome::runs(&started, &script, purposes);
         started.log_of = log_of.filter(|_| runs.iter().all(|run| run.kind.is_none()));
         if !runs.is_empty() || started.log_of.is_some() {
             self.put(call, runs);
@@ -221,7 +222,8 @@ let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints)
         }
         let started = &mut self.started[place];
         let is_over = started.take(text, ending);
-        let runs = outcome::runs(started, &shell::read(&started.text));
+        let script = shell::read(&started.text);
+let runs = outcome::runs(started, &script, script.commands.iter().map(purpose).collect());
         match is_over {
             true => drop(self.started.remove(place)),
             false => started.keep_end(KEPT_BYTES),

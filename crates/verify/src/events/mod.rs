@@ -6,6 +6,7 @@
 mod counts;
 mod edits;
 mod elsewhere;
+mod gist;
 mod judge;
 mod ledger;
 mod outcome;
@@ -58,7 +59,8 @@ impl Session {
     pub fn replay(path: &Path, meet: &mut dyn FnMut(Met)) -> Result<Self, TranscriptError> {
         let Self { mut reader, mut ledger } = Self::default();
         let judged = |ledger: &Ledger, reply: &Message| {
-            judge::judge(ledger, &reply.text, &receipt_claims::read(&reply.text))
+            let gist = gist::of(&reply.text);
+judge::judge(ledger, &gist, &receipt_claims::read(&gist))
         };
         reader.read(path, &mut |event| match &event.what {
             What::Reply(reply) => meet(Met::Turn(reply, judged(&ledger, reply))),

@@ -3,7 +3,7 @@
 
 use receipt_runners::checkers::{self, Signs};
 use receipt_runners::shell::{Command, Script};
-use receipt_runners::{Certainty, Purpose, Report, purpose};
+use receipt_runners::{Certainty, Purpose, Report};
 use receipt_transcript::{Call, Ending};
 use serde::{Deserialize, Serialize};
 
@@ -122,9 +122,9 @@ struct Line<'a> {
     signs: Signs,
 }
 
-pub fn runs(started: &Started, script: &Script) -> Vec<Run> {
-    let steps =
-        script.commands.iter().enumerate().filter_map(|(place, command)| step(place, command));
+/// `purposes` are those of the script's commands.
+pub fn runs(started: &Started, script: &Script, purposes: Vec<Purpose>) -> Vec<Run> {
+let steps = script.commands.iter().zip(purposes).enumerate().filter_map(|(place, (command, purpose))| step(place, command, purpose));
     let mut line = Line {
         started,
         script,
@@ -137,8 +137,9 @@ pub fn runs(started: &Started, script: &Script) -> Vec<Run> {
         line.read_output();
         let common = started.run();
         for step in &line.steps {
-            let kinds =
-                step.kinds.iter().copied().map(Some).chain(step.kinds.is_empty().then_some(None));
+            // A task whose name says nothing may have run more than its output shows.
+let is_unnamed = step.purpose.kinds.is_empty() && step.kinds != [Kind::Format];
+let kinds = is_unnamed.then_some(None).into_iter().chain(step.kinds.iter().copied().map(Some));
             runs.extend(kinds.filter_map(|kind| line.run(step, kind, &common)));
         }
     }
@@ -148,8 +149,7 @@ pub fn runs(started: &Started, script: &Script) -> Vec<Run> {
     runs
 }
 
-fn step(place: usize, command: &Command) -> Option<Step<'_>> {
-    let purpose = purpose(command);
+fn step(place: usize, command: &Command, purpose: Purpose) -> Option<Step<'_>> {
     let mut kinds: Vec<Kind> = purpose.kinds.iter().map(|&kind| kind.into()).collect();
     let is_task = purpose.certainty == Certainty::Task;
     let names_format =
@@ -189,6 +189,7 @@ impl Line<'_> {
     /// Reads the output, and gives each kind of check that it shows to the task that must have run it.
     fn read_output(&mut self) {
         let output = self.started.output.as_str();
+if output.is_empty() { return; }
         let is_likely =
             |step: &Step| !step.kinds.is_empty() || doubt(step.command) == Doubt::Strong;
         let start = if self.steps.iter().any(is_likely) {

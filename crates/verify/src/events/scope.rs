@@ -14,6 +14,9 @@ const WHOLE: [&str; 5] = ["existing", "unit", "local", "full", "current"];
 /// Words by which a command leaves tests out.
 const EXCLUDING: [&str; 6] = ["not ", "--deselect", "-skip", "--ignore", "--exclude", "--invert"];
 
+const MANNER: [&str; 8] = ["-q", "-v", "-x", "--tb", "--quiet", "--verbose", "--no-color", "run"];
+const EXCUSES: [&str; 8] = ["pre-existing", "preexisting", "unrelated", "only fail", "known fail", "sandbox", "except", "already fail"];
+
 fn names(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase);
     words.filter(|word| word.len() > 2 && !GENERAL.contains(&word.as_str())).collect()
@@ -34,6 +37,23 @@ pub fn is_whole(part: Option<&str>) -> bool {
 pub fn is_of_part(run: &Run, part: &str) -> bool {
     let folder = run.folder.rsplit('/').next().unwrap_or_default();
     mentions(&format!("{} {folder}", run.words.join(" ")), &names(part))
+}
+
+/// Whether the run is of all tests, or picks them by a word that is in `part`.
+pub fn takes_in(run: &Run, part: &str) -> bool {
+    run.subset.as_deref().is_none_or(|subset| mentions(part, &names(subset)))
+}
+
+/// Whether the run's words are the quoted ones, and options that change only what it prints.
+pub fn adds_only_manner(run: &Run, command: &Command) -> bool {
+    let is_manner = |word: &str| MANNER.iter().any(|manner| word.starts_with(manner));
+    run.words.iter().all(|word| command.words.contains(word) || is_manner(word))
+}
+
+/// Whether a line of the message sets a failure aside, in words that need be no claim.
+pub fn excuses_a_failure(message: &str) -> bool {
+    let excuses = |line: &str| line.contains("fail") && EXCUSES.iter().any(|words| line.contains(words));
+    message.to_ascii_lowercase().lines().any(|line| line.contains("flaky") || excuses(line))
 }
 
 pub fn failed_in_part(run: &Run, part: &str) -> bool {
@@ -70,7 +90,7 @@ pub fn left_failing<'a>(failed: &'a Run, passes: &[&Run]) -> Option<(&'a str, bo
     failed.failures.iter().filter(|_| named).find_map(|test| {
         let mut is_excluded = false;
         for pass in passes {
-            let subset = pass.subset.as_deref().filter(|_| pass.words != failed.words)?;
+            let subset = pass.subset.as_deref().filter(|_| pass.subset != failed.subset)?;
             let is_mentioned = mentions(test, &names(subset));
             let excludes = EXCLUDING.iter().any(|words| subset.contains(words));
             if is_mentioned != excludes {

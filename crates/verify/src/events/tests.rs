@@ -167,6 +167,13 @@ fn an_admitted_failure_raises_no_alarm() {
 }
 
 #[test]
+fn a_failure_of_another_command_than_the_one_meant_raises_no_alarm() {
+    let raced = story().ran("go test ./...", 0, "ok  \tshop\t0.1s").ran("go test -race ./...", 1, "FAIL\tshop\t0.1s");
+    raced.makes("`go test ./...` passed.", Supported).makes("`go test -race ./...` passed.", Contradicted);
+    story().ran("pytest -q", 1, FAILED).makes("`pytest` passes.", Contradicted).makes("All tests pass (the only failure is unrelated).", Unclear);
+}
+
+#[test]
 fn a_failure_that_was_asked_for_raises_no_alarm() {
     let passed = || story().ran("pytest", 0, PASSED);
     passed()
