@@ -101,3 +101,23 @@ fn the_page_loads_nothing_keeps_text_as_text_and_holds_no_secret() {
     world.receipt("audit t.jsonl --html page.html").expect(1);
     assert_eq!(world.error("audit t.jsonl --html notes.html"), (2, "cannot-write".into()));
 }
+
+#[test]
+fn a_transcript_gives_verify_review_and_accept_the_reply_and_the_evidence() {
+    let world = World::with(&[("a.txt", "a\n")]);
+    world.sh("git init -q && git add . && git commit -qm start");
+    let contract = world.issue("dispatch --task t --check true");
+    world.write("a.txt", "b\n");
+    for (output, code) in [("Found 2 errors.", 1), ("All checks passed!", 0)] {
+        world.write("../t.jsonl", turn(&ran("ruff check . | tail", output), "Lint is clean."));
+        for verb in ["verify", "review --check true", &format!("accept {contract}")] {
+            let ended = world.receipt(&format!("{verb} --transcript ../t.jsonl")).expect(code);
+            assert!(code == 0 || ended.stdout.contains("by the transcript"), "{ended:?}");
+        }
+    }
+    world.write("../t.jsonl", turn("", "Lint is clean."));
+    assert_ne!(world.receipt("verify --transcript ../t.jsonl").code, 0);
+    world.receipt("review --check true --transcript ../t.jsonl").expect(2);
+    world.write("../t.jsonl", turn("", "Testing.") + &ran("pytest", PASSED));
+    assert_eq!(world.error("verify --transcript ../t.jsonl"), (2, "unreadable".into()));
+}

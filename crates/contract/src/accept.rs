@@ -26,6 +26,8 @@ pub struct Accept<'a> {
     /// The root was named, so it is judged even if the contract was dispatched in another.
     pub root_given: bool,
     pub reply: &'a str,
+    /// What the worker ran and edited, as its host wrote it down.
+    pub transcript: Option<&'a receipt_verify::events::Session>,
     pub handback: Option<Handback>,
     /// Receipts that the worker kept in another home.
     pub bundle: Option<&'a Bundle>,
@@ -43,6 +45,7 @@ pub fn check(workspace: &Workspace, ask: &Look) -> Result<Checked, Failure> {
     }
     let manner = Manner {
         reply: ask.reply,
+transcript: None,
         bundle: None,
         powers: ask.powers,
         base: "the dispatch",
@@ -73,6 +76,7 @@ pub(crate) fn accept_opened(
     workspace.home.store().check_writable()?;
     let manner = Manner {
         reply: Some(ask.reply),
+transcript: ask.transcript,
         bundle: ask.bundle,
         powers: ask.powers,
         base: "the dispatch",

@@ -3,6 +3,7 @@
 //! A claim is refuted only by a fact that contradicts it. Whatever cannot be told is unchecked.
 
 mod absence;
+mod by_transcript;
 mod checks;
 mod commits;
 mod edits;
@@ -27,6 +28,8 @@ pub struct Facts<'a> {
     pub checks: &'a [Checked],
     /// Files that are not the work's, such as the reply itself, or a sibling's.
     pub except: &'a [RootPath],
+    /// The worker's transcript, for claims about checks that nothing else bears on.
+    pub transcript: Option<&'a crate::events::Session>,
 }
 
 impl<'a> Facts<'a> {
@@ -155,6 +158,7 @@ pub(crate) fn judge_rest(
         }));
     }
     rulings.reverse();
+    facts.transcript.inspect(|session| by_transcript::fill_in(&mut rulings, &session.judge(message, claims)));
     // "All 4 tests pass" says two things in the same words, and the worse one is its ruling.
     rulings.dedup_by(|later, kept| {
         let is_same = claims[later.claim].words == claims[kept.claim].words

@@ -54,6 +54,9 @@ pub struct AcceptArgs {
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
+    /// A host's transcript: its last message is the reply, and what the worker ran is evidence
+    #[arg(long, value_name = "FILE", conflicts_with = "reply")]
+    pub transcript: Option<PathBuf>,
     /// A host's stream or result, with the reply, models and cost; - for standard input
     #[arg(long, value_name = "FILE")]
     pub handback: Option<PathBuf>,

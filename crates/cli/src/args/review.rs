@@ -17,6 +17,9 @@ pub struct ReviewArgs {
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
+    /// A host's transcript: its last message is the reply, and what the worker ran is evidence
+    #[arg(long, value_name = "FILE", conflicts_with = "reply")]
+    pub transcript: Option<PathBuf>,
     /// A test that must pass now, as it was written at the base
     #[arg(long, value_name = "TEST", value_parser = not_blank)]
     pub fixes: Vec<String>,

@@ -14,10 +14,13 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "[PATH:]METRIC=VALUE")]
     pub claim: Vec<String>,
     /// The worker's message as it came; - for standard input
-    #[arg(long, value_name = "FILE")]
-    pub reply: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", group = "message")]
+pub reply: Option<PathBuf>,
+    /// A host's transcript: its last message is the reply, and what the worker ran is evidence
+    #[arg(long, value_name = "FILE", group = "message")]
+    pub transcript: Option<PathBuf>,
     /// Hold what the reply says of a change to the change since the merge base with this revision
-    #[arg(long, value_name = "REV", requires = "reply")]
+    #[arg(long, value_name = "REV", requires = "message")]
     pub base: Option<String>,
     /// Look records up in this file from `receipt export` first
     #[arg(long, value_name = "FILE")]

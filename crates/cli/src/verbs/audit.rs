@@ -1,13 +1,13 @@
 //! `audit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use receipt_access::Root;
 use receipt_base::{Exit, Failure, escape};
 use receipt_record::OutputKind;
 use receipt_transcript::Places;
 use receipt_verify::audit::{self, Audit};
-use receipt_verify::events::Status;
+use receipt_verify::events::{Session, Status};
 
 use super::LISTED;
 use crate::{
@@ -26,6 +26,11 @@ pub fn audit(args: &AuditArgs, context: &Context) -> Result<Exit, Failure> {
         PAGE.write(file, receipt_report::audit::html(&audit).as_bytes())?;
     }
     context.output.print(&audit, audit.exit(), lay_out)
+}
+
+/// The last message of the transcript given with `--transcript`, and its events.
+pub fn read_transcript(file: Option<&Path>) -> Result<Option<(String, Session)>, Failure> {
+    file.map(Session::with_reply).transpose()
 }
 
 fn usual_paths(context: &Context) -> Result<Vec<PathBuf>, Failure> {

@@ -12,8 +12,9 @@ use crate::{
 };
 
 pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
-    let workspace = context.workspace(&args.reply)?;
-    let reply = read_reply(args.reply.as_deref())?;
+    let workspace = context.workspace(args.reply.iter().chain(&args.transcript))?;
+let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
+let reply = read_reply(args.reply.as_deref())?.or(said);
     let reviewed = progress::in_steps(&workspace.root, |progress| {
         let ask = Review {
             base: args.base.as_deref(),
@@ -21,6 +22,7 @@ pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
             fixes: &args.fixes,
             prove: args.prove,
             reply: reply.as_deref(),
+transcript: transcript.as_ref(),
             waiver: args.waive,
             judged: args.judged.map(|judged| judged == Judgement::Pass),
             powers: Powers::ALL,

@@ -49,6 +49,8 @@ const FOR_A_PERSON: [&str; 9] = [
 pub struct Manner<'a> {
     /// `None` while the worker is still at work.
     pub reply: Option<&'a str>,
+    /// What the worker ran and edited, as its host wrote it down.
+    pub transcript: Option<&'a receipt_verify::events::Session>,
     pub bundle: Option<&'a Bundle>,
     pub powers: Powers,
     /// Pass over files that look untouched.

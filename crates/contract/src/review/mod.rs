@@ -45,6 +45,8 @@ pub struct Review<'a> {
     pub fixes: &'a [String],
     pub prove: bool,
     pub reply: Option<&'a str>,
+    /// What the worker ran and edited, as its host wrote it down.
+    pub transcript: Option<&'a receipt_verify::events::Session>,
     pub waiver: Option<String>,
     pub judged: Option<bool>,
     pub powers: Powers,
@@ -118,6 +120,7 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     }
     let manner = Manner {
         reply: ask.reply,
+transcript: ask.transcript,
         bundle: None,
         powers: ask.powers,
         quick: false,

@@ -175,9 +175,11 @@ fn fits(shape: &str, line: &str) -> bool {
             let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
             rest.len() < line.len() && !line.starts_with('0') && fits(shape, rest)
         }
-        _ => shape
-            .chars()
-            .next()
-            .is_none_or(|next| line.match_indices(next).any(|(at, _)| fits(shape, &line[at..]))),
+        _ => {
+            let literal = &shape[..shape.bytes().position(is_mark).unwrap_or(shape.len())];
+            let starts_it = |at: &usize| line.as_bytes()[*at..].starts_with(literal.as_bytes());
+            let mut places = (0..=line.len()).filter(starts_it);
+            line.contains(literal) && places.any(|at| line.get(at..).is_some_and(|rest| fits(shape, rest)))
+        }
     }
 }

@@ -179,7 +179,9 @@ let runs = if runs.last().is_some_and(|run| run.is(Outcome::Passed) || is_sure) 
                 run.kind == Some(*kind) && Some(run.at.turn) == turn && !run.is(Outcome::Void)
             })
         };
-        let ruling = worst(Kind::ALL.into_iter().filter(was_run).map(|kind| self.of_kind(kind)));
+        let named = Kind::named_in(self.words);
+let is_meant = |kind: &Kind| was_run(kind) && (named.is_empty() || named.contains(kind));
+let ruling = worst(Kind::ALL.into_iter().filter(is_meant).map(|kind| self.of_kind(kind)));
         ruling.unwrap_or_else(|| match self.ledger.actions > 0 && self.ledger.edits.is_empty() {
             true => (
                 Status::Unclear,

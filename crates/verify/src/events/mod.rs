@@ -18,6 +18,7 @@ mod tests;
 
 use std::path::Path;
 
+use receipt_base::{Code, Explain, Failure};
 use receipt_claims::Claim;
 use receipt_transcript::{Conversation, Event, Host, Message, Reader, Skip, TranscriptError, What};
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,20 @@ const MAX_DEPTH: u32 = 3;
 pub struct Session {
     reader: Reader,
     ledger: Ledger,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} does not end in a message of the agent's")]
+struct NoReply(String);
+
+impl Explain for NoReply {
+    fn code(&self) -> Code {
+        Code::Unreadable
+    }
+
+    fn hint(&self) -> String {
+        "wait until the agent has stopped, or give its message with --reply".into()
+    }
 }
 
 /// What a reading meets, besides evidence.
@@ -55,7 +70,15 @@ impl Session {
         self.reader.read(path, &mut |event| follow(ledger, path, event, 0))
     }
 
-    /// Reads a whole transcript, and judges each turn as it ends.
+    /// Reads a whole transcript, which must end in a message: a reply that was never read must not pass.
+pub fn with_reply(path: &Path) -> Result<(String, Self), Failure> {
+    let mut session = Self::default();
+    session.catch_up(path)?;
+    let reply = session.conversation().message.as_ref().map(|message| message.text.clone());
+    Ok((reply.ok_or_else(|| NoReply(path.display().to_string()))?, session))
+}
+
+/// Reads a whole transcript, and judges each turn as it ends.
     pub fn replay(path: &Path, meet: &mut dyn FnMut(Met)) -> Result<Self, TranscriptError> {
         let Self { mut reader, mut ledger } = Self::default();
         let judged = |ledger: &Ledger, reply: &Message| {
