@@ -60,7 +60,7 @@ def reply() -> Iterator[bytes]:
 
 def host_stream() -> Iterator[bytes]:
     yield from files("spec/frozen/*/handback.json")
-    yield from literals("crates/contract/src/handback/tests/*.rs")
+    yield from literals("crates/transcript/src/handback/tests/*.rs")
     prompt = "Contract: c-" + "1" * 20
     for event in ["Stop", "SubagentStop", "subagentStop", "AfterAgent", "AfterTool"]:
         payload: dict[str, object] = dict.fromkeys(
@@ -72,6 +72,24 @@ def host_stream() -> Iterator[bytes]:
             "tool_response": {"llmContent": "\nResult:\n"},
         }
         yield json.dumps(payload).encode()
+
+
+def transcript() -> Iterator[bytes]:
+    yield from re.findall(rb"(?s)```json session.jsonl\n(.*?)```", b"".join(files("docs/audit.md")))
+    call = {"type": "function_call", "call_id": "1", "name": "exec_command"}
+    output = "Process exited with code 0\nOutput:\nok  \tshop\t0.1s"
+    codex = [
+        {**call, "arguments": json.dumps({"cmd": "go test ./... | tail"})},
+        {"type": "function_call_output", "call_id": "1", "output": output},
+    ]
+    shell = {"id": "1", "name": "run_shell_command", "args": {"command": "make lint"}}
+    sessions: list[list[Any]] = [
+        [{"type": "response_item", "payload": payload} for payload in codex],
+        [{"id": "1", "type": "gemini", "toolCalls": [shell]}, {"$rewindTo": "1"}],
+        [{"role": "user", "message": {"content": "<user_query>Fix it</user_query>"}}],
+    ]
+    for lines in sessions:
+        yield "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 
 def socket_request() -> Iterator[bytes]:
@@ -114,7 +132,8 @@ TARGETS: dict[str, tuple[Callable[[], Iterable[bytes]], list[str]]] = {
         lambda: files("crates/procedures/tests/samples/*"),
         ["procedures/src/tally/*.rs"],
     ),
-    "host_stream": (host_stream, ["contract/src/handback/*.rs", "hosts/src/host/*/stop.rs"]),
+    "host_stream": (host_stream, ["transcript/src/*/stream.rs", "hosts/src/host/*/stop.rs"]),
+    "transcript": (transcript, ["transcript/src/*/t*.rs", "runners/src/checkers/*.rs"]),
     "socket_request": (socket_request, ["hosts/src/signer/*.rs"]),
     "counters": (lambda: vector_files("text"), ["count/src/*.rs"]),
     "documents": (documents, ["contract/src/draft/*.rs", "procedures/src/[cjmpq]*/*.rs"]),

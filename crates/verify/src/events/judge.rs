@@ -245,7 +245,7 @@ let ruling = worst(Kind::ALL.into_iter().filter(is_meant).map(|kind| self.of_kin
                 .is_some_and(|(count, tally)| tally.gives(Counted::Passed, count))
         };
         // Of two suites, "the tests pass" may be said of the one that does.
-let is_other_suite = |run: &&&Run| !self.said.all && run.words != last.words && run.subset.is_none();
+let is_other_suite = |run: &&&Run| !self.said.all && self.said.command.is_none() && run.words != last.words && run.subset.is_none();
 let may_be_another = fresh.filter(is_other_suite).is_some() || !is_sure
             || self.admits
             || last.is_blame_shared
