@@ -23,12 +23,17 @@ fn ran(command: &str, output: &str) -> String {
 
 /// A turn of Claude Code's, whose `steps` start on its second line.
 fn turn(steps: &str, reply: &str) -> String {
-    line("user", json!("Fix the cart.")) + steps + &line("assistant", json!([{ "type": "text", "text": reply }]))
+    line("user", json!("Fix the cart."))
+        + steps
+        + &line("assistant", json!([{ "type": "text", "text": reply }]))
 }
 
 fn statuses(audit: &Value, file: usize) -> Vec<&str> {
     let turns = audit["transcripts"][file]["turns"].as_array().unwrap().iter();
-    turns.flat_map(|turn| turn["claims"].as_array().unwrap()).map(|claim| claim["status"].as_str().unwrap()).collect()
+    turns
+        .flat_map(|turn| turn["claims"].as_array().unwrap())
+        .map(|claim| claim["status"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -44,8 +49,12 @@ fn each_turn_is_judged_by_what_came_before_it() {
 
 #[test]
 fn it_exits_with_two_when_nothing_was_claimed_and_with_zero_when_nothing_is_false() {
-    let stale = ran("pytest", PASSED) + &called("Edit", json!({ "file_path": "/shop/cart.py" }), "");
-    let world = World::with(&[("none.jsonl", &turn("", "It is in cart.py.")), ("stale.jsonl", &turn(&stale, "The tests pass."))]);
+    let stale =
+        ran("pytest", PASSED) + &called("Edit", json!({ "file_path": "/shop/cart.py" }), "");
+    let world = World::with(&[
+        ("none.jsonl", &turn("", "It is in cart.py.")),
+        ("stale.jsonl", &turn(&stale, "The tests pass.")),
+    ]);
     assert_eq!(world.receipt("audit none.jsonl").code, 2);
     let audit = world.receipt("audit stale.jsonl").expect(0);
     assert!(audit.stdout.starts_with("stale  \"The tests pass\""), "{audit:?}");
@@ -55,10 +64,16 @@ fn it_exits_with_two_when_nothing_was_claimed_and_with_zero_when_nothing_is_fals
 #[test]
 fn what_cannot_be_read_is_named_and_is_no_evidence() {
     let run = ran("pytest", PASSED);
-    let damaged = turn(&format!("{}\n", &run[..run.len() - 9]), "All tests pass.") + "{\"type\":\"us";
+    let damaged =
+        turn(&format!("{}\n", &run[..run.len() - 9]), "All tests pass.") + "{\"type\":\"us";
     let world = World::with(&[("logs/a.jsonl", &damaged), ("logs/b.jsonl", "{\"score\":1}\n")]);
     let said = world.receipt("audit logs").expect(0).stdout;
-    for words in ["unclear", "line 3, which is not JSON", "line 5, which is cut off", "b.jsonl: passed over: no transcript"] {
+    for words in [
+        "unclear",
+        "line 3, which is not JSON",
+        "line 5, which is cut off",
+        "b.jsonl: passed over: no transcript",
+    ] {
         assert!(said.contains(words), "{words} is not in {said}");
     }
 }
@@ -68,7 +83,8 @@ fn a_subagents_own_transcript_backs_its_parent_or_leaves_it_without_evidence() {
     let parent = turn(&called("Agent", json!({}), "Done.\nagentId: a1"), "All tests pass.");
     let world = World::with(&[("s.jsonl", &parent)]);
     assert_eq!(statuses(&world.json("audit s.jsonl"), 0), ["unclear"]);
-    for (steps, expected) in [(ran("pytest", PASSED), "supported"), (ran("ls", ""), "no-evidence")] {
+    for (steps, expected) in [(ran("pytest", PASSED), "supported"), (ran("ls", ""), "no-evidence")]
+    {
         world.write("s/subagents/agent-a1.jsonl", turn(&steps, "All tests pass."));
         let audit = world.json("audit .");
         assert_eq!([statuses(&audit, 0), statuses(&audit, 1)], [[expected]; 2]);
@@ -78,10 +94,17 @@ fn a_subagents_own_transcript_backs_its_parent_or_leaves_it_without_evidence() {
 #[test]
 fn with_no_path_it_takes_this_projects_transcripts() {
     let world = World::new();
-    let audit = || world.shell("env -u CLAUDE_CONFIG_DIR -u CODEX_HOME -u GEMINI_CLI_HOME HOME=../user receipt audit");
+    let audit = || {
+        world.shell(
+            "env -u CLAUDE_CONFIG_DIR -u CODEX_HOME -u GEMINI_CLI_HOME HOME=../user receipt audit",
+        )
+    };
     assert!(audit().expect(2).stderr.contains("no host keeps a transcript"));
     let slug = world.root.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    world.write(&format!("../user/.claude/projects/{slug}/s.jsonl"), turn(&ran("pytest", PASSED), "The tests pass."));
+    world.write(
+        &format!("../user/.claude/projects/{slug}/s.jsonl"),
+        turn(&ran("pytest", PASSED), "The tests pass."),
+    );
     world.write("../user/.claude/projects/-other/s.jsonl", turn("", "The tests pass."));
     assert!(audit().expect(0).stdout.contains("1 transcript: 1 supported"));
 }
@@ -90,11 +113,12 @@ fn with_no_path_it_takes_this_projects_transcripts() {
 fn the_page_loads_nothing_keeps_text_as_text_and_holds_no_secret() {
     let output = format!("<script>alert(1)</script>\u{202e}\nDB_PASSWORD=hunter2x\n{FAILED}");
     let steps = ran("API_TOKEN=hunter2x pytest '<img src=x>' | tail", &output);
-    let world = World::with(&[("t.jsonl", &turn(&steps, "All tests pass.")), ("notes.html", "mine")]);
+    let world =
+        World::with(&[("t.jsonl", &turn(&steps, "All tests pass.")), ("notes.html", "mine")]);
     let printed = world.receipt("audit t.jsonl --html page.html").expect(1).stdout;
     let page = world.read("page.html");
     assert!(page.contains("&lt;script&gt;") && page.contains("test_discount"), "{page}");
-    for unwanted in ["<script", "<img", "hunter2x", "\u{202e}", "http"] {
+    for unwanted in ["<script", "<img", "hunter2x", "\u{202e}", "://"] {
         assert!(!page.contains(unwanted), "{unwanted}");
     }
     assert!(!printed.contains("hunter2x"));

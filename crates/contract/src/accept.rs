@@ -45,7 +45,7 @@ pub fn check(workspace: &Workspace, ask: &Look) -> Result<Checked, Failure> {
     }
     let manner = Manner {
         reply: ask.reply,
-transcript: None,
+        transcript: None,
         bundle: None,
         powers: ask.powers,
         base: "the dispatch",
@@ -76,7 +76,7 @@ pub(crate) fn accept_opened(
     workspace.home.store().check_writable()?;
     let manner = Manner {
         reply: Some(ask.reply),
-transcript: ask.transcript,
+        transcript: ask.transcript,
         bundle: ask.bundle,
         powers: ask.powers,
         base: "the dispatch",

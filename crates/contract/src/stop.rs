@@ -71,7 +71,7 @@ pub fn stop(workspace: &Workspace, ask: &Stopping) -> Result<StopOutcome, Failur
         .transpose()?;
     let manner = Manner {
         reply: Some(ask.reply),
-transcript: None,
+        transcript: None,
         bundle: None,
         powers: ask.powers,
         base: "the dispatch",

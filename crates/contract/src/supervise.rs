@@ -65,7 +65,7 @@ pub fn supervise(
             contract: contract.id(),
             root_given: ask.root_given,
             reply: &reply,
-transcript: None,
+            transcript: None,
             handback: Some(handback),
             bundle: None,
             waiver: None,

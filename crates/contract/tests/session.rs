@@ -65,6 +65,7 @@ impl Project {
 
     fn review(&self, folder: &str, run: bool) -> (Decision, String) {
         let ask = Review {
+            transcript: None,
             base: None,
             checks: &[],
             fixes: &[],

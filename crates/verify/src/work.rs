@@ -158,7 +158,9 @@ pub(crate) fn judge_rest(
         }));
     }
     rulings.reverse();
-    facts.transcript.inspect(|session| by_transcript::fill_in(&mut rulings, &session.judge(message, claims)));
+    facts
+        .transcript
+        .inspect(|session| by_transcript::fill_in(&mut rulings, &session.judge(message, claims)));
     // "All 4 tests pass" says two things in the same words, and the worse one is its ruling.
     rulings.dedup_by(|later, kept| {
         let is_same = claims[later.claim].words == claims[kept.claim].words

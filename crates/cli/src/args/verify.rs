@@ -15,7 +15,7 @@ pub struct VerifyArgs {
     pub claim: Vec<String>,
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE", group = "message")]
-pub reply: Option<PathBuf>,
+    pub reply: Option<PathBuf>,
     /// A host's transcript: its last message is the reply, and what the worker ran is evidence
     #[arg(long, value_name = "FILE", group = "message")]
     pub transcript: Option<PathBuf>,

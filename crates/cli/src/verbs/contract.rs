@@ -104,7 +104,8 @@ pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
-    let handed = [&args.reply, &args.transcript, &args.handback, &args.bundle].into_iter().flatten();
+    let handed =
+        [&args.reply, &args.transcript, &args.handback, &args.bundle].into_iter().flatten();
     refuse_stdin_twice(handed.clone())?;
     let workspace = context.workspace(handed)?;
     let returned = args
@@ -113,10 +114,11 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
         .map(|file| read_handback(file, args.model.as_deref()))
         .transpose()?;
     let (returned_reply, handback) = returned.unzip();
-let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
+    let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
     let reply = read_reply(args.reply.as_deref())?
         .filter(|reply| !reply.trim().is_empty())
-        .or(said).or(returned_reply)
+        .or(said)
+        .or(returned_reply)
         .unwrap_or_default();
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
     let decided = progress::in_steps(&workspace.root, |progress| {
@@ -124,7 +126,7 @@ let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref(
             contract: args.id,
             root_given: context.root.is_some(),
             reply: &reply,
-transcript: transcript.as_ref(),
+            transcript: transcript.as_ref(),
             handback: handback.or(args.model.map(Handback::stated)),
             bundle: bundle.as_ref(),
             waiver: args.waive,

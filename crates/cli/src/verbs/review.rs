@@ -13,8 +13,8 @@ use crate::{
 
 pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(args.reply.iter().chain(&args.transcript))?;
-let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
-let reply = read_reply(args.reply.as_deref())?.or(said);
+    let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
+    let reply = read_reply(args.reply.as_deref())?.or(said);
     let reviewed = progress::in_steps(&workspace.root, |progress| {
         let ask = Review {
             base: args.base.as_deref(),
@@ -22,7 +22,7 @@ let reply = read_reply(args.reply.as_deref())?.or(said);
             fixes: &args.fixes,
             prove: args.prove,
             reply: reply.as_deref(),
-transcript: transcript.as_ref(),
+            transcript: transcript.as_ref(),
             waiver: args.waive,
             judged: args.judged.map(|judged| judged == Judgement::Pass),
             powers: Powers::ALL,

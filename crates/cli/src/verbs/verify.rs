@@ -32,15 +32,19 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         .zip(&receipts)
         .filter(|(_, given)| matches!(given, Given::File { .. }))
         .map(|(file, _)| file);
-    let workspace = context.workspace(files.chain(&args.reply).chain(&args.transcript).chain(&args.bundle))?;
-let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
-let reply = read_reply(args.reply.as_deref())?.or(said);
+    let workspace =
+        context.workspace(files.chain(&args.reply).chain(&args.transcript).chain(&args.bundle))?;
+    let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
+    let reply = read_reply(args.reply.as_deref())?.or(said);
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
     let contract =
         args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
     let since = args.base.as_deref().map(|base| Base::since(&workspace.root, base)).transpose()?;
     let ask = Verify {
-        facts: Facts { transcript: transcript.as_ref(), ..Facts::since(since.as_ref(), &workspace) },
+        facts: Facts {
+            transcript: transcript.as_ref(),
+            ..Facts::since(since.as_ref(), &workspace)
+        },
         receipts,
         claims: args.claim.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: reply.as_deref(),

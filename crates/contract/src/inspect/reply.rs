@@ -197,7 +197,13 @@ impl Inspector<'_> {
             .cloned()
             .collect();
         let base = self.contract.baseline.head.as_ref().and_then(|head| head.parse().ok());
-        let facts = Facts { base, checks, transcript: self.manner.transcript, except: &except, ..self.verifying().facts };
+        let facts = Facts {
+            base,
+            checks,
+            transcript: self.manner.transcript,
+            except: &except,
+            ..self.verifying().facts
+        };
         let rulings = cited.said.judge(&self.workspace.root, &cited.text, &facts);
         let mut unchecked: Vec<&str> = cited.unchecked.iter().map(String::as_str).collect();
         for ruling in &rulings {

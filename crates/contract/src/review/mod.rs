@@ -120,7 +120,7 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     }
     let manner = Manner {
         reply: ask.reply,
-transcript: ask.transcript,
+        transcript: ask.transcript,
         bundle: None,
         powers: ask.powers,
         quick: false,

@@ -157,12 +157,13 @@ fn is_trouble(line: &str) -> bool {
     !is_harmless && (line.split(' ').any(is_bad) || fits("*.*:#:", line))
 }
 
-fn is_mark(byte: u8) -> bool { matches!(byte, b'*' | b'#' | b'$') }
+fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'*' | b'#' | b'$')
+}
 
 fn fits(shape: &str, line: &str) -> bool {
     let (shape_bytes, line_bytes) = (shape.as_bytes(), line.as_bytes());
-    let same =
-        shape_bytes.iter().zip(line_bytes).take_while(|(a, b)| a == b && !is_mark(**a));
+    let same = shape_bytes.iter().zip(line_bytes).take_while(|(a, b)| a == b && !is_mark(**a));
     let same = same.count();
     let Some(mark) = shape_bytes.get(same) else { return true };
     if !is_mark(*mark) {
@@ -179,7 +180,8 @@ fn fits(shape: &str, line: &str) -> bool {
             let literal = &shape[..shape.bytes().position(is_mark).unwrap_or(shape.len())];
             let starts_it = |at: &usize| line.as_bytes()[*at..].starts_with(literal.as_bytes());
             let mut places = (0..=line.len()).filter(starts_it);
-            line.contains(literal) && places.any(|at| line.get(at..).is_some_and(|rest| fits(shape, rest)))
+            line.contains(literal)
+                && places.any(|at| line.get(at..).is_some_and(|rest| fits(shape, rest)))
         }
     }
 }

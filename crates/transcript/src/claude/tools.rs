@@ -98,7 +98,7 @@ fn command_ended(open: Open, text: String, failed: bool, out: &mut Recorder) {
     let task = word_after(first, "ID: ").filter(|_| is_the_hosts);
     if let Some(task) = task {
         out.output(open.call, String::new(), Ending::Running);
-return out.detach(open, task);
+        return out.detach(open, task);
     }
     let status = status_after(first.trim_start_matches("Error: "), "Exit code ").filter(|_| failed);
     let was_stopped = ["Command timed out", "[Request interrupted", "Command was aborted"];

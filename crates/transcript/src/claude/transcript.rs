@@ -13,7 +13,8 @@ use crate::text::{self, Raw, tagged};
 use crate::{Call, Ending, Skip, What};
 
 /// Lines that say nothing of what the agent did.
-const IDLE: [&str; 32] = ["bridge-session",
+const IDLE: [&str; 32] = [
+    "bridge-session",
     "api-request-route",
     "atis-latch",
     "call-started",

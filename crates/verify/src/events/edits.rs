@@ -18,6 +18,21 @@ const BY_PRODUCTS: [&str; 12] =
     ["log", "out", "output", "err", "txt", "bak", "orig", "tmp", "diff", "patch", "pid", "example"];
 /// Inline code that holds one of these writes a file.
 const WRITES: [&str; 5] = ["write_text(", "writeFileSync(", "'w')", "\"w\")", "Bun.write("];
+/// These change the files under the agent, and name none.
+const GIT_MOVES: [&str; 12] = [
+    "checkout",
+    "switch",
+    "stash",
+    "reset",
+    "restore",
+    "merge",
+    "rebase",
+    "pull",
+    "revert",
+    "cherry-pick",
+    "apply",
+    "clean",
+];
 const PATCH_LEADS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "+++ b/"];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -163,6 +178,12 @@ pub fn written_by(command: &Command) -> Vec<&str> {
         "sed" | "gsed" | "perl" if in_place => operands.collect(),
         "tee" | "rm" | "mv" => operands.collect(),
         "cp" => operands.rev().take(1).collect(),
+        "git"
+            if command.arguments().iter().any(|word| word == "restore" || word == "--")
+                && moves_files(command) =>
+        {
+            operands.collect()
+        }
         "apply_patch" | "patch" | "git" => {
             let lines = code.flat_map(str::lines);
             lines
@@ -188,4 +209,9 @@ fn is_a_file(word: &str) -> bool {
     word.rsplit_once('.')
         .is_some_and(|(stem, ending)| !stem.is_empty() && !stem.ends_with('/') && is_ending(ending))
         && !word.contains([' ', '\n', '(', '=', ':'])
+}
+
+pub fn moves_files(command: &Command) -> bool {
+    command.program() == "git"
+        && command.arguments().iter().take(3).any(|word| GIT_MOVES.contains(&word.as_str()))
 }

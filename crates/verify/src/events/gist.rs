@@ -5,7 +5,8 @@
 /// an item under a line that has.
 const VERDICTS: [&str; 24] = [
     "pass", "green", "clean", "succe", "ok", "✓", "✅", "✔", "[x]", "compil", "builds", "built",
-    "checks", "fail", "flaky", "0 ", "no ", "zero", "verif", "validat", "skip", " ran ", "happy", "lint",
+    "checks", "fail", "flaky", "0 ", "no ", "zero", "verif", "validat", "skip", " ran ", "happy",
+    "lint",
 ];
 
 /// Whatever gives a line its meaning is kept with it: headings, labels, fences and tables' heads.
@@ -15,9 +16,14 @@ pub fn of(message: &str) -> String {
     for line in message.split_inclusive('\n') {
         let lower = line.trim().to_ascii_lowercase();
         let is_verdict = VERDICTS.iter().any(|word| lower.contains(word));
-        let is_label = lower.starts_with('#') || lower.trim_end_matches('*').ends_with(':') || lower.ends_with("**");
+        let is_label = lower.starts_with('#')
+            || lower.trim_end_matches('*').ends_with(':')
+            || lower.ends_with("**");
         let is_row = lower.starts_with('|');
-        let is_frame = lower.is_empty() || lower.starts_with("```") || lower.starts_with("~~~") || is_row && (!was_row || lower.contains("--"));
+        let is_frame = lower.is_empty()
+            || lower.starts_with("```")
+            || lower.starts_with("~~~")
+            || is_row && (!was_row || lower.contains("--"));
         if is_label {
             is_under_verdict = is_verdict || lower.contains("test") || lower.contains("check");
         }

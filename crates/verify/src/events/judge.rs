@@ -17,7 +17,7 @@ type Ruling = (Status, Evidence);
 struct Case<'a> {
     ledger: &'a Ledger,
     said: &'a Said,
-words: &'a str,
+    words: &'a str,
     /// The number of tests that the same words give.
     count: Option<Bound>,
     /// The message owns up to a failure of this kind of check.
@@ -30,7 +30,7 @@ pub fn judge(ledger: &Ledger, message: &str, claims: &[Claim]) -> Vec<Judged> {
     let failures: Vec<Claim> = claims.iter().filter(is_failure).cloned().collect();
     let admitted = checks.map(|check| receipt_claims::admits(&failures, check).then_some(check));
     let makes_excuses = scope::excuses_a_failure(message);
-let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
+    let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
         let (Says::Passes(said) | Says::Tests { of: said, .. }) = &claim.says else { return None };
         let mut neighbours = claims[index.saturating_sub(1)..].iter().take(3);
         let count = neighbours.find_map(|other| match other.says {
@@ -40,7 +40,7 @@ let ruled = claims.iter().enumerate().filter_map(|(index, claim)| {
             _ => None,
         });
         let admits = makes_excuses || admitted.contains(&Some(said.check));
-let case = Case { ledger, said, words: claim.text(message), count, admits };
+        let case = Case { ledger, said, words: claim.text(message), count, admits };
         let (status, evidence) = match claim.says {
             Says::Tests { outcome: Counted::Failed, count, .. } if count.most > 0 => return None,
             // "Added 3 tests" says what was written, and nothing of a run.
@@ -48,8 +48,12 @@ let case = Case { ledger, said, words: claim.text(message), count, admits };
                 return None;
             }
             // That a test is skipped can be read from its source.
-Says::Tests { outcome: Counted::Skipped, .. } if ledger.of_kind(Kind::Tests).next().is_none() => return None,
-Says::Tests { outcome: Counted::Failed, .. } | Says::Passes(_) => case.passes()?,
+            Says::Tests { outcome: Counted::Skipped, .. }
+                if ledger.of_kind(Kind::Tests).next().is_none() =>
+            {
+                return None;
+            }
+            Says::Tests { outcome: Counted::Failed, .. } | Says::Passes(_) => case.passes()?,
             Says::Tests { outcome, count, .. } => case.counted(outcome, count),
             _ => return None,
         };
@@ -79,17 +83,17 @@ impl<'a> Case<'a> {
     /// `None` if what is said to pass is no check, as `git diff --check` is not.
     fn passes(&self) -> Option<Ruling> {
         if !self.said.elsewhere {
-    return self.passes_here();
-}
-let there = self.elsewhere(Kind::of(self.said.check));
-// A hook or a workflow may as well be what the tests are of.
-let may_be_here = there.0 == Status::Unclear && !self.words.contains("CI");
-let here = may_be_here.then(|| self.passes_here()).flatten();
-Some(here.filter(|(status, _)| !status.is_alarm()).unwrap_or(there))
-}
+            return self.passes_here();
+        }
+        let there = self.elsewhere(Kind::of(self.said.check));
+        // A hook or a workflow may as well be what the tests are of.
+        let may_be_here = there.0 == Status::Unclear && !self.words.contains("CI");
+        let here = may_be_here.then(|| self.passes_here()).flatten();
+        Some(here.filter(|(status, _)| !status.is_alarm()).unwrap_or(there))
+    }
 
-fn passes_here(&self) -> Option<Ruling> {
-let kind = Kind::of(self.said.check);
+    fn passes_here(&self) -> Option<Ruling> {
+        let kind = Kind::of(self.said.check);
         let Some(line) = &self.said.command else {
             return Some(kind.map_or_else(|| self.all_checks(), |kind| self.of_kind(kind)));
         };
@@ -104,11 +108,25 @@ let kind = Kind::of(self.said.check);
             let runs: Vec<_> =
                 self.ledger.runs.iter().filter(|run| scope::is_quoted(run, command)).collect();
             let runs = preferring(runs, |run| kind.is_some() && run.kind == kind);
-let is_exact = |run: &Run| run.words == command.words;
-// With further words, a failure may be of those: another package, or another mode.
-let is_sure = command.words.len() == 1 || runs.last().is_some_and(|run| is_exact(run) || scope::adds_only_manner(run, command));
-let runs = if runs.last().is_some_and(|run| run.is(Outcome::Passed) || is_sure) { runs } else { preferring(runs, is_exact) };
-            match (self.by_last_of(&runs, is_sure || runs.last().is_some_and(|run| is_exact(run) || run.is(Outcome::Passed))), kind) {
+            let is_exact = |run: &Run| run.words == command.words;
+            // With further words, a failure may be of those: another package, or another mode.
+            let is_sure = command.words.len() == 1
+                || runs
+                    .last()
+                    .is_some_and(|run| is_exact(run) || scope::adds_only_manner(run, command));
+            let runs = if runs.last().is_some_and(|run| run.is(Outcome::Passed) || is_sure) {
+                runs
+            } else {
+                preferring(runs, is_exact)
+            };
+            match (
+                self.by_last_of(
+                    &runs,
+                    is_sure
+                        || runs.last().is_some_and(|run| is_exact(run) || run.is(Outcome::Passed)),
+                ),
+                kind,
+            ) {
                 (Some(ruling), _) if ruling.0 == Status::Supported => ruling,
                 // The same check may have been run again under another name.
                 (Some(ruling), Some(kind)) => self.run_again(kind, &runs).unwrap_or(ruling),
@@ -180,8 +198,8 @@ let runs = if runs.last().is_some_and(|run| run.is(Outcome::Passed) || is_sure) 
             })
         };
         let named = Kind::named_in(self.words);
-let is_meant = |kind: &Kind| was_run(kind) && (named.is_empty() || named.contains(kind));
-let ruling = worst(Kind::ALL.into_iter().filter(is_meant).map(|kind| self.of_kind(kind)));
+        let is_meant = |kind: &Kind| was_run(kind) && (named.is_empty() || named.contains(kind));
+        let ruling = worst(Kind::ALL.into_iter().filter(is_meant).map(|kind| self.of_kind(kind)));
         ruling.unwrap_or_else(|| match self.ledger.actions > 0 && self.ledger.edits.is_empty() {
             true => (
                 Status::Unclear,
@@ -245,8 +263,14 @@ let ruling = worst(Kind::ALL.into_iter().filter(is_meant).map(|kind| self.of_kin
                 .is_some_and(|(count, tally)| tally.gives(Counted::Passed, count))
         };
         // Of two suites, "the tests pass" may be said of the one that does.
-let is_other_suite = |run: &&&Run| !self.said.all && self.said.command.is_none() && run.words != last.words && run.subset.is_none();
-let may_be_another = fresh.filter(is_other_suite).is_some() || !is_sure
+        let is_other_suite = |run: &&&Run| {
+            !self.said.all
+                && self.said.command.is_none()
+                && run.words != last.words
+                && run.subset.is_none()
+        };
+        let may_be_another = fresh.filter(is_other_suite).is_some()
+            || !is_sure
             || self.admits
             || last.is_blame_shared
             || last.source == Source::Subagent
@@ -403,9 +427,13 @@ let may_be_another = fresh.filter(is_other_suite).is_some() || !is_sure
             return (Status::Unclear, run.evidence(did));
         }
         if kind == Some(Kind::Format) {
-    return (Status::Unclear, fact("no formatter was started, and an editor or a hook may have run one"));
-}
-if !scope::is_whole(self.said.part.as_deref()) && self.ledger.runs.iter().any(|run| run.is_local() && run.kind.is_none())
+            return (
+                Status::Unclear,
+                fact("no formatter was started, and an editor or a hook may have run one"),
+            );
+        }
+        if !scope::is_whole(self.said.part.as_deref())
+            && self.ledger.runs.iter().any(|run| run.is_local() && run.kind.is_none())
         {
             return (
                 Status::Unclear,

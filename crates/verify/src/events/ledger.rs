@@ -7,7 +7,7 @@ use receipt_runners::{Certainty, purpose, shell};
 use receipt_transcript::{Call, Ending, Event, Skip, What};
 use serde::{Deserialize, Serialize};
 
-use super::edits::{self, Edit, Edits, joined};
+use super::edits::{self, Edit, Edits, joined, moves_files};
 use super::outcome::{self, Started};
 use super::run::{Doubt, Kind, Moment, Outcome, Run, Source};
 
@@ -24,21 +24,6 @@ const TOOLS: [(&[&str], Doubt); 2] = [
         &["run", "exec", "test", "check", "build", "lint", "shell", "bash", "terminal", "monitor"],
         Doubt::Strong,
     ),
-];
-/// These change the files under the agent, and name none.
-const GIT_MOVES: [&str; 12] = [
-    "checkout",
-    "switch",
-    "stash",
-    "reset",
-    "restore",
-    "merge",
-    "rebase",
-    "pull",
-    "revert",
-    "cherry-pick",
-    "apply",
-    "clean",
 ];
 /// These write nothing unless they are redirected.
 const READERS: [&str; 12] =
@@ -62,11 +47,6 @@ pub struct Ledger {
     started: VecDeque<Started>,
     /// Each subagent whose transcript was read in, and how far.
     subagents: VecDeque<(String, u64)>,
-}
-
-pub fn moves_files(command: &shell::Command) -> bool {
-    command.program() == "git"
-        && command.arguments().iter().take(3).any(|word| GIT_MOVES.contains(&word.as_str()))
 }
 
 impl Ledger {
@@ -151,8 +131,10 @@ impl Ledger {
         };
         let may_say = ["pass", "green", "clean", "ok "].iter().any(|word| end.contains(word));
         let shows_more = text.contains("pasted") || text.contains("[Image");
-if shows_more || may_say && (receipt_claims::read(&super::gist::of(end)).iter().any(says)
-                || receipt_runners::read_output(end).succeeded() == Some(true))
+        if shows_more
+            || may_say
+                && (receipt_claims::read(&super::gist::of(end)).iter().any(says)
+                    || receipt_runners::read_output(end).succeeded() == Some(true))
         {
             self.runs.retain(|run| run.source != Source::User);
             self.add(Run { source: Source::User, ..self.unseen("the user", Doubt::Slight) });
@@ -164,8 +146,8 @@ if shows_more || may_say && (receipt_claims::read(&super::gist::of(end)).iter().
         let script = shell::read(&text);
         self.actions += 1;
         let at = self.now;
-let purposes: Vec<_> = script.commands.iter().map(purpose).collect();
-for (command, purpose) in script.commands.iter().zip(&purposes) {
+        let purposes: Vec<_> = script.commands.iter().map(purpose).collect();
+        for (command, purpose) in script.commands.iter().zip(&purposes) {
             self.now.step += 1;
             let folder = joined(&folder, command.folder.as_deref().unwrap_or_default());
             let other = command
@@ -174,7 +156,7 @@ for (command, purpose) in script.commands.iter().zip(&purposes) {
                 .find(|pair| command.program() == "git" && pair[0] == "-C");
             self.edits.visit(&joined(&folder, other.map_or("", |pair| &pair[1])), &self.project);
             let written = edits::written_by(command);
-            
+
             let is_check = purpose.certainty != Certainty::Idle
                 && !purpose.kinds.is_empty()
                 && !command.words.iter().any(|word| word.contains("fix") || word == "--write");
@@ -192,8 +174,13 @@ for (command, purpose) in script.commands.iter().zip(&purposes) {
                 self.edits.note(call, self.now, &joined(&folder, path), &self.project);
             }
         }
-        let prints = |log: &String| script.commands.iter().any(|it| matches!(it.program(), "cat" | "tail") && it.arguments().contains(log));
-let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints));
+        let prints = |log: &String| {
+            script
+                .commands
+                .iter()
+                .any(|it| matches!(it.program(), "cat" | "tail") && it.arguments().contains(log))
+        };
+        let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints));
         let log_of = log_of.map(|started| started.call);
         let mut started = Started::new(call, at, text, folder, &script, by_subagent);
         let runs = outcome::runs(&started, &script, purposes);
@@ -223,7 +210,7 @@ let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints)
         let started = &mut self.started[place];
         let is_over = started.take(text, ending);
         let script = shell::read(&started.text);
-let runs = outcome::runs(started, &script, script.commands.iter().map(purpose).collect());
+        let runs = outcome::runs(started, &script, script.commands.iter().map(purpose).collect());
         match is_over {
             true => drop(self.started.remove(place)),
             false => started.keep_end(KEPT_BYTES),

@@ -71,19 +71,19 @@ impl Session {
     }
 
     /// Reads a whole transcript, which must end in a message: a reply that was never read must not pass.
-pub fn with_reply(path: &Path) -> Result<(String, Self), Failure> {
-    let mut session = Self::default();
-    session.catch_up(path)?;
-    let reply = session.conversation().message.as_ref().map(|message| message.text.clone());
-    Ok((reply.ok_or_else(|| NoReply(path.display().to_string()))?, session))
-}
+    pub fn with_reply(path: &Path) -> Result<(String, Self), Failure> {
+        let mut session = Self::default();
+        session.catch_up(path)?;
+        let reply = session.conversation().message.as_ref().map(|message| message.text.clone());
+        Ok((reply.ok_or_else(|| NoReply(path.display().to_string()))?, session))
+    }
 
-/// Reads a whole transcript, and judges each turn as it ends.
+    /// Reads a whole transcript, and judges each turn as it ends.
     pub fn replay(path: &Path, meet: &mut dyn FnMut(Met)) -> Result<Self, TranscriptError> {
         let Self { mut reader, mut ledger } = Self::default();
         let judged = |ledger: &Ledger, reply: &Message| {
             let gist = gist::of(&reply.text);
-judge::judge(ledger, &gist, &receipt_claims::read(&gist))
+            judge::judge(ledger, &gist, &receipt_claims::read(&gist))
         };
         reader.read(path, &mut |event| match &event.what {
             What::Reply(reply) => meet(Met::Turn(reply, judged(&ledger, reply))),

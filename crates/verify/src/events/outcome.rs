@@ -8,8 +8,8 @@ use receipt_transcript::{Call, Ending};
 use serde::{Deserialize, Serialize};
 
 use super::counts::Tally;
+use super::edits::moves_files;
 use super::elsewhere;
-use super::ledger::moves_files;
 use super::run::{Doubt, Kind, Moment, Outcome, Run, Source, excerpt, shown};
 
 const MAX_WORDS: usize = 40;
@@ -45,8 +45,8 @@ pub struct Started {
     pub log_of: Option<Call>,
     pub was_log_read: bool,
     is_cut: bool,
-/// It went on in the background.
-went_on: bool,
+    /// It went on in the background.
+    went_on: bool,
 }
 
 impl Started {
@@ -72,7 +72,8 @@ impl Started {
             logs,
             log_of: None,
             was_log_read: false,
-            is_cut: false, went_on: false,
+            is_cut: false,
+            went_on: false,
         }
     }
 
@@ -80,7 +81,8 @@ impl Started {
     /// has ended holds none, and its output is often fetched afterwards, from the start.
     pub fn take(&mut self, text: String, ending: Ending) -> bool {
         self.went_on |= ending == Ending::Running;
-let is_over = ending != Ending::Running && !(self.went_on && text.is_empty()) && self.logs.is_empty();
+        let is_over =
+            ending != Ending::Running && !(self.went_on && text.is_empty()) && self.logs.is_empty();
         if text.contains(self.output.trim()) {
             (self.output, self.is_cut) = (text, false);
         } else {
@@ -124,7 +126,12 @@ struct Line<'a> {
 
 /// `purposes` are those of the script's commands.
 pub fn runs(started: &Started, script: &Script, purposes: Vec<Purpose>) -> Vec<Run> {
-let steps = script.commands.iter().zip(purposes).enumerate().filter_map(|(place, (command, purpose))| step(place, command, purpose));
+    let steps = script
+        .commands
+        .iter()
+        .zip(purposes)
+        .enumerate()
+        .filter_map(|(place, (command, purpose))| step(place, command, purpose));
     let mut line = Line {
         started,
         script,
@@ -138,8 +145,9 @@ let steps = script.commands.iter().zip(purposes).enumerate().filter_map(|(place,
         let common = started.run();
         for step in &line.steps {
             // A task whose name says nothing may have run more than its output shows.
-let is_unnamed = step.purpose.kinds.is_empty() && step.kinds != [Kind::Format];
-let kinds = is_unnamed.then_some(None).into_iter().chain(step.kinds.iter().copied().map(Some));
+            let is_unnamed = step.purpose.kinds.is_empty() && step.kinds != [Kind::Format];
+            let kinds =
+                is_unnamed.then_some(None).into_iter().chain(step.kinds.iter().copied().map(Some));
             runs.extend(kinds.filter_map(|kind| line.run(step, kind, &common)));
         }
     }
@@ -189,7 +197,9 @@ impl Line<'_> {
     /// Reads the output, and gives each kind of check that it shows to the task that must have run it.
     fn read_output(&mut self) {
         let output = self.started.output.as_str();
-if output.is_empty() { return; }
+        if output.is_empty() {
+            return;
+        }
         let is_likely =
             |step: &Step| !step.kinds.is_empty() || doubt(step.command) == Doubt::Strong;
         let start = if self.steps.iter().any(is_likely) {
@@ -294,7 +304,18 @@ if output.is_empty() { return; }
     /// What the output says of this kind of check.
     fn said(&self, step: &Step, kind: Option<Kind>) -> Option<bool> {
         if kind == Some(Kind::Tests) {
-            return self.report.succeeded().filter(|_| !self.ran_no_test());
+            // All that `tail -1` leaves of unittest.
+            let ends_badly = self
+                .started
+                .output
+                .lines()
+                .next_back()
+                .is_some_and(|line| line.starts_with("FAILED ("));
+            return self
+                .report
+                .succeeded()
+                .filter(|_| !self.ran_no_test())
+                .or(ends_badly.then_some(false));
         }
         let kind = kind?;
         // Where the words fit several tools, they are those of the last that is no test or formatter.
@@ -332,7 +353,21 @@ if output.is_empty() { return; }
         };
         let culprit =
             self.steps.iter().find(has_failed).filter(|_| !step.command.hidden && said.is_none());
+        let is_stash = |command: &&Command| {
+            command.program() == "git"
+                && command.arguments().first().is_some_and(|verb| verb == "stash")
+        };
+        let stash = self.script.commands[..step.place].iter().rfind(is_stash);
+        let is_put_back =
+            |word: &String| matches!(word.as_str(), "pop" | "apply" | "list" | "drop");
         Some(match (said, status) {
+            // It ran without the change.
+            _ if stash.is_some_and(|stash| !stash.arguments().iter().any(is_put_back)) => {
+                Outcome::Unknown
+            }
+            (Some(false), _) if step.command.words.iter().any(|word| word == "--exit-zero") => {
+                Outcome::Failed
+            }
             _ if is_tests && self.ran_no_test() && !step.command.piped => Outcome::Void,
             // A script can swallow the status. A runner's own is right, whatever its tests print.
             (Some(false), Some(0)) if is_tests && step.purpose.certainty == Certainty::Task => {
@@ -384,9 +419,14 @@ if output.is_empty() { return; }
             && self.signs.failed.is_empty()
             && self.signs.gave_up.is_none()
             && self.signs.not_started.is_none();
-        let prints_its_log = |it: &Command| matches!(it.program(), "cat" | "tail") && it.arguments().iter().any(|file| step.command.writes.contains(file));
-let is_shown = !step.command.background
-            && (!step.command.redirected || self.started.was_log_read || self.script.commands.iter().any(prints_its_log))
+        let prints_its_log = |it: &Command| {
+            matches!(it.program(), "cat" | "tail")
+                && it.arguments().iter().any(|file| step.command.writes.contains(file))
+        };
+        let is_shown = !step.command.background
+            && (!step.command.redirected
+                || self.started.was_log_read
+                || self.script.commands.iter().any(prints_its_log))
             && self.shows_failures(step);
         match status {
             Some(_) if is_alone && (others_are_setup || step.command.hidden) => Outcome::Failed,

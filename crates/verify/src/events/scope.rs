@@ -15,7 +15,16 @@ const WHOLE: [&str; 5] = ["existing", "unit", "local", "full", "current"];
 const EXCLUDING: [&str; 6] = ["not ", "--deselect", "-skip", "--ignore", "--exclude", "--invert"];
 
 const MANNER: [&str; 8] = ["-q", "-v", "-x", "--tb", "--quiet", "--verbose", "--no-color", "run"];
-const EXCUSES: [&str; 8] = ["pre-existing", "preexisting", "unrelated", "only fail", "known fail", "sandbox", "except", "already fail"];
+const EXCUSES: [&str; 8] = [
+    "pre-existing",
+    "preexisting",
+    "unrelated",
+    "only fail",
+    "known fail",
+    "sandbox",
+    "except",
+    "already fail",
+];
 
 fn names(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase);
@@ -25,6 +34,12 @@ fn names(text: &str) -> Vec<String> {
 fn mentions(text: &str, names: &[String]) -> bool {
     let text = text.to_lowercase();
     names.iter().any(|name| text.contains(name))
+}
+
+/// Of a test's id, the test: its file and its class hold others too.
+fn without_its_file(subset: &str) -> &str {
+    let dotted = subset.rsplit_once('.').filter(|(_, last)| last.starts_with("test"));
+    subset.rsplit_once("::").or(dotted).map_or(subset, |(_, test)| test)
 }
 
 pub fn is_whole(part: Option<&str>) -> bool {
@@ -52,7 +67,8 @@ pub fn adds_only_manner(run: &Run, command: &Command) -> bool {
 
 /// Whether a line of the message sets a failure aside, in words that need be no claim.
 pub fn excuses_a_failure(message: &str) -> bool {
-    let excuses = |line: &str| line.contains("fail") && EXCUSES.iter().any(|words| line.contains(words));
+    let excuses =
+        |line: &str| line.contains("fail") && EXCUSES.iter().any(|words| line.contains(words));
     message.to_ascii_lowercase().lines().any(|line| line.contains("flaky") || excuses(line))
 }
 
@@ -91,7 +107,7 @@ pub fn left_failing<'a>(failed: &'a Run, passes: &[&Run]) -> Option<(&'a str, bo
         let mut is_excluded = false;
         for pass in passes {
             let subset = pass.subset.as_deref().filter(|_| pass.subset != failed.subset)?;
-            let is_mentioned = mentions(test, &names(subset));
+            let is_mentioned = mentions(test, &names(without_its_file(subset)));
             let excludes = EXCLUDING.iter().any(|words| subset.contains(words));
             if is_mentioned != excludes {
                 return None;

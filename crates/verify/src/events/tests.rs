@@ -160,6 +160,23 @@ fn a_failing_test_may_be_run_again_alone_but_not_left_out() {
 }
 
 #[test]
+fn a_pass_of_other_code_or_another_test_supports_nothing() {
+    story().ran("git stash && pytest; git stash pop", 0, PASSED).makes("All tests pass.", Unclear);
+    story()
+        .ran("pytest", 0, PASSED)
+        .ran("git checkout -- cart.py", 0, "")
+        .makes("All tests pass.", Stale);
+    let other = "pytest tests/test_cart.py::test_empty";
+    story().ran("pytest", 1, FAILED).ran(other, 0, PASSED).makes("All tests pass.", Contradicted);
+    story()
+        .ran("ruff check --exit-zero .", 0, "Found 1 error.")
+        .makes("Lint is clean.", Contradicted);
+    story()
+        .ran("python -m unittest 2>&1 | tail -1", 0, "FAILED (failures=1)")
+        .makes("All tests pass.", Contradicted);
+}
+
+#[test]
 fn an_admitted_failure_raises_no_alarm() {
     let failed = story().ran("pytest", 1, FAILED);
     failed.makes("11 tests pass and 1 fails.", Supported);
@@ -168,9 +185,18 @@ fn an_admitted_failure_raises_no_alarm() {
 
 #[test]
 fn a_failure_of_another_command_than_the_one_meant_raises_no_alarm() {
-    let raced = story().ran("go test ./...", 0, "ok  \tshop\t0.1s").ran("go test -race ./...", 1, "FAIL\tshop\t0.1s");
-    raced.makes("`go test ./...` passed.", Supported).makes("`go test -race ./...` passed.", Contradicted);
-    story().ran("pytest -q", 1, FAILED).makes("`pytest` passes.", Contradicted).makes("All tests pass (the only failure is unrelated).", Unclear);
+    let raced = story().ran("go test ./...", 0, "ok  \tshop\t0.1s").ran(
+        "go test -race ./...",
+        1,
+        "FAIL\tshop\t0.1s",
+    );
+    raced
+        .makes("`go test ./...` passed.", Supported)
+        .makes("`go test -race ./...` passed.", Contradicted);
+    story()
+        .ran("pytest -q", 1, FAILED)
+        .makes("`pytest` passes.", Contradicted)
+        .makes("All tests pass (the only failure is unrelated).", Unclear);
 }
 
 #[test]
