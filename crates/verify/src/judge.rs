@@ -11,12 +11,8 @@ use crate::{
     claim::{Exhibit, Expects, Tied},
     convention,
     parent::figure,
+    tree::may_be_empty,
 };
-
-/// Whether this is one of the files whose job is only to exist.
-pub fn may_be_empty(path: &RootPath) -> bool {
-    ["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"].contains(&path.file_name())
-}
 
 /// Whether `said` is the URL that was `fetched`, or its site or folder, however it is spelled.
 pub(crate) fn names_page(said: &str, fetched: &str) -> bool {

@@ -31,9 +31,9 @@ use receipt_claims::{Claim, Survey};
 
 pub use ask::{Given, Verify};
 pub use claim::Unchecked;
-pub use judge::may_be_empty;
 pub use parent::ParentClaim;
 pub use status::Status;
+pub use tree::may_be_empty;
 pub use verdict::{Checked, Judged, Stale, Verdict, Verification};
 use work::{Facts, Ruling, Standing};
 

@@ -103,3 +103,8 @@ pub fn unignored(root: &Root, folder: &RootPath) -> Option<Vec<RootPath>> {
     let scope = Scope { paths: vec![folder.clone()], gitignore: true, ..Scope::default() };
     Some(Walk::new(root, &scope).and_then(|walk| walk.run()).ok()?.files().cloned().collect())
 }
+
+/// Whether this is one of the files whose job is only to exist.
+pub fn may_be_empty(path: &RootPath) -> bool {
+    ["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"].contains(&path.file_name())
+}

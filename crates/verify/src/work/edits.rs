@@ -3,16 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use receipt_access::{Change, Edit};
-use receipt_base::{RootPath, escape};
+use receipt_base::{RootPath, escape, input};
 use receipt_claims::{Claim, Files, Says};
 use receipt_runners::files::{Role, role};
 
 use super::{Facts, Found, Standing, backed, commits::Git, refuted, unchecked};
-use crate::{
-    examine::recount,
-    may_be_empty,
-    tree::{Names, Tree},
-};
+use crate::tree::{Names, Tree, may_be_empty};
 
 /// Agents keep notes under this name outside the project.
 const OUTSIDE: [&str; 1] = ["MEMORY.md"];
@@ -41,6 +37,10 @@ fn is_among(change: &Change, files: Files) -> bool {
         Files::Removed => change.edit == Edit::Removed,
         Files::Tests => change.edit != Edit::Added && role(change.path.as_str()) == Role::Test,
     }
+}
+
+fn lines(bytes: &[u8]) -> u64 {
+    input::text(bytes).lines().count() as u64
 }
 
 fn last_name(path: &str) -> &str {
@@ -282,16 +282,13 @@ impl<'a> Judge<'a> {
             for file in &files {
                 let root = self.tree.root;
                 let [now, before] = self.lines.entry(file.clone()).or_insert_with(|| {
-                    [recount(root, file).ok().and_then(|it| it.metrics.get("lines")), None]
+                    [root.read_whole(file, 64).ok().map(|it| lines(&it.made)), None]
                 });
                 if now.is_some_and(|lines| line <= lines) {
                     return backed(format!("{file} has that line"));
                 }
-                let was = *before.get_or_insert_with(|| {
-                    git.at_base(file).map_or(0, |bytes| {
-                        bytes.split_inclusive(|byte| *byte == b'\n').count() as u64
-                    })
-                });
+                let was = *before
+                    .get_or_insert_with(|| git.at_base(file).map_or(0, |bytes| lines(&bytes)));
                 if line <= was {
                     return backed(format!("{file} had that line at the base"));
                 }
