@@ -239,3 +239,16 @@ pub enum Subject {
     Several,
     Unsaid,
 }
+
+/// What a word in a message names, for claims to be tied by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Named {
+    Receipt,
+    Path,
+    /// Any word of a failure, even a past one, that is not said to be mended.
+    Failure,
+    /// Any word of a pass, but for a count of some tests.
+    Pass,
+    /// Any word of something not found.
+    Miss,
+}

@@ -1,5 +1,6 @@
 //! The kinds of claim, a file each, and what they find in a sentence.
 
+mod bounds;
 mod checks;
 mod counts;
 mod extent;
@@ -16,7 +17,7 @@ use std::ops::Range;
 use crate::{
     Named, Run, Says,
     outline::Voice,
-    sentence::{Hedge, Sentence},
+    sentence::Sentence,
     totals::{self, Example},
     words::*,
 };

@@ -20,9 +20,9 @@ mod words;
 
 pub use admission::{admits, owns_up};
 pub use blocked::blocked;
-pub use claim::{Bound, Check, Claim, Figure, Files, Outcome, Run, Says, Subject};
+pub use claim::{Bound, Check, Claim, Figure, Files, Named, Outcome, Run, Says, Subject};
 pub use ids::cited;
-pub use survey::{Aside, Mention, Named, Reach, Survey};
+pub use survey::{Aside, Mention, Reach, Survey};
 
 /// What `message` says is so, in the order in which it says it.
 pub fn read(message: &str) -> Vec<Claim> {

@@ -9,16 +9,6 @@ use crate::{
     words::*,
 };
 
-/// Why words are no claim.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hedge {
-    /// Also a wish, a condition or a question.
-    Plan,
-    Earlier,
-    /// Also an example, and what is denied or not vouched for.
-    Disowned,
-}
-
 pub struct Sentence<'a> {
     pub message: &'a str,
     /// Those of its label come first.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::{
-    Claim,
+    Claim, Named,
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
-    sentence::{Hedge, Sentence},
+    sentence::Sentence,
     token::{self, Lexer, Token},
     totals::Example,
     words::*,
@@ -30,18 +30,6 @@ pub struct Aside {
 pub struct Mention {
     pub named: Named,
     pub at: Range<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Named {
-    Receipt,
-    Path,
-    /// Any word of a failure, even a past one, that is not said to be mended.
-    Failure,
-    /// Any word of a pass, but for a count of some tests.
-    Pass,
-    /// Any word of something not found.
-    Miss,
 }
 
 /// How far from a claim a stretch of the message reaches.

@@ -8,8 +8,7 @@ use std::{borrow::Cow, ops::Range};
 
 use crate::{
     ids,
-    sentence::Hedge,
-    words::{self, Classes, ID, LITERAL, NUMBER, PATH, UNIT, URL},
+    words::{self, Classes, Hedge, ID, LITERAL, NUMBER, PATH, UNIT, URL},
 };
 
 #[derive(Clone, Default)]

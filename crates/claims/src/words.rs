@@ -307,3 +307,13 @@ pub fn class(name: &str) -> Classes {
 pub fn name(classes: Classes) -> Option<&'static str> {
     CLASSES.get(classes.trailing_zeros() as usize).map(|(name, ..)| *name)
 }
+
+/// Why words are no claim.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hedge {
+    /// Also a wish, a condition or a question.
+    Plan,
+    Earlier,
+    /// Also an example, and what is denied or not vouched for.
+    Disowned,
+}

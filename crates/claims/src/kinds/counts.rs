@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Found, figures, runs};
+use super::{Found, bounds, runs};
 use crate::{
     Bound, Check, Outcome, Run, Says,
-    sentence::{Hedge, Sentence},
+    sentence::Sentence,
     shape::{Match, Shapes},
     token::Token,
     words::*,
@@ -169,10 +169,10 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let by_me = is_nil && sentence.has(phrase.clone(), SPEAKER | EXCEPT);
     of.part = of.part.or(scope).or((is_known || is_new || by_me).then(|| "new".into()));
     of.all |= sentence.has(phrase.start..first, EVERY);
-    let count = if is_nil { Bound::exactly(0) } else { figures::bound(sentence, first) };
+    let count = if is_nil { Bound::exactly(0) } else { bounds::bound(sentence, first) };
     found.used.push(first);
     if let Some(whole) = whole {
-        let count = figures::bound(sentence, whole);
+        let count = bounds::bound(sentence, whole);
         found.say(
             Says::Tests { of: Run { all: true, ..of.clone() }, outcome: Outcome::Ran, count },
             first,

@@ -1,6 +1,6 @@
 //! Totals of files, searches and runs: `lines=979`, "1,204 lines", "Word count: 6,412".
 
-use super::{Found, counts};
+use super::{Found, bounds::bound, counts};
 use crate::{
     Bound, Figure, Outcome, Says, Subject,
     outline::Form,
@@ -45,35 +45,6 @@ static OF_CITATIONS: [&str; 6] =
     ["citations", "verified", "partial", "absent", "unresolved", "unconfirmable"];
 /// A size beside one of these is of the file as it was.
 const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
-/// An estimate is false only if it is out by more than one part in this many.
-const LEEWAY: u64 = 4;
-
-/// The number at `at`, or the range that the words around it allow.
-pub fn bound(sentence: &Sentence, at: usize) -> Bound {
-    let value = sentence.tokens[at].value.unwrap_or(0);
-    let before = at.wrapping_sub(1 + usize::from(sentence.among(at.wrapping_sub(1), "a")));
-    let phrase = sentence.phrase(at);
-    let is_loose = sentence.among(phrase.end, "or")
-        && sentence.among(phrase.end + 1, "so thereabouts")
-        || sentence.among(at + 1, "odd ish");
-    if sentence.among(before, "at-least over above")
-        || sentence.among(at + 1, "+ plus")
-        || sentence.among(phrase.end, "or") && sentence.among(phrase.end + 1, "more")
-    {
-        Bound { least: value, most: u64::MAX }
-    } else if sentence.among(before, "at-most under below within") {
-        Bound { least: 0, most: value }
-    } else if is_loose
-        || sentence.among(before, "about some near")
-        || sentence.says(0..phrase.end, "ballpark nearest rough rounded")
-    {
-        let leeway = value / LEEWAY + 1;
-        Bound { least: value.saturating_sub(leeway), most: value.saturating_add(leeway) }
-    } else {
-        Bound::exactly(value)
-    }
-}
-
 /// `metric=value`, an exit code, and the output of `wc`.
 pub fn read_equations(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;

@@ -4,7 +4,7 @@ use super::Found;
 use crate::{
     Says,
     outline::Form,
-    sentence::{Hedge, Sentence},
+    sentence::Sentence,
     shape::{Match, Shapes},
     words::*,
 };

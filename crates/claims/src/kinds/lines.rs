@@ -1,12 +1,7 @@
 //! A place in a file: `src/cart.py:12`, "line 12 of src/cart.py".
 
 use super::Found;
-use crate::{
-    Says,
-    sentence::{Hedge, Sentence},
-    shape::Shapes,
-    words::*,
-};
+use crate::{Says, sentence::Sentence, shape::Shapes, words::*};
 
 static AFTER_ITS_LINE: Shapes =
     Shapes::new(&["line|lines @_ of|in PATH", "line|lines _ to|through|and @_ of|in PATH"]);

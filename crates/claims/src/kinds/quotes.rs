@@ -2,12 +2,7 @@
 
 use super::Found;
 use crate::{
-    Named, Says,
-    outline::Voice,
-    sentence::{Hedge, Sentence},
-    shape::Shapes,
-    token::Token,
-    words::*,
+    Named, Says, outline::Voice, sentence::Sentence, shape::Shapes, token::Token, words::*,
 };
 
 /// Fewer words in quotation marks are a name or a scare quote.

@@ -1,7 +1,7 @@
 //! Paths in running text, and the line numbers after them.
 
-use super::{Lexer, code};
-use crate::words::{Classes, FOLDER, PATH};
+use super::Lexer;
+use crate::words::{Classes, FOLDER, LITERAL, PATH, TESTS};
 
 const EXTENSIONS: &str = "adoc astro bash bat c cc cfg cjs clj conf cpp cs css csv dart db docx ex exs go \
     gradle graphql h hpp hs htm html ini ipynb java jpg js json jsonc jsonl jsx kt kts lock log lua \
@@ -38,7 +38,12 @@ impl Lexer<'_> {
         if let Some(test) = rest[end..].strip_prefix("::") {
             let length = test.find(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
             let text = rest[..end + 2 + length.unwrap_or(test.len())].trim_end_matches(':');
-            self.push(text.len(), text, code::class(text), None);
+            self.push(
+                text.len(),
+                text,
+                if text.contains("::test") { LITERAL | TESTS } else { LITERAL },
+                None,
+            );
         } else {
             let (length, line) = line_after(&rest[end..]);
             self.push(end + length, name, class, line);

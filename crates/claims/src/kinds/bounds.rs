@@ -1,0 +1,32 @@
+//! What an estimate or a bound allows: "about 900", "at least 12".
+
+use crate::{Bound, sentence::Sentence};
+
+/// An estimate is false only if it is out by more than one part in this many.
+const LEEWAY: u64 = 4;
+
+/// The number at `at`, or the range that the words around it allow.
+pub fn bound(sentence: &Sentence, at: usize) -> Bound {
+    let value = sentence.tokens[at].value.unwrap_or(0);
+    let before = at.wrapping_sub(1 + usize::from(sentence.among(at.wrapping_sub(1), "a")));
+    let phrase = sentence.phrase(at);
+    let is_loose = sentence.among(phrase.end, "or")
+        && sentence.among(phrase.end + 1, "so thereabouts")
+        || sentence.among(at + 1, "odd ish");
+    if sentence.among(before, "at-least over above")
+        || sentence.among(at + 1, "+ plus")
+        || sentence.among(phrase.end, "or") && sentence.among(phrase.end + 1, "more")
+    {
+        Bound { least: value, most: u64::MAX }
+    } else if sentence.among(before, "at-most under below within") {
+        Bound { least: 0, most: value }
+    } else if is_loose
+        || sentence.among(before, "about some near")
+        || sentence.says(0..phrase.end, "ballpark nearest rough rounded")
+    {
+        let leeway = value / LEEWAY + 1;
+        Bound { least: value.saturating_sub(leeway), most: value.saturating_add(leeway) }
+    } else {
+        Bound::exactly(value)
+    }
+}
