@@ -104,10 +104,11 @@ fn a_kill_leaves_the_users_files_alone_and_the_next_trial_clears_its_copy() {
 }
 
 #[test]
-fn a_second_review_spares_the_copy_of_one_that_is_running() {
+fn a_review_of_another_project_spares_the_copy_of_one_that_is_running() {
     let project = waiting();
     let script =
-        "receipt review --check true >/dev/null; ls ../home/copies | wc -l; rm $MARK; wait $!";
+        "git clone -q . ../other; cd ../other; echo >new; receipt review --check true >/dev/null
+        ls ../home/copies | wc -l; rm $MARK; wait $!";
     assert_eq!(project.0.sh(&format!("{START} {script}")).trim(), "1");
 }
 

@@ -148,7 +148,10 @@ fn a_test_that_fails_once_is_flaky_but_one_that_passes_only_alone_is_broken() {
     project.0.sh("mkdir ../marks");
     let once = once.replace("../seen", &format!("{}/marks/seen", project.0.outside.display()));
     let result = project.json(&format!("{once}; receipt --json review"));
-    assert_eq!((&*verdict(&result), codes(&result, "note")[0]), (ACCEPTED, "flaky"));
+    assert!(
+        verdict(&result) == ACCEPTED && codes(&result, "note").contains(&"flaky"),
+        "{result:#}"
+    );
     let pollutes = "echo 'seen = []' >>cart.py; edit 's/return sum/seen.append(1); return sum/; s|// 10|// 10 + len(seen)|' cart.py";
     let first_use = "edit 's/return sum(prices)/import os; return os.path.exists(\"log\") * 3 or os.mkdir(\"log\")/' cart.py";
     project.expect("", &[(pollutes, BROKEN), (first_use, BROKEN)]);

@@ -34,7 +34,11 @@ fn under_a_contract_an_old_failure_rejects_unless_fixes_names_another_test() {
 fn a_test_that_the_contract_hands_to_the_worker_is_the_workers_to_change() {
     let Some(project) = red() else { return };
     assert_eq!(verdict(&under_contract(&project, "", SKIP)), SILENCED);
-    assert_eq!(verdict(&under_contract(&project, "--may-change 'tests/**'", SKIP)), ACCEPTED);
+    let terms = "task = 't'\nmay_change = ['tests/**']\n[[check]]\nrun = 'python3 -m pytest'\n";
+    project.0.write("../terms.toml", terms);
+    project.0.sh("git checkout -q .");
+    let id = project.0.issue("dispatch ../terms.toml");
+    assert_eq!(verdict(&project.json(&format!("{SKIP}; receipt --json accept {id}"))), ACCEPTED);
 }
 
 #[test]
