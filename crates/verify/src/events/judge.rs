@@ -47,6 +47,13 @@ pub fn judge(ledger: &Ledger, message: &str, claims: &[Claim]) -> Vec<Judged> {
             Says::Tests { outcome: Counted::Ran, .. } if !tells_of_a_run(claim.text(message)) => {
                 return None;
             }
+            // With no run to count, a bare "1 pass" may be of anything.
+            Says::Tests { .. }
+                if ledger.of_kind(Kind::Tests).next().is_none()
+                    && !claim.text(message).to_lowercase().contains("test") =>
+            {
+                return None;
+            }
             // That a test is skipped can be read from its source.
             Says::Tests { outcome: Counted::Skipped, .. }
                 if ledger.of_kind(Kind::Tests).next().is_none() =>
