@@ -110,7 +110,7 @@ impl fmt::Display for Skip {
         match self {
             Self::CutOff => f.write_str("cut off"),
             Self::NotJson => f.write_str("not JSON"),
-            Self::TooLong => write!(f, "over {} MiB", crate::reader::LINE.mib),
+            Self::TooLong => write!(f, "over {} MiB", crate::limits::LINE.mib),
             Self::Unknown(Some(kind)) => write!(f, "of the unknown type {kind:?}"),
             Self::Unknown(None) => f.write_str("of an unknown shape"),
         }

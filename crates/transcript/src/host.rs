@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::recorder::Recorder;
-use crate::{Places, Skip, claude, codex, cursor, gemini, handback};
+use crate::adapter::Adapter;
+use crate::{Places, claude, codex, cursor, gemini};
 
 /// A program that runs agents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,19 +17,6 @@ pub enum Host {
     Codex,
     Gemini,
     Cursor,
-}
-
-/// What the rest of the crate needs to know of a host.
-pub(crate) struct Adapter {
-    pub name: &'static str,
-    /// Whether this line shows a transcript to be the host's.
-    pub wrote: fn(&serde_json::Value) -> bool,
-    pub read_line: fn(&str, &mut Recorder) -> Result<(), Skip>,
-    /// The folders, or files, that hold a project's transcripts.
-    pub kept: fn(&Places) -> Vec<PathBuf>,
-    /// Where the transcript of a subagent may be, from its parent's and its id.
-    pub subagent: fn(&Path, &str) -> Vec<PathBuf>,
-    pub stream: handback::Recognise,
 }
 
 impl Host {

@@ -3,6 +3,7 @@
 
 pub mod handback;
 
+mod adapter;
 mod claude;
 mod codex;
 mod conversation;
@@ -10,9 +11,12 @@ mod cursor;
 mod event;
 mod gemini;
 mod host;
+mod limits;
+mod memory;
 mod places;
 mod reader;
 mod recorder;
+mod stream;
 mod text;
 
 pub use conversation::{Completion, Conversation, Message};

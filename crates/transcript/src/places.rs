@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use receipt_base::{input, json_lines::JsonLines};
 use serde_json::Value;
 
-use crate::reader::LINE;
+use crate::limits::LINE;
 
 /// The folder of a session is among the first things that a host writes.
 const OPENING_LINES: usize = 50;

@@ -9,10 +9,10 @@ use receipt_base::json_lines::{JsonLines, Line, Position};
 use receipt_base::{Code, Digest, Explain};
 use serde::{Deserialize, Serialize};
 
+use crate::limits::LINE;
 use crate::recorder::{Recorder, State};
 use crate::{Conversation, Event, Host, Message, Skip, What, gemini};
 
-pub(crate) const LINE: Limit = Limit { what: "a line of a transcript", mib: 64 };
 const BUFFER_BYTES: usize = 256 << 10;
 /// A file is given up on if none of its first lines is a host's.
 const MAX_STRANGE_LINES: usize = 50;

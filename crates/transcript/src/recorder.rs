@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::memory::Memory;
 use crate::{Call, Conversation, Ending, Event, Message, What};
 
 /// Calls that wait for a result. More than this many were abandoned.
@@ -20,13 +21,6 @@ pub(crate) struct State {
     calls: Call,
     turn: Turn,
     has_own_prompt: bool,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    pub claude: crate::claude::Memory,
-    pub codex: crate::codex::Memory,
-    pub gemini: crate::gemini::Memory,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

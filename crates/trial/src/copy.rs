@@ -4,6 +4,7 @@
 //! installed is lent by symlinks, and those that lead back into the tree lead into the copy.
 
 mod cargo;
+mod file;
 mod ignored;
 mod node;
 mod place;

@@ -1,15 +1,14 @@
 //! Claude Code.
 
+mod block;
 mod stream;
 mod tools;
 mod transcript;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use transcript::Memory;
-
 use crate::Places;
-use crate::host::Adapter;
+use crate::adapter::Adapter;
 use crate::places::{entries, name_of};
 
 /// A longer name of a project's folder is cut, and ends in a hash.

@@ -6,8 +6,8 @@ use receipt_record::ModelUsage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::handback::run::{Ending, TOP_AGENT, model_name};
-use crate::handback::{Fault, Format, Object, Run};
+use crate::stream::run::{Ending, TOP_AGENT, model_name};
+use crate::stream::{Fault, Format, Object, Run};
 
 struct Claude;
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::transcript::Block;
+use super::block::Block;
 use crate::recorder::{Open, Recorder, Role};
 use crate::text::{self, Raw, field, status_after, tagged, word_after};
 use crate::{Ending, What};

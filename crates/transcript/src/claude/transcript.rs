@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::block::Block;
 use super::tools;
 use crate::recorder::Recorder;
 use crate::text::{self, Raw, tagged};
-use crate::{Call, Ending, Skip, What};
+use crate::{Ending, Skip, What};
 
 /// Lines that say nothing of what the agent did.
 const IDLE: [&str; 32] = [
@@ -47,14 +48,6 @@ const IDLE: [&str; 32] = [
     "tag",
     "worktree-state",
 ];
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    /// Whether the file is a subagent's own. In any other, a side chain is a subagent's.
-    is_side_chain: Option<bool>,
-    /// The command that the user typed after `!`, whose output is the next line.
-    typed: Option<Call>,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -102,24 +95,6 @@ struct Body<'a> {
 enum Content<'a> {
     Text(String),
     Blocks(Vec<Block<'a>>),
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Block<'a> {
-    #[serde(borrow)]
-    r#type: Cow<'a, str>,
-    #[serde(borrow)]
-    text: Raw<'a>,
-    #[serde(borrow, alias = "tool_use_id")]
-    pub id: Cow<'a, str>,
-    #[serde(borrow)]
-    pub name: Cow<'a, str>,
-    #[serde(borrow)]
-    pub input: Raw<'a>,
-    #[serde(borrow)]
-    pub content: Raw<'a>,
-    pub is_error: Option<bool>,
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {

@@ -1,15 +1,14 @@
 //! Codex.
 
+mod payload;
 mod stream;
 mod tools;
 mod transcript;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use transcript::Memory;
-
 use crate::Places;
-use crate::host::Adapter;
+use crate::adapter::Adapter;
 use crate::places::{entries, name_of};
 
 pub(crate) const ADAPTER: Adapter = Adapter {

@@ -3,8 +3,8 @@
 use receipt_record::ModelUsage;
 use serde::Deserialize;
 
-use crate::handback::run::{Ending, TOP_AGENT};
-use crate::handback::{Fault, Format, Object, Run};
+use crate::stream::run::{Ending, TOP_AGENT};
+use crate::stream::{Fault, Format, Object, Run};
 
 struct Codex;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use receipt_base::{escape, json};
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::transcript::{Item, Payload};
+use super::payload::{Item, Payload};
+use crate::memory::Script;
 use crate::recorder::{Open, Recorder, Role};
 use crate::text::{self, field, status_after, word_after};
 use crate::{Ending, What};
@@ -15,16 +15,6 @@ use crate::{Ending, What};
 const MAX_DIRECT: usize = 64;
 const PATCH_LEADS: [&str; 4] =
     ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-
-/// What the JavaScript given to `exec` may do. Newer files tell of each step as it ends; what is
-/// left when the script is over, they did not tell of.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Script {
-    id: String,
-    /// `None` for a command that the script works out as it runs.
-    commands: Vec<Option<String>>,
-    edits: Vec<String>,
-}
 
 pub(super) fn called(payload: &Payload, out: &mut Recorder) {
     let id = payload.call_id.as_deref().unwrap_or_default();

@@ -2,28 +2,17 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::tools::{self, Script};
+use super::payload::{Item, Payload};
+use super::tools;
 use crate::recorder::Recorder;
-use crate::text::{self, Raw};
-use crate::{Skip, What};
+use crate::{Skip, What, text};
 
 /// Lines that say nothing of what the agent did.
 const IDLE: [&str; 4] =
     ["compacted", "inter_agent_communication_metadata", "token_usage_record", "world_state"];
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    /// A child's transcript opens with a copy of its parent's, the parent's prompt included. This
-    /// is the `ordinal` of its own first line; `None` until the file's first line is read.
-    first_own: Option<u64>,
-    pub(super) folder: Option<String>,
-    pub(super) script: Option<Script>,
-    /// The latest calls whose ends are told twice: as an item, and as the call's output.
-    pub(super) direct: Vec<String>,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -33,42 +22,6 @@ struct Entry<'a> {
     ordinal: Option<u64>,
     #[serde(borrow)]
     payload: Payload<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Payload<'a> {
-    #[serde(borrow)]
-    r#type: Cow<'a, str>,
-    role: Option<String>,
-    content: Raw<'a>,
-    message: Raw<'a>,
-    pub name: Option<String>,
-    pub call_id: Option<String>,
-    #[serde(alias = "input", alias = "action")]
-    pub arguments: Raw<'a>,
-    pub output: Raw<'a>,
-    item: Option<Item<'a>>,
-    cwd: Option<String>,
-    model: Option<String>,
-    agent_path: Option<String>,
-    forked_from_id: Option<String>,
-    subagent_history_start_ordinal: Option<u64>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Item<'a> {
-    r#type: String,
-    pub id: String,
-    content: Raw<'a>,
-    pub command: Raw<'a>,
-    pub cwd: Option<String>,
-    pub aggregated_output: Raw<'a>,
-    pub exit_code: Option<i32>,
-    pub status: Option<String>,
-    pub changes: Raw<'a>,
-    tool: Option<String>,
 }
 
 pub(super) fn wrote(entry: &Value) -> bool {

@@ -6,7 +6,7 @@ mod transcript;
 use std::path::PathBuf;
 
 use crate::Places;
-use crate::host::Adapter;
+use crate::adapter::Adapter;
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "cursor",

@@ -8,10 +8,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use receipt_base::Digest;
-pub(crate) use transcript::{Memory, is_one_document, read_document};
+pub(crate) use transcript::{is_one_document, read_document};
 
 use crate::Places;
-use crate::host::Adapter;
+use crate::adapter::Adapter;
 use crate::places::{entries, name_of};
 
 pub(crate) const ADAPTER: Adapter = Adapter {

@@ -7,8 +7,8 @@ use receipt_record::ModelUsage;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::handback::run::{Ending, MAX_ENTRIES, TOO_MANY, TOP_AGENT, clip};
-use crate::handback::{Fault, Format, Object, Run};
+use crate::stream::run::{Ending, MAX_ENTRIES, TOO_MANY, TOP_AGENT, clip};
+use crate::stream::{Fault, Format, Object, Run};
 
 #[derive(Default)]
 struct Gemini {

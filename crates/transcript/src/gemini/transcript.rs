@@ -1,8 +1,6 @@
 //! The records of a Gemini chat: a line each, or in older releases a list in one document.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
 use super::tools::{self, ToolCall};
@@ -11,18 +9,6 @@ use crate::recorder::Recorder;
 use crate::text::{self, Raw};
 
 const IDLE: [&str; 3] = ["info", "warning", "error"];
-
-/// A record with an earlier one's id replaces it where it stood: it is not a newer message.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    /// The line on which each record first stood.
-    seen: BTreeMap<String, u64>,
-    first_prompt: Option<u64>,
-    /// The model's latest record, which is written again as its calls go on.
-    newest: String,
-    /// Each call of that record, and whether its result has come.
-    pub(super) calls: BTreeMap<String, bool>,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]

@@ -1,10 +1,7 @@
 //! Reads what a worker's host printed into its reply and a [`Handback`], as it comes and in
 //! bounded memory.
 
-mod error;
 mod native;
-mod objects;
-pub(crate) mod run;
 #[cfg(test)]
 mod tests;
 
@@ -13,22 +10,12 @@ use std::io::{ErrorKind, Read};
 use encoding_rs::{CoderResult, Decoder, UTF_8};
 use receipt_record::Handback;
 
-pub use error::{Fault, HandbackError};
-pub(crate) use objects::Object;
-use objects::Splitter;
-pub(crate) use run::Run;
-
 use crate::Host;
+pub use crate::stream::{Fault, HandbackError};
+use crate::stream::{Format, Object, Run, Splitter};
 
 const MAX_REPLY_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
-
-/// One format. The first object that a host recognises gives it that object and all later ones.
-pub(crate) trait Format: Send {
-    fn read(&mut self, object: &Object, run: &mut Run) -> Result<(), Fault>;
-}
-
-pub(crate) type Recognise = fn(&Object) -> Option<Box<dyn Format>>;
 
 fn recognise(object: &Object) -> Option<Box<dyn Format>> {
     let of_a_host = Host::ALL.iter().find_map(|host| (host.adapter().stream)(object));

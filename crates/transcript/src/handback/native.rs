@@ -6,8 +6,8 @@ use receipt_record::{AgentRun, Handback, ModelUsage};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::run::{Ending, MAX_ENTRIES, TOO_MANY, clip, model_name};
-use super::{Fault, Format, Object, Run};
+use crate::stream::run::{Ending, MAX_ENTRIES, TOO_MANY, clip, model_name};
+use crate::stream::{Fault, Format, Object, Run};
 
 const TOP_KEYS: &[&str] = &[
     "schema",

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::{Paths, Site, ignored};
+use super::{Paths, file::copy_with_time};
 use crate::change::{Change, extension};
 
 /// Of no use to a build of other sources.
@@ -28,11 +28,9 @@ pub(super) fn is_target(folder: &Path) -> bool {
 }
 
 /// The `target` that the root's builds use, or else the main checkout's.
-pub(super) fn usual_target(site: &Site) -> Option<PathBuf> {
-    let root = site.workspace.root.path();
+pub(super) fn usual_target(root: &Path, main: Option<&Path>) -> Option<PathBuf> {
     let named = env::var_os("CARGO_TARGET_DIR").map(|folder| root.join(folder));
-    let usual =
-        [Some(root), site.main.as_deref()].into_iter().flatten().map(|top| top.join("target"));
+    let usual = [Some(root), main].into_iter().flatten().map(|top| top.join("target"));
     let found = named.into_iter().chain(usual).find_map(|folder| folder.canonicalize().ok());
     found.filter(|_| root.join("Cargo.toml").is_file())
 }
@@ -47,8 +45,7 @@ pub(super) fn variables(paths: &Paths) -> Vec<(&'static str, String)> {
 
 /// Whether Cargo could take a build of other sources for the root's: that of a checkout which shares
 /// its `target`, or an earlier one, where a file has since been given an old time.
-pub(super) fn may_run_another_build(site: &Site, change: &Change) -> bool {
-    let root = site.workspace.root.path();
+pub(super) fn may_run_another_build(root: &Path, main: Option<&Path>, change: &Change) -> bool {
     if !root.join("Cargo.toml").is_file() {
         return false;
     }
@@ -59,7 +56,7 @@ pub(super) fn may_run_another_build(site: &Site, change: &Change) -> bool {
     };
     let named = env::var_os("CARGO_TARGET_DIR").map(|folder| root.join(folder));
     let target = receipt_access::resolve(&named.unwrap_or_else(|| root.join("target")));
-    if site.main.is_some() && (!target.starts_with(root) || is_set(root)) {
+    if main.is_some() && (!target.starts_with(root) || is_set(root)) {
         return true;
     }
     let Ok(first_build) = target.metadata().and_then(|found| found.created().or(found.modified()))
@@ -96,7 +93,7 @@ pub(super) fn seed(from: &Path, to: &Path, paths: &Paths) -> io::Result<()> {
             () if kind.is_symlink() => symlink(paths.original(&from), to),
             () if !kind.is_file() => Ok(()),
             () if !holds_products || is_in_build(&from) || has_ending(&["d"]) => {
-                ignored::copy_with_time(&from, &to)
+                copy_with_time(&from, &to)
             }
             () if has_ending(&LIBRARIES)
                 && from.parent().is_some_and(|it| it.ends_with("deps")) =>

@@ -2,8 +2,7 @@
 
 use std::{
     collections::{HashSet, VecDeque},
-    fs::{self, File},
-    io,
+    fs, io,
     os::unix::fs::{MetadataExt, symlink},
     path::Path,
     time::{Duration, SystemTime},
@@ -12,7 +11,7 @@ use std::{
 use receipt_access::{SCRATCH, resolve, worktree};
 use receipt_base::{RootPath, Time};
 
-use super::{Paths, Site, cargo, node, python};
+use super::{Paths, Site, cargo, file::copy_with_time, node, python};
 use crate::{change::Change, edits::Edits};
 
 /// Made again by whatever needs them, and wrong for other code.
@@ -107,7 +106,7 @@ pub(super) fn bring(
     paths: &Paths,
     before: Time,
 ) -> io::Result<()> {
-    let target = cargo::usual_target(site);
+    let target = cargo::usual_target(site.workspace.root.path(), site.main.as_deref());
     if let Some(target) = target.as_ref().filter(|_| change.is_gone(&RootPath::recorded("target")))
     {
         cargo::seed(target, &paths.copy.join("target"), paths)?;
@@ -168,9 +167,4 @@ pub(super) fn bring(
         }
     }
     Ok(())
-}
-
-pub(super) fn copy_with_time(from: &Path, to: &Path) -> io::Result<()> {
-    fs::copy(from, to)?;
-    File::open(to)?.set_modified(from.metadata()?.modified()?)
 }

@@ -74,7 +74,11 @@ impl<'a> Site<'a> {
     /// Whether a check that ran in the root would lack something, or test other code than the root's.
     pub fn misleads_in_place(&self, change: &Change) -> bool {
         !self.borrowed.is_empty()
-            || cargo::may_run_another_build(self, change)
+            || cargo::may_run_another_build(
+                self.workspace.root.path(),
+                self.main.as_deref(),
+                change,
+            )
             || self.has_python && python::has_foreign_bytecode(change)
     }
 

@@ -8,8 +8,6 @@ use receipt_claims::{Bound, Outcome};
 use receipt_runners::Report;
 use serde::{Deserialize, Serialize};
 
-use super::run::Run;
-
 const MAX_FIGURES: usize = 48;
 const MAX_SUMMED: usize = 10;
 const MAX_LINES: usize = 400;
@@ -115,10 +113,14 @@ impl fmt::Display for Tally {
     }
 }
 
-/// Whether the totals of some of the latest `runs` add up to `count`.
-pub fn add_up(runs: &[&Run], outcome: Outcome, count: Bound) -> bool {
+/// Whether the totals of some of the latest `tallies` add up to `count`.
+pub fn add_up<'a>(
+    tallies: impl DoubleEndedIterator<Item = &'a Tally>,
+    outcome: Outcome,
+    count: Bound,
+) -> bool {
     let mut sums = BTreeSet::new();
-    for tally in runs.iter().rev().filter_map(|run| run.tally.as_ref()).take(MAX_SUMMED) {
+    for tally in tallies.rev().take(MAX_SUMMED) {
         let own = tally.totals(outcome)[0];
         sums.extend(sums.iter().map(|sum| sum + own).chain([own]).collect::<Vec<u64>>());
     }

@@ -6,8 +6,8 @@ use receipt_runners::shell::{Command, Script};
 use receipt_transcript::Ending;
 use serde_json::Value;
 
-use super::outcome::Started;
 use super::run::{Kind, Outcome, Run, Source, shown};
+use super::started::Started;
 
 /// How lines start in which git itself names files, branches and messages.
 const GITS_OWN: [&str; 14] = [

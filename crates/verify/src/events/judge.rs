@@ -483,7 +483,8 @@ impl<'a> Case<'a> {
         let giver = runs
             .iter()
             .rfind(|run| run.tally.as_ref().is_some_and(|tally| tally.gives(outcome, count)));
-        if giver.is_some() || counts::add_up(&runs, outcome, count) {
+        let tallies = runs.iter().filter_map(|run| run.tally.as_ref());
+        if giver.is_some() || counts::add_up(tallies, outcome, count) {
             let own = giver
                 .map(|run| self.agreed(run))
                 .filter(|(status, _)| *status == Status::Supported);

@@ -8,8 +8,9 @@ use receipt_transcript::{Call, Ending, Event, Skip, What};
 use serde::{Deserialize, Serialize};
 
 use super::edits::{self, Edit, Edits, joined, moves_files};
-use super::outcome::{self, Started};
+use super::outcome;
 use super::run::{Doubt, Kind, Moment, Outcome, Run, Source};
+use super::started::Started;
 
 /// Of each kind. A long session of linting must not push out its only run of the tests.
 const MAX_RUNS: usize = 40;

@@ -12,6 +12,7 @@ mod ledger;
 mod outcome;
 mod run;
 mod scope;
+mod started;
 mod status;
 #[cfg(test)]
 mod tests;

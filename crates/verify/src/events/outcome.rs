@@ -4,13 +4,13 @@
 use receipt_runners::checkers::{self, Signs};
 use receipt_runners::shell::{Command, Script};
 use receipt_runners::{Certainty, Purpose, Report};
-use receipt_transcript::{Call, Ending};
-use serde::{Deserialize, Serialize};
+use receipt_transcript::Ending;
 
 use super::counts::Tally;
 use super::edits::moves_files;
 use super::elsewhere;
-use super::run::{Doubt, Kind, Moment, Outcome, Run, Source, excerpt, shown};
+use super::run::{Doubt, Kind, Moment, Outcome, Run, shown};
+use super::started::Started;
 
 const MAX_WORDS: usize = 40;
 const MAX_FAILURES: usize = 8;
@@ -28,85 +28,6 @@ const LAUNCHERS: &str = "make just mise task npm pnpm yarn bun deno turbo nx tox
 /// Statuses that a shell gives to a command that a signal or `timeout` ended.
 const KILLED: [i32; 5] = [124, 130, 137, 143, 144];
 const CUT_MARKS: [&str; 4] = [" truncated", "<persisted-output>", "Output too large", " omitted"];
-
-/// A shell line, and what has come of it so far.
-#[derive(Serialize, Deserialize)]
-pub struct Started {
-    pub call: Call,
-    pub at: Moment,
-    pub text: String,
-    folder: String,
-    by_subagent: bool,
-    pub output: String,
-    pub ending: Ending,
-    /// The files that its output goes to.
-    pub logs: Vec<String>,
-    /// It reads the log of that call.
-    pub log_of: Option<Call>,
-    pub was_log_read: bool,
-    is_cut: bool,
-    /// It went on in the background.
-    went_on: bool,
-}
-
-impl Started {
-    pub fn new(
-        call: Call,
-        at: Moment,
-        text: String,
-        folder: String,
-        script: &Script,
-        by_subagent: bool,
-    ) -> Self {
-        let logs =
-            script.commands.iter().filter(|it| it.redirected).flat_map(|it| it.writes.clone());
-        let (output, ending, logs) = (String::new(), Ending::Running, logs.collect());
-        Self {
-            call,
-            at,
-            text,
-            folder,
-            by_subagent,
-            output,
-            ending,
-            logs,
-            log_of: None,
-            was_log_read: false,
-            is_cut: false,
-            went_on: false,
-        }
-    }
-
-    /// Takes more output, and says whether that was the last. The notice that a background command
-    /// has ended holds none, and its output is often fetched afterwards, from the start.
-    pub fn take(&mut self, text: String, ending: Ending) -> bool {
-        self.went_on |= ending == Ending::Running;
-        let is_over =
-            ending != Ending::Running && !(self.went_on && text.is_empty()) && self.logs.is_empty();
-        if text.contains(self.output.trim()) {
-            (self.output, self.is_cut) = (text, false);
-        } else {
-            self.output += &text;
-        }
-        if ending != Ending::Running {
-            self.ending = ending;
-        }
-        is_over
-    }
-
-    pub fn keep_end(&mut self, bytes: usize) {
-        let start = self.output.ceil_char_boundary(self.output.len().saturating_sub(bytes));
-        self.is_cut |= start > 0;
-        self.output.drain(..start);
-    }
-
-    /// What all its runs have in common.
-    pub fn run(&self) -> Run {
-        let source = if self.by_subagent { Source::Subagent } else { Source::Agent };
-        let (shown, excerpt) = (shown(&self.text), excerpt(&self.output));
-        Run { call: self.call, at: self.at, source, shown, excerpt, ..Run::default() }
-    }
-}
 
 /// A command of the line that may check something.
 struct Step<'a> {
