@@ -157,3 +157,10 @@ fn a_command_does_not_measure_its_own_output() {
     let json: serde_json::Value = serde_json::from_str(&world.read("out.json")).unwrap();
     assert_eq!(world.verify(json["id"].as_str().unwrap()), ends(0, "verified"));
 }
+
+#[test]
+fn an_empty_git_folder_in_a_folder_for_everyone_makes_no_root() {
+    let world = World::with(&[("a.md", "one\n")]);
+    world.sh("mkdir ../.git; chmod +t ..");
+    assert_eq!(world.json("measure a.md")["files"][0]["path"], "a.md");
+}

@@ -383,7 +383,8 @@ fn strict_fails_on_what_a_reply_leaves_unchecked_and_on_no_other_words() {
         ("It cites 14 sources.", vec!["It cites 14 sources"]),
         ("See issue #42, step 3 and line 12.", vec![]),
         ("It uses Python 3.12, and I made two attempts.", vec![]),
-        ("Command: `make lint`. It says \"hello there\". All green.", vec![]),
+        ("Command: `make lint`. It says \"hello there\".", vec![]),
+        ("All green.", vec!["All green"]),
     ] {
         let reply = format!("docs/a.txt has 3 lines ({id}).\n\n{more}");
         let json = world.pipe("--json verify --reply -", &reply).expect(0).json();

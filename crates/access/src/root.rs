@@ -116,11 +116,7 @@ impl Root {
     /// The nearest folder from `current` upwards that holds `.git`, or else `current`.
     pub fn nearest(current: &Path) -> PathBuf {
         let current = resolve(current);
-        current
-            .ancestors()
-            .find(|folder| folder.join(".git").symlink_metadata().is_ok())
-            .unwrap_or(&current)
-            .into()
+        current.ancestors().find(|folder| holds_git(folder)).unwrap_or(&current).into()
     }
 
     pub fn open(folder: &Path, current: &Path, home: &Home) -> Result<Self, BadRoot> {
@@ -235,4 +231,17 @@ pub fn resolve(path: &Path) -> PathBuf {
         }
     }
     real
+}
+
+/// Codex's sandbox leaves an empty `.git` in `/tmp`, which must not become the root of all below it.
+fn holds_git(folder: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    const STICKY: u32 = 0o1000;
+
+    let git = folder.join(".git");
+    let is_left_over = || {
+        folder.metadata().is_ok_and(|found| found.mode() & STICKY != 0)
+            && git.read_dir().is_ok_and(|mut names| names.next().is_none())
+    };
+    git.symlink_metadata().is_ok() && !is_left_over()
 }

@@ -111,7 +111,7 @@ pub fn refuse(what: &'static str, text: &str) -> Result<(), HoldsSecret> {
 /// A quick look, which spares most text a slow one. `key_end` is how a JSON key inside it would end.
 fn may_hold_one(text: &[u8], key_end: &str) -> bool {
     let holds = |part: &str| memchr::memmem::find(text, part.as_bytes()).is_some();
-    spelled::SIGNS.into_iter().chain([key_end]).any(holds)
+    spelled::SIGNS.into_iter().chain(spelled::ISSUED).chain([key_end]).any(holds)
         || holds("\"-u\"")
         || holds("@") && holds("://")
         || known::any(|value| value.split(['"', '\\', '\t']).next().is_some_and(holds))
@@ -140,6 +140,7 @@ mod tests {
                 r#"{"token": "Zq9madeUp"} PRIVATE-TOKEN: a"#,
                 r#"{"token": "***"} PRIVATE-TOKEN: ***"#,
             ),
+            ("with ghp_0123456789abcdefghijklmn.", "with ***."),
             ("at postgres://me:p@ss@db/x", "at postgres://***@db/x"),
             (
                 "https://ghp_abc@host/r?page=2&access_token=x",

@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::{HoldsSecret, mask, mask_command, may_hold_one, refuse};
 
 /// Paths, patterns and digests are left, since a verifier needs them whole.
-const WRITTEN: [&str; 22] = [
+const WRITTEN: [&str; 23] = [
+    "checks",
     "brief",
     "claimed",
     "command",

@@ -7,6 +7,10 @@ use super::names::{self, is_name_byte};
 /// Text with none of these spells no secret, but in a URL or in JSON.
 pub const SIGNS: [&str; 4] = ["=", "--", ": ", "-u "];
 
+/// How the tokens of some services start, which so need no name before them.
+pub const ISSUED: [&str; 9] =
+    ["ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "sk-ant-", "sk-proj-", "sk_live_", "xoxb-"];
+
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let (bytes, mut spans) = (text.as_bytes(), Vec::new());
     let mut at = 0;
@@ -41,6 +45,9 @@ fn is_opaque(value: &str) -> bool {
 
 fn secret_after(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let (before, name, rest) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
+    if name.len() >= 24 && is_opaque(name) && ISSUED.iter().any(|start| name.starts_with(start)) {
+        return Some(word);
+    }
     if let Some(address) = rest.strip_prefix("://") {
         return credentials(name, address).map(|end| word.end + 3..word.end + 3 + end);
     }

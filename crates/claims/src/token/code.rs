@@ -5,6 +5,7 @@ use crate::{
     ids,
     words::{
         self, CHECK, CHECKS, COMMAND, Classes, FAIL, HASH, ID, LITERAL, PASS, PATH, PROGRAM, TESTS,
+        URL,
     },
 };
 
@@ -16,6 +17,8 @@ impl<'a> Lexer<'a> {
         let (length, text) = (inner.len() + 2 * ticks.len(), inner.trim().trim_start_matches("$ "));
         if text.starts_with("git status") {
             self.push_word(length, "worktree");
+        } else if text.starts_with("http") && text.contains("://") && !text.contains(' ') {
+            self.push(length, text, URL, None);
         } else if let Some(checks) = command(text) {
             self.push(length, text, COMMAND | LITERAL | checks, None);
         } else if is_text(text) || rest[length..].starts_with('=') {

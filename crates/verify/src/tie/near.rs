@@ -19,6 +19,8 @@ pub enum Topic {
     Run,
 }
 
+const ID_LENGTH: usize = "r-".len() + 20;
+
 #[derive(Clone, PartialEq)]
 pub enum Referent {
     /// The places of its exhibits.
@@ -122,11 +124,15 @@ impl Index {
         let others = &all[all.len().saturating_sub(FEW)..];
         let place = |byte: usize| named.partition_point(|(at, _)| *at < byte);
         let within = |(reach, mut stretch): (Reach, Range<usize>)| {
-            let next = named.get(place(stretch.end)).filter(|_| reach == Reach::Phrase);
-            let is_attached =
-                |at: &usize| self.attached.get(at).is_some_and(|from| *from <= stretch.end);
-            stretch.end =
-                next.map(|(at, _)| *at).filter(is_attached).map_or(stretch.end, |at| at + 1);
+            // An id may follow the words, and others may follow it in a list.
+            let following = named[place(stretch.end)..].iter().take(FEW).map(|(at, _)| *at);
+            let mut words_end = stretch.end;
+            for at in following.filter(|_| reach == Reach::Phrase) {
+                if self.attached.get(&at).is_none_or(|from| *from > words_end) {
+                    break;
+                }
+                (stretch.end, words_end) = (at + 1, at + ID_LENGTH);
+            }
             let (first, last) = (place(stretch.start), place(stretch.end));
             let own = place(claim.words.end).clamp(first, last.max(first));
             let (before, after) =

@@ -86,13 +86,9 @@ impl<'a> Tier<'a> {
         let Some(place) = self.search_meant(claim, text) else { return Ok(Vec::new()) };
         let paths: Vec<RootPath> =
             within.iter().filter_map(|written| self.path_of(written)).collect();
-        let is_all_searched =
-            self.search(place).is_some_and(|search| search.paths.iter().any(RootPath::is_root));
+        let is_wider = |path: &RootPath| !self.may_cover(place, path);
         // More than was searched is searched on the spot, and a place in words cannot be.
-        if paths.iter().any(RootPath::is_root)
-            && !is_all_searched
-            && self.figure(place, "matches") == Some(0)
-        {
+        if paths.iter().any(is_wider) && self.figure(place, "matches") == Some(0) {
             return Ok(Vec::new());
         } else if paths.len() < within.len() && self.figure(place, "matches") != Some(0) {
             return Err("of a place that the reply gives only in words");
