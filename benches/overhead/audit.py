@@ -67,7 +67,9 @@ def transcripts(bench: Bench) -> Iterator[Row]:
     files, at = sorted(folder.iterdir()), bench.place(folder)
 
     def audit(meter: Meter) -> None:
-        meter.run(*at("audit", folder), expect=rf"^(\d+) claims .* {FILES} transcripts: \1 supported")
+        meter.run(
+            *at("audit", folder), expect=rf"^(\d+) claims .* {FILES} transcripts: \1 supported"
+        )
 
     def hashing(meter: Meter) -> None:
         meter.run("openssl", "dgst", "-sha256", *files)
@@ -75,4 +77,6 @@ def transcripts(bench: Bench) -> Iterator[Row]:
     ours, theirs = bench.time(5, audit, hashing)
     work = f"`audit`, 1 GB in {FILES} transcripts"
     yield Comparison(work, OPENSSL, 3, ours, theirs)
-    yield Budget(f"Peak memory: {work}", size(ours.peak), size(MEMORY_LIMIT), ours.peak <= MEMORY_LIMIT)
+    yield Budget(
+        f"Peak memory: {work}", size(ours.peak), size(MEMORY_LIMIT), ours.peak <= MEMORY_LIMIT
+    )

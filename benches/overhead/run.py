@@ -17,8 +17,8 @@ import peers
 import replies
 import report
 import review
-import suites
 import stops
+import suites
 import verbs
 from bench import Bench
 from chart import chart

@@ -57,7 +57,11 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
     if folder.parent().is_some() {
         make_folder(folder_of(folder))?;
     }
-    private::make_folder(folder)?;
+    // To a caller, `AlreadyExists` would say that its file is there.
+    private::make_folder(folder).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => ErrorKind::NotADirectory.into(),
+        _ => error,
+    })?;
     sync_folder_of(folder)
 }
 

@@ -111,7 +111,7 @@ fn sums_up(last: &Row, above: &[Row]) -> bool {
 /// A number, in a currency or as a percentage too. The last `.` or `,` is the decimal one, unless
 /// three digits follow it.
 fn number(cell: &str) -> Option<f64> {
-    let bare = cell.trim_matches(|c: char| "$€£¥% \u{a0}".contains(c));
+    let bare = cell.trim_matches(|c: char| "#$€£¥% \u{a0}".contains(c));
     let (whole, fraction) = match bare.rsplit_once(['.', ',']) {
         Some((whole, fraction)) if fraction.len() != 3 => (whole, fraction),
         _ => (bare, "0"),

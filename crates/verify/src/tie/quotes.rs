@@ -46,9 +46,19 @@ impl Tier<'_> {
             .or(fitting)
         {
             Some(place) => Ok(vec![(About::Exhibit(place), Expects::Quotation(text.into()))]),
-            None if attributed => Err("a quotation with no quote's receipt"),
+            None if attributed && self.may_have_a_source(claim) => {
+                Err("a quotation with no quote's receipt")
+            }
             None => Ok(Vec::new()),
         }
+    }
+
+    /// "The sign says" gives no source that a quote could be of.
+    fn may_have_a_source(&self, claim: &Claim) -> bool {
+        let file = self.index.near(self.survey, claim, Topic::File);
+        file.reach <= Reach::Sentence
+            || self.message[claim.sentence.clone()].contains("://")
+            || self.index.near(self.survey, claim, Topic::Quote).reach <= Reach::Line
     }
 
     /// A source is false only in place of the quote's own, with the id in its sentence. Further off,
