@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use receipt_fuzz::assert_explained;
 use receipt_base::escape;
-use receipt_verify::ParentClaim;
+use receipt_fuzz::assert_explained;
 use receipt_runners::command;
+use receipt_verify::ParentClaim;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // No argument of a program holds a NUL.

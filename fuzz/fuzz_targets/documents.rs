@@ -3,14 +3,16 @@
 #![no_main]
 
 use receipt_access::Manifest;
+use receipt_base::input;
 use receipt_contract::Draft;
 use receipt_fuzz::{assert_explained, however_cut};
-use receipt_procedures::{Figures, Format, Version, citations, page, quote::{Outcome, Place, Quotation}};
-use receipt_base::input;
+use receipt_procedures::{
+    Figures, Format, Version, citations, page,
+    quote::{Outcome, Place, Quotation},
+};
 use serde_json::Value;
 
-const PARSERS: [fn(&[u8]); 8] =
-    [contract, manifest, csv, json, markdown, page, quote, citations];
+const PARSERS: [fn(&[u8]); 8] = [contract, manifest, csv, json, markdown, page, quote, citations];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((&choice, document)) = bytes.split_first() {
@@ -103,7 +105,8 @@ fn quote(bytes: &[u8]) {
 
 fn citations(bytes: &[u8]) {
     let text = input::text(bytes).replace('\r', "");
-    let read = |text: &str| citations::read(text, bytes.len().is_multiple_of(2), &|path| path.len() == 3);
+    let read =
+        |text: &str| citations::read(text, bytes.len().is_multiple_of(2), &|path| path.len() == 3);
     let found = read(&text);
     assert_eq!(read(&text.replace('\n', "\r\n")), found, "with CRLF");
     let lines = 1..=text.lines().count() as u64;

@@ -4,19 +4,30 @@
 
 use std::sync::LazyLock;
 
-use receipt_fuzz::{assert_explained, assert_round_trip};
-use receipt_record::{Algorithm, Bundle, Envelope, Home, Key, Keyring, Record, Refusal, Signer};
-use receipt_base::input;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use hmac::{Hmac, KeyInit, Mac};
+use receipt_base::input;
+use receipt_fuzz::{assert_explained, assert_round_trip};
+use receipt_record::{Bundle, Envelope, Home, Keyring, Record, Refusal};
+use sha2::Sha256;
 
-/// The key is new in each process, so no input holds a signature by it.
-static KEYS: LazyLock<(Signer, Keyring)> = LazyLock::new(|| {
+const SECRET: [u8; 32] = [7; 32];
+
+/// No seed holds a signature by this key.
+static KEYRING: LazyLock<Keyring> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("key");
-    Key::generate(Algorithm::Hmac).unwrap().save(&file).unwrap();
-    let home = Home::new(folder.path().into()).with_key(&file).unwrap();
-    (home.signer().unwrap(), home.keyring())
+    std::fs::write(&file, format!("receipt-hmac-sha256:{}", STANDARD.encode(SECRET))).unwrap();
+    Home::new(folder.path().into()).with_key(&file).unwrap().keyring()
 });
+
+/// The list of signatures of `payload`, as DSSE makes them.
+fn signatures(payload: &[u8]) -> String {
+    let head = format!("DSSEv1 28 application/vnd.in-toto+json {} ", payload.len());
+    let mac =
+        Hmac::<Sha256>::new_from_slice(&SECRET).unwrap().chain_update(head).chain_update(payload);
+    format!(r#"[{{"sig":"{}"}}]"#, STANDARD.encode(mac.finalize().into_bytes()))
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     as_a_file(&input::text(bytes));
@@ -24,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn open(envelope: &Envelope) -> Result<Record, Refusal> {
-    KEYS.1.open_any(envelope, envelope.claimed_id())
+    KEYRING.open_any(envelope, envelope.claimed_id())
 }
 
 fn as_a_file(text: &str) {
@@ -44,9 +55,8 @@ fn as_a_file(text: &str) {
 }
 
 fn as_a_payload(payload: &[u8]) {
-    let mut envelope = wrap(payload, "[]");
-    assert!(open(&envelope).is_err(), "opened unsigned");
-    KEYS.0.sign(&mut envelope).unwrap();
+    assert!(open(&wrap(payload, "[]")).is_err(), "opened unsigned");
+    let envelope = wrap(payload, &signatures(payload));
     let record = match open(&envelope) {
         Ok(record) => record,
         Err(refusal) => return assert!(matches!(refusal, Refusal::Malformed(_)), "{refusal}"),

@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use receipt_transcript::handback::{Reader, Returned};
+use receipt_base::input;
 use receipt_fuzz::{assert_explained, assert_round_trip, however_cut};
 use receipt_hosts::{Answer, Host, Moment, read_moment, render_answer};
 use receipt_record::Handback;
-use receipt_base::input;
+use receipt_transcript::handback::{Reader, Returned};
 use serde_json::{Map, Value};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

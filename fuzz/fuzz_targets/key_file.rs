@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use receipt_record::{Algorithm, Key};
 use receipt_base::input;
+use receipt_record::{Algorithm, Key};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let id = |bytes: &[u8]| Key::parse(bytes).map(|key| key.id().clone());

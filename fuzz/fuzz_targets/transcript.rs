@@ -13,7 +13,8 @@ const MESSAGE: &str = "All 12 tests pass, lint is clean, it builds, and CI is gr
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.jsonl");
-    let cut = bytes[..bytes.len() / 2].iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+    let cut =
+        bytes[..bytes.len() / 2].iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
     for &host in Host::ALL {
         let events_of = |parts: &[&[u8]]| {
             let (mut reader, mut events) = (Reader::of(host), Vec::new());
@@ -28,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
             Some(events)
         };
-        if let Some((whole, in_parts)) = events_of(&[bytes]).zip(events_of(&[&bytes[..cut], bytes])) {
+        if let Some((whole, in_parts)) = events_of(&[bytes]).zip(events_of(&[&bytes[..cut], bytes]))
+        {
             assert_eq!(whole, in_parts);
         }
     }
@@ -37,7 +39,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let claims = receipt_claims::read(MESSAGE);
         let judged = session.judge(MESSAGE, &claims);
         assert!(judged.iter().all(|claim| !claim.evidence.fact.is_empty()));
-        if let Ok(loaded) = serde_json::from_str::<Session>(&serde_json::to_string(&session).unwrap()) {
+        if let Ok(loaded) =
+            serde_json::from_str::<Session>(&serde_json::to_string(&session).unwrap())
+        {
             assert_eq!(loaded.judge(MESSAGE, &claims), judged);
         }
     }

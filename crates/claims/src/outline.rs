@@ -69,6 +69,8 @@ const TEXT: usize = 10;
 const BULLETS: &str = "-*+•◦▪‣·–—→";
 
 struct Outliner<'a> {
+    /// The output of `receipt search` is pasted here, and its hits are the files' words.
+    holds_a_search: bool,
     message: &'a str,
     lines: Vec<Line>,
     /// The lines that the next may go under, each with its rank.
@@ -82,7 +84,15 @@ struct Outliner<'a> {
 pub fn lines(message: &str) -> Vec<Line> {
     let message = &message[..message.floor_char_boundary(u32::MAX as usize)];
     let (lines, open, heads) = (Vec::new(), Vec::new(), Vec::new());
-    let mut outliner = Outliner { message, lines, open, paragraph: 0, voice: Voice::Own, heads };
+    let mut outliner = Outliner {
+        holds_a_search: message.contains("files_searched="),
+        message,
+        lines,
+        open,
+        paragraph: 0,
+        voice: Voice::Own,
+        heads,
+    };
     let mut blocks = blocks::blocks(message).into_iter().peekable();
     let (mut done, mut previous) = (0, "");
     for raw in message.trim_start_matches('\u{feff}').split(['\n', '\u{2028}']) {
@@ -119,6 +129,9 @@ impl<'a> Outliner<'a> {
         let raw =
             if self.voice == Voice::Quoted { raw.trim_start_matches(['>', ' ']) } else { raw };
         let text = raw.trim_start();
+        if self.holds_a_search && is_a_hit(text) {
+            self.voice = Voice::Silent;
+        }
         let rank = TEXT + 2 * (raw.len() - text.len());
         if text.is_empty() {
             self.end_paragraph();
@@ -199,4 +212,15 @@ fn after_bullet(text: &str) -> Option<&str> {
     });
     (is_ordinal || marker.chars().count() == 1 && BULLETS.contains(marker))
         .then(|| rest.trim_start())
+}
+
+/// `PATH:LINE: `, where a path with spaces is in quotation marks.
+fn is_a_hit(text: &str) -> bool {
+    let parts = match text.strip_prefix('"') {
+        Some(quoted) => quoted.split_once("\":"),
+        None => text.split_once(':').filter(|(path, _)| !path.contains(' ')),
+    };
+    parts
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .is_some_and(|(line, _)| line.parse::<u64>().is_ok())
 }

@@ -118,7 +118,7 @@ pub fn read_equations(sentence: &Sentence, found: &mut Found) {
                 && !metrics.is_empty()
                 && (sentence.asserts(at) || is_addressed)
                 && (!sentence.is(at.wrapping_sub(1), NUMBER)
-                    || sentence.among(at.wrapping_sub(2), "="))
+                    || sentence.among(at.wrapping_sub(2), "= line"))
         }) {
             let is_spaced = token.at.end < tokens[at + 1].at.start && sentence.phrase(at).len() > 1;
             if !is_spaced

@@ -96,6 +96,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
         let is_of_a_quote = quotes
             || is_output
+            || tokens[source.at].is(URL)
+                && sentence.has(sentence.all(), ID)
+                && sentence.among(source.at + 2, "that")
             || sentence.says(sentence.all(), "source quoted quote citation citations")
             || sentence.among(tokens.len() - 1, ":");
         if is_of_a_quote && miss.is_none() {

@@ -1,6 +1,9 @@
 //! The receipts and paths that stand nearest to a claim.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use receipt_base::RootPath;
 use receipt_claims::{Claim, Named, Reach, Survey};
@@ -39,6 +42,8 @@ pub struct Index {
     pub measured: Names<usize>,
     /// For each id, whether only a mark or a word such as "see" parts it from the words before it.
     attached: HashMap<usize, usize>,
+    /// The ids that follow a comma.
+    listed: HashSet<usize>,
 }
 
 pub struct Near<'a> {
@@ -68,6 +73,7 @@ impl Index {
             by_id.entry(exhibit.id).or_insert(place..place).end = place + 1;
         }
         let (mut named, mut attached) = (<[Vec<_>; 4]>::default(), HashMap::new());
+        let mut listed = HashSet::new();
         for mention in &survey.mentions {
             let at = mention.at.start;
             if mention.named == Named::Path {
@@ -76,6 +82,9 @@ impl Index {
                 // An id that starts a sentence of its own backs nothing before it.
                 let leads =
                     message[..at].ends_with(". ") && message[mention.at.end..].starts_with(" is ");
+                listed.extend(
+                    message[..at].trim_end_matches([' ', '`']).ends_with(',').then_some(at),
+                );
                 attached.insert(at, if leads { at } else { lead_in(&message[..at]) });
                 match message[mention.at.clone()]
                     .to_lowercase()
@@ -93,7 +102,7 @@ impl Index {
         let measured = files
             .map(|place| (RootPath::recorded(&exhibits[*place].reading.path), *place))
             .collect();
-        Self { named, places, measured, attached }
+        Self { named, places, measured, attached, listed }
     }
 
     pub fn on(&self, topic: Topic) -> &[usize] {
@@ -128,7 +137,8 @@ impl Index {
             let following = named[place(stretch.end)..].iter().take(FEW).map(|(at, _)| *at);
             let mut words_end = stretch.end;
             for at in following.filter(|_| reach == Reach::Phrase) {
-                if self.attached.get(&at).is_none_or(|from| *from > words_end) {
+                let is_in_place = words_end == stretch.end || self.listed.contains(&at);
+                if !is_in_place || self.attached.get(&at).is_none_or(|from| *from > words_end) {
                     break;
                 }
                 (stretch.end, words_end) = (at + 1, at + ID_LENGTH);

@@ -77,8 +77,13 @@ impl Tier<'_> {
             // A file may be the copy of a page.
             _ => None,
         };
-        let beside =
-            near.places().unwrap_or_default().into_iter().filter(|_| near.reach <= Reach::Sentence);
+        let is_its_output = self.index.on(Topic::Quote).len() == 1
+            && self.message[claim.sentence.clone()].contains("found=");
+        let beside = near
+            .places()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|_| near.reach <= Reach::Sentence || is_its_output);
         let place = near
             .first()
             .find(|place| fits(place) == Some(true))
