@@ -27,6 +27,8 @@ class World:
         self.documents = [
             p for p in self.paths if p.endswith(".md") and corpus.passages(self.root / p)
         ]
+        # A run of tests is bound to all that git does not ignore, and scenarios go on adding files.
+        self.write(".gitignore", "/out/\n/suites/*\n")
         self._environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
             "PYTHONDONTWRITEBYTECODE": "1",

@@ -54,7 +54,13 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         || SOURCE.anywhere(tokens).is_some();
     let own = tokens.iter().position(|token| !token.borrowed).unwrap_or(0);
     let mut quotes = false;
-    for (at, token) in tokens.iter().enumerate().filter(|_| !is_output) {
+    // In the tool's own output, marks after the outcome stand around a file's name.
+    let is_said_found = sentence.all().any(|at| {
+        sentence.among(at, "found") && tokens.get(at + 2).is_some_and(|it| it.value == Some(1))
+    });
+    let may_quote =
+        |at: usize| !is_output || is_said_found && !sentence.among(at.wrapping_sub(1), "verified");
+    for (at, token) in tokens.iter().enumerate().filter(|(at, _)| may_quote(*at)) {
         let is_in_marks = token.is(LITERAL) && token.is_quoted;
         let is_own = || OWN_WORDS.all(tokens, at.saturating_sub(9)..at).any(|it| it.end == at + 1);
         if is_in_marks
