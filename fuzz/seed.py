@@ -16,7 +16,10 @@ PARSERS = ["contract", "manifest", "csv", "json", "markdown", "page", "quote", "
 
 
 def files(*globs: str) -> Iterator[bytes]:
-    return (path.read_bytes() for glob in globs for path in ROOT.glob(glob) if path.is_file())
+    for glob in globs:
+        if not (paths := [path for path in ROOT.glob(glob) if path.is_file()]):
+            raise SystemExit(f"error: no file matches {glob}")
+        yield from map(Path.read_bytes, paths)
 
 
 def literals(*globs: str) -> Iterator[bytes]:
@@ -126,15 +129,16 @@ def documents() -> Iterator[bytes]:
 TARGETS: dict[str, tuple[Callable[[], Iterable[bytes]], list[str]]] = {
     "envelope": (envelope, ["record/src/*.rs"]),
     "key_file": (lambda: files("keys-example/*"), ["record/src/key.rs"]),
-    "claim": (claim, ["verify/src/typed.rs", "verify/src/command.rs"]),
-    "reply": (reply, ["verify/src/reply/**/*.rs"]),
-    "test_summary": (
-        lambda: files("crates/procedures/tests/samples/*"),
-        ["procedures/src/tally/*.rs"],
+    "claim": (claim, ["verify/src/parent.rs", "runners/src/command/*.rs"]),
+    "reply": (reply, ["claims/src/**/*.rs"]),
+    "test_summary": (lambda: files("crates/runners/tests/samples/*"), ["runners/src/known/*.rs"]),
+    "shell_line": (
+        lambda: literals("crates/runners/src/shell/tests.rs", "crates/runners/tests/commands.rs"),
+        ["runners/src/**/*.rs"],
     ),
-    "host_stream": (host_stream, ["transcript/src/*/stream.rs", "hosts/src/host/*/stop.rs"]),
+    "host_stream": (host_stream, ["transcript/src/*/stream.rs", "hosts/src/**/*.rs"]),
     "transcript": (transcript, ["transcript/src/*/t*.rs", "runners/src/checkers/*.rs"]),
-    "socket_request": (socket_request, ["hosts/src/signer/*.rs"]),
+    "socket_request": (socket_request, ["issue/src/signer/*.rs"]),
     "counters": (lambda: vector_files("text"), ["count/src/*.rs"]),
     "documents": (documents, ["contract/src/draft/*.rs", "procedures/src/[cjmpq]*/*.rs"]),
 }

@@ -29,14 +29,14 @@ def memory(work: str, *costs: Cost) -> Budget:
     return Budget(f"Peak memory: {work}", size(peak), size(MEMORY_LIMIT), peak <= MEMORY_LIMIT)
 
 
-def measuring(bench: Bench, text: Text) -> tuple[Job, Job]:
-    """`measure` of a file, and `verify` of its receipt."""
+def measuring(bench: Bench, text: Text, *prefix: str) -> tuple[Job, Job]:
+    """`measure` of a file, started through `prefix`, and `verify` of its receipt."""
     at = bench.place(text.path.parent)
     right = rf'(?s)({RECEIPT_ID}).*{text.sha256}.*"lines":\s*{text.lines}\b'
     receipt = bench.untimed.run(*at("measure", text.path, "--json"), expect=right)[1]
     claim = f"lines={text.lines}"
     return (
-        lambda meter: meter.run(*at("measure", text.path, "--json"), expect=right),
+        lambda meter: meter.run(*prefix, *at("measure", text.path, "--json"), expect=right),
         lambda meter: meter.run(*at("verify", receipt, "--claim", claim), expect="^verified"),
     )
 
@@ -49,8 +49,10 @@ def large(bench: Bench) -> Iterator[Row]:
     for kind in ("ASCII prose", "mixed scripts"):
         text = bench.corpus.text(kind, GIB)
         measure, verify = measuring(bench, text)
-        measured, verified, hashed = bench.time(5, measure, verify, hashing(text))
+        with_avx2 = measuring(bench, text, "env", "RECEIPT_NO_AVX512=1")[0]
+        measured, avx2, verified, hashed = bench.time(5, measure, with_avx2, verify, hashing(text))
         yield Comparison(f"`measure`, 1 GiB, {kind}", OPENSSL, 0.9, measured, hashed)
+        yield Comparison(f"`measure`, 1 GiB, {kind}, AVX2", OPENSSL, 0.95, avx2, hashed)
         yield Comparison(f"`verify`, 1 GiB, {kind}", OPENSSL, 1.3, verified, hashed)
         yield memory(f"`measure` or `verify`, 1 GiB, {kind}", measured, verified)
         with one_core():
