@@ -40,7 +40,7 @@ def vector_files(group: str) -> Iterator[bytes]:
 
 
 def envelope() -> Iterator[bytes]:
-    given = (receipt for vector in vectors() for receipt in vector["receipts"])
+    given = (receipt for vector in vectors() for receipt in vector.get("receipts", []))
     stored = map(json.loads, files("spec/frozen/*/home/records/*"))
     for record in [*stored, *(receipt["envelope"] for receipt in given if "envelope" in receipt)]:
         yield json.dumps(record).encode()

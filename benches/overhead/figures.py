@@ -16,8 +16,8 @@ def size(count: float) -> str:
     return f"{count / MIB:.1f} MiB"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**MISSED**"
+def marked(figure: str, met: bool) -> str:
+    return figure if met else f"{figure} **missed**"
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,7 @@ class Cost:
 
 @dataclass(frozen=True)
 class Comparison:
-    HEADER: ClassVar = (
-        *("Work", "Time", "CPU", "Against", "Its time", "Its CPU"),
-        *("Ratio", "At most", "Target"),
-    )
+    HEADER: ClassVar = ("Work", "Time", "Against", "Ratio", "At most", "CPU ratio")
     work: str
     peer: str
     target: float | None
@@ -49,23 +46,23 @@ class Comparison:
 
     def cells(self) -> tuple[str, ...]:
         return (
-            *(self.work, duration(self.ours.wall), duration(self.ours.cpu)),
-            *(self.peer, duration(self.theirs.wall), duration(self.theirs.cpu)),
-            f"{self.ratio:.2f}",
-            *(("", "none") if self.target is None else (f"{self.target:g}", verdict(self.met))),
+            *(self.work, duration(self.ours.wall), self.peer),
+            marked(f"{self.ratio:.2f}", self.met),
+            "" if self.target is None else f"{self.target:g}",
+            f"{self.ours.cpu / self.theirs.cpu:.2f}",
         )
 
 
 @dataclass(frozen=True)
 class Budget:
-    HEADER: ClassVar = ("What", "Measured", "At most", "Target")
+    HEADER: ClassVar = ("What", "Measured", "At most")
     work: str
     measured: str
     limit: str = ""
     met: bool = True
 
     def cells(self) -> tuple[str, ...]:
-        return self.work, self.measured, self.limit, verdict(self.met) if self.limit else "none"
+        return self.work, marked(self.measured, self.met), self.limit
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ class Verb(Timed):
 
 @dataclass(frozen=True)
 class Growth:
-    HEADER: ClassVar = ("Work", "Input", "Time", "Grew", "Peak memory", "Grew", "Target")
+    HEADER: ClassVar = ("Work", "Input", "Time", "Peak memory")
     FACTOR: ClassVar = 10
     work: str
     inputs: str
@@ -106,9 +103,8 @@ class Growth:
         time, memory = self.factors
         return (
             *(self.work, self.inputs),
-            *(f"{duration(self.usual.wall)} → {duration(self.large.wall)}", f"{time:.1f}×"),
-            *(f"{size(self.usual.peak)} → {size(self.large.peak)}", f"{memory:.1f}×"),
-            verdict(self.met),
+            marked(f"{duration(self.large.wall)} ({time:.1f}×)", self.met),
+            f"{size(self.large.peak)} ({memory:.1f}×)",
         )
 
 

@@ -1,4 +1,8 @@
-"""Measures what receipt costs in time and memory, and writes docs/overhead.md with its chart."""
+"""Measures what receipt costs in time and memory, and writes docs/overhead.md with its chart.
+
+It needs Linux, Python 3.11 with venv, git, minisign, openssl, prlimit, rg and GNU time. It installs
+agent-countercheck from PyPI, and keeps that and about 7 GB of data in target/overhead/.
+"""
 
 import argparse
 import os
