@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the committed code in each way that docs/install.md gives, and does the main job with
+# Installs the committed code in each way that docs/reference.md gives, and does the main job with
 # each result, outside the checkout. Needs `maturin` and `uvx` on PATH.
 #
 # The builds are unoptimised and share one target folder: it is the packaging that is tested.

@@ -12,7 +12,7 @@ fn imports(name: &str) -> BTreeSet<String> {
 
 #[test]
 fn a_crate_imports_only_those_that_are_listed_above_it() {
-    let page = fs::read_to_string(project("docs/architecture.md")).unwrap();
+    let page = fs::read_to_string(project("docs/development.md")).unwrap();
     let rows = page.lines().take_while(|line| !line.starts_with("## "));
     let mut above = BTreeSet::new();
     for name in rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next()) {

@@ -5,7 +5,12 @@
 //! the end of a line for the rest of it. An id stands for whichever one is printed in its place.
 //! A block whose language is followed by a path is written to that file.
 
-use std::{collections::HashMap, fs, path::Path, thread};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fs,
+    path::Path,
+    thread,
+};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::{Captures, Regex};
@@ -129,5 +134,31 @@ fn every_link_leads_to_a_file() {
                 page.display()
             );
         }
+    }
+}
+
+/// What stands in backquotes in the table rows of one section of the page on development.
+fn tabled(heading: &str) -> Vec<String> {
+    let page = fs::read_to_string(project("docs/development.md")).unwrap();
+    let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+    let rows = section.lines().filter(|line| line.starts_with('|'));
+    rows.flat_map(|row| row.split('`').skip(1).step_by(2).map(String::from)).collect()
+}
+
+#[test]
+fn exactly_the_fuzz_targets_are_listed() {
+    let files = fs::read_dir(project("fuzz/fuzz_targets")).unwrap();
+    let targets: BTreeSet<String> = files
+        .map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().into())
+        .collect();
+    assert_eq!(BTreeSet::from_iter(tabled("Fuzzing")), targets);
+}
+
+#[test]
+fn the_places_to_extend_exist() {
+    let paths = tabled("Extending it");
+    assert!(!paths.is_empty());
+    for path in paths {
+        assert!(project(&path).exists(), "{path}");
     }
 }

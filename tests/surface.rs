@@ -6,7 +6,7 @@ use crate::world::{World, project};
 
 /// The names in backquotes in each cell of each row of the table under `heading`.
 fn table(heading: &str) -> Vec<Vec<Vec<String>>> {
-    let page = fs::read_to_string(project("docs/json.md")).unwrap();
+    let page = fs::read_to_string(project("spec/output.md")).unwrap();
     let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
     let names = |cell: &str| cell.split('`').skip(1).step_by(2).map(String::from).collect();
     let rows = section.lines().filter(|line| line.starts_with("| `"));
