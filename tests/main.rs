@@ -18,6 +18,7 @@ mod layers;
 mod manual;
 mod mcp;
 mod measuring;
+mod overview;
 mod pages;
 mod paths;
 mod pdfs;

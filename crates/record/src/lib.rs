@@ -40,7 +40,7 @@ pub use home::Home;
 pub use key::{Algorithm, Key, KeyId};
 pub use key_error::KeyError;
 pub use key_store::KeyListing;
-pub use log::{Listed, log};
+pub use log::{Assignment, Listed, log};
 pub use metrics::{MAX_NUMBER, Metrics};
 pub use output::{OutputError, OutputKind};
 pub use prune::{Pruned, prune};

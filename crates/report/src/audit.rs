@@ -7,6 +7,8 @@ use receipt_base::{escape, secrets};
 use receipt_verify::audit::{Audit, CAVEAT, Found};
 use receipt_verify::events::Status;
 
+use crate::html::{close, open};
+
 pub const TITLE: &str = "Transcript audit";
 
 pub fn html(audit: &Audit) -> String {
@@ -28,26 +30,8 @@ struct Page<'a>(&'a Audit);
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let totals = &self.0.totals;
-        writeln!(
-            f,
-            r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{TITLE}</title>
-<style>
-{}{}</style>
-</head>
-<body>
-<main>
-<h1>{TITLE}</h1>
-<p>{totals}</p>
-<nav>"#,
-            include_str!("page.css"),
-            include_str!("audit.css"),
-        )?;
+        open(f, TITLE, include_str!("html/audit.css"))?;
+        writeln!(f, "<p>{totals}</p>\n<nav>")?;
         for status in Status::WORST_FIRST {
             let (name, count) = (status.name(), totals.by_status[&status]);
             let link = if count > 0 {
@@ -75,7 +59,7 @@ impl Display for Page<'_> {
                 "<details><summary><h2>passed over</h2></summary><ul>\n{notes}</ul></details>"
             )?;
         }
-        writeln!(f, "<footer>{CAVEAT}</footer>\n</main>\n</body>\n</html>")
+        close(f, CAVEAT)
     }
 }
 

@@ -1,58 +1,47 @@
-//! Sums up contracts and their attempts: how often work is accepted, and how often its claims are
-//! false.
+//! Sums up contracts and their attempts: what needs a person, what goes wrong most, how often work
+//! is accepted, and how often its claims are false.
 
 pub mod audit;
 
+mod calendar;
+mod commonest;
 mod html;
+mod listing;
 mod load;
+mod project;
 mod rate;
+mod scope;
+mod standing;
 mod tally;
+mod task;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trend;
 mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use receipt_base::{Code, Exit, Explain, escape};
+use receipt_record::Home;
 use serde::Serialize;
 
+pub use calendar::{Calendar, When};
+pub use commonest::Common;
 pub use html::TITLE;
+pub use listing::{Entry, Log, log};
 pub use load::Unreadable;
+use project::Projects;
 pub use rate::{Interval, Rate};
-use receipt_base::{Code, Exit, Explain};
-use receipt_record::{Handback, Home};
+pub use scope::Scope;
+pub use standing::{Standing, State};
 use tally::Tally;
+pub use task::Reason;
+use task::{Attempt, Task};
+pub use text::Line;
+pub use trend::{Period, Trend, Unit};
 
-/// The name that groups by the model that served; every other name is a label's.
-const MODEL: &str = "model";
-
-/// One contract. With no attempts it was never accepted, which is a failure.
-#[derive(Clone, Debug, Default)]
-pub struct Task {
-    pub labels: BTreeMap<String, String>,
-    pub attempts: Vec<Attempt>,
-}
-
-/// One recorded decision on a contract.
-#[derive(Clone, Debug, Default)]
-pub struct Attempt {
-    /// Counted from 1. A number that is missing below a contract's highest is a gap.
-    pub number: u64,
-    pub accepted: bool,
-    /// It is a parent's yes or no. A stop hook can fail a worker, but cannot accept its work.
-    pub decides: bool,
-    pub model: Option<String>,
-    pub cost_micro_usd: Option<u64>,
-    pub outputs: u64,
-    /// Outputs with a checked claim.
-    pub outputs_claimed: u64,
-    /// Checked claims.
-    pub claims: u64,
-    /// Of those claims, the false ones.
-    pub discrepancies: u64,
-}
-
-/// The figures for each group and for all. `Display` gives a table, and [`Report::html`] a page.
+/// [`Report::lines`] gives it for a terminal, and [`Report::html`] as a page.
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub by: Vec<String>,
@@ -62,6 +51,13 @@ pub struct Report {
     pub overall: Summary,
     /// The contracts and acceptances in the store that could not be opened.
     pub unreadable: Vec<Unreadable>,
+    /// What needs a person comes first.
+    pub tasks: Vec<Standing>,
+    pub reasons: Vec<Common>,
+    pub false_claims: Vec<Common>,
+    pub trend: Trend,
+    #[serde(skip)]
+    scope: Scope,
 }
 
 #[derive(Debug, Serialize)]
@@ -105,6 +101,10 @@ pub struct Gaps {
 pub enum ReportError {
     #[error("there are no contracts to report on")]
     NoContracts,
+    #[error("there are no contracts to report on{0}")]
+    NoneInScope(String),
+    #[error("no project or folder is called {name:?}")]
+    UnknownProject { name: String, known: Vec<String> },
     #[error("no contract has the label {name:?}")]
     UnknownLabel { name: String, known: Vec<String> },
 }
@@ -112,42 +112,87 @@ pub enum ReportError {
 impl Explain for ReportError {
     fn code(&self) -> Code {
         match self {
-            Self::NoContracts => Code::NoContracts,
+            Self::NoContracts | Self::NoneInScope(_) => Code::NoContracts,
+            Self::UnknownProject { .. } => Code::Missing,
             Self::UnknownLabel { .. } => Code::UnknownLabel,
         }
     }
 
     fn hint(&self) -> String {
         match self {
-            Self::NoContracts => "issue one with `receipt dispatch`, or check --home".into(),
+            Self::NoContracts => {
+                "run `receipt review` or `receipt dispatch` first, or check --home".into()
+            }
+            Self::NoneInScope(_) => {
+                "the store has others: widen --since, --until or --project".into()
+            }
+            Self::UnknownProject { known, .. } if known.is_empty() => {
+                "name a folder in the project".into()
+            }
+            Self::UnknownProject { known, .. } => {
+                let known = escape::list(known.iter().map(|name| escape::name(name)));
+                format!("name a folder in the project, or one of: {known}")
+            }
             Self::UnknownLabel { known, .. } if known.is_empty() => {
-                "use \"model\", or give contracts labels: labels = { arm = \"a\" }".into()
+                "use \"model\" or \"project\", or give contracts labels: labels = { arm = \"a\" }"
+                    .into()
             }
             Self::UnknownLabel { known, .. } => {
                 let known: Vec<String> = known.iter().map(|name| format!("{name:?}")).collect();
-                format!("use \"model\", or a label that exists: {}", known.join(", "))
+                format!("use \"model\", \"project\", or a label that exists: {}", known.join(", "))
             }
         }
     }
 }
 
-/// The report on every contract in the home.
-pub fn report(home: &Home, by: &[String], cluster: Option<&str>) -> Result<Report, ReportError> {
-    let (tasks, unreadable) = load::tasks(home);
-    Ok(Report { unreadable, ..summarise(&tasks, by, cluster)? })
-}
-
-/// Groups `tasks` by each name in `by` (`model` or a label). Contracts that share a value of
-/// `cluster` are not taken as independent.
-fn summarise(tasks: &[Task], by: &[String], cluster: Option<&str>) -> Result<Report, ReportError> {
+/// The report on the contracts in `scope`. One that is damaged may be of any time, and so stays in.
+pub fn report(
+    home: &Home,
+    scope: &Scope,
+    by: &[String],
+    cluster: Option<&str>,
+) -> Result<Report, ReportError> {
+    let (mut tasks, unreadable) = load::tasks(home);
     if tasks.is_empty() {
         return Err(ReportError::NoContracts);
+    }
+    standing::replace_reviews(&mut tasks);
+    keep_projects(home, scope, &mut tasks)?;
+    tasks.retain(|task| task.is_damaged || task.last_active().is_none_or(|at| scope.covers(at)));
+    Ok(Report { unreadable, ..summarise(&tasks, scope, by, cluster)? })
+}
+
+/// Gives each task its project, and drops those that are of another than the one asked for.
+fn keep_projects(home: &Home, scope: &Scope, tasks: &mut Vec<Task>) -> Result<(), ReportError> {
+    let assignments = || tasks.iter().map(|task| task.assignment.as_ref());
+    let projects = Projects::of(home, assignments().flatten().collect());
+    let chosen = scope.project.as_ref().map(|typed| projects.choose(home, typed)).transpose()?;
+    let names = Vec::from_iter(assignments().map(|asked| {
+        let is_kept = |asked: &_| chosen.as_ref().is_none_or(|it| projects.is_in(asked, it));
+        asked.filter(|asked| is_kept(asked)).map(|asked| projects.name(asked).to_owned())
+    }));
+    tasks.iter_mut().zip(names).for_each(|(task, name)| task.project = name);
+    tasks.retain(|task| task.project.is_some() || task.assignment.is_none());
+    Ok(())
+}
+
+/// Groups `tasks` by each name in `by` (`model`, `project` or a label). Contracts that share a value
+/// of `cluster` are not taken as independent.
+fn summarise(
+    tasks: &[Task],
+    scope: &Scope,
+    by: &[String],
+    cluster: Option<&str>,
+) -> Result<Report, ReportError> {
+    if tasks.is_empty() {
+        return Err(ReportError::NoneInScope(scope.words()));
     }
     let mut seen = BTreeSet::new();
     let by: Vec<String> = by.iter().filter(|name| seen.insert(*name)).cloned().collect();
     for name in by.iter().map(String::as_str).chain(cluster) {
         if tasks.iter().all(|task| task.value(name).is_none()) {
-            let known: BTreeSet<_> = tasks.iter().flat_map(|task| task.labels.keys()).collect();
+            let known: BTreeSet<_> =
+                tasks.iter().flat_map(|task| &task.labels).map(|(name, _)| name).collect();
             let known = known.into_iter().cloned().collect();
             return Err(ReportError::UnknownLabel { name: name.into(), known });
         }
@@ -167,29 +212,19 @@ fn summarise(tasks: &[Task], by: &[String], cluster: Option<&str>) -> Result<Rep
         key: by.iter().cloned().zip(values.iter().map(|value| value.map(String::from))).collect(),
         summary: tally.into_summary(cluster.is_some()),
     });
+    let standings = standing::of(tasks);
     Ok(Report {
         groups: groups.collect(),
         overall: overall.into_summary(cluster.is_some()),
         cluster: cluster.map(String::from),
         by,
         unreadable: Vec::new(),
+        reasons: commonest::reasons(tasks),
+        false_claims: commonest::false_claims(tasks),
+        trend: Trend::of(tasks, &standings, &scope.calendar),
+        tasks: standings,
+        scope: scope.clone(),
     })
-}
-
-impl Task {
-    fn value(&self, name: &str) -> Option<&str> {
-        if name == MODEL { Some(self.model()) } else { self.labels.get(name).map(String::as_str) }
-    }
-
-    /// The earliest model known, so that a crash or a refusal before it counts against that model,
-    /// and a stronger one brought in later is not charged with the first failure.
-    fn model(&self) -> &str {
-        let named = self.attempts.iter().filter_map(|attempt| {
-            let model = attempt.model.as_deref().filter(|name| *name != Handback::UNKNOWN_MODEL)?;
-            Some((attempt.number, model))
-        });
-        named.min().map_or(Handback::UNKNOWN_MODEL, |(_, model)| model)
-    }
 }
 
 impl Report {
@@ -200,6 +235,15 @@ impl Report {
         } else {
             Exit::Confirmed
         }
+    }
+
+    /// The tasks that need a person, and the rest.
+    fn split(&self) -> (&[Standing], &[Standing]) {
+        self.tasks.split_at(self.tasks.partition_point(|task| task.needs_person))
+    }
+
+    fn spans_projects(&self) -> bool {
+        self.tasks.windows(2).any(|pair| pair[0].project != pair[1].project)
     }
 
     /// Each group's values, in the order of `by`, with its figures.

@@ -1,4 +1,9 @@
 //! A proportion with its 95% Wilson score interval, widened where outcomes come in clusters.
+//!
+//! There is no continuity correction. With clusters, the interval is that of a sample of `n / d`.
+//! For `G` clusters with `kᵢ` of `nᵢ`, and an overall rate `p` of `n`, the design effect is
+//! `d = max(1, G/(G−1) · Σ(kᵢ − p·nᵢ)² / (n·p·(1−p)))`. With few clusters `d` is itself uncertain,
+//! and the interval makes no allowance for that.
 
 use serde::Serialize;
 

@@ -2,6 +2,9 @@
 //! method="wilson")`. Design effects are its `OLS(y, ones).fit(cov_type="cluster")` variance over
 //! p(1 − p)/n, and their intervals are `proportion_confint` of count and total divided by that.
 
+mod acting;
+
+use receipt_base::{Digest, Id, Kind};
 use serde_json::json;
 
 use super::*;
@@ -11,12 +14,25 @@ fn attempt(number: u64, accepted: bool) -> Attempt {
 }
 
 fn by_hook(number: u64, accepted: bool) -> Attempt {
-    Attempt { decides: false, ..attempt(number, accepted) }
+    Attempt { decides: false, by_hook: true, ..attempt(number, accepted) }
 }
 
 fn task(labels: &[(&str, &str)], attempts: impl Into<Vec<Attempt>>) -> Task {
     let labels = labels.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    Task { labels, attempts: attempts.into() }
+    Task { labels, attempts: attempts.into(), ..Task::new(id("a task")) }
+}
+
+fn id(of: &str) -> Id {
+    Id::new(Kind::Contract, &Digest::of(of.as_bytes()))
+}
+
+fn summarise(tasks: &[Task], by: &[String], cluster: Option<&str>) -> Result<Report, ReportError> {
+    let all = Scope { project: None, since: None, until: None, calendar: Calendar::fixed() };
+    super::summarise(tasks, &all, by, cluster)
+}
+
+fn text(report: &Report, all: bool) -> String {
+    report.lines(all).into_iter().map(|line| line.text + "\n").collect()
 }
 
 /// For each `(accepted, size)`, a cluster of that many contracts under the label `task`.
@@ -190,7 +206,7 @@ fn the_table_aligns_wide_characters_and_states_what_is_missing() {
     let tasks =
         [task(&[("arm", "契約書")], [paid, attempt(3, false)]), task(&[], [by_hook(1, true)])];
     assert_eq!(
-        summarise(&tasks, &["arm".into()], None).unwrap().to_string(),
+        summarise(&tasks, &["arm".into()], None).unwrap().rates(9).join("\n") + "\n",
         "\
 arm     first attempt  final          claim coverage  discrepancies  failed  their cost  gaps
 (none)  0% [0–79] 0/1  0% [0–79] 0/1  no data         no data        0       $0.00       0
@@ -216,7 +232,7 @@ fn labels_stay_text_in_the_table_and_the_page() {
     let hostile = "<script>&\n\u{1b}[2J\u{202e}";
     let tasks = [task(&[(hostile, hostile)], [])];
     let report = summarise(&tasks, &[hostile.into()], Some(hostile)).unwrap();
-    let (text, html) = (report.to_string(), report.html());
+    let (text, html) = (text(&report, false), report.html());
     assert_eq!(text.matches(r"<script>&\n\u{1b}[2J\u{202e}").count(), 3);
     assert!(html.contains(r"&lt;script&gt;&amp;\n\u{1b}[2J\u{202e}"));
     assert!(!html.contains("<script") && !(text + &html).contains(['\u{1b}', '\u{202e}']));

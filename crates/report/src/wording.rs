@@ -1,8 +1,8 @@
-//! How the table and the page both write a label, a percentage, a cost and the caveats.
+//! What the text and the page both say, and how they write a label, a percentage and a cost.
 
 use receipt_base::escape;
 
-use super::{FailedAttempts, Interval, Report};
+use super::{FailedAttempts, Interval, Report, Standing, State};
 
 pub(super) const NO_DATA: &str = "no data";
 pub(super) const NO_LABEL: &str = "(none)";
@@ -80,4 +80,41 @@ pub(super) fn caveats(report: &Report) -> Vec<String> {
         ));
     }
     caveats
+}
+
+/// Such as `12 tasks since 2026-03-01 00:00 CET: 1 undecided, 3 rejected, 8 accepted`.
+pub(super) fn headline(report: &Report) -> String {
+    let counts = State::ALL.into_iter().filter_map(|state| {
+        let count = report.tasks.iter().filter(|task| task.decision == state).count();
+        (count > 0).then(|| format!("{count} {}", state.name()))
+    });
+    let tasks = escape::counted(report.tasks.len(), "task");
+    format!("{tasks}{}: {}", report.scope.words(), Vec::from_iter(counts).join(", "))
+}
+
+/// What else to know of a task, after its title.
+pub(super) fn remarks(task: &Standing) -> impl Iterator<Item = String> {
+    let attempts = (task.attempts > 1).then(|| escape::counted(task.attempts, "attempt"));
+    attempts.into_iter().chain(task.replaced_by.map(|_| "reviewed again since".into()))
+}
+
+/// What can be done about these tasks: each command, and what it does.
+pub(super) fn next_steps(tasks: &[Standing]) -> impl Iterator<Item = (&'static str, &'static str)> {
+    type Step = (fn(&Standing) -> bool, &'static str, &'static str);
+    const STEPS: [Step; 4] = [
+        (|task| task.acceptance.is_some(), "receipt show a-…", "has all that was found"),
+        (
+            |task| !task.review && task.decision != State::Damaged,
+            "receipt accept c-…",
+            "judges a contract's work as it is now",
+        ),
+        (|task| task.review, "receipt review", "judges a reviewed folder as it is now"),
+        (
+            |task| task.decision != State::Damaged,
+            "--judged pass|fail",
+            "adds your own word; fail closes the task",
+        ),
+    ];
+    let apply = STEPS.into_iter().filter(|(applies, ..)| tasks.iter().any(applies));
+    apply.map(|(_, command, effect)| (command, effect))
 }

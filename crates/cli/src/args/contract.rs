@@ -94,16 +94,3 @@ pub struct SuperviseArgs {
     #[arg(long, value_name = "NAME", value_parser = not_blank)]
     pub model: Option<String>,
 }
-
-#[derive(Args)]
-pub struct ReportArgs {
-    /// A row for each `model`, or each value of a label; repeat it to cross them
-    #[arg(long, value_name = "LABEL")]
-    pub by: Vec<String>,
-    /// Widen the intervals for contracts that share this label's value
-    #[arg(long, value_name = "LABEL")]
-    pub cluster: Option<String>,
-    /// Also write one page with charts
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-}

@@ -69,13 +69,6 @@ pub struct ExportArgs {
 }
 
 #[derive(Args)]
-pub struct LogArgs {
-    /// Only the contracts that no parent has decided
-    #[arg(long)]
-    pub open: bool,
-}
-
-#[derive(Args)]
 pub struct PruneArgs {
     /// Remove records older than this, such as 30d, unless an open contract needs them
     #[arg(long, value_name = "DURATION", value_parser = parse_age)]

@@ -7,6 +7,7 @@ mod handed;
 pub mod hook;
 mod hosts;
 mod key;
+mod overview;
 mod records;
 mod reference;
 mod review;
@@ -41,11 +42,11 @@ pub fn run(verb: Verb, context: &Context) -> Result<Exit, Failure> {
         Verb::Dispatch(args) => contract::dispatch(&args, context),
         Verb::Accept(args) => contract::accept(args, context),
         Verb::Supervise(args) => contract::supervise(&args, context),
-        Verb::Report(args) => records::report(&args, context),
+        Verb::Report(args) => overview::report(&args, context),
         Verb::Key(verb) => key::key(verb, context),
         Verb::Show(args) => show::show(&args, context),
         Verb::Export(args) => records::export(args, context),
-        Verb::Log(args) => records::log(&args, context),
+        Verb::Log(args) => overview::log(&args, context),
         Verb::Prune(args) => records::prune(&args, context),
         Verb::Metrics => reference::metrics(context),
         Verb::Completions { shell } => reference::completions(shell, context),

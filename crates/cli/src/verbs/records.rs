@@ -1,13 +1,12 @@
-//! `export`, `log`, `prune` and `report`.
+//! `export` and `prune`.
 
 use receipt_access::worktree;
 use receipt_base::{Exit, Failure, Id, escape};
 use receipt_record::{OutputKind, Selection};
-use serde_json::json;
 
 use super::{LISTED, handed::read_reply};
 use crate::{
-    args::{ExportArgs, LogArgs, PruneArgs, ReportArgs},
+    args::{ExportArgs, PruneArgs},
     context::Context,
 };
 
@@ -41,20 +40,6 @@ pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
     })
 }
 
-pub fn log(args: &LogArgs, context: &Context) -> Result<Exit, Failure> {
-    let records = receipt_record::log(&context.home, args.open);
-    context.output.print(&json!({ "records": records }), Exit::Confirmed, |page, _| {
-        for record in &records {
-            let issued_at =
-                record.issued_at.map(|at| format!("{:.19}Z  ", at.to_string())).unwrap_or_default();
-            let under =
-                record.contract.map(|contract| format!("  ({contract})")).unwrap_or_default();
-            let open = if record.open { "  (open)" } else { "" };
-            page.line(format_args!("{}  {issued_at}{}{under}{open}", record.id, record.summary));
-        }
-    })
-}
-
 pub fn prune(args: &PruneArgs, context: &Context) -> Result<Exit, Failure> {
     let pruned = receipt_record::prune(&context.home, args.older_than)?;
     context.output.print(&pruned, Exit::Confirmed, |page, pruned| {
@@ -68,11 +53,4 @@ pub fn prune(args: &PruneArgs, context: &Context) -> Result<Exit, Failure> {
         ));
         page.notes(pruned.notes.iter().take(LISTED));
     })
-}
-
-pub fn report(args: &ReportArgs, context: &Context) -> Result<Exit, Failure> {
-    let report = receipt_report::report(&context.home, &args.by, args.cluster.as_deref())?;
-    let page = OutputKind::Page(receipt_report::TITLE);
-    args.html.iter().try_for_each(|file| page.write(file, report.html().as_bytes()))?;
-    context.output.print(&report, report.exit(), |page, report| page.block("", &report.to_string()))
 }
