@@ -33,6 +33,7 @@ impl Session {
                 command += &format!("\n{}", &more[2..]);
             }
             let command = self.id.replace_all(&command, |id: &Captures| self.ids[&id[0]].clone());
+            let command = format!("export PYTHONPATH={:?}\n{command}", project("python"));
             let ended = self.world.shell(&format!("exec 2>&1\n{command}"));
             let exit =
                 if ended.code == 0 { String::new() } else { format!("[exit {}]\n", ended.code) };
