@@ -64,9 +64,7 @@ impl Display for Page<'_> {
 }
 
 fn claim(f: &mut Formatter<'_>, (transcript, turn, claim): Found) -> fmt::Result {
-    let (path, host) = (Text(&transcript.path), transcript.host);
-    write!(f, "<article><div><q>{}</q>", Text(&claim.text))?;
-    write!(f, "<small>{} · {host} · {path}:{}</small></div>\n<div>", claim.kind, turn.line)?;
+    write!(f, "<article><div><q>{}</q></div>\n<div>", Text(&claim.text))?;
     let fact = &claim.evidence.fact;
     let quoted = claim.evidence.command.as_ref().map(|command| format!("`{command}`"));
     match quoted
@@ -82,7 +80,8 @@ fn claim(f: &mut Formatter<'_>, (transcript, turn, claim): Found) -> fmt::Result
     if let Some(excerpt) = &claim.evidence.excerpt {
         write!(f, "<pre>{}</pre>", Text(excerpt))?;
     }
-    writeln!(f, "</div></article>")
+    let (kind, host, path) = (claim.kind, transcript.host, Text(&transcript.path));
+    writeln!(f, "</div><small>{kind} · {host} · {path}:{}</small></article>", turn.line)
 }
 
 /// A transcript's text: masked, with nothing unseen in it, and apart from what is around it.

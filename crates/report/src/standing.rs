@@ -71,7 +71,9 @@ fn as_time<S: Serializer>(at: &Option<Timestamp>, serializer: S) -> Result<S::Ok
 pub(crate) fn of(tasks: &[Task]) -> Vec<Standing> {
     let mut standings: Vec<Standing> = tasks.iter().map(Standing::of).collect();
     standings.sort_unstable_by_key(|one| {
-        (!one.needs_person, one.needs_person.then_some(one.decision), Reverse(one.at), one.id)
+        // An open contract with no reason has not been handed in, and its worker may still be at it.
+        let urgency = one.needs_person.then_some((one.decision, one.reason.is_none()));
+        (!one.needs_person, urgency, Reverse(one.at), one.id)
     });
     standings
 }

@@ -118,7 +118,7 @@ impl Page<'_> {
         about: &str,
         measures: &[Measure],
     ) -> fmt::Result {
-        self.open_table(f, title, about)?;
+        self.open_table(f, "rates", title, about)?;
         for Measure { title, class, .. } in measures {
             write!(f, r#"<th scope="col" class="{class}"><div class="cell"><b>{title}</b>"#)?;
             write!(f, r#"<svg class="axis" aria-hidden="true">"#)?;
@@ -135,6 +135,7 @@ impl Page<'_> {
     fn costs(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.open_table(
             f,
+            "costs",
             "Failed attempts",
             "What the attempts that were not accepted cost, by the hosts’ own estimates. \
              A plus sign means that some are unpriced.",
@@ -168,9 +169,16 @@ impl Page<'_> {
     }
 
     /// Writes a section up to the second heading of its table.
-    fn open_table(&self, f: &mut Formatter<'_>, title: &str, about: &str) -> fmt::Result {
+    fn open_table(
+        &self,
+        f: &mut Formatter<'_>,
+        class: &str,
+        title: &str,
+        about: &str,
+    ) -> fmt::Result {
         writeln!(f, "<section>\n<h2>{title}</h2>\n<p>{about}</p>")?;
-        write!(f, r#"<div class="panel"><table><thead><tr><th scope="col">{}</th>"#, self.names())
+        write!(f, r#"<div class="panel"><table class="{class}"><thead><tr>"#)?;
+        write!(f, r#"<th scope="col">{}</th>"#, self.names())
     }
 
     /// Writes a row for each group and one for all, and ends the section.

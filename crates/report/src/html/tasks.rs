@@ -16,11 +16,13 @@ impl Page<'_> {
         if waiting.is_empty() {
             return writeln!(f, "<section>\n<h2>Nothing needs a person</h2>\n</section>");
         }
-        write!(f, "<section>\n<h2>Needs a person <i>{}</i></h2>\n<p>", waiting.len())?;
-        next_steps(waiting)
-            .try_for_each(|(command, effect)| write!(f, "<code>{command}</code> {effect}. "))?;
-        writeln!(f, "</p>")?;
-        self.tasks(f, waiting)
+        writeln!(f, "<section>\n<h2>Needs a person <i>{}</i></h2>", waiting.len())?;
+        self.tasks(f, waiting)?;
+        write!(f, r#"<p class="steps">"#)?;
+        for (command, effect) in next_steps(waiting) {
+            write!(f, "<span><code>{command}</code> {effect}.</span>")?;
+        }
+        writeln!(f, "</p>\n</section>")
     }
 
     pub(super) fn settled(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -33,10 +35,10 @@ impl Page<'_> {
             f,
             "<p>Accepted, closed by the parent, or reviewed again. The newest are first.</p>"
         )?;
-        self.tasks(f, settled)
+        self.tasks(f, settled)?;
+        writeln!(f, "</section>")
     }
 
-    /// Ends the section.
     fn tasks(&self, f: &mut Formatter<'_>, tasks: &[Standing]) -> fmt::Result {
         list(f, tasks, TASKS, "task", |f, task| {
             let state = task.decision.name();
@@ -81,10 +83,11 @@ fn kinds(f: &mut Formatter<'_>, title: &str, about: &str, kinds: &[Common]) -> f
         write!(f, r#"<div class="kind"><b>{}</b>"#, Text(code))?;
         write!(f, r#"<span><span style="width:{width:.1}%"></span></span><b>{count}</b>"#)?;
         writeln!(f, "<small>{}</small></div>", Text(message))
-    })
+    })?;
+    writeln!(f, "</section>")
 }
 
-/// A panel with a row for each item, which ends the section.
+/// A panel with a row for each item.
 fn list<T>(
     f: &mut Formatter<'_>,
     items: &[T],
@@ -101,5 +104,5 @@ fn list<T>(
         rest.iter().try_for_each(|item| row(f, item))?;
         writeln!(f, "</details>")?;
     }
-    writeln!(f, "</div>\n</section>")
+    writeln!(f, "</div>")
 }

@@ -15,7 +15,7 @@ impl Page<'_> {
         let unit = trend.unit.name();
         write!(
             f,
-            "<section>\n<h2>Trend</h2>\n<p>Tasks by the {unit} in which they were last active:"
+            "<section>\n<h2>Trend</h2>\n<p>Tasks by the {unit} in which they were last active.</p><p>"
         )?;
         let states = || State::ALL.into_iter().rev();
         for state in states().filter(|state| trend.periods.iter().any(|it| it.by_state[state] > 0))
