@@ -121,31 +121,3 @@ class Bench:
             self.untimed.run(*at("log"), expect=r"a-[0-9a-f]{20}.*accepted")
 
         return job
-
-    def store(self, contracts: int) -> Place:
-        """A copy of a home with that many contracts, of which nine in ten were accepted."""
-
-        def make(folder: Path) -> None:
-            root, seed = folder / "root", self.folder(on_tmpfs=True)
-            root.mkdir()
-            reply, run = self.file(REPLY), self.untimed.run
-            run(*Place(self.binary, root, seed)("key", "new"))
-            # Small homes with one key, merged: the time to make them stays linear.
-            for _ in range(contracts // 50):
-                at = self.place(root, on_tmpfs=True)
-                linked_copy(seed, at.home)
-                for number in range(50):
-                    (root / OUTPUT).unlink(missing_ok=True)
-                    terms = f'task = "Write."\nlabels.arm = "{number % 4}"\n'
-                    (folder / "terms").write_text(f'{terms}[[output]]\npath = "{OUTPUT}"\n')
-                    contract = run(*at("dispatch", folder / "terms"), expect=CONTRACT_ID)[0]
-                    if number % 10:
-                        at.do_the_work()
-                    run(*at("accept", contract, "--reply", reply), status=0 if number % 10 else 1)
-                shutil.copytree(at.home, folder / "home", dirs_exist_ok=True)
-                shutil.rmtree(at.home)
-
-        kept = self.corpus.kept(f"store-{contracts}", make)
-        at = self.place(kept / "root")
-        linked_copy(kept / "home", at.home)
-        return at

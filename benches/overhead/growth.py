@@ -1,9 +1,11 @@
 """The same work on an input and on one ten times as large."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
+import homes
 from bench import CONTRACT_ID, RECEIPT_ID, REPLY, REPORT_LINES, TASK, Bench, Place
 from corpus import ENGLISH, NEEDLE, prose
 from figures import GIB, KIB, MIB, Budget, Growth, Row, duration
@@ -82,16 +84,35 @@ def trees(bench: Bench) -> Iterator[Row]:
         yield grown(bench, work, "5,000 → 50,000 files", 5000, job)
 
 
+def overviews(bench: Bench, usual: int = 10_000) -> Iterator[Row]:
+    def report(*flags: Word) -> Callable[[int], Job]:
+        def job(contracts: int) -> Job:
+            right = f"{contracts} tasks: {contracts // 10} rejected, {contracts * 9 // 10} accepted"
+            return verb(homes.kept(bench, contracts), "report", *flags, expect=right)
+
+        return job
+
+    def log(contracts: int) -> Job:
+        last = re.escape(homes.task(contracts - 1))
+        return verb(homes.kept(bench, contracts), "log", expect=rf"accepted .*{last}\n\Z")
+
+    for work, job in {
+        "`report`": report(),
+        "`report --by LABEL --html`": report("--by", "arm", "--html", bench.folder() / "page.html"),
+        "`log`": log,
+    }.items():
+        row = grown(bench, work, f"{usual:,} → {usual * Growth.FACTOR:,} contracts", usual, job)
+        yield row
+        yield Budget(
+            f"{work}, {usual:,} contracts", duration(row.usual.wall), "1 s", row.usual.wall < 1
+        )
+
+
 def stores(bench: Bench) -> Iterator[Row]:
-    store = cache(bench.store)
+    store = cache(partial(homes.copied, bench))
 
     def row(work: str, job: Callable[[int], Job]) -> Growth:
         return grown(bench, work, "1,000 → 10,000 contracts", 1000, job)
-
-    def report(contracts: int) -> Job:
-        page, accepted = bench.folder() / "report.html", contracts * 9 // 10
-        right = f"{accepted // 1000},?{accepted % 1000:03}" if accepted > 999 else str(accepted)
-        return verb(store(contracts), "report", "--by", "arm", "--html", page, expect=right)
 
     def accept(contracts: int) -> Job:
         at = store(contracts)
@@ -101,11 +122,6 @@ def stores(bench: Bench) -> Iterator[Row]:
         (at.root / "other.md").write_text(contract)
         return verb(at, "accept", contract, expect="accepted")
 
-    reported = row("`report`", report)
-    took = reported.large.wall
-    yield reported
-    yield Budget("`report --by LABEL --html`, 10,000 contracts", duration(took), "2 s", took <= 2)
-    yield row("`log`", lambda n: verb(store(n), "log", expect=CONTRACT_ID))
     yield row("`dispatch`", lambda n: verb(store(n), "dispatch", *TASK, expect=CONTRACT_ID))
     yield row("`accept`", accept)
     yield row("`measure`", lambda n: verb(store(n), "measure", ".", expect=RECEIPT_ID))

@@ -55,6 +55,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "citations": citing.citations,
     "files": growth.files,
     "trees": growth.trees,
+    "overviews": growth.overviews,
     "stores": growth.stores,
     "messages": growth.messages,
     "limits": limits.limits,
