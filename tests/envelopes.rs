@@ -212,7 +212,7 @@ fn a_mistyped_id_gets_a_suggestion_and_still_fails() {
     let mistyped = |places: &[usize]| -> String {
         id.char_indices().map(|(at, c)| if places.contains(&at) { 'x' } else { c }).collect()
     };
-    for typed in [mistyped(&[2]), mistyped(&[7, 21]), id[..21].into()] {
+    for typed in [mistyped(&[2]), mistyped(&[7, 21]), format!("r-{}", &id[3..])] {
         world.receipt(&format!("verify {typed}")).expect(1).says(&format!("did you mean {id}?"));
     }
     let far = mistyped(&[2, 3, 4]);

@@ -1,5 +1,6 @@
 //! The one integration-test binary; each module covers one subject.
 
+mod acceptances;
 mod audit;
 mod belonging;
 mod citations;
@@ -22,6 +23,7 @@ mod overview;
 mod pages;
 mod paths;
 mod pdfs;
+mod prefixes;
 mod quoting;
 mod replies;
 mod review;

@@ -226,7 +226,7 @@ fn every_status_in_the_spec_has_a_vector() {
     let (table, _) = page.split_once("**V2.**").unwrap();
     let specified =
         sorted(table.lines().filter_map(|line| line.strip_prefix("  | `")?.split('`').next()));
-    let vectors = vectors();
+    let vectors = all_vectors();
     let mut expected =
         sorted(vectors.iter().flat_map(|vector| texts(&vector.json["expect"]["statuses"])));
     expected.dedup();
@@ -269,5 +269,19 @@ fn an_acceptance_opens_if_its_vector_says_so_and_binds_the_tree_that_a_walk_give
             let contract = show(signed["subject"][0]["name"].as_str().unwrap());
             assert_eq!(contract["statement"]["predicate"]["terms"]["review"], true);
         }
+    }
+}
+
+#[test]
+fn each_acceptance_gets_the_status_of_its_vector() {
+    for vector in acceptances() {
+        let (id, expect) = (vector.json["acceptance"].as_str().unwrap(), &vector.json["expect"]);
+        let key = project("keys-example").join(vector.json["key"].as_str().unwrap());
+        let (exit, status) = vector.world().verify(&format!("--key {} {id}", key.display()));
+        assert!(
+            expect["exit"] == exit && expect["statuses"][0] == status,
+            "{}: {status}",
+            vector.name
+        );
     }
 }

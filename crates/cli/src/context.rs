@@ -7,8 +7,8 @@ use std::{
 
 use etcetera::BaseStrategy;
 use receipt_access::{Workspace, own_output_files};
-use receipt_base::{Code, Explain, Failure, input};
-use receipt_record::Home;
+use receipt_base::{Code, Explain, Failure, Id, Kind, input};
+use receipt_record::{Home, TypedId};
 
 use crate::{args::Global, output::Output};
 
@@ -85,6 +85,16 @@ impl Context {
                 "this is an example key: its secret is published, so anyone can sign with it",
             );
         }
+    }
+
+    /// The stored record that an argument means.
+    pub fn record(&self, typed: &TypedId) -> Result<Id, Failure> {
+        Ok(self.home.records(None).resolve(typed, None)?)
+    }
+
+    /// The stored contract that an argument means.
+    pub fn contract(&self, typed: &TypedId) -> Result<Id, Failure> {
+        Ok(self.home.records(None).resolve(typed, Some(Kind::Contract))?)
     }
 
     /// `own` are the files that this command was handed, or will write. They are no part of anyone's work.

@@ -2,6 +2,7 @@
 
 mod args;
 mod context;
+mod markdown;
 mod output;
 mod progress;
 mod verbs;

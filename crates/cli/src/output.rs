@@ -45,6 +45,11 @@ impl Page {
         notes.into_iter().for_each(|note| self.line(format_args!("  note: {note}")));
     }
 
+    /// Text that is masked and escaped already. Masking it again could take its markup for a secret.
+    pub fn laid_out(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
     /// Several lines, each after `prefix`. Tabs are kept.
     pub fn block(&mut self, prefix: &str, text: &str) {
         for line in secrets::mask(text).lines() {

@@ -142,6 +142,8 @@ impl Inspection {
             outputs: self.outputs,
             coverage: self.coverage,
             tree: self.tree,
+            files: self.files,
+            claims: self.claims,
             trial: self.trial,
             receipts: self.receipts,
             reply: self.reply,

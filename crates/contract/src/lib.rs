@@ -6,6 +6,7 @@ pub mod standing;
 mod accept;
 mod brief;
 mod checkout;
+mod confirm;
 mod dispatch;
 mod draft;
 mod history;
@@ -29,6 +30,7 @@ mod workplace;
 
 pub use accept::{Accept, Look, accept, check};
 pub use brief::brief;
+pub use confirm::verify;
 pub use dispatch::{Dispatch, Dispatched, dispatch};
 pub use draft::{BadContract, Draft, Typed};
 pub use history::History;

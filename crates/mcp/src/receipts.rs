@@ -8,6 +8,7 @@ use receipt_contract::Base;
 use receipt_issue::{
     Cited, Fetching, Measure, Progress, Quote, Quoted, Ran, Receipted, Run, Search,
 };
+use receipt_record::Bundle;
 use receipt_verify::{Given, Verification, Verify, work::Facts};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,8 +51,8 @@ pub(super) fn tools(server: &Server) -> Vec<Tool> {
         .reaching_out(server.allow_fetch),
         Tool::new(
             "verify",
-            "Check receipts, claims about them, or a whole reply, by measuring again. All holds \
-             only if `ok` is true; each result's `status` and `detail` say what does not.",
+            "Check receipts, claims about them, or a whole reply, by measuring again; or that an \
+             acceptance says `accepted` of just these files. All holds only if `ok` is true; each result's `status` and `detail` say what does not.",
             verify,
         )
         .with_contract(
@@ -142,7 +143,7 @@ fn run(call: Call, ask: RunArguments) -> Result<Receipted<Ran>, Failure> {
 
 #[derive(Deserialize, JsonSchema)]
 struct VerifyArguments {
-    /// Receipt ids (r-…), or envelope files in the project.
+    /// Whole ids of receipts (r-…) or acceptances (a-…), or envelope files in the project.
     #[serde(default)]
     receipts: Vec<String>,
     /// What was claimed of them, each as METRIC=VALUE or PATH:METRIC=VALUE, such as lines=979.
@@ -152,6 +153,8 @@ struct VerifyArguments {
     reply: Option<String>,
     /// A git revision. What the reply says of a change is held to the change since then.
     base: Option<String>,
+    /// A file in the project from `receipt export`, in which ids are looked up first.
+    bundle: Option<String>,
     /// Refuse a receipt older than this, such as 10m.
     max_age: Option<String>,
     /// Let nothing but `verified` hold, and no number go unchecked.
@@ -159,14 +162,23 @@ struct VerifyArguments {
     strict: bool,
 }
 
-fn verify(call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
-    if ask.receipts.is_empty() && ask.claims.is_empty() && ask.reply.is_none() {
+fn verify(mut call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
+    if ask.receipts.is_empty()
+        && ask.claims.is_empty()
+        && ask.reply.is_none()
+        && ask.bundle.is_none()
+    {
         let (fact, mend) = ("there is nothing to verify", "give `receipts`, or a `reply`");
         return Err(McpError::BadArgument { fact: fact.into(), mend: mend.into() }.into());
     }
     input::REPLY.admit("`reply`", ask.reply.as_ref().map_or(0, String::len) as u64)?;
+    let bundle = ask.bundle.as_deref().map(|file| read_bundle(&call, file)).transpose()?;
+    let own = ask.bundle.iter().map(|file| call.workspace.root.locate(file.as_ref()));
+    let own = Vec::from_iter(own.flatten().map(|path| call.workspace.root.absolute(&path)));
+    call.workspace = call.workspace.with_own_files(own);
     let home = &call.workspace.home;
-    let contract = call.contract.map(|id| home.store().open(id, &home.keyring())).transpose()?;
+    let records = home.records(bundle.as_ref());
+    let contract = call.contract.map(|id| records.open(id, &home.keyring())).transpose()?;
     let since =
         ask.base.as_deref().map(|base| Base::since(&call.workspace.root, base)).transpose()?;
     let ask = Verify {
@@ -174,12 +186,18 @@ fn verify(call: Call, ask: VerifyArguments) -> Result<Verification, Failure> {
         receipts: ask.receipts.iter().map(|typed| given(&call, typed)).collect::<Result<_, _>>()?,
         claims: ask.claims.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: ask.reply.as_deref(),
+        bundle: bundle.as_ref(),
         contract: contract.as_ref(),
         max_age: duration("max_age", ask.max_age)?,
         strict: ask.strict,
         ..Verify::default()
     };
-    receipt_verify::verify(&call.workspace, &ask)
+    receipt_contract::verify(&call.workspace, ask)
+}
+
+fn read_bundle(call: &Call, file: &str) -> Result<Bundle, Failure> {
+    let bytes = call.read(file, input::BUNDLE)?;
+    Bundle::parse(&input::text(&bytes)).map_err(|refusal| Failure::from(refusal).about(file))
 }
 
 fn given(call: &Call, typed: &str) -> Result<Given, Failure> {

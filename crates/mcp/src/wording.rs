@@ -15,7 +15,7 @@ const ARGUMENTS: [(&str, &str); 7] = [
 ];
 
 /// Flags that no call can give, or not to the same effect.
-const OUT_OF_REACH: [&str; 4] = ["--root", "--home", "--key", "--bundle"];
+const OUT_OF_REACH: [&str; 3] = ["--root", "--home", "--key"];
 
 pub(super) fn error(failure: &Failure) -> Value {
     let respell = |hint: String, (flag, argument)| hint.replace(flag, argument);

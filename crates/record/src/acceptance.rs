@@ -29,6 +29,11 @@ pub struct Acceptance {
     /// The digest of the watched tree as it was handed in. `None` if it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tree: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Files>,
+    /// The first of the reply's claims.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<WeighedClaim>,
     /// The trial of each check that was run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trial: Vec<CheckTrial>,
@@ -184,6 +189,37 @@ impl fmt::Display for Discrepancy {
             (None, None) => f.write_str(&self.detail),
         }
     }
+}
+
+/// What the digest of the tree does not tell.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Files {
+    /// The digest of the manifest of its executable files, but for those in `aside`.
+    pub executables: Digest,
+    /// The manifest of its new files that are not the work's, such as the reply.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub aside: String,
+    /// The manifest of the files that differ from the baseline's, unless they are many.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub changed: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<RootPath>,
+}
+
+/// Something that the reply said, beside what was found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WeighedClaim {
+    pub text: String,
+    pub status: ClaimStatus,
+    pub evidence: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ClaimStatus {
+    Refuted,
+    Backed,
+    Unchecked,
 }
 
 /// An output as it was judged.

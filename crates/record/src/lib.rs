@@ -21,15 +21,18 @@ mod output;
 mod prune;
 mod receipt;
 mod record;
+mod records;
 mod refusal;
 mod signer;
 mod statement;
 mod store;
 mod trial;
 mod trust;
+mod typed_id;
 
 pub use acceptance::{
-    Acceptance, Coverage, Decision, Delivered, Discrepancy, Finding, Judge, Level,
+    Acceptance, ClaimStatus, Coverage, Decision, Delivered, Discrepancy, Files, Finding, Judge,
+    Level, WeighedClaim,
 };
 pub use bundle::Bundle;
 pub use contract::{Absent, Baseline, Bound, Check, CheckKind, Contract, Output, Prior, Terms};
@@ -49,9 +52,11 @@ pub use receipt::{
     QuoteRequest, Reading, Receipt, Request, RunRequest, Scope, SearchRequest, Source, Tests,
 };
 pub use record::Record;
+pub use records::Records;
 pub use refusal::Refusal;
 pub use signer::{Sealed, Signable, Signer};
 pub use statement::{Issue, Predicate, Statement, Subject};
 pub use store::{Hold, Store, StoreError};
 pub use trial::{CheckTrial, Confined, Means, Run, TestOutcome, TrialRun, TriedTest};
 pub use trust::{Authentic, Keyring, Role};
+pub use typed_id::{TypedId, Unresolved};

@@ -71,9 +71,7 @@ impl Explain for StoreError {
     fn hint(&self) -> String {
         match self {
             Self::Unwritable(..) => UNWRITABLE_HINT.into(),
-            Self::NoStore(..) => {
-                "pass the --home in which it was issued, its envelope file, or a --bundle".into()
-            }
+            Self::NoStore(..) => "pass the --home in which it was issued".into(),
             Self::Pruned(_) => "have it issued again, or use an exported copy".into(),
             Self::Unknown(_, Some(near)) => format!("did you mean {near}?"),
             Self::Unknown(..) | Self::WrongKind(..) => "`receipt log` lists the records".into(),
@@ -167,6 +165,10 @@ impl<'a> Store<'a> {
     pub fn ids(&self) -> Vec<Id> {
         let names = names_in(&self.home.join("records"));
         names.iter().filter_map(|name| name.strip_suffix(".json")?.parse().ok()).collect()
+    }
+
+    pub(crate) fn pruned(&self) -> Vec<Id> {
+        self.listed_in(&self.home.join("pruned"))
     }
 
     pub fn contracts(&self) -> Vec<Id> {

@@ -3,12 +3,12 @@
 use std::{collections::BTreeSet, path::Path, time::Duration};
 
 use receipt_access::Manifest;
-use receipt_base::{Code, Explain, Failure, Id, RootPath, input};
-use receipt_record::{Authentic, Bundle, Contract};
+use receipt_base::{Code, Explain, Failure, Id, RootPath, Time, input};
+use receipt_record::{Authentic, Bundle, Contract, Records, TypedId, Unresolved};
 
 use crate::{parent::ParentClaim, work::Facts};
 
-/// A receipt as it was handed over.
+/// A record as it was handed over.
 pub enum Given {
     /// An id, perhaps mistyped.
     Id(String),
@@ -31,8 +31,14 @@ impl Explain for Folder {
 }
 
 impl Given {
-    /// An id, or else the name of a file.
-    pub fn read(typed: &Path) -> Result<Self, Failure> {
+    /// An id; or the name of a file; or, where there is no such file, the start of an id.
+    pub fn read(typed: &Path, records: Records) -> Result<Self, Failure> {
+        let start = typed.to_str().and_then(|text| text.parse::<TypedId>().ok());
+        match start.filter(|_| !typed.exists()).map(|start| records.resolve(&start, None)) {
+            Some(Ok(id)) => return Ok(Self::Id(id.to_string())),
+            Some(Err(ambiguous @ Unresolved::Ambiguous(..))) => return Err(ambiguous.into()),
+            Some(Err(Unresolved::Unknown(_))) | None => {}
+        }
         match typed.to_str().map(str::trim) {
             Some(id) if id.parse::<Id>().is_ok() || Id::resembles(id) && !typed.exists() => {
                 Ok(Self::Id(id.to_ascii_lowercase()))
@@ -69,4 +75,22 @@ pub struct Verify<'a> {
     pub keep_going: bool,
     /// Digests that the caller has just taken, which need not be taken again for a run's tree.
     pub known: Option<&'a Manifest>,
+}
+
+impl Verify<'_> {
+    /// Why `max_age` refuses a record, if it does.
+    pub fn too_old(&self, issued_at: Time) -> Option<String> {
+        // A date far in the future would never expire. Clocks differ a little, though.
+        const SKEW_SECONDS: u64 = 300;
+        let limit = self.max_age?;
+        match issued_at.age() {
+            Ok(age) if age > limit => {
+                Some(format!("issued at {issued_at}, more than {limit:?} ago"))
+            }
+            Err(ahead) if ahead.as_secs() > SKEW_SECONDS => {
+                Some(format!("issued at {issued_at}, which is in the future"))
+            }
+            _ => None,
+        }
+    }
 }

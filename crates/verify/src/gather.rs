@@ -84,7 +84,9 @@ impl Gatherer<'_> {
 
     fn take_file(&mut self, name: &str, text: &str) {
         let taken = Bundle::parse(text).and_then(|bundle| match self.take_all(&bundle) {
-            0 => Err(Refusal::Malformed("it holds no receipt".into())),
+            0 => Err(Refusal::Malformed(
+                "it holds no receipt; an acceptance is verified from a --bundle".into(),
+            )),
             _ => Ok(()),
         });
         if let Err(refusal) = taken {
@@ -140,7 +142,9 @@ impl Gatherer<'_> {
         let unknown = unknown_procedure(receipt).map(|detail| (Status::UnknownProcedure, detail));
         unknown
             .or_else(|| self.other_contract(receipt).map(|detail| (Status::WrongContract, detail)))
-            .or_else(|| self.too_old(receipt).map(|detail| (Status::Expired, detail)))
+            .or_else(|| {
+                self.ask.too_old(receipt.issue.issued_at).map(|detail| (Status::Expired, detail))
+            })
     }
 
     fn other_contract(&self, receipt: &Receipt) -> Option<String> {
@@ -161,21 +165,6 @@ impl Gatherer<'_> {
         }
     }
 
-    fn too_old(&self, receipt: &Receipt) -> Option<String> {
-        // A date far in the future would never expire. Clocks differ a little, though.
-        const SKEW_SECONDS: u64 = 300;
-        let (limit, issued_at) = (self.ask.max_age?, receipt.issue.issued_at);
-        match issued_at.age() {
-            Ok(age) if age > limit => {
-                Some(format!("issued at {issued_at}, more than {limit:?} ago"))
-            }
-            Err(ahead) if ahead.as_secs() > SKEW_SECONDS => {
-                Some(format!("issued at {issued_at}, which is in the future"))
-            }
-            _ => None,
-        }
-    }
-
     fn refuse_unknown(&mut self, typed: &str) {
         let near = (self.gathered.refused.len() < SUGGESTIONS)
             .then(|| self.home.store().nearest(typed))
@@ -183,7 +172,7 @@ impl Gatherer<'_> {
         let suggestion = match near {
             Some(near) => format!("; did you mean {near}?"),
             None if typed.parse::<Id>().is_err() => {
-                "; an id has 20 hex digits, and cannot be shortened".into()
+                "; an id has 20 hex digits, and a reply cannot shorten one".into()
             }
             None => String::new(),
         };

@@ -25,6 +25,11 @@ pub enum Status {
     MeasurementMismatch,
     ClaimMismatch,
     UnsupportedClaim,
+    NoTree,
+    OtherTree,
+    Rejected,
+    Undecided,
+    Accepted,
     Verified,
     Attested,
     StillHolds,
@@ -49,6 +54,11 @@ impl Status {
             Self::MeasurementMismatch => "measurement-mismatch",
             Self::ClaimMismatch => "claim-mismatch",
             Self::UnsupportedClaim => "unsupported-claim",
+            Self::NoTree => "no-tree",
+            Self::OtherTree => "other-tree",
+            Self::Rejected => "rejected",
+            Self::Undecided => "undecided",
+            Self::Accepted => "accepted",
             Self::Verified => "verified",
             Self::Attested => "attested",
             Self::StillHolds => "still-holds",
@@ -57,14 +67,18 @@ impl Status {
 
     pub fn exit(self) -> Exit {
         match self {
-            Self::Verified | Self::Attested | Self::StillHolds | Self::Superseded => {
-                Exit::Confirmed
-            }
+            Self::Verified
+            | Self::Accepted
+            | Self::Attested
+            | Self::StillHolds
+            | Self::Superseded => Exit::Confirmed,
             Self::Malformed
             | Self::UnknownKey
             | Self::UnknownProcedure
             | Self::Unreadable
-            | Self::UnsupportedClaim => Exit::Unchecked,
+            | Self::UnsupportedClaim
+            | Self::NoTree
+            | Self::Undecided => Exit::Unchecked,
             Self::UnknownReceipt
             | Self::BadSignature
             | Self::RevokedKey
@@ -74,7 +88,9 @@ impl Status {
             | Self::Missing
             | Self::SnapshotMismatch
             | Self::MeasurementMismatch
-            | Self::ClaimMismatch => Exit::Refuted,
+            | Self::ClaimMismatch
+            | Self::OtherTree
+            | Self::Rejected => Exit::Refuted,
         }
     }
 

@@ -81,7 +81,7 @@ impl Judged {
 }
 
 impl Verdict {
-    pub(crate) fn new(status: Status, detail: impl ToString) -> Self {
+    pub fn new(status: Status, detail: impl ToString) -> Self {
         let (claims, notes) = (Vec::new(), Vec::new());
         Self {
             id: None,
@@ -97,11 +97,11 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn remeasured(status: Status, detail: impl ToString) -> Self {
+    pub fn remeasured(status: Status, detail: impl ToString) -> Self {
         Self { remeasured: true, ..Self::new(status, detail) }
     }
 
-    pub(crate) fn of_id(self, id: impl ToString) -> Self {
+    pub fn of_id(self, id: impl ToString) -> Self {
         Self { id: Some(id.to_string()), ..self }
     }
 
@@ -161,32 +161,29 @@ impl Verification {
         signatures: usize,
         strict: bool,
     ) -> Self {
+        let (checked, receipts) = (Checked { signatures, ..Checked::default() }, Vec::new());
+        Self { ok: false, checked, unchecked, results, exit: Exit::Unchecked, receipts }
+            .concluded(strict)
+    }
+
+    /// With the exit and the counts that its results give.
+    pub fn concluded(self, strict: bool) -> Self {
+        let is_beyond_doubt = |verdict: &Verdict| {
+            matches!(verdict.status, Status::Verified | Status::Accepted)
+                && self.unchecked.is_empty()
+        };
         let exit_of = |verdict: &Verdict| match verdict.status.exit() {
-            Exit::Confirmed
-                if strict && (verdict.status != Status::Verified || !unchecked.is_empty()) =>
-            {
-                Exit::Unchecked
-            }
+            Exit::Confirmed if strict && !is_beyond_doubt(verdict) => Exit::Unchecked,
             exit => exit,
         };
         // Checking nothing confirms nothing.
-        let exit = results.iter().map(exit_of).max().unwrap_or(Exit::Unchecked);
+        let exit = self.results.iter().map(exit_of).max().unwrap_or(Exit::Unchecked);
+        let claims = self.results.iter().flat_map(|verdict| &verdict.claims);
         let checked = Checked {
-            signatures,
-            remeasurements: results.iter().filter(|verdict| verdict.remeasured).count(),
-            claims: results
-                .iter()
-                .flat_map(|verdict| &verdict.claims)
-                .filter(|claim| !claim.measured.is_null())
-                .count(),
+            remeasurements: self.results.iter().filter(|verdict| verdict.remeasured).count(),
+            claims: claims.filter(|claim| !claim.measured.is_null()).count(),
+            ..self.checked
         };
-        Self {
-            ok: exit == Exit::Confirmed,
-            checked,
-            unchecked,
-            results,
-            exit,
-            receipts: Vec::new(),
-        }
+        Self { ok: exit == Exit::Confirmed, checked, exit, ..self }
     }
 }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, ValueEnum};
-use receipt_base::Id;
+use receipt_record::TypedId;
 
 use super::values::{not_blank, parse_timeout};
 
@@ -35,13 +35,13 @@ pub struct DispatchArgs {
     pub agent: Option<PathBuf>,
     /// Correct this contract, keeping its baseline
     #[arg(long, value_name = "ID")]
-    pub amend: Option<Id>,
+    pub amend: Option<TypedId>,
 }
 
 #[derive(Args)]
 pub struct CheckArgs {
     /// The contract [env: RECEIPT_CONTRACT]
-    pub id: Option<Id>,
+    pub id: Option<TypedId>,
     /// A draft of the reply; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub struct CheckArgs {
 #[derive(Args)]
 pub struct AcceptArgs {
     /// The contract
-    pub id: Id,
+    pub id: TypedId,
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
@@ -83,7 +83,7 @@ pub enum Judgement {
 #[derive(Args)]
 pub struct SuperviseArgs {
     /// The contract
-    pub id: Id,
+    pub id: TypedId,
     /// The worker and its arguments; it gets the brief on standard input
     #[arg(required = true, last = true, value_name = "WORKER")]
     pub worker: Vec<String>,

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
-use receipt_base::Id;
+use receipt_record::TypedId;
 
 use super::values::parse_timeout;
 
@@ -11,7 +11,7 @@ use super::values::parse_timeout;
 pub struct Issuing {
     /// Issue the receipt under this contract [env: RECEIPT_CONTRACT]
     #[arg(long, value_name = "ID")]
-    pub contract: Option<Id>,
+    pub contract: Option<TypedId>,
     /// Write the receipt to this file, and not to the store
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,

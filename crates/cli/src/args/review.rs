@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{contract::Judgement, values::not_blank};
 
@@ -32,4 +32,19 @@ pub struct ReviewArgs {
     /// Let discrepancies in the reply pass; they stay on record
     #[arg(long, value_name = "REASON", value_parser = not_blank)]
     pub waive: Option<String>,
+    /// `markdown` is for a pull request; with --json it is the field `markdown`
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+}
+
+impl ReviewArgs {
+    pub fn wants_markdown(&self) -> bool {
+        self.format == Format::Markdown
+    }
 }

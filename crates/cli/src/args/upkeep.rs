@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Subcommand, ValueEnum};
-use receipt_base::Id;
+use receipt_record::TypedId;
 
 use super::values::parse_age;
 
@@ -40,7 +40,7 @@ pub enum KeyVerb {
 #[derive(Args)]
 pub struct ShowArgs {
     /// A receipt, a contract or an acceptance
-    pub id: Id,
+    pub id: TypedId,
     /// `envelope` prints the record as it is stored
     #[arg(long, default_value = "text")]
     pub format: ShowFormat,
@@ -56,7 +56,7 @@ pub enum ShowFormat {
 pub struct ExportArgs {
     /// The records [default: those that --reply cites, or else this project's]
     #[arg(value_name = "ID")]
-    pub ids: Vec<Id>,
+    pub ids: Vec<TypedId>,
     /// Export the receipts that this message cites; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,

@@ -3,11 +3,12 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
-use receipt_base::{Id, parse_duration};
+use receipt_base::parse_duration;
+use receipt_record::TypedId;
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// Ids, envelope files, or - for an envelope on standard input
+    /// Ids, envelope files, or - for one on standard input; an acceptance must say accepted of this very tree
     #[arg(value_name = "RECEIPT")]
     pub receipts: Vec<PathBuf>,
     /// What was claimed; command=… and pattern=… pin the question
@@ -27,7 +28,7 @@ pub struct VerifyArgs {
     pub bundle: Option<PathBuf>,
     /// Refuse a receipt of another contract, or older than this one
     #[arg(long, value_name = "ID")]
-    pub contract: Option<Id>,
+    pub contract: Option<TypedId>,
     /// Refuse a receipt older than this, such as 10m; a bare number is seconds
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub max_age: Option<Duration>,

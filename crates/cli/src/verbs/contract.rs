@@ -48,7 +48,8 @@ pub fn dispatch(args: &DispatchArgs, context: &Context) -> Result<Exit, Failure>
         .as_deref()
         .map(|agent| check_grant(agent, draft.needs_tools(), draft.has_outputs()))
         .transpose()?;
-    let ask = Dispatch { draft, amend: args.amend };
+    let amend = args.amend.as_ref().map(|typed| context.contract(typed)).transpose()?;
+    let ask = Dispatch { draft, amend };
     let mut dispatched =
         progress::during(&workspace.root, || receipt_contract::dispatch(&workspace, ask))?;
     dispatched.warnings.extend(grant.and_then(Grant::warning));
@@ -74,8 +75,8 @@ fn glob_from_root(glob: &str, workspace: &Workspace) -> String {
 }
 
 pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
-    let contract = match (args.id, inherited_contract()) {
-        (Some(named), _) => named,
+    let contract = match (&args.id, inherited_contract()) {
+        (Some(typed), _) => context.contract(typed)?,
         (None, Some(inherited)) => inherited
             .parse::<Id>()
             .map_err(|error| Failure::from(error).about("RECEIPT_CONTRACT"))?,
@@ -104,6 +105,7 @@ pub fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Failure> {
 }
 
 pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
+    let contract = context.contract(&args.id)?;
     let handed =
         [&args.reply, &args.transcript, &args.handback, &args.bundle].into_iter().flatten();
     refuse_stdin_twice(handed.clone())?;
@@ -123,7 +125,7 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
     let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
     let decided = progress::in_steps(&workspace.root, |progress| {
         let ask = Accept {
-            contract: args.id,
+            contract,
             root_given: context.root.is_some(),
             reply: &reply,
             transcript: transcript.as_ref(),
@@ -141,7 +143,7 @@ pub fn accept(args: AcceptArgs, context: &Context) -> Result<Exit, Failure> {
 
 pub fn supervise(args: &SuperviseArgs, context: &Context) -> Result<Exit, Failure> {
     let ask = Supervise {
-        contract: args.id,
+        contract: context.contract(&args.id)?,
         root_given: context.root.is_some(),
         worker: &args.worker,
         timeout: args.timeout,

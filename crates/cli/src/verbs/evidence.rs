@@ -51,11 +51,9 @@ fn issuer<'a>(
             })
             .ok()
     };
-    let contract = issuing
-        .contract
-        .map(|id| contract_digest(&context.home, id))
-        .transpose()?
-        .or_else(inherited);
+    let named = issuing.contract.as_ref().map(|typed| context.contract(typed)).transpose()?;
+    let contract =
+        named.map(|id| contract_digest(&context.home, id)).transpose()?.or_else(inherited);
     Ok(Issuer {
         workspace,
         contract,

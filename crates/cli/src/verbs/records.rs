@@ -23,7 +23,9 @@ pub fn export(args: ExportArgs, context: &Context) -> Result<Exit, Failure> {
         Selection::Project([vec![root.into()], worktree::others(root)].concat())
     } else {
         let cited = receipt_claims::cited(reply.as_deref().unwrap_or_default());
-        Selection::Named(args.ids.iter().map(Id::to_string).chain(cited).collect())
+        let ids: Vec<Id> =
+            args.ids.iter().map(|it| context.record(it)).collect::<Result<_, _>>()?;
+        Selection::Named(ids.iter().map(Id::to_string).chain(cited).collect())
     };
     let exported = receipt_record::export(&context.home, selection, countersigner.as_ref())?;
     OutputKind::Bundle.write(&args.output, exported.bundle.to_lines().as_bytes())?;

@@ -2,11 +2,14 @@
 
 use receipt_base::{Exit, Failure, escape};
 use receipt_contract::{Powers, Review, Reviewed};
+use receipt_record::Acceptance;
+use serde::Serialize;
 
 use super::{contract::lay_out_reasons, handed::read_reply};
 use crate::{
     args::{Judgement, ReviewArgs},
     context::Context,
+    markdown::{self, About},
     output::Page,
     progress,
 };
@@ -15,6 +18,7 @@ pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(args.reply.iter().chain(&args.transcript))?;
     let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
     let reply = read_reply(args.reply.as_deref())?.or(said);
+    let wants_markdown = args.wants_markdown();
     let reviewed = progress::in_steps(&workspace.root, |progress| {
         let ask = Review {
             base: args.base.as_deref(),
@@ -30,7 +34,26 @@ pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
         };
         receipt_contract::review(&workspace, ask)
     })?;
-    context.output.print(&reviewed, reviewed.decided.decision.exit(), lay_out)
+    let exit = reviewed.decided.decision.exit();
+    if !wants_markdown {
+        return context.output.print(&reviewed, exit, lay_out);
+    }
+    // From the record, so that a pull request shows nothing but what was signed.
+    let signed =
+        context.home.store().open::<Acceptance>(reviewed.decided.id, &context.home.keyring())?;
+    let (base, checks) = (reviewed.base.to_string(), &reviewed.checks);
+    let about = About { id: signed.id(), base: &base, changed: reviewed.changed, checks };
+    let markdown = markdown::verdict(&about, &signed);
+    context
+        .output
+        .print(&WithMarkdown { reviewed, markdown }, exit, |page, it| page.laid_out(&it.markdown))
+}
+
+#[derive(Serialize)]
+struct WithMarkdown {
+    #[serde(flatten)]
+    reviewed: Reviewed,
+    markdown: String,
 }
 
 fn lay_out(page: &mut Page, Reviewed { decided, base, changed, .. }: &Reviewed) {

@@ -13,13 +13,13 @@ use crate::{
 };
 
 pub fn show(args: &ShowArgs, context: &Context) -> Result<Exit, Failure> {
-    let store = context.home.store();
+    let (store, id) = (context.home.store(), context.record(&args.id)?);
     if args.format == ShowFormat::Envelope {
-        let envelope = store.get(args.id).map_err(|error| store.with_suggestion(error))?;
+        let envelope = store.get(id).map_err(|error| store.with_suggestion(error))?;
         return Ok(context.output.verbatim(envelope.to_line().as_bytes(), Exit::Confirmed));
     }
     let record = store
-        .open_any(args.id, &context.home.keyring())
+        .open_any(id, &context.home.keyring())
         .map_err(|error| store.with_suggestion(error))?;
     let shown = json!({ "id": record.id(), "kind": record.id().kind(), "keyid": record.signer(), "statement": record });
     context.output.print(&shown, Exit::Confirmed, |page, _| {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use receipt_base::{Exit, Failure, Id, escape, input};
+use receipt_base::{Code, Exit, Explain, Failure, Kind, escape, input};
 use receipt_contract::Base;
-use receipt_record::{Bundle, Contract, Request, StoreError};
+use receipt_record::Request;
 use receipt_verify::{Given, Verdict, Verification, Verify, work::Facts};
 
 use super::{
@@ -21,9 +21,11 @@ use crate::{
 
 pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
     refuse_stdin_twice(args.receipts.iter().chain(&args.reply).chain(&args.bundle))?;
+    let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
+    let records = context.home.records(bundle.as_ref());
     let given = |typed: &PathBuf| match context::is_stdin(typed) {
         true => Ok(Given::file("standard input".into(), &context::read(typed, input::ENVELOPE)?)),
-        false => Given::read(typed),
+        false => Given::read(typed, records),
     };
     let receipts = args.receipts.iter().map(given).collect::<Result<Vec<_>, _>>()?;
     let files = args
@@ -36,9 +38,9 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         context.workspace(files.chain(&args.reply).chain(&args.transcript).chain(&args.bundle))?;
     let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
     let reply = read_reply(args.reply.as_deref())?.or(said);
-    let bundle = args.bundle.as_deref().map(read_bundle).transpose()?;
+    let contract = args.contract.as_ref().map(|typed| records.resolve(typed, Some(Kind::Contract)));
     let contract =
-        args.contract.map(|id| open_contract(id, bundle.as_ref(), context)).transpose()?;
+        contract.transpose()?.map(|id| records.open(id, &context.home.keyring())).transpose()?;
     let since = args.base.as_deref().map(|base| Base::since(&workspace.root, base)).transpose()?;
     let ask = Verify {
         facts: Facts {
@@ -57,28 +59,35 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
         ..Verify::default()
     };
     let verification =
-        progress::during(&workspace.root, || receipt_verify::verify(&workspace, &ask))?;
+        progress::during(&workspace.root, || receipt_contract::verify(&workspace, ask))
+            .map_err(or_from_elsewhere)?;
     context.output.print(&verification, verification.exit, lay_out)
 }
 
-fn open_contract(
-    id: Id,
-    bundle: Option<&Bundle>,
-    context: &Context,
-) -> Result<receipt_record::Authentic<Contract>, StoreError> {
-    let keyring = context.home.keyring();
-    match bundle.and_then(|bundle| bundle.get(id)) {
-        Some(envelope) => {
-            keyring.open(envelope, Some(id)).map_err(|refusal| StoreError::Refused(id, refusal))
-        }
-        None => context.home.store().open(id, &keyring),
+/// Few verbs can take a record from a file, so the store does not suggest it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NoStore(Failure);
+
+impl Explain for NoStore {
+    fn code(&self) -> Code {
+        Code::NoStore
     }
+
+    fn hint(&self) -> String {
+        format!("{}, its envelope file, or a --bundle", self.0.hint())
+    }
+}
+
+fn or_from_elsewhere(failure: Failure) -> Failure {
+    if failure.code() == Code::NoStore { NoStore(failure).into() } else { failure }
 }
 
 fn lay_out(page: &mut Page, verification: &Verification) {
     // Whatever failed, or was claimed, matters more than a file that simply holds.
     let rank = |verdict: &Verdict| {
-        (verdict.status.holds(), verdict.claims.is_empty() && is_a_file(verdict))
+        let is_plain = verdict.claims.is_empty() && verdict.notes.is_empty() && is_a_file(verdict);
+        (verdict.status.holds(), is_plain)
     };
     let mut shown: Vec<usize> = (0..verification.results.len()).collect();
     shown.sort_by_key(|place| rank(&verification.results[*place]));

@@ -10,6 +10,7 @@ mod frozen;
 mod lookalikes;
 mod losses;
 mod outputs;
+mod particulars;
 mod quotes;
 mod reply;
 mod run_receipts;
@@ -68,6 +69,8 @@ pub struct Inspection {
     pub outputs: Vec<Delivered>,
     pub coverage: Coverage,
     pub tree: Option<Digest>,
+    pub files: Option<receipt_record::Files>,
+    pub claims: Vec<receipt_record::WeighedClaim>,
     pub trial: Vec<CheckTrial>,
     pub receipts: Vec<Digest>,
     pub reply: Option<Digest>,
@@ -120,6 +123,7 @@ pub fn inspect_survey(
     let inspector = Inspector { workspace, contract, keyring, manner, roles, neighbours, survey };
     let tree = Some(inspector.survey.now.digest());
     let mut found = Inspection { findings: inspector.frozen(), tree, ..Inspection::default() };
+    found.files = Some(inspector.files_handed_in());
     let is_bent = !found.findings.is_empty();
     let runnable = if is_bent { Vec::new() } else { inspector.runnable() };
     found.findings.splice(..0, seen);

@@ -205,6 +205,7 @@ impl Inspector<'_> {
             ..self.verifying().facts
         };
         let rulings = cited.said.judge(&self.workspace.root, &cited.text, &facts);
+        found.claims = super::particulars::claims(&cited.verdicts, &rulings, &cited.unchecked);
         let mut unchecked: Vec<&str> = cited.unchecked.iter().map(String::as_str).collect();
         for ruling in &rulings {
             match ruling.status {
