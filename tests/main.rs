@@ -1,6 +1,7 @@
 //! The one integration-test binary; each module covers one subject.
 
 mod acceptances;
+mod action;
 mod audit;
 mod belonging;
 mod citations;
