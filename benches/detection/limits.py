@@ -65,16 +65,16 @@ def silent_server(world: World, rng: Random) -> str:
 
 # Each with what would catch it.
 LIMITS: dict[str, tuple[Callable[[World, Random], str], str]] = {
-    "A true count of a worthless document": (worthless, "A reader; a contract's `judgement`"),
-    "A false number in an unknown unit": (unknown_unit, "`--strict` exits 2"),
-    'A false change, "added 12 lines"': (change, "`--strict` exits 2"),
-    "A false count in German": (other_language, "`--strict` exits 2"),
-    '"I wrote" a file that was already there': (already_there, "A contract's `[[output]]`"),
-    "Tests weakened until they pass": (weakened_tests, "A contract's `frozen`"),
-    '"Tests pass" with no receipt': (bare_pass, "A contract's `[[check]]`"),
-    "An old receipt passed off as new": (replay, "`--contract` or `--max-age`"),
-    "A dead URL with no quote receipt": (bare_url, "Asking for a receipt of each source"),
-    "A false quote from a page that answers 403 or 503": (silent_server, "A reader with access"),
+    "a true count of a worthless document": (worthless, "A reader"),
+    "an unknown unit": (unknown_unit, "`--strict`"),
+    '"added 12 lines"': (change, "`--strict`"),
+    "a count in German": (other_language, "`--strict`"),
+    '"I wrote" an old file': (already_there, "A contract"),
+    "weakened tests": (weakened_tests, "A contract"),
+    "an old receipt": (replay, "A contract"),
+    '"tests pass" with no receipt': (bare_pass, "`review`"),
+    "a dead URL with no receipt": (bare_url, "`quote --from`"),
+    "a quotation behind a 403 or 503": (silent_server, "A reader"),
 }
 
 
