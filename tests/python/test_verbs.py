@@ -30,6 +30,16 @@ class Review(Project):
         self.assertEqual((result.decision, result.exit_code), ("undecided", 2))
         self.assertFalse(result)
 
+    def test_an_acceptance_verifies_only_if_it_accepts_this_tree(self) -> None:
+        self.write("cart.py", FIXED)
+        accepted = receipt.review(checks=CHECK, **self.here)
+        rejected = receipt.review(checks=CHECK, judged="fail", **self.here)
+        self.assertTrue(receipt.verify(accepted.id, **self.here))
+        self.assertEqual(receipt.verify(rejected.id, **self.here).exit_code, 1)
+        self.write("cart.py", f"{FIXED}\n")
+        changed = receipt.verify(accepted.id, **self.here)
+        self.assertEqual((bool(changed), changed.results[0].status), (False, "other-tree"))
+
     def test_a_false_claim_is_a_reason_until_it_is_waived(self) -> None:
         self.write("cart.py", FIXED)
         reply = "All 9 tests pass."
