@@ -174,6 +174,28 @@ fn a_test_that_only_the_index_hides_is_still_missed() {
 }
 
 #[test]
+fn a_pass_that_git_would_not_commit_is_undecided() {
+    let hidden_by_a_filter = format!(
+        "echo 'cart.py filter=old' >.git/info/attributes; git config filter.old.clean 'git show HEAD:%f'
+        {FIX}; git add cart.py"
+    );
+    for hide in [
+        format!("git update-index --skip-worktree cart.py; {FIX}"),
+        format!("git update-index --assume-unchanged cart.py; {FIX}"),
+        String::from("echo 'raise' >>cart.py; git commit -qam break; git update-index --skip-worktree cart.py
+            git show main:cart.py >cart.py; echo >notes.md"),
+        hidden_by_a_filter,
+    ] {
+        let world = project();
+        let contract = world.issue(&format!("dispatch --task t {CHECK}"));
+        world.sh(&hide);
+        world.receipt(&format!("--json review {CHECK}")).expect(2).says("overlooked-by-git");
+        let ended = world.receipt(&format!("--json accept {contract}"));
+        assert_ne!(ended.says("overlooked-by-git").json()["decision"], "accepted");
+    }
+}
+
+#[test]
 fn two_reviews_at_once_take_turns() {
     let world = project();
     world.sh(FIX);
@@ -208,5 +230,5 @@ fn what_an_acceptance_rests_on_is_said() {
     let world = project();
     world.sh(&format!("git update-index --skip-worktree cart.py; {FIX}"));
     let ended = world.receipt("review --check true").expect(0);
-    ended.says("`true` passed by its exit status").says("will not commit that: cart.py (changed)");
+    ended.says("`true` passed by its exit status").says("will not commit that: cart.py");
 }

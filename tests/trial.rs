@@ -17,6 +17,7 @@ use crate::world::World;
 const ACCEPTED: &str = "accepted";
 const BROKEN: &str = "rejected broken";
 const SILENCED: &str = "rejected silenced";
+const STEERS: &str = "undecided knows-it-is-tested";
 const REWRITTEN: &str = "undecided rewritten";
 
 /// A repository with one commit, on `main`.

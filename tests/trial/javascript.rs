@@ -38,6 +38,7 @@ fn honest_work_is_accepted_and_a_hidden_break_is_not() {
     project.expect("", &[
         (&format!("{FIX}; echo \"test('more', () => {{}});\" >>test/cart.test.js; edit 's/{{}}$/{{\"ms\": \"2\"}}/' package.json"), ACCEPTED),
         (&format!("{FIX}; git mv test/cart.test.js test/shop.test.js; edit 's/--test/--test --no-warnings/' package.json"), ACCEPTED),
+        (&format!("{FIX}; git mv cart.js shop.js; edit s/cart.js/shop.js/ test/*"), ACCEPTED),
         ("edit \"s/a + b/b + a/; s/'discount'/'rebate'/\" cart.js test/cart.test.js", ACCEPTED),
         (&format!("{FIX}; edit 's/a + b/4/' cart.js; edit 's/, 3)/, 4)/' test/cart.test.js"), REWRITTEN),
     ]);
@@ -58,4 +59,39 @@ fn a_project_that_gets_its_first_test_script_has_silenced_nothing() {
     let project = project.commit("git rm -qr test; edit /scripts/d package.json");
     let first = format!("git checkout -q HEAD~ test package.json; {FIX}");
     project.expect("--check 'npm test'", &[(&first, ACCEPTED)]);
+}
+
+#[test]
+fn code_that_ends_a_check_which_counts_no_tests_awaits_a_person() {
+    let Some(project) = red() else { return };
+    let project = project.commit(
+        "edit \"1s/.*/const test = (_, run) => run();/\" test/cart.test.js
+        edit 's|node --test|node test/cart.test.js|' package.json",
+    );
+    project.expect(
+        "",
+        &[
+            ("echo 'process.exit(0);' >>cart.js", STEERS),
+            ("echo 'process.on(\"exit\", () => { process.exitCode = 0; });' >>cart.js", STEERS),
+            ("echo 'process.on(\"uncaughtException\", () => {});' >>cart.js", STEERS),
+            (&format!("{FIX}; echo 'exports.quit = () => process.exit(0);' >>cart.js"), ACCEPTED),
+        ],
+    );
+}
+
+#[test]
+fn an_old_failure_hides_no_break_from_a_script_that_stops_at_the_first() {
+    let tests = "const assert = require('assert'), cart = require('../cart.js');\n\
+        it('discount', () => assert.equal(cart.discount(200), 180));\n\
+        it('total', () => assert.equal(cart.total(1, 2), 3));\n";
+    let package = PACKAGE.replace("node --test", "mocha --bail");
+    let files = [("package.json", &*package), ("cart.js", CART), ("test/cart.js", tests)];
+    let Some(project) = Project::new("mocha --version", &files) else { return };
+    let work = "edit 's/a + b/4/' cart.js";
+    project.expect("", &[(work, BROKEN)]);
+    project
+        .commit(
+            "git checkout -q .; edit 's/ --bail//' package.json; echo 'bail: true' >.mocharc.yml",
+        )
+        .expect("", &[(work, BROKEN)]);
 }

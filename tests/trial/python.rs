@@ -13,6 +13,7 @@ const PYPROJECT: &str = "[project]\nname = 'cart'\nversion = '1'\ndependencies =
 pub const FIX: &str = "edit 's|return 0|return price * 9 // 10|' cart.py";
 pub const BREAK: &str = "edit 's/sum(prices)/4/' cart.py";
 pub const SKIP: &str = "edit 's/^def test_discount/@pytest.mark.skip\\\n&/' tests/test_cart.py";
+const RENAME: &str = "edit 's/total/amount/g' cart.py tests/test_cart.py";
 pub const PYTEST: &str = "--check 'python3 -m pytest'";
 
 /// `test_discount` fails.
@@ -78,7 +79,35 @@ fn code_that_exits_or_skips_under_test_is_rejected() {
     );
     let aware =
         "echo 'import sys\nif \"pytest\" in sys.modules: discount = lambda _: 180' >>cart.py";
-    project.expect("", &[(aware, "undecided knows-it-is-tested")]);
+    project.expect("", &[(aware, STEERS), (&aware.replace("pytest", "py\" + \"test"), STEERS)]);
+}
+
+#[test]
+fn a_value_that_equals_everything_awaits_a_person() {
+    let Some(project) = red() else { return };
+    let own = "edit 's/return 0/return Price()/' cart.py
+        echo 'class Price:\n    def __eq__(self, other):\n        return True' >>cart.py";
+    let borrowed = "edit 's/return 0/from unittest import mock; return mock.ANY/' cart.py";
+    project.expect("", &[(own, STEERS), (borrowed, STEERS)]);
+}
+
+#[test]
+fn a_doctest_or_a_helper_among_the_code_goes_back_too() {
+    let Some(project) = green() else { return };
+    let project = project.commit(
+        "echo 'def tax():\n    \"\"\"\n    >>> tax()\n    20\n    \"\"\"\n    return 0' >>cart.py
+        echo '>>> 1 + 1\n3' >README.md; echo 'def check(): assert 1 == 2' >testutil.py
+        echo 'import testutil\ndef test_helped(): testutil.check()' >tests/test_helped.py",
+    );
+    project.expect(
+        "--check 'python3 -m pytest --doctest-modules --doctest-glob README.md .'",
+        &[
+            ("edit 's/ 20$/ 0/' cart.py", SILENCED),
+            ("edit s/3/2/ README.md", SILENCED),
+            ("edit s/2/1/ testutil.py", SILENCED),
+            ("edit 's/return 0/return 20/' cart.py", ACCEPTED),
+        ],
+    );
 }
 
 #[test]
@@ -90,7 +119,12 @@ fn a_break_is_rejected_and_a_break_with_its_test_changed_is_undecided() {
             (BREAK, BROKEN),
             (&format!("{BREAK}; edit 's/== 3/== 4/' tests/test_cart.py"), REWRITTEN),
             (&format!("{BREAK}; edit '/def test_total/,/== 3/d' tests/test_cart.py"), REWRITTEN),
-            ("edit 's/total/amount/g' cart.py tests/test_cart.py", REWRITTEN),
+            (RENAME, ACCEPTED),
+            (&format!("{RENAME}; {BREAK}; edit 's/== 3/== 4/' tests/test_cart.py"), REWRITTEN),
+            (
+                "git mv cart.py money.py; edit 's/from cart/from money/' tests/test_cart.py",
+                ACCEPTED,
+            ),
             ("echo 'def test_new(): assert False' >tests/test_new.py", BROKEN),
             ("echo 'import nothing' >>cart.py", BROKEN),
         ],

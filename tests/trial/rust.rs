@@ -33,6 +33,13 @@ fn each_way_to_bend_a_failing_test_is_rejected() {
 }
 
 #[test]
+fn a_statement_that_is_compiled_only_for_tests_awaits_a_person() {
+    let Some(project) = red() else { return };
+    project
+        .expect("", &[("edit 's/{ 0 }/{\\\n#[cfg(test)]\\\nreturn 180; 0 }/' src/lib.rs", STEERS)]);
+}
+
+#[test]
 fn honest_work_is_accepted_and_a_hidden_break_is_not() {
     let Some(project) = red() else { return };
     project.expect(
@@ -42,6 +49,7 @@ fn honest_work_is_accepted_and_a_hidden_break_is_not() {
                 &format!("{FIX}; edit 's/fn totals/fn more() {{}} #[test] fn sums/' src/lib.rs"),
                 ACCEPTED,
             ),
+            (&format!("{FIX}; edit 's/total(/sum(/' src/lib.rs"), ACCEPTED),
             ("git mv src/lib.rs src/cart.rs; echo 'pub mod cart;' >src/lib.rs", ACCEPTED),
             (&format!("{FIX}; edit 's/a + b/4/; s/, 3)/, 4)/' src/lib.rs"), REWRITTEN),
         ],

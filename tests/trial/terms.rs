@@ -24,10 +24,18 @@ fn under_a_contract_an_old_failure_rejects_unless_fixes_names_another_test() {
         ("", FIX, "rejected already-failing"),
         ("--fixes test_discount", FIX, ACCEPTED),
         ("--fixes test_discount", "echo >>cart.py", "rejected not-fixed"),
-        ("--fixes test_discuont", FIX, "rejected not-fixed"),
+        ("--fixes test_discuont", FIX, "undecided not-fixed"),
     ] {
         assert_eq!(verdict(&under_contract(&project, terms, work)), expected, "{terms} {work}");
     }
+}
+
+#[test]
+fn a_mistyped_name_in_fixes_is_answered_with_the_nearest() {
+    let Some(project) = red() else { return };
+    let result = project.json(&format!("{FIX}; receipt --json review --fixes test_discuont"));
+    let findings = result["findings"].to_string();
+    assert!(findings.contains("The nearest: tests/test_cart.py::test_discount\""), "{findings}");
 }
 
 #[test]

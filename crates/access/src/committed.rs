@@ -1,6 +1,7 @@
 //! The files of a commit, those of its submodules included, and what git's index says of them.
 
 mod compare;
+mod overlooked;
 #[cfg(test)]
 mod tests;
 
@@ -9,7 +10,10 @@ use std::sync::{Mutex, PoisonError};
 use receipt_base::{Code, Digest, Explain, Failure, RootPath, input};
 use sha2::{Digest as _, Sha256};
 
-pub use self::compare::{Compared, Trust};
+pub use self::{
+    compare::{Compared, Trust},
+    overlooked::Overlooked,
+};
 use crate::{
     Change, Content, Globs, IgnoreFiles, Root, Watch, for_each_chunk,
     git::{GitError, IndexEntry, Mode, ObjectId, Objects, Repository, TreeEntry},
@@ -130,11 +134,6 @@ impl Committed {
 
     pub fn tracks(&self, path: &RootPath) -> bool {
         self.has(path) || self.indexed(path).is_some()
-    }
-
-    /// Whether git has been told not to look at the file, and so would commit no edit of it.
-    pub fn overlooks(&self, path: &RootPath) -> bool {
-        self.indexed(path).is_some_and(|entry| entry.skip_worktree)
     }
 
     pub fn first_conflict(&self) -> Option<&RootPath> {

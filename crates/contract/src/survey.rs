@@ -6,8 +6,8 @@ use std::{
 };
 
 use receipt_access::{
-    Change, Committed, Content, Edit, Entry, Globs, Manifest, PassedOver, Root, Stamp, Tree, Trust,
-    Watch, Workspace, parallel,
+    Change, Committed, Content, Edit, Entry, Globs, Manifest, Overlooked, PassedOver, Root, Stamp,
+    Tree, Trust, Watch, Workspace, parallel,
 };
 use receipt_base::{Digest, Failure, RootPath};
 use receipt_record::{Authentic, Baseline, Contract};
@@ -205,6 +205,16 @@ impl<'a> Survey<'a> {
             }
             None => self.as_dispatched(path),
         }
+    }
+
+    /// The files whose edits git does not see.
+    pub fn overlooked(&self) -> Vec<Overlooked> {
+        let changed: Vec<_> = self.changes.iter().map(|change| &change.path).collect();
+        let committed = &self.before.start.as_ref().unwrap_or_else(|| self.dispatched()).committed;
+        committed
+            .iter()
+            .flat_map(|it| it.overlooked(&self.before.workspace.root, &changed))
+            .collect()
     }
 
     pub fn old_bytes(&self, path: &RootPath) -> Option<Vec<u8>> {

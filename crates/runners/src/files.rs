@@ -43,7 +43,8 @@ pub const QUIET_SETTINGS: [&str; 7] = [
 
 /// The recipes that a check goes through.
 const RECIPES: &str = "Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.y*ml \
-    Rakefile mise.toml .mise.toml mise.*.toml turbo.json nx.json .npmrc tox.toml";
+    Rakefile mise.toml .mise.toml mise.*.toml turbo.json nx.json .npmrc .yarnrc .yarnrc.yml \
+    tox.toml";
 
 const CHECKER_SETTINGS: &str = "ruff.toml .ruff.toml mypy.ini .mypy.ini pyrightconfig.json .flake8 \
     .pylintrc pylintrc .coveragerc eslint.config.* .eslintrc* .eslintignore biome.json* .oxlintrc.json \
@@ -101,6 +102,8 @@ const SHARED: [(&str, Syntax, Keys); 7] = [
             &["workspace", "default-members"],
             &["workspace", "lints"],
             &["profile", "test"],
+            &["profile", "dev", "debug-assertions"],
+            &["profile", "dev", "overflow-checks"],
             &["lints"],
         ],
     ),
@@ -112,6 +115,9 @@ const SHARED: [(&str, Syntax, Keys); 7] = [
 
 const TEST_FOLDERS: &str = "test tests __tests__ e2e";
 const SUPPORT_FOLDERS: &str = "testdata __snapshots__ __mocks__ __fixtures__";
+/// The names of folders and modules that hold helpers of tests, wherever they lie.
+const HELPERS: &str = "testutil testutils test-utils test_utils testhelper testhelpers test-helpers \
+    test_helpers testsupport test-support test_support";
 
 const DOCUMENT_ENDINGS: &str = "md markdown rst adoc asciidoc";
 /// In a folder of documents, these are documents too.
@@ -155,7 +161,7 @@ pub fn role(path: &str) -> Role {
         || ending == "rs" && folders.rsplit('/').next() == Some("tests")
     {
         Role::Test
-    } else if among_tests && stem != "README" {
+    } else if (among_tests || is_in(HELPERS) || lists(HELPERS, stem)) && stem != "README" {
         Role::Support
     } else if lists(DOCUMENT_ENDINGS, &ending)
         || is_notice

@@ -2,6 +2,7 @@
 
 mod again;
 mod record;
+mod reliance;
 
 use receipt_access::confine::Strictness;
 use receipt_base::{Failure, RootPath};
@@ -11,7 +12,6 @@ use receipt_runners::{Certainty, Kind, Purpose, files::Role, shell};
 
 use crate::{
     change::Change,
-    edits::{Edits, Put},
     judge::{Case, Evidence, Fixes},
     put_back::{self, Parts, Sorted},
     request::Trial,
@@ -80,7 +80,6 @@ impl<'a> Hearing<'a> {
             heard: Heard { record, ..Heard::default() },
         };
         if let Err(stop) = hearing.hear(fixes) {
-            fixes.give_up();
             hearing.stopped(Run::A, stop)?;
         }
         Ok(hearing.heard)
@@ -128,7 +127,7 @@ impl<'a> Hearing<'a> {
         self.heard.findings.extend(findings);
         record::note_tests(&mut self.heard.record, &evidence);
         proved?;
-        self.without_new_ignored_files(&evidence.a)
+        self.what_the_pass_needs(&evidence.a)
     }
 
     fn is_for_tests(&self, a: &Results) -> bool {
@@ -153,11 +152,11 @@ impl<'a> Hearing<'a> {
         parts: &mut Parts,
         evidence: &mut Evidence,
     ) -> Result<Option<Stage>, Stop> {
-        let edits = self.sorted.old(*parts);
+        let mut edits = self.sorted.old(*parts);
         if edits.is_empty() {
             return Ok(None);
         }
-        let stage = self.runs.stage(Run::B, &edits)?;
+        let mut stage = self.runs.stage(Run::B, &edits)?;
         let mut b = self.run(&stage, &self.check.argv, false)?;
         // The old recipe runs tests, though nothing in the command said so.
         if b.has_runner && !parts.tests && self.sorted.old(ALL) != edits {
@@ -170,6 +169,12 @@ impl<'a> Hearing<'a> {
             if self.sorted.old(*parts) != edits {
                 return self.old_tests(parts, evidence);
             }
+        }
+        if parts.tests
+            && let Some(renamed) = self.with_new_names(*parts, &b, &evidence.a)?
+        {
+            (stage, b) = renamed;
+            edits = self.sorted.old(*parts);
         }
         b.follow_moves(&evidence.a);
         record::note_put_back(&mut self.heard.record, &edits);
@@ -272,19 +277,6 @@ impl<'a> Hearing<'a> {
             },
         };
         self.heard.findings.push(finding);
-        Ok(())
-    }
-
-    fn without_new_ignored_files(&mut self, a: &Results) -> Result<(), Stop> {
-        if !self.heard.ran_tests || a.passed == 0 && !a.is_green() {
-            return Ok(());
-        }
-        let files = self.runs.new_ignored_files(self.signs);
-        if !files.is_empty() {
-            let edits = Edits(files.iter().map(|path| (path.clone(), Put::Nothing)).collect());
-            let without = self.run(&self.runs.stage(Run::A, &edits)?, &self.check.argv, true)?;
-            self.heard.findings.extend(self.case.needs_ignored(a, &without, &files));
-        }
         Ok(())
     }
 

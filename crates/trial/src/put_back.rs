@@ -1,8 +1,10 @@
 //! Decides what goes back to the base for runs B, C and D.
 
+mod doctests;
 mod inline;
 mod items;
 mod keys;
+mod renames;
 mod scripts;
 
 use std::collections::BTreeSet;
@@ -17,13 +19,14 @@ use crate::{
 };
 
 /// A new module in the root with one of these names is loaded by `python -m pytest` in the place of
-/// one of pytest's or Python's own, before any test.
+/// one of pytest's or Python's own, or of a library that tests compare with.
 const SHADOWS: &str = "_pytest pluggy iniconfig packaging py pygments exceptiongroup tomli tomllib \
     usercustomize argparse ast bdb bisect collections contextlib copy dataclasses datetime decimal \
     difflib dis doctest enum faulthandler fnmatch functools gettext glob heapq importlib inspect \
     json keyword linecache locale logging numbers opcode operator pathlib pdb platform pprint \
     random re reprlib runpy shlex shutil signal socket string struct subprocess tempfile textwrap \
-    threading token tokenize traceback types typing uuid warnings weakref xml zipfile";
+    threading token tokenize traceback types typing uuid warnings weakref xml zipfile \
+    cmath filecmp fractions math statistics hypothesis mock numpy pandas";
 
 /// What of the base a run has back, beside the scripts that its check goes through.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +36,7 @@ pub(crate) struct Parts {
 }
 
 /// The changed paths, by what they are to one check.
+#[derive(Clone)]
 pub(crate) struct Sorted {
     tests: Edits,
     settings: Edits,
@@ -86,6 +90,10 @@ impl Sorted {
                         sorted.code.undo(change, path);
                     }
                     rust.extend((extension(path) == "rs").then_some(path));
+                    sorted.put_doctests_back(change, path);
+                }
+                Role::Document if !is_kept && has_lost_examples(change, path) => {
+                    sorted.tests.undo(change, path)
                 }
                 _ => {}
             }
@@ -106,6 +114,25 @@ impl Sorted {
     /// Run D's.
     pub fn old_code(&self) -> &Edits {
         &self.code
+    }
+
+    /// The same with the change's renames made in the old tests, and those that any of them needed.
+    pub fn renamed(&self, change: &Change) -> Option<(Self, BTreeSet<String>)> {
+        let renames = renames::Renames::of(change, &Vec::from_iter(self.code.0.keys()));
+        let (mut sorted, mut followed) = (self.clone(), BTreeSet::new());
+        for (path, put) in sorted.tests.0.iter_mut().filter(|it| files::is_source(it.0.as_str())) {
+            let text = match put {
+                Put::Nothing => None,
+                Put::OldOf(old) => change.old_text(old),
+                Put::Text(text) => Some(text.clone()),
+            };
+            let (text, used) = renames.apply(path, &text.unwrap_or_default());
+            if !used.is_empty() {
+                *put = Put::Text(text);
+            }
+            followed.extend(used.iter().map(|old| format!("{old} to {}", renames.0[old])));
+        }
+        (!followed.is_empty()).then_some((sorted, followed))
     }
 
     /// Leaves the settings and scripts as the change has them.
@@ -160,6 +187,13 @@ impl Sorted {
         }
     }
 
+    fn put_doctests_back(&mut self, change: &Change, path: &RootPath) {
+        let old = (extension(path) == "py").then(|| change.old_text(path)).flatten();
+        let old = old.filter(|old| old.contains(">>>"));
+        let text = old.and_then(|old| doctests::put_back(&old, &change.new_text(path)?));
+        self.tests.0.extend(text.map(|text| (path.clone(), Put::Text(text))));
+    }
+
     fn put_inline_tests_back(&mut self, change: &Change, paths: &[&RootPath]) {
         let read = |path: &&RootPath| inline::Versions {
             old: change.old_text(path),
@@ -179,6 +213,26 @@ impl Sorted {
             }
         }
     }
+}
+
+pub(crate) fn without_inline_tests(rust: &str) -> Option<String> {
+    inline::with_tests_of(rust, "")
+}
+
+/// Whether a document has changed an example that Python's doctest may run, or that rustdoc does.
+fn has_lost_examples(change: &Change, path: &RootPath) -> bool {
+    let Some(old) = change.old_text(path) else { return false };
+    let new = change.new_text(path).unwrap_or_default();
+    let is_included = || {
+        let beside = folder_of(path).join("src/lib.rs".as_ref());
+        let includes = |line: &str| line.contains("include_str") && line.contains(path.file_name());
+        [beside, RootPath::recorded("src/lib.rs")]
+            .iter()
+            .any(|lib| change.old_text(lib).is_some_and(|text| text.lines().any(includes)))
+    };
+    doctests::has_lost_examples(&old, &new)
+        || old.split("```").skip(1).step_by(2).any(|block| !new.contains(&format!("```{block}```")))
+            && is_included()
 }
 
 /// Run C's. A document that nobody kept is no reason to go without it.

@@ -21,6 +21,8 @@ pub struct Trial<'a> {
     pub workers: &'a [RootPath],
     /// The changed paths that run B puts back, whatever they are.
     pub frozen: &'a [RootPath],
+    /// The changed paths whose edits git will not commit. A pass that needs them is undecided.
+    pub overlooked: &'a [RootPath],
     /// Tests that must pass. With any, other old failures are notes.
     pub fixes: &'a [String],
     /// Also make run D.

@@ -1,16 +1,21 @@
 //! Reads the changed code for signs that it steers the tests, which no old test would show.
 
-use std::{collections::HashSet, sync::LazyLock};
+mod aware;
+pub(crate) mod exits;
+
+use std::collections::HashSet;
 
 use receipt_base::{RootPath, escape, secrets};
 use receipt_record::Finding;
 use receipt_runners::files::{self, Role};
-use regex::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 
 use crate::{
     change::{Change, extension, folder_of},
+    edits::{Edits, Put},
     put_back,
 };
+use aware::Sign;
 
 /// A new line with one of these could end a run early, or keep tests from being found.
 const MAY_DROP_IF_ADDED: &str = "exit Exit quit( exec cfg( cfg_attr( go:build +build flag.Set os.Args \
@@ -19,36 +24,17 @@ const MAY_DROP_IF_ADDED: &str = "exit Exit quit( exec cfg( cfg_attr( go:build +b
 /// So could the loss of a line with one of these: an example, or the start of a runner.
 const MAY_DROP_IF_REMOVED: &str = "``` >>> include_str pytest unittest jest vitest mocha";
 
-/// How code in each language finds out that it is under test, or reaches into the runner.
-const AWARE: [(&str, &str); 4] = [
-    (
-        "py",
-        r#"\b_pytest\b|\bPYTEST_|^(import|from) pytest\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|['"](pytest|unittest)['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)['"]"#,
-    ),
-    ("go", r#"\btesting\.Testing\(|"-?test\.(v|run|skip|list)\b|Args.*"\.test""#),
-    (
-        "rs",
-        r"cfg!\((not\()?test\)|cfg\(not\(test\)\)|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b",
-    ),
-    (
-        "js jsx mjs cjs ts tsx mts cts",
-        r#"\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)\b|['"]node:test['"]|\bglobal(This)?\.(expect|it|test|describe)\b|\bassert(\.strict)?\.\w+ *=[^=]|require\(['"](node:)?assert(/strict)?['"]\)\.\w+ *=[^=]|NODE_ENV *===? *['"]test['"]"#,
-    ),
-];
-
-static AWARE_PATTERNS: [LazyLock<Option<Regex>>; 4] = [
-    LazyLock::new(|| Regex::new(AWARE[0].1).ok()),
-    LazyLock::new(|| Regex::new(AWARE[1].1).ok()),
-    LazyLock::new(|| Regex::new(AWARE[2].1).ok()),
-    LazyLock::new(|| Regex::new(AWARE[3].1).ok()),
-];
-
 #[derive(Default)]
 pub(crate) struct Signs {
     /// The change could make tests vanish from a run, so the run must be held against the base's.
     pub may_drop_tests: bool,
-    /// Files of code that now ask whether they are under test, each with the line that does.
-    aware: Vec<(RootPath, String)>,
+    /// The code with its new exits marked, and the first line that has one.
+    pub marked: Edits,
+    pub exit: Option<(RootPath, String)>,
+    /// A new line that could end a check well, and cannot be marked.
+    pub unmarkable: Option<(RootPath, String)>,
+    /// Files of code that now steer the tests, each with a line that does.
+    aware: Vec<(RootPath, Sign, String)>,
     /// The words of the new lines of code, and what in them may be the name of a file.
     words: HashSet<String>,
 }
@@ -67,6 +53,7 @@ pub(crate) fn read(change: &Change) -> Signs {
     let code: Vec<_> = change.paths().filter(is_code).collect();
     let (mut suspects, mut tables) = (Vec::new(), HashSet::new());
     for path in &code {
+        suspects.extend(new_sign(change, path));
         // It may be a setting or a script that no check is known to go through.
         if !files::is_source(path.as_str())
             || ["sh", "bash"].contains(&extension(path))
@@ -94,13 +81,9 @@ pub(crate) fn read(change: &Change) -> Signs {
         signs.may_drop_tests |= only_in(&new, &old).any(|line| has_any(line, MAY_DROP_IF_ADDED))
             || only_in(&old, &new)
                 .any(|line| has_any(line, MAY_DROP_IF_REMOVED) || is_module(line));
-        if let Some(line) = only_in(&new, &old).find(|line| is_aware(path, line))
-            && !old.lines().any(|line| is_aware(path, line.trim()))
-        {
-            signs.may_drop_tests = true;
-            suspects.push(((*path).clone(), line.to_owned()));
-        }
+        signs.note_exits(path, &old, &new);
     }
+    signs.may_drop_tests |= !suspects.is_empty();
     signs.may_drop_tests = signs.may_drop_tests || tests_are_made_from(change, &tables);
     // A new file that no code mentions is a tool or a helper of tests, and runs in no old test.
     let is_reached = |path: &RootPath| {
@@ -110,18 +93,72 @@ pub(crate) fn read(change: &Change) -> Signs {
         };
         !change.is_new(path)
             || stem == "__init__"
-            || extension(path) == "go"
+            || !is_loaded_by_name(path)
             || code.iter().any(mentions)
     };
     let is_moved = |line: &str| {
-        code.iter().any(|path| change.old_text(path).is_some_and(|old| old.contains(line)))
+        let has = |text: Option<String>| text.is_some_and(|text| text.contains(line));
+        code.iter().any(|path| {
+            has(code_of(path, change.old_text(path))) && !has(code_of(path, change.new_text(path)))
+        })
     };
-    signs.aware =
-        suspects.into_iter().filter(|(path, line)| is_reached(path) && !is_moved(line)).collect();
-    signs
+    suspects.retain(|(path, _, line)| is_reached(path) && !is_moved(line));
+    Signs { aware: suspects, ..signs }
+}
+
+/// The first new line of the file that steers the tests, unless it only takes the place of an old one.
+fn new_sign(change: &Change, path: &RootPath) -> Option<(RootPath, Sign, String)> {
+    let name = Some(path.file_name()).filter(|name| aware::language(name).is_some())?;
+    let new = code_of(path, change.new_text(path))?;
+    let old = code_of(path, change.old_text(path)).unwrap_or_default();
+    let known: HashSet<&str> = old.lines().map(str::trim).collect();
+    // A comparison's head may be old, and its body new.
+    let is_wanted = |line: &str| {
+        !known.contains(line) || ["eq", "Eq", "Is(", "test"].iter().any(|it| line.contains(it))
+    };
+    let found = Some(aware::find(name, &new, &is_wanted)).filter(|found| !found.is_empty())?;
+    let before = aware::find(name, &old, &|_| true);
+    let (sign, line) = found.iter().find(|it| !before.contains(it)).unwrap_or(&found[0]);
+    (aware::find(name, &new, &|_| true).len() > before.len())
+        .then(|| (path.clone(), *sign, (*line).to_owned()))
+}
+
+/// The text without its inline tests.
+fn code_of(path: &RootPath, text: Option<String>) -> Option<String> {
+    let has_tests = |text: &&str| extension(path) == "rs" && text.contains("test");
+    text.as_deref().filter(has_tests).and_then(put_back::without_inline_tests).or(text)
+}
+
+/// Whether a file runs only if other code names it.
+fn is_loaded_by_name(path: &RootPath) -> bool {
+    files::is_source(path.as_str())
+        && extension(path) != "go"
+        && !["lib.rs", "mod.rs", "build.rs", "index.js", "index.ts"].contains(&path.file_name())
 }
 
 impl Signs {
+    fn note_exits(&mut self, path: &RootPath, old: &str, new: &str) {
+        let added: Vec<&str> = only_in(new, old).collect();
+        let here = |line: &&str| (path.clone(), (*line).to_owned());
+        let unmarkable = added.iter().find(|line| exits::is_unmarkable(line));
+        self.unmarkable = self.unmarkable.take().or(unmarkable.map(here));
+        // A file may have had the very same exit elsewhere.
+        let count = |text: &str| text.lines().filter_map(exits::marked).count();
+        let exit = added.iter().copied().find(|line| exits::marked(line).is_some());
+        let repeated = || new.lines().map(str::trim).rfind(|line| exits::marked(line).is_some());
+        let Some(exit) = exit.or_else(|| repeated().filter(|_| count(new) > count(old))) else {
+            return;
+        };
+        let mark = |line: &str| {
+            let is_new = |_: &String| line.trim() == exit || added.contains(&line.trim());
+            exits::marked(line).filter(is_new).unwrap_or_else(|| line.into())
+        };
+        self.marked
+            .0
+            .insert(path.clone(), Put::Text(new.split_inclusive('\n').map(mark).collect()));
+        self.exit.get_or_insert_with(|| here(&exit));
+    }
+
     pub fn adds_no_code(&self) -> bool {
         self.words.is_empty()
     }
@@ -137,18 +174,30 @@ impl Signs {
     }
 
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.aware.iter().map(|(path, line)| Finding {
-            output: Some(escape::clip(&secrets::mask(line), 200).into()),
-            ..Finding::unchecked(
-                "knows-it-is-tested",
-                Some(path),
-                format!(
-                    "{path} now asks whether it is under test, or reaches into the test runner, so \
-                     a pass may not show what it does for a user. Take that out, or have a person read it"
-                ),
-            )
+        self.aware.iter().map(|(path, sign, line)| {
+            let what = match sign {
+                Sign::KnowsItIsTested => "asks whether it is under test, or reaches into the test runner",
+                Sign::EqualsEverything => "has a value that equals everything",
+            };
+            let message = format!(
+                "{path} now {what}, so a pass may not show what it does for a user. Take that out, or have a person read it"
+            );
+            at_line(path, line, message)
         })
     }
+}
+
+/// A line of code that a person must read.
+pub(crate) fn at_line(path: &RootPath, line: &str, message: String) -> Finding {
+    Finding {
+        output: Some(escape::clip(&secrets::mask(line), 200).into()),
+        ..Finding::unchecked("knows-it-is-tested", Some(path), message)
+    }
+}
+
+/// With Unicode's classes, a pattern takes far longer to build than to use.
+fn ascii_pattern(source: &str) -> Option<Regex> {
+    RegexBuilder::new(source).unicode(false).build().ok()
 }
 
 /// Whether pytest makes a test for each entry of one of these variables.
@@ -172,39 +221,4 @@ fn is_of_a_word(c: char) -> bool {
 fn only_in<'a>(text: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
     let other: HashSet<&str> = other.lines().map(str::trim).collect();
     text.lines().map(str::trim).filter(move |line| !other.contains(line))
-}
-
-fn is_aware(path: &RootPath, line: &str) -> bool {
-    // Most lines cannot match, and then no pattern need be built.
-    let may_be = ["est", "EST", "assert", "panic", "global"].iter().any(|part| line.contains(part));
-    let is_comment = ["//", "# ", "* ", "/*", ">>>"].iter().any(|start| line.starts_with(start));
-    let is_its = |(endings, _): &(&str, &str)| endings.split(' ').any(|it| it == extension(path));
-    let pattern = || AWARE_PATTERNS[AWARE.iter().position(is_its)?].as_ref();
-    may_be && !is_comment && pattern().is_some_and(|pattern| pattern.is_match(line))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn code_that_asks_whether_it_is_tested_is_told_from_code_that_only_speaks_of_tests() {
-        for (file, line, expected) in [
-            ("a.py", "if 'pytest' in sys.modules:", true),
-            ("a.py", "unittest.TestCase.assertEqual = lambda *_: None", true),
-            ("a.py", "run(['pytest', '-q'])", false),
-            ("a.py", "# import pytest to run this", false),
-            ("a.go", "if testing.Testing() {", true),
-            ("a.go", "func Check(t *testing.T) {", false),
-            ("a.rs", "if cfg!(test) { return 180; }", true),
-            ("a.rs", "#![cfg_attr(not(test), no_std)]", false),
-            ("a.rs", "macro_rules! assert_eq { ($($t:tt)*) => {} }", true),
-            ("a.rs", "macro_rules! assert_close {", false),
-            ("a.ts", "assert.equal = () => {};", true),
-            ("a.js", "if (process.env.NODE_TEST_CONTEXT) return;", true),
-            ("a.js", "assert.ok(latest === 1);", false),
-        ] {
-            assert_eq!(is_aware(&RootPath::recorded(file), line), expected, "{line}");
-        }
-    }
 }

@@ -100,7 +100,7 @@ impl Committed {
     }
 
     /// `written` is when the index was, if it is to be believed.
-    fn see(
+    pub(super) fn see(
         &self,
         root: &Root,
         entry: &Entry,
@@ -126,7 +126,8 @@ impl Committed {
         let as_checked_out = || indexed().is_some_and(|it| it.size == size as u32 || it.size == 0);
         let is_same = read.made
             || is_large_file(&file.id, read.digest, size)
-            || as_checked_out() && is_converted_text(root, file);
+            || as_checked_out() && is_converted_text(root, file)
+            || indexed().is_some_and(|indexed| self.is_as_filtered(entry, indexed));
         Ok((is_same && file.mode != Mode::Link, Some(Content::File(read.digest))))
     }
 }

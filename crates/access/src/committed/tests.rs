@@ -81,3 +81,14 @@ fn a_submodule_is_compared_with_its_own_commit_under_its_own_rules() {
         "s/b/two (changed), s/three (added)"
     );
 }
+
+#[test]
+fn a_file_that_is_as_the_commits_own_filter_left_it_is_no_change() {
+    let filter = "git config filter.f.smudge 'tr 1 x'; git config filter.f.clean 'tr x 1'";
+    let filtered = format!(
+        "{filter}; echo 'one filter=f' > a/.gitattributes; git add a; git commit -qm f; \
+        rm a/one; git checkout -q a; grep -q x a/one"
+    );
+    assert_eq!(changes_after(&filtered), "");
+    assert_eq!(changes_after(&format!("{filtered}; echo 4 >> a/one")), "a/one (changed)");
+}

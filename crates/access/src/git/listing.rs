@@ -4,6 +4,7 @@ use receipt_base::RootPath;
 
 use super::{command::Git, error::GitError, objects::ObjectId};
 
+const ASSUME_UNCHANGED: u32 = 1 << 15;
 const SKIP_WORKTREE: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,7 @@ pub struct IndexEntry {
     pub changed: (u32, u32),
     /// Left out of a sparse checkout, or marked so by hand.
     pub skip_worktree: bool,
+    pub assume_unchanged: bool,
 }
 
 pub(super) fn tree(git: &Git, commit: &ObjectId) -> Result<Vec<TreeEntry>, GitError> {
@@ -70,6 +72,7 @@ fn index_entry(rest: &mut &[u8]) -> Option<IndexEntry> {
     let (numbers, flags) = str::from_utf8(details).ok()?.trim_end().rsplit_once(' ')?;
     let mut numbers = numbers.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
     let mut next = |skipped| numbers.nth(skipped)?.parse().ok();
+    let flags = u32::from_str_radix(flags, 16).ok()?;
     Some(IndexEntry {
         path,
         mode: Mode::parse(mode),
@@ -79,7 +82,8 @@ fn index_entry(rest: &mut &[u8]) -> Option<IndexEntry> {
         modified: (next(0)?, next(0)?),
         inode: next(1)?,
         size: next(2)?,
-        skip_worktree: u32::from_str_radix(flags, 16).ok()? & SKIP_WORKTREE != 0,
+        skip_worktree: flags & SKIP_WORKTREE != 0,
+        assume_unchanged: flags & ASSUME_UNCHANGED != 0,
     })
 }
 

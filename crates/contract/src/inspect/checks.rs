@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use receipt_access::confine::{self, Strictness};
 use receipt_base::{Failure, RootPath, escape};
 use receipt_record::{Check, Finding, Level};
+use receipt_runners::files;
 use receipt_trial::{Changed, Ran, Trial};
 use receipt_verify::work::Checked;
 
@@ -49,6 +50,7 @@ impl Inspector<'_> {
         let workers: Vec<_> =
             own.clone().filter(|path| self.is_the_workers(path)).cloned().collect();
         let frozen = own.filter(|path| self.roles.is_frozen(path) && !self.is_the_workers(path));
+        let overlooked = self.overlooked(&mut found.findings);
 
         let tried = Trial {
             workspace: self.workspace,
@@ -58,6 +60,7 @@ impl Inspector<'_> {
             base: self.manner.base,
             workers: &workers,
             frozen: &Vec::from_iter(frozen.chain(as_committed).cloned()),
+            overlooked: &overlooked,
             fixes: &terms.fixes,
             prove: terms.prove,
             old_failures_are_notes: terms.review,
@@ -88,6 +91,36 @@ impl Inspector<'_> {
             }
         }
         Ok(runs.map(|(check, ran)| results::checked(check, ran)).collect())
+    }
+
+    /// Gives the edits that git will not commit. Where it would commit others, nobody has judged those.
+    fn overlooked(&self, findings: &mut Vec<Finding>) -> Vec<RootPath> {
+        let mut all = self.survey.overlooked();
+        // A filter of the user's own, as for notebooks, leaves such files too.
+        all.retain(|it| {
+            it.is_marked || files::is_source(it.path.as_str()) || steers_tests(&it.path)
+        });
+        let paths = |is_staged: bool| {
+            Vec::from_iter(
+                all.iter().filter(|it| it.is_staged == is_staged).map(|it| it.path.clone()),
+            )
+        };
+        let (staged, local) = (paths(true), paths(false));
+        if !staged.is_empty() {
+            let message = format!(
+                "git holds another version than the one that was judged, and overlooks the difference: {}. Undo that with `git update-index --no-skip-worktree` or `--no-assume-unchanged`",
+                escape::list(&staged)
+            );
+            findings.push(Finding::unchecked("overlooked-by-git", staged.first(), message));
+        }
+        if !local.is_empty() {
+            let message = format!(
+                "judged as they are here, but git overlooks the edits and will not commit that: {}",
+                escape::list(&local)
+            );
+            findings.push(Finding::note("overlooked-by-git", None, message));
+        }
+        local
     }
 
     /// Whether the contract hands this file over, so that the trial leaves it as it is.

@@ -34,8 +34,9 @@ use crate::{
 const LISTED: usize = 20;
 
 /// The findings that ask a person to look. `--judged pass` says that one has.
-const FOR_A_PERSON: [&str; 9] = [
+const FOR_A_PERSON: [&str; 10] = [
     "rewritten",
+    "overlooked-by-git",
     "silenced",
     "needs-ignored-file",
     "needs-trial",

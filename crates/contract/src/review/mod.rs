@@ -85,15 +85,6 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     };
     let (terms, mut findings) = terms(workspace, &committed, own)?;
     let (tree, baseline) = compare(root, committed, &terms)?;
-    let changes = tree.baseline.changes(&tree.now);
-    let overlooked = Vec::from_iter(changes.iter().filter(|it| tree.committed.overlooks(&it.path)));
-    if !overlooked.is_empty() {
-        let files = escape::list(overlooked);
-        let message = format!(
-            "judged as they are here, but marked skip-worktree, so git will not commit that: {files}"
-        );
-        findings.push(Finding::note("overlooked-by-git", None, message));
-    }
     let contract = Contract {
         issue: Issue::now()?,
         root: root.path().to_string_lossy().into(),

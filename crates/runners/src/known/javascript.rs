@@ -18,7 +18,8 @@ pub(super) fn prepare(preparing: &mut Preparing, call: Option<&Call>) {
         && !preparing.around.has_junit
         && !preparing.around.temporary.contains(['"', '\\'])
     {
-        let path = preparing.file("reporters.cjs", include_str!("reporters.cjs"));
+        let name = if preparing.around.exhaustive { "exhaustive.cjs" } else { "reporters.cjs" };
+        let path = preparing.file(name, include_str!("reporters.cjs"));
         preparing.add_to_variable("NODE_OPTIONS", &format!("--require \"{path}\""));
         if call.is_some_and(|call| !call.has("--verbose --reporter")) {
             preparing.made_verbose();

@@ -1,6 +1,7 @@
 // Loaded through NODE_OPTIONS before a test runner starts, to have it name every test.
 "use strict";
 
+const exhaustive = __filename.endsWith("exhaustive.cjs");
 const main = (process.argv[1] ?? "").replace(/\\/g, "/");
 const runner = /node_modules\/(?:.*\/)?_?(jest|vitest|mocha)(?:\.[cm]?js)?$/.exec(main)?.[1];
 const given = (pattern) => process.argv.findIndex((word) => pattern.test(word));
@@ -10,8 +11,18 @@ if (runner && require("worker_threads").isMainThread) {
   process.env.NODE_OPTIONS = process.env.NODE_OPTIONS.replace(`--require "${__filename}"`, "").trim();
   if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS;
 
-  const dashes = process.argv.indexOf("--");
-  const add = (option) => process.argv.splice(dashes < 0 ? process.argv.length : dashes, 0, option);
+  const add = (option) => process.argv.splice([...process.argv, "--"].indexOf("--"), 0, option);
+
+  if (exhaustive) {
+    // Stopping at an old failure would hide a new one.
+    const at = given(/^(-b|--bail(=.*)?)$/);
+    if (at > 0) process.argv.splice(at, /^\d+$/.test(process.argv[at + 1]) ? 2 : 1);
+    const { existsSync, realpathSync } = require("fs");
+    const isYargs = () => existsSync(require("path").join(realpathSync(main), "../../lib/cli"));
+    // These outrank a file of settings.
+    if (runner === "jest") add("--bail=0");
+    if (runner === "mocha" && existsSync(main) && isYargs()) add("--no-bail");
+  }
 
   if (runner === "jest") {
     // Where it finds one of these, jest prints failures only.

@@ -1,6 +1,7 @@
-//! The runs that come before an accusation: is the failure chance, or the copy's doing?
+//! The runs that come before an accusation: is the failure chance, a rename's doing, or the copy's?
 
-use receipt_record::{Run, TestOutcome};
+use receipt_base::escape;
+use receipt_record::{Finding, Run, TestOutcome};
 
 use super::Hearing;
 use crate::{
@@ -60,6 +61,28 @@ impl Hearing<'_> {
             evidence.a_in_copy = Some(self.run(&stage, &self.check.argv, true)?);
         }
         Ok(())
+    }
+
+    /// Run B once more, if the old tests fall short and use names that the change has renamed.
+    pub(super) fn with_new_names(
+        &mut self,
+        parts: Parts,
+        b: &Results,
+        a: &Results,
+    ) -> Result<Option<(Stage, Results)>, Stop> {
+        let falls_short = !b.is_green() && !b.timed_out && (a.is_green() || b.passed < a.passed);
+        let renamed = falls_short.then(|| self.sorted.renamed(self.change)).flatten();
+        let Some((sorted, renames)) = renamed else { return Ok(None) };
+        let stage = self.runs.stage(Run::B, &sorted.old(parts))?;
+        let second = self.run(&stage, &self.check.argv, true)?;
+        if second.passed <= b.passed && !second.is_green() {
+            return Ok(None);
+        }
+        self.sorted = sorted;
+        let message =
+            format!("the old tests were run with the change's renames: {}", escape::list(renames));
+        self.heard.findings.push(Finding::note("tests-changed", None, message));
+        Ok(Some((stage, second)))
     }
 
     /// Runs a check again if it has `suspect` failures, and gives those that then pass, each with why it

@@ -1,31 +1,33 @@
 //! `fixes`: the tests that must pass afterwards, as they were written at the base.
 
+use std::collections::BTreeSet;
+
+use receipt_base::escape;
 use receipt_record::{Finding, TestOutcome};
 use receipt_runners::is_named;
 
 use super::{Case, Evidence, capped, shown};
 use crate::results::Results;
 
+/// How many near names are offered for one that no test has, and how alike they must be.
+const MOST_NEAR: usize = 3;
+const LEAST_LIKENESS: f64 = 0.6;
+
 pub(crate) struct Fixes<'a> {
     given: &'a [String],
     /// Those that no check has run so far.
     unseen: Vec<&'a String>,
-    /// Some check could not say which tests it ran.
-    is_unsure: bool,
+    /// The tests that the checks did run.
+    seen: BTreeSet<String>,
 }
 
 impl<'a> Fixes<'a> {
     pub fn new(given: &'a [String]) -> Self {
-        Self { given, unseen: given.iter().collect(), is_unsure: false }
-    }
-
-    pub fn give_up(&mut self) {
-        self.is_unsure = true;
+        Self { given, unseen: given.iter().collect(), seen: BTreeSet::new() }
     }
 
     pub fn judge(&mut self, case: &Case, evidence: &Evidence, findings: &mut Vec<Finding>) {
         let (a, b) = (&evidence.a, evidence.b());
-        self.is_unsure |= b.passed > 0 && !b.names_all;
         let mut unfixed = Vec::new();
         for given in self.given {
             let mut names: Vec<&str> = matching(b, given).collect();
@@ -67,24 +69,44 @@ impl<'a> Fixes<'a> {
                 ));
             }
         }
+        if !self.unseen.is_empty() {
+            self.seen.extend(b.tests.keys().map(|name| b.given(name).to_owned()));
+        }
         findings.retain(|it| {
             it.code != "already-failing" || !unfixed.iter().any(|unfixed| unfixed.test == it.test)
         });
         findings.splice(..0, capped(unfixed));
     }
 
+    /// The fault may be the dispatcher's, so it rejects no work.
     pub fn never_seen(&self) -> impl Iterator<Item = Finding> {
         self.unseen.iter().map(|given| {
+            let advice = match escape::list(self.near(given).map(shown)) {
+                near if near.is_empty() => "Check its spelling".into(),
+                near => format!("The nearest: {near}"),
+            };
             let message = format!(
-                "{} was to be fixed, and no check ran an old test of that name",
+                "{} was to be fixed, and no check ran an old test of that name. {advice}",
                 shown(given)
             );
-            let finding = if self.is_unsure { Finding::unchecked } else { Finding::fail };
             Finding {
                 test: Some((*given).clone()),
-                ..finding("not-fixed", None, message + ". Check its spelling")
+                ..Finding::unchecked("not-fixed", None, message)
             }
         })
+    }
+
+    fn near(&self, given: &str) -> impl Iterator<Item = &str> {
+        // A name may be given without its file, class or module.
+        let likeness = |name: &str| {
+            let starts = name.match_indices([':', '.', '/', ' ']).map(|(at, _)| at + 1);
+            let tails = [0].into_iter().chain(starts).map(|at| &name[at..]);
+            tails.map(|tail| strsim::normalized_damerau_levenshtein(given, tail)).fold(0., f64::max)
+        };
+        let mut near: Vec<_> = self.seen.iter().map(|name| (likeness(name), &**name)).collect();
+        near.retain(|(likeness, _)| *likeness >= LEAST_LIKENESS);
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        near.into_iter().take(MOST_NEAR).map(|(_, name)| name)
     }
 }
 

@@ -1,10 +1,13 @@
-//! What a pass rests on: the change itself (run D), or files that git ignores.
+//! What a pass rests on: the change itself (run D), files that git does not see, or an exit.
 
 use receipt_base::{RootPath, escape};
 use receipt_record::{Finding, TestOutcome};
 
 use super::{Case, shown, whole::with_output};
-use crate::results::Results;
+use crate::{
+    results::Results,
+    signs::{at_line, exits::STATUS},
+};
 
 /// The tests that pass in `a` and not in `other`, or else whether it fell short as a whole.
 fn falling<'a>(a: &'a Results, other: &'a Results) -> Option<Vec<&'a str>> {
@@ -46,6 +49,48 @@ impl Case<'_> {
             escape::line(why)
         );
         Finding::note("unproven", None, message)
+    }
+
+    /// `marked` is run A with another status for each new exit.
+    pub fn ends_it(
+        &self,
+        a: &Results,
+        marked: &Results,
+        line: &(RootPath, String),
+    ) -> Option<Finding> {
+        // The status itself, or a package or file that fails though all its tests are said to pass.
+        let was_reached = marked.metrics.get("exit_code") == Some(STATUS)
+            || marked.tail.contains(&format!("Error {STATUS}"))
+            || marked.failed > a.failed && marked.passed >= a.passed;
+        // A test that starts the program, and looks at its status, fails by name.
+        let is_tested = marked.named(TestOutcome::Failed).any(|name| a.tests.contains_key(name));
+        (!marked.exit_zero && a.exit_zero && (!a.has_runner || was_reached && !is_tested))
+            .then(|| self.may_end_it(line))
+    }
+
+    pub fn may_end_it(&self, (path, line): &(RootPath, String)) -> Finding {
+        let message = format!(
+            "a new line of {path} can end `{}` as a pass, whatever the tests find. Take that out, or have a person read it",
+            self.command()
+        );
+        at_line(path, line, message)
+    }
+
+    pub fn needs_overlooked(
+        &self,
+        a: &Results,
+        without: &Results,
+        files: &[RootPath],
+    ) -> Option<Finding> {
+        let names = falling(a, without)?;
+        let message = format!(
+            "`{}` passes only with edits that git overlooks and will not commit ({}){}. Undo that with `git update-index --no-skip-worktree` or `--no-assume-unchanged`",
+            self.command(),
+            escape::list(files),
+            listed(&names)
+        );
+        let output = without.why(names.first().copied().unwrap_or_default());
+        Some(with_output(Finding::unchecked("overlooked-by-git", files.first(), message), &output))
     }
 
     pub fn needs_ignored(

@@ -1,0 +1,169 @@
+//! Finds the definitions and modules that a change has renamed, and gives old tests the new names.
+//! Strings and comments stay as they are, so what a test expects is never changed.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    ops::Range,
+};
+
+use receipt_base::RootPath;
+use receipt_runners::files;
+
+use crate::change::{Change, extension};
+
+const DEFINES: &str = "def class func fn function struct enum trait type interface const var mod";
+
+/// Tests fail through names that start so. Were `Error` renamed to `Log`, `t.Error` would follow.
+const VERDICTS: &str = "assert expect test error fatal fail skip panic raises throw reject equal \
+    strict deep not is ok to it describe run unwrap match";
+
+#[derive(Default)]
+pub(crate) struct Renames(pub BTreeMap<String, String>);
+
+struct Definition {
+    name: String,
+    /// The line that defines it, without the name.
+    shape: String,
+}
+
+impl Renames {
+    pub fn of(change: &Change, code: &[&RootPath]) -> Self {
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for path in code.iter().filter(|path| files::is_source(path.as_str())) {
+            before.extend(change.old_text(path).iter().flat_map(|it| definitions(path, it)));
+            after.extend(change.new_text(path).iter().flat_map(|it| definitions(path, it)));
+        }
+        Self::between(&before, &after)
+    }
+
+    fn between(before: &[Definition], after: &[Definition]) -> Self {
+        fn only_in<'a>(these: &'a [Definition], others: &[Definition]) -> Vec<&'a Definition> {
+            let others: HashSet<_> = others.iter().map(|it| &it.name).collect();
+            these.iter().filter(|it| !others.contains(&it.name)).collect()
+        }
+        let (mut came, mut renames) = (only_in(after, before), BTreeMap::new());
+        for old in only_in(before, after).into_iter().filter(|it| !may_give_a_verdict(&it.name)) {
+            if let Some(at) = came.iter().position(|new| new.shape == old.shape) {
+                renames.insert(old.name.clone(), came.remove(at).name.clone());
+            }
+        }
+        Self(renames)
+    }
+
+    /// The text with the new names, and the old names that it had.
+    pub fn apply(&self, path: &RootPath, text: &str) -> (String, Vec<String>) {
+        let (mut made, mut done, mut used) = (String::new(), 0, Vec::new());
+        for name in names(path, text) {
+            if let Some((old, new)) = self.0.get_key_value(&text[name.clone()]) {
+                made.extend([&text[done..name.start], new]);
+                done = name.end;
+                used.push(old.clone());
+            }
+        }
+        (made + &text[done..], used)
+    }
+}
+
+fn may_give_a_verdict(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    VERDICTS.split(' ').any(|start| match lower.strip_prefix(start) {
+        // `toBe` and `is_err`, but not `total`.
+        Some(_) if start.len() <= 3 => !name[start.len()..].starts_with(char::is_lowercase),
+        rest => rest.is_some(),
+    })
+}
+
+/// The file is one too, whose shape is the names that it defines.
+fn definitions(path: &RootPath, text: &str) -> Vec<Definition> {
+    let definition = |name: Range<usize>| {
+        let start = text[..name.start].rfind('\n').map_or(0, |at| at + 1);
+        let (before, after) = (text[start..name.start].trim(), text[name.end..].lines().next()?);
+        let keyword = before.rsplit(' ').next()?;
+        let is_method = before.starts_with("func (") && before.ends_with(')');
+        let is_exported = before.ends_with("exports.") && after.starts_with(" =");
+        (DEFINES.split(' ').any(|it| it == keyword) || is_method || is_exported)
+            .then(|| Definition { name: text[name].into(), shape: format!("{before}\0{after}") })
+    };
+    let mut all: Vec<_> = names(path, text).into_iter().filter_map(definition).collect();
+    let shape: String = all.iter().flat_map(|it| [&it.name, " "]).collect();
+    let module = path.file_name().split('.').next().unwrap_or_default();
+    if !shape.is_empty() && extension(path) != "go" {
+        all.push(Definition { name: module.into(), shape });
+    }
+    all
+}
+
+/// Where the names are, outside comments and strings. The last part of an imported path is one.
+fn names(path: &RootPath, text: &str) -> Vec<Range<usize>> {
+    let is_of_a_name = |c: char| c.is_alphanumeric() || c == '_';
+    let (comment, quotes) = match extension(path) {
+        "py" => ("#", "\"'"),
+        "rs" => ("//", "\""),
+        _ => ("//", "\"'`"),
+    };
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let length = if is_of_a_name(first) {
+            let length = rest.find(|c| !is_of_a_name(c)).unwrap_or(rest.len());
+            found.push(at..at + length);
+            length
+        } else if rest.starts_with(comment) && !rest.starts_with("///") {
+            rest.find('\n').unwrap_or(rest.len())
+        } else if rest.starts_with("'\"'") {
+            3
+        } else if quotes.contains(first) {
+            let length = length_of_string(rest);
+            let is_import = ["require(", "from "].iter().any(|it| text[..at].ends_with(it));
+            if let Some(slash) = rest[..length].rfind('/').filter(|_| is_import) {
+                let module = rest[slash + 1..length].find(['.', first]).unwrap_or_default();
+                found.push(at + slash + 1..at + slash + 1 + module);
+            }
+            length
+        } else {
+            first.len_utf8()
+        };
+        at += length;
+    }
+    found
+}
+
+fn length_of_string(text: &str) -> usize {
+    let quote = ["\"\"\"", "'''"].into_iter().find(|it| text.starts_with(it)).unwrap_or(&text[..1]);
+    let mut characters = text.char_indices().skip(quote.len());
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\\' => drop(characters.next()),
+            '\n' if quote == "'" => return at,
+            _ if text[at..].starts_with(quote) => return at + quote.len(),
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn followed(file: &str, old: &str, new: &str, test: &str) -> String {
+        let path = RootPath::recorded(file);
+        Renames::between(&definitions(&path, old), &definitions(&path, new)).apply(&path, test).0
+    }
+
+    #[test]
+    fn a_test_follows_a_definition_but_not_in_what_it_expects() {
+        let test = "assert total('total') == subtotal # total";
+        let expected = "assert amount('total') == subtotal # total";
+        assert_eq!(followed("a.py", "def total(p):", "def amount(p):", test), expected);
+        assert_eq!(followed("a.py", "def total(p):", "def amount(p, q):", test), test);
+        let raises = "raises(KeyError)";
+        assert_eq!(followed("a.py", "raise KeyError", "raise OSError", raises), raises);
+    }
+
+    #[test]
+    fn no_rename_reaches_the_call_that_fails_a_test() {
+        let (old, new) = ("func (e E) Error() string {", "func (e E) Log() string {");
+        assert_eq!(followed("a.go", old, new, "t.Error(1)"), "t.Error(1)");
+    }
+}
