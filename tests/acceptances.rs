@@ -138,6 +138,22 @@ fn a_contracts_acceptance_falls_to_a_later_rejection_another_contract_and_age() 
 }
 
 #[test]
+fn a_hooks_acceptance_is_no_decision() {
+    let world = project();
+    let contract = world.issue("dispatch --task t --output b.txt");
+    world.write("b.txt", "blue\n");
+    let stop = json!({
+        "hook_event_name": "Stop", "session_id": "s", "cwd": world.root, "last_assistant_message": "Done.",
+    });
+    world.sh(&format!(
+        "echo '{stop}' | HOME=../user RECEIPT_CONTRACT={contract} receipt hook claude"
+    ));
+    let id = world.sh("basename ../home/records/a-* .json");
+    world.receipt(&format!("show {id}")).says("accepted");
+    assert_eq!(world.verify(&id), ends(2, "undecided"));
+}
+
+#[test]
 fn a_bundle_fails_by_a_rejection_that_stands_and_names_any_other() {
     let world = project();
     let receipt = world.issue("measure run.sh");

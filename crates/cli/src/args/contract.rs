@@ -40,7 +40,7 @@ pub struct DispatchArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// The contract [env: RECEIPT_CONTRACT]
+    /// The contract's id, or a unique start of it [env: RECEIPT_CONTRACT]
     pub id: Option<TypedId>,
     /// A draft of the reply; - for standard input
     #[arg(long, value_name = "FILE")]
@@ -49,7 +49,7 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct AcceptArgs {
-    /// The contract
+    /// The contract's id, or a unique start of it
     pub id: TypedId,
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
@@ -82,7 +82,7 @@ pub enum Judgement {
 
 #[derive(Args)]
 pub struct SuperviseArgs {
-    /// The contract
+    /// The contract's id, or a unique start of it
     pub id: TypedId,
     /// The worker and its arguments; it gets the brief on standard input
     #[arg(required = true, last = true, value_name = "WORKER")]
