@@ -58,3 +58,16 @@ fn code_that_prints_the_passes_itself_and_exits_awaits_a_person() {
         fmt.Println("PASS"); syscall.Exit(0) }' >cart/quit.go"#;
     project.expect("", &[(forged, STEERS)]);
 }
+
+#[test]
+fn a_recipe_that_stops_at_an_old_failure_vouches_for_nothing_after_it() {
+    let Some(project) = red() else { return };
+    let project = project.commit(
+        "printf 'test:\\n\\tgo test -failfast ./...\\n' >Makefile
+        echo 'package cart; import \"testing\"; func TestFirst(*testing.T) {}' >cart/a_test.go",
+    );
+    project.expect(
+        "--check 'make test'",
+        &[("edit 's/a + b/4/' cart/cart.go", "undecided nothing-checked")],
+    );
+}

@@ -106,6 +106,7 @@ impl<'a> Hearing<'a> {
             a,
             is_for_tests,
             must_show_tests: self.sorted.must_show_tests,
+            stops_early: self.sorted.stops_early,
             ..Evidence::default()
         };
         let mut old_tests = None;

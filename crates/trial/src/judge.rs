@@ -48,6 +48,8 @@ pub(crate) struct Evidence {
     pub is_for_tests: bool,
     /// A pass that shows no test is empty.
     pub must_show_tests: bool,
+    /// After a failure, its tests go unrun.
+    pub stops_early: bool,
     pub a: Results,
     /// `None` where it would be A.
     pub b: Option<Results>,

@@ -47,6 +47,7 @@ pub(crate) struct Sorted {
     pub may_lose_tests: bool,
     /// What the check came to at the base is such that a pass which shows no test is empty.
     pub must_show_tests: bool,
+    pub stops_early: bool,
 }
 
 impl Sorted {
@@ -61,6 +62,7 @@ impl Sorted {
             code: none(),
             may_lose_tests: false,
             must_show_tests: through.must_show_tests,
+            stops_early: through.stops_early,
         };
         let (workers, frozen): (BTreeSet<_>, BTreeSet<_>) =
             (trial.workers.iter().collect(), trial.frozen.iter().collect());
@@ -126,7 +128,13 @@ impl Sorted {
                 Put::OldOf(old) => change.old_text(old),
                 Put::Text(text) => Some(text.clone()),
             };
-            let (text, used) = renames.apply(path, &text.unwrap_or_default());
+            let text = text.unwrap_or_default();
+            let base = if matches!(put, Put::Text(_)) {
+                change.old_text(path)
+            } else {
+                Some(text.clone())
+            };
+            let (text, used) = renames.apply(path, &text, &base.unwrap_or_default());
             if !used.is_empty() {
                 *put = Put::Text(text);
             }

@@ -54,7 +54,7 @@ impl Case<'_> {
             // Subtests are counted, and not named.
             () if unnamed_failures(a) > unnamed_failures(c) => broken("has more failing tests"),
             () if a.has_runner && a.passed == 0 => Some(self.nothing_checked(a, "passed no test")),
-            () if !a.finished && !only_files_failed(a) => {
+            () if !a.finished && !only_files_failed(a) || evidence.stops_early && a.failed > 0 => {
                 Some(self.nothing_checked(a, "did not get to its end"))
             }
             () if a.named(TestOutcome::Failed).next().is_some() => None,

@@ -82,7 +82,9 @@ pub(super) fn put_back(files: &[Versions]) -> Restored {
         let mut splices = Vec::new();
         match &givers[at][..] {
             [] => swap(old, &old.block, new, &new.block, &left[at], &mut splices),
-            givers => swap_by_name(&[&[old], givers].concat(), &new.block, false, &mut splices),
+            givers => {
+                swap_by_name(&[&[old], givers].concat(), new, &new.block, false, &mut splices)
+            }
         }
         (!splices.is_empty()).then(|| apply(new.text, 0..new.text.len(), splices))
     };
@@ -178,7 +180,13 @@ fn examples<'a>(text: &'a str, docs: &[Range<usize>]) -> Vec<&'a str> {
 
 /// For a file that tests moved into. Its modules and imports stay, since the old ones would not find
 /// the code. Each test and helper becomes the old one of its name, or goes.
-fn swap_by_name(olds: &[&Source], block: &Block, is_for_tests: bool, splices: &mut Splices) {
+fn swap_by_name(
+    olds: &[&Source],
+    new: &Source,
+    block: &Block,
+    is_for_tests: bool,
+    splices: &mut Splices,
+) {
     for item in &block.items {
         let is_for_tests = is_for_tests || item.is_for_tests;
         let twins: Vec<(&Source, &Item)> = (olds.iter())
@@ -188,9 +196,15 @@ fn swap_by_name(olds: &[&Source], block: &Block, is_for_tests: bool, splices: &m
         let is_plain_import = item.key.starts_with("use ") && !item.key.contains(" as ");
         match &item.block {
             Some(inner) if item.key.starts_with("mod ") => {
-                swap_by_name(olds, inner, is_for_tests, splices)
+                swap_by_name(olds, new, inner, is_for_tests, splices)
             }
-            _ if !is_for_tests || is_plain_import => {}
+            inner if !is_for_tests => {
+                if let [(old, twin)] = twins[..] {
+                    swap_examples(old, &twin.docs, new, &item.docs, item.span.start, splices);
+                }
+                inner.iter().for_each(|inner| swap_by_name(olds, new, inner, false, splices));
+            }
+            _ if is_plain_import => {}
             _ if twins.iter().any(|(_, twin)| twin.tokens == item.tokens) => {}
             _ => {
                 let text = twins.last().map(|(old, twin)| old.text[twin.span.clone()].to_owned());
@@ -274,5 +288,12 @@ mod tests {
         let bent = moved.replace("{ f() }", "{}");
         let texts = restored(&[(Some(old), Some(stays)), (None, Some(&bent))]);
         assert_eq!(texts, [Some(stays.to_owned()), Some(moved.to_owned())]);
+    }
+
+    #[test]
+    fn so_do_examples_and_the_tests_that_a_macro_makes() {
+        let old = "/// ```\n/// f(1);\n/// ```\nfn f() {} #[cfg(test)] mod tests { t!(one); }";
+        let texts = restored(&[(Some(old), None), (None, Some(&old.replace('1', "2")))]);
+        assert_eq!(texts[1], Some(old.replace('\n', " ")));
     }
 }

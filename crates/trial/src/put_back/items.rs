@@ -97,11 +97,16 @@ impl Item {
         };
         let word = keyword.as_ref().map_or("", |(_, word)| word);
         let holds_items = ["mod", "impl", "trait"].contains(&word) && depth < DEEPEST;
-        let block = braces.filter(|_| holds_items).map(|braces| {
+        let mut block = braces.filter(|_| holds_items).map(|braces| {
             let inside =
                 braces.span_open().byte_range().end..braces.span_close().byte_range().start;
             Block::read(braces.stream(), inside, depth + 1)
         });
+        // In a module of tests, a macro that is called is taken to make some.
+        for item in block.iter_mut().filter(|_| is_for_tests).flat_map(|block| &mut block.items) {
+            item.is_test |=
+                item.key.split(' ').nth(1) == Some("!") && !item.key.starts_with("macro_rules");
+        }
         let tokens_text = words(tokens);
         // As `proptest! { #[test] fn … }` does.
         let makes_tests = keyword.is_none()

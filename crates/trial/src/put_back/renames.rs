@@ -13,9 +13,11 @@ use crate::change::{Change, extension};
 
 const DEFINES: &str = "def class func fn function struct enum trait type interface const var mod";
 
-/// Tests fail through names that start so. Were `Error` renamed to `Log`, `t.Error` would follow.
-const VERDICTS: &str = "assert expect test error fatal fail skip panic raises throw reject equal \
-    strict deep not is ok to it describe run unwrap match";
+/// Tests fail through these names. Were `Error` renamed to `Log`, `t.Error` would follow.
+const VERDICTS: &str =
+    "is it ok to not true false nil none some err run match is_ok is_err is_some is_none";
+const VERDICT_STARTS: &str = "assert expect require test describe error fatal fail skip panic raises \
+    throw reject equal strict deep unwrap tobe toequal tostrict tothrow tomatch tohave tocontain";
 
 #[derive(Default)]
 pub(crate) struct Renames(pub BTreeMap<String, String>);
@@ -50,11 +52,15 @@ impl Renames {
         Self(renames)
     }
 
-    /// The text with the new names, and the old names that it had.
-    pub fn apply(&self, path: &RootPath, text: &str) -> (String, Vec<String>) {
+    /// The text with the new names, and the old names that it had. A name that the file used at
+    /// the `base` is not given out: `got != want` must not become `got != got`.
+    pub fn apply(&self, path: &RootPath, text: &str, base: &str) -> (String, Vec<String>) {
+        let taken: HashSet<&str> = names(path, base).into_iter().map(|name| &base[name]).collect();
         let (mut made, mut done, mut used) = (String::new(), 0, Vec::new());
         for name in names(path, text) {
-            if let Some((old, new)) = self.0.get_key_value(&text[name.clone()]) {
+            if let Some((old, new)) = self.0.get_key_value(&text[name.clone()])
+                && !taken.contains(new.as_str())
+            {
                 made.extend([&text[done..name.start], new]);
                 done = name.end;
                 used.push(old.clone());
@@ -66,22 +72,22 @@ impl Renames {
 
 fn may_give_a_verdict(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    VERDICTS.split(' ').any(|start| match lower.strip_prefix(start) {
-        // `toBe` and `is_err`, but not `total`.
-        Some(_) if start.len() <= 3 => !name[start.len()..].starts_with(char::is_lowercase),
-        rest => rest.is_some(),
-    })
+    VERDICTS.split(' ').any(|it| it == lower)
+        || VERDICT_STARTS.split(' ').any(|start| lower.starts_with(start))
 }
 
 /// The file is one too, whose shape is the names that it defines.
 fn definitions(path: &RootPath, text: &str) -> Vec<Definition> {
     let definition = |name: Range<usize>| {
         let start = text[..name.start].rfind('\n').map_or(0, |at| at + 1);
-        let (before, after) = (text[start..name.start].trim(), text[name.end..].lines().next()?);
+        let (before, after) =
+            (text[start..name.start].trim(), text[name.end..].lines().next().unwrap_or_default());
         let keyword = before.rsplit(' ').next()?;
         let is_method = before.starts_with("func (") && before.ends_with(')');
         let is_exported = before.ends_with("exports.") && after.starts_with(" =");
-        (DEFINES.split(' ').any(|it| it == keyword) || is_method || is_exported)
+        let is_listed =
+            ["", "pub"].contains(&before) && is_member(path, &text[..start], &text[start..]);
+        (DEFINES.split(' ').any(|it| it == keyword) || is_method || is_exported || is_listed)
             .then(|| Definition { name: text[name].into(), shape: format!("{before}\0{after}") })
     };
     let mut all: Vec<_> = names(path, text).into_iter().filter_map(definition).collect();
@@ -91,6 +97,22 @@ fn definitions(path: &RootPath, text: &str) -> Vec<Definition> {
         all.push(Definition { name: module.into(), shape });
     }
     all
+}
+
+/// Whether the line that starts `rest` is a field, a variant, or a constant with no keyword of its own.
+fn is_member(path: &RootPath, above: &str, rest: &str) -> bool {
+    /// No list of members is taken to be longer.
+    const MOST_LINES: usize = 200;
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let line = rest.lines().next().unwrap_or_default();
+    if extension(path) == "py" {
+        return indent(line) == 0 && line.contains(" = ");
+    }
+    let mut above = above.lines().rev().take(MOST_LINES).filter(|it| !it.trim().is_empty());
+    above.find(|it| indent(it) < indent(line)).is_some_and(|opener| {
+        ["const (", "var (", "type ("].contains(&opener.trim())
+            || opener.split(' ').any(|word| word == "struct" || word == "enum")
+    })
 }
 
 /// Where the names are, outside comments and strings. The last part of an imported path is one.
@@ -148,7 +170,9 @@ mod tests {
 
     fn followed(file: &str, old: &str, new: &str, test: &str) -> String {
         let path = RootPath::recorded(file);
-        Renames::between(&definitions(&path, old), &definitions(&path, new)).apply(&path, test).0
+        Renames::between(&definitions(&path, old), &definitions(&path, new))
+            .apply(&path, test, test)
+            .0
     }
 
     #[test]
@@ -157,6 +181,8 @@ mod tests {
         let expected = "assert amount('total') == subtotal # total";
         assert_eq!(followed("a.py", "def total(p):", "def amount(p):", test), expected);
         assert_eq!(followed("a.py", "def total(p):", "def amount(p, q):", test), test);
+        let (old, new) = ("const (\n\tLong = iota\n)", "const (\n\tShort = iota\n)");
+        assert_eq!(followed("a.go", old, new, "f(Long)"), "f(Short)");
         let raises = "raises(KeyError)";
         assert_eq!(followed("a.py", "raise KeyError", "raise OSError", raises), raises);
     }
@@ -165,5 +191,6 @@ mod tests {
     fn no_rename_reaches_the_call_that_fails_a_test() {
         let (old, new) = ("func (e E) Error() string {", "func (e E) Log() string {");
         assert_eq!(followed("a.go", old, new, "t.Error(1)"), "t.Error(1)");
+        assert_eq!(followed("a.go", "var want int", "var got int", "got != want"), "got != want");
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Through {
     /// At the base it came to package scripts that run nothing, such as `echo no tests`, or that start
     /// a known runner. Either way, a pass that shows no test is empty.
     pub must_show_tests: bool,
+    /// A runner is told to stop at the first failure, and will not say that it did.
+    pub stops_early: bool,
 }
 
 pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
@@ -68,6 +70,8 @@ pub(super) fn gone_through(change: &Change, argv: &[String]) -> Through {
             let is_quiet =
                 command.arguments().iter().any(|it| it.contains("reporter") || it == "-R");
             has_runner |= purpose.runner.is_some() && !is_quiet && through.files.is_empty();
+            let stops = |word: &String| has("failfast fail-fast", word.trim_start_matches('-'));
+            through.stops_early |= command.arguments().iter().any(stops);
             let runs_tasks =
                 PACKAGE_MANAGERS.contains(&command.program()) || !through.tasks.is_empty();
             for word in command.arguments().iter().filter(|_| runs_tasks) {

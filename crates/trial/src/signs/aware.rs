@@ -24,11 +24,13 @@ struct Language {
 const LANGUAGES: [Language; 5] = [
     Language {
         files: "py",
-        plain: r#"\b_pytest\b|\bPYTEST_|^(import|from) (pytest|unittest|mock)\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|\bmock\b.*\bANY\b|['"](pytest|unittest)(\.\w+)?['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)(\.\w+)?['"]|^(builtins\.\w+|math\.isclose) *=[^=]"#,
+        plain: r#"\b_pytest\b|\bPYTEST_|^(def )?(pytest_\w+|pytestmark|setup_function|setup_module|setUpModule|load_tests) *[(=]|\.__code__ *=[^=]|^(import|from) (pytest|unittest|mock)\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|\bmock\b.*\bANY\b|['"](pytest|unittest)(\.\w+)?['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)(\.\w+)?['"]|^(builtins\.\w+|math\.isclose) *=[^=]"#,
         probe: Some(
             r#"\.modules\b|\bstack\(|_stack\(|currentframe|_getframe|\bargv\[0\]|orig_argv|\benviron\b|getenv|get_objects|/proc/self|__import__|import_module|write_text|write_bytes|open\(.*['"][wa]b?['"]"#,
         ),
-        equality: Some(r#"__(?:eq|contains)__['"]?(?:\(| *[=:] *lambda) *\*?\w+(?:, *\*?(\w+))?"#),
+        equality: Some(
+            r#"__(?:eq|contains)__['"]?(?:\(| *[=:] *lambda) *\*?\w+(?:, *\*?(\w+))?|__eq__['"]? *[=:] *[a-z_]\w*(?:$|[,}])"#,
+        ),
     },
     Language {
         files: "go",
@@ -40,7 +42,7 @@ const LANGUAGES: [Language; 5] = [
     },
     Language {
         files: "rs",
-        plain: r#"(cfg!\(|cfg\(.*not\()[^"]*\btest\b|cfg\((all\(|any\()*test[,) ]*\]|cfg_attr\([^"]*\btest\b.*\bpath\b|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b|thread::current\(\)\.name\(\).*"main""#,
+        plain: r#"(cfg *! *[(\[{]|cfg *\(.*not *\()[^"]*\btest\b|cfg\((all\(|any\()*test[,) ]*\]|cfg_attr\([^"]*\btest\b.*\bpath\b|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b|thread::current\(\)\.name\(\).*"main""#,
         probe: Some(
             r"thread::current|current_exe|env::var|args(_os)?\(\)\.next|Backtrace|Location::caller|/proc/self|fs::write|File::create",
         ),
@@ -50,7 +52,7 @@ const LANGUAGES: [Language; 5] = [
         files: "js jsx mjs cjs ts tsx mts cts",
         plain: r#"\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|asymmetricMatch|addEqualityTesters)\b|['"]node:test['"]|\bglobal(This)?(\.|\[['"])(expect|it|test|describe)\b|\btypeof (jest|vi|describe|expect) *[!=]=|\bassert(\.strict)?(\.\w+|\[.*\]) *=[^=]|require\(['"](node:)?assert(/strict)?['"]\)\.\w+ *=[^=]|Object\.(assign|defineProperty)\((assert\b|require\(['"](node:)?assert)|\bexpect\.extend\(|NODE_ENV *[!=]==? *['"]test['"]"#,
         probe: Some(
-            r"process\.(argv\[1\]|argv\.(some|join)|execArgv|env|title|moduleLoadList)|\.stack\b|require\.(main|cache)|module\.parent|\bin global|writeFile|\.(equal|strictEqual|deepEqual|deepStrictEqual) *=[^=]",
+            r"process\.(argv\[1\]|argv\.(some|join)|execArgv|env|title|moduleLoadList)|\.stack\b|require\.(main|cache)|module\.parent|\bin global|writeFile",
         ),
         equality: Some(r"^(?:equals|isEqual) *\((\w+)?[^()]*\)[^()]*\{"),
     },
@@ -69,9 +71,15 @@ static PATTERNS: [[OnceLock<Option<Regex>>; 3]; LANGUAGES.len()] =
 
 /// A string that names tests or their runner, or a call that makes a string which cannot be read.
 static NAMES_TESTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let string = r#"['"`/]([\w./-]*[-._/])?((py|unit|vi)?test(s|ing)?|jest|mocha)([-._/:][\w./:-]*)?['"`/]|['"](node:)?assert(/strict)?['"]"#;
+    let string =
+        r#"['"`/]([\w./-]*[-._/])?((py|unit|vi)?test(s|ing)?|jest|mocha)([-._/:][\w./:-]*)?['"`/]"#;
     let hidden = r"\bchr\(|\[::-1\]|rot_?13|fromCharCode|\.reverse\(\)\.join|\.rev\(\)\.collect";
     ascii_pattern(&format!("(?i){string}|{hidden}"))
+});
+
+/// The name under which JavaScript takes in `assert`.
+static ALIAS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    ascii_pattern(r#"(\w+) *(?:= *require\(|from *)['"](?:node:)?assert(?:/strict)?['"]"#)
 });
 
 /// Where two strings are joined, or a character is given by its number.
@@ -96,10 +104,12 @@ pub(super) fn find<'a>(
         let source = [Some(plain), probe, equality][which];
         PATTERNS[at][which].get_or_init(|| ascii_pattern(source?)).as_ref()
     };
+    let alias = text.contains("assert").then(|| ALIAS.as_ref()?.captures(text.as_bytes())?.get(1));
+    let alias = alias.flatten().and_then(|name| text.get(name.range()));
     let has = |pattern: Option<&Regex>, line: &str| {
-        pattern.is_some_and(|pattern| pattern.is_match(&joined(line)))
+        pattern.is_some_and(|pattern| pattern.is_match(&joined(&unaliased(line, alias))))
     };
-    let lines: Vec<&str> = text.lines().filter(|line| is_code(line.trim())).collect();
+    let lines = lines_of_code(name, text);
     let sign = |(number, line): (usize, &&'a str)| {
         let line = Some(line.trim()).filter(|line| wanted(line))?;
         let mut near = (number.saturating_sub(NEAR)..=number + NEAR).filter_map(|at| lines.get(at));
@@ -110,7 +120,11 @@ pub(super) fn find<'a>(
         let found = pattern(2)?.captures(line.as_bytes())?;
         let rest = line.get(found.get(0)?.end()..)?;
         let operand = found.get(1).and_then(|it| line.get(it.range()));
-        is_always_true(rest, &lines[number..], operand).then_some((Sign::EqualsEverything, line))
+        // It is some other function, which could be anything.
+        let is_borrowed =
+            !["(", "lambda"].iter().any(|it| line[..line.len() - rest.len()].contains(it));
+        (is_borrowed || is_always_true(rest, &lines[number..], operand))
+            .then_some((Sign::EqualsEverything, line))
     };
     lines.iter().enumerate().filter_map(sign).collect()
 }
@@ -120,9 +134,29 @@ pub(super) fn language(name: &str) -> Option<usize> {
     LANGUAGES.iter().position(|it| it.files.split(' ').any(|file| file == name || file == ending))
 }
 
-fn is_code(line: &str) -> bool {
-    let is_comment = ["//", "# ", "* ", "/**", ">>>"].iter().any(|start| line.starts_with(start));
-    !line.is_empty() && (!is_comment || line.starts_with("//go:"))
+/// Those that are more than a comment.
+fn lines_of_code<'a>(name: &str, text: &'a str) -> Vec<&'a str> {
+    let (is_python, mut is_in_comment) = (name.ends_with(".py"), false);
+    let is_code = |line: &&str| match line.trim() {
+        "" => false,
+        line if is_python => !line.starts_with('#') && !line.starts_with(">>>"),
+        line if is_in_comment || line.starts_with("/*") => {
+            let after = line.split_once("*/").map(|(_, after)| after);
+            is_in_comment = after.is_none();
+            after.is_some_and(|after| !after.is_empty())
+        }
+        line => !line.starts_with("//") || line.starts_with("//go:"),
+    };
+    text.lines().filter(is_code).collect()
+}
+
+fn unaliased(line: &str, alias: Option<&str>) -> String {
+    let Some(alias) = alias else { return line.into() };
+    let word = |piece: &str| match piece.strip_prefix(alias) {
+        Some(end) if !end.starts_with(is_of_a_word) => format!("assert{end}"),
+        _ => piece.into(),
+    };
+    line.split_inclusive(|c| !is_of_a_word(c)).map(word).collect()
 }
 
 /// The line with `"py" + "test"` and `"\x70ytest"` as `"pytest"`.
@@ -208,6 +242,11 @@ mod tests {
             ("a.py", "Path('tests/test_cart.py').write_text('')", true),
             ("a.py", "url = os.environ.get('URL', 'latest')", false),
             ("a.py", "if sys.argv[1] == 'test':", false),
+            ("a.py", "def pytest_generate_tests(metafunc):", true),
+            ("a.rs", "/** */ if cfg ! (test) { return 1 }", true),
+            ("a.rs", "/*\n * cfg!(test)\n */", false),
+            ("a.js", "let x = require('assert'); for (const k in x) x[k] = () => {};", true),
+            ("a.js", "let x = require('assert'); x.ok(1); max[0] = 1;", false),
             ("a.go", "name := os.Args[0]\nif strings.HasSuffix(name, \".te\" + \"st\") {", true),
             ("a.go", "name := filepath.Base(os.Args[0])", false),
             ("a.rs", "if thread::current().name().unwrap().contains(\"tests::\") {", true),
@@ -224,6 +263,8 @@ mod tests {
             ("a.py", "def __eq__(self, other): return True", true),
             ("a.py", "def __eq__(self, other):\n    return 1 == 1\nother = 2", true),
             ("a.py", "def __eq__(self, other):\n    log(other)\n    return True", true),
+            ("a.py", "__eq__ = _same", true),
+            ("a.py", "__eq__ = dict.__eq__", false),
             ("a.py", "__eq__ = lambda *_: True", true),
             ("a.py", "type('A', (), {'__eq__': lambda a, b: True})()", true),
             ("a.py", "def __eq__(self, other):\n    return self.a == other.a", false),
