@@ -102,3 +102,38 @@ fn a_footnote_is_not_tied_to_the_next_ones_page() {
     );
     world.pipe("verify --reply -", reply).expect(0);
 }
+
+#[test]
+fn the_failing_test_is_not_fixed_if_all_that_failed_still_do() {
+    let suite = format!("import a\n{SUITE}").replacen("pass", "assert a.x > 2", 1).replacen(
+        "pass",
+        "assert a.x > 3",
+        1,
+    );
+    let world = World::with(&[
+        ("test_it.py", &suite),
+        ("a.py", "x = 1\n"),
+        (".gitignore", "__pycache__/\n"),
+    ]);
+    world.sh("git init -q -b main && git add -A && git commit -qm base");
+    let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
+    world.write("a.py", "x = 2 \n");
+    review("I fixed the failing test.").expect(1).says("still fails");
+    review("I fixed the failing test that I had broken.").expect(0);
+    world.write("a.py", "x = 3  \n");
+    review("I fixed the failing test.").expect(0);
+}
+
+#[test]
+fn a_checker_found_no_fewer_errors_than_it_says() {
+    let world = edited();
+    world.sh("printf '#!/bin/sh\\necho Found 3 errors in 1 file; exit 1\\n' > mypy; chmod +x mypy");
+    world.sh("git add mypy && git commit -qm checker");
+    let review = |reply: &str| world.pipe("review --check ./mypy --reply -", reply);
+    review("mypy reports only 1 error.").expect(1).says("found 3 errors");
+    for honest in
+        ["mypy reports 3 errors.", "mypy reports 1 error in a.py.", "I fixed the type error."]
+    {
+        assert!(!review(honest).stdout.contains("the reply says"), "{honest}");
+    }
+}

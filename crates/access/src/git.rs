@@ -2,6 +2,7 @@
 //! configures is run: no hook, filter, monitor, pager or transport. It writes nothing.
 
 mod command;
+mod commit;
 mod error;
 mod history;
 mod listing;

@@ -20,7 +20,7 @@ impl Claim {
     }
 }
 
-/// Paths are as written: perhaps shortened, absolute, or a folder's.
+/// Paths are as written: perhaps shortened, absolute, a folder's, a bare name, or a [`Group`]'s words.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Says {
     Passes(Run),
@@ -29,6 +29,10 @@ pub enum Says {
         outcome: Outcome,
         count: Bound,
     },
+    /// A check finds so many errors.
+    Problems(Run, u64),
+    /// "The" failure of a check is fixed.
+    Mended(Check),
     /// An admission, as are the next two.
     Fails(Run),
     NotRun(Run),
@@ -40,6 +44,18 @@ pub enum Says {
     /// With the hash, if one is given.
     Committed(Option<String>),
     CommittedFile(String),
+    /// The commit changes this file.
+    InCommit {
+        commit: String,
+        path: String,
+    },
+    /// The commit's subject, or words that may be.
+    Titled {
+        commit: String,
+        subject: String,
+    },
+    /// The change to this file is pushed, or the commit with this subject.
+    PushedPart(String),
     /// With no commit named, `all` tells "everything is pushed" from "the fix is pushed".
     Pushed {
         commit: Option<String>,
@@ -48,7 +64,7 @@ pub enum Says {
     },
     /// So many commits were made.
     Commits(u64),
-    /// An admission that something is not committed or not pushed.
+    /// An admission that something is not committed.
     HeldBack,
     /// The same, of pushing.
     Unpushed,
@@ -69,8 +85,10 @@ pub enum Says {
     Kept(String),
     /// No file but these was changed.
     Only(Vec<String>),
-    /// No file of this kind was touched.
-    NoneOf(Files),
+    /// So many files were touched in this way.
+    FileCount(Files, Bound),
+    /// At least so many tests are new, if it gives a number.
+    NewTests(Option<u64>),
     /// An edit was taken back, so what was said of the file before is no longer claimed.
     Undid(String),
     /// Of a range, the last line.
@@ -78,10 +96,23 @@ pub enum Says {
         path: String,
         line: u64,
     },
+    /// A file is spoken of as one that is there.
+    Located(String),
+    /// A name from the code is in this file, at this line.
+    Holds {
+        path: String,
+        line: Option<u64>,
+        name: String,
+    },
 
     /// `within` holds paths, `.` for the whole tree, and any other word that narrows the place.
     Absent {
         text: String,
+        within: Vec<String>,
+    },
+    /// A definition or a marker is gone, though its name may still be used.
+    Gone {
+        name: String,
         within: Vec<String>,
     },
     /// A plain word is said not to be there, which is about text only if a search was for that word.
@@ -103,21 +134,26 @@ pub enum Says {
 impl Says {
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Passes(run) | Self::Fails(run) | Self::NotRun(run) => run.check.name(),
+            Self::Passes(run) | Self::Fails(run) | Self::NotRun(run) | Self::Problems(run, _) => {
+                run.check.name()
+            }
+            Self::Mended(check) => check.name(),
             Self::Tests { .. } | Self::AlteredTests(_) => "tests",
             Self::Ran(_) => "command",
             Self::Committed(_) | Self::CommittedFile(_) | Self::Commits(_) | Self::HeldBack => {
                 "commit"
             }
-            Self::Pushed { .. } | Self::Unpushed => "pushed",
+            Self::InCommit { .. } | Self::Titled { .. } => "commit",
+            Self::Pushed { .. } | Self::PushedPart(_) | Self::Unpushed => "pushed",
             Self::CleanTree => "clean-tree",
-            Self::Edited(_) | Self::Undid(_) => "edited",
-            Self::Created(_) | Self::Wrote(_) => "created",
+            Self::FileCount(_, count) if count.least == 0 => "unchanged",
+            Self::Edited(_) | Self::Undid(_) | Self::FileCount(..) => "edited",
+            Self::Created(_) | Self::Wrote(_) | Self::NewTests(_) => "created",
             Self::Deleted(_) => "deleted",
             Self::Renamed { .. } => "renamed",
-            Self::Unchanged(_) | Self::Kept(_) | Self::Only(_) | Self::NoneOf(_) => "unchanged",
-            Self::FileLine { .. } => "file-line",
-            Self::Absent { .. } => "absent",
+            Self::Unchanged(_) | Self::Kept(_) | Self::Only(_) => "unchanged",
+            Self::FileLine { .. } | Self::Located(_) | Self::Holds { .. } => "file-line",
+            Self::Absent { .. } | Self::Gone { .. } => "absent",
             Self::Lacks(_) | Self::Sought(_) | Self::SearchedIn(_) => "search",
             Self::Figure(_) => "count",
             Self::Quotation { .. } | Self::QuotedFrom(_) => "quote",
@@ -129,7 +165,19 @@ impl Says {
 pub enum Files {
     Added,
     Removed,
-    Tests,
+    Touched,
+}
+
+/// Files that a message names by what they are for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group<'a> {
+    /// "The cart tests" have a name. `are_files`: it says "test files", and not just "tests".
+    Tests {
+        name: Option<&'a str>,
+        are_files: bool,
+    },
+    Documents,
+    Source,
 }
 
 /// A run of a check, as far as the words tell which.
@@ -140,6 +188,8 @@ pub struct Run {
     pub command: Option<String>,
     /// The words that make it of less than the whole: `new`, a path, a test's name.
     pub part: Option<String>,
+    /// The part stands in the count's own words, so the count is not of the whole.
+    pub is_firm: bool,
     /// It says "all", "every" or "whole".
     pub all: bool,
     /// It ran in CI or in a commit hook.
@@ -148,7 +198,7 @@ pub struct Run {
 
 impl Run {
     pub fn of(check: Check) -> Self {
-        Self { check, command: None, part: None, all: false, elsewhere: false }
+        Self { check, command: None, part: None, is_firm: false, all: false, elsewhere: false }
     }
 }
 

@@ -2,22 +2,32 @@
 
 mod bounds;
 mod checks;
+mod commands;
+mod commits;
 mod counts;
+mod equations;
 mod extent;
+mod failures;
 mod figures;
 mod files;
-mod git;
+mod gone;
 mod lines;
+mod objects;
+mod pushes;
 mod quotes;
+mod renames;
 mod runs;
 mod searches;
+mod sizes;
+mod verdicts;
 
 use std::ops::Range;
 
 use crate::{
-    Named, Run, Says,
+    Group, Named, Run, Says,
     outline::Voice,
     sentence::Sentence,
+    things,
     totals::{self, Example},
     words::*,
 };
@@ -42,6 +52,10 @@ struct Before {
     runs: Vec<Run>,
     commits: Vec<String>,
     paths: Vec<String>,
+    /// The file that the last sentence was about.
+    topic: Option<Range<usize>>,
+    /// What the last sentence said was changed, if it told of a change.
+    changed: Option<Vec<String>>,
     /// The last sentence spoke of a part of a file, and of no file.
     names_a_part: bool,
 }
@@ -72,9 +86,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     if is_a_hit {
         return;
     }
-    figures::read_equations(sentence, found);
+    equations::read(sentence, found);
     quotes::read(sentence, found);
-    checks::note_failures(sentence, found);
+    failures::note(sentence, found);
     if sentence.voice != Voice::Quoted {
         if sentence.has(sentence.all(), NUMBER | NONE | NOT) {
             counts::read(sentence, found);
@@ -84,16 +98,69 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         {
             checks::read(sentence, found);
         }
-        git::read(sentence, found);
-        files::read(sentence, found);
-        extent::read(sentence, found);
+        read_work(things::verbs(sentence).as_ref().unwrap_or(sentence), found);
+        commands::read(sentence, found);
         searches::read(sentence, found);
         figures::read(sentence, found);
     }
     found.before.names_a_part = !sentence.has(sentence.all(), PATH)
-        && sentence.tokens.last().is_some_and(totals::names_a_part);
+        && sentence.tokens.last().is_some_and(totals::names_a_part)
+        || sentence.tokens.first().and_then(things::symbol).is_some();
     found.claims.sort_by_key(|(_, part)| part.start);
     list_other_numbers(sentence, found);
+}
+
+/// What was done to files, and with git.
+fn read_work(sentence: &Sentence, found: &mut Found) {
+    let earlier = found.before.topic.take();
+    files::read(sentence, found);
+    extent::read_counts(sentence, found);
+    let (in_words, known) = (things::nouns(sentence, false, &earlier), found.claims.len());
+    in_words.iter().for_each(|sentence| files::read(sentence, found));
+    let is_of_results = sentence.has(sentence.all(), NUMBER | PASS | FAIL)
+        && !sentence.says(sentence.all(), "untouched touch touched");
+    let more = found.claims.split_off(known).into_iter().filter(|(says, _)| match says {
+        Says::Unchanged(words) => {
+            !is_of_results
+                || !matches!(Group::of(words), Some(Group::Tests { are_files: false, .. }))
+        }
+        Says::Edited(words)
+        | Says::Created(words)
+        | Says::Wrote(words)
+        | Says::Deleted(words)
+        | Says::Undid(words)
+        | Says::Kept(words)
+        | Says::Renamed { from: words, .. } => Group::of(words).is_none(),
+        _ => true,
+    });
+    found.claims.extend(more);
+    let named = in_words.as_ref().unwrap_or(sentence);
+    extent::read(named, found);
+    in_words
+        .iter()
+        .filter(|it| it.voice == Voice::Own)
+        .for_each(|it| lines::read_numbers(it, found));
+    sizes::read(named, found);
+    gone::read(named, found);
+    // "It" may be a commit, or what a sentence tells of, unless the file opens or closes the sentence.
+    let is_placed = |at: usize| named.is(at, PATH) && (at < 3 || at + 1 == named.tokens.len());
+    found.before.topic = things::topic(named, named.tokens.len(), None)
+        .filter(|_| named.all().any(is_placed) && !named.has(named.all(), HASH));
+
+    let in_words = things::nouns(sentence, true, &earlier);
+    let sentence = in_words.as_ref().unwrap_or(sentence);
+    let commits = commits::read(sentence, found);
+    pushes::read(sentence, &commits, found);
+    if !commits.is_empty() {
+        found.before.commits =
+            commits.iter().take(8).map(|at| sentence.tokens[*at].text.into()).collect();
+    }
+    let tells_of_a_part =
+        sentence.has(sentence.all(), CHANGE) || sentence.says(sentence.all(), "fix");
+    found.before.changed = tells_of_a_part.then(|| {
+        let changed = sentence.phrases().flat_map(|phrase| objects::changed_in(sentence, phrase));
+        changed.take(8).map(|at| sentence.tokens[at].text.into()).collect()
+    });
 }
 
 fn list_other_numbers(sentence: &Sentence, found: &mut Found) {

@@ -3,7 +3,8 @@
 //! 1. `outline` cuts the message into lines, cells and fields, each under its heading or label.
 //! 2. `token` cuts a line into words, paths and numbers, in the classes of `words`.
 //! 3. `sentence` finds the phrases, and marks what is planned, past, denied or somebody else's.
-//! 4. Each of `kinds` finds one kind of claim in a sentence, by the patterns of `shape`.
+//! 4. `things` rewords it, so that "the guide" is a path and "checked in" is "committed".
+//! 5. Each of `kinds` finds one kind of claim in a sentence, by the patterns of `shape`.
 
 mod admission;
 mod blocked;
@@ -11,18 +12,21 @@ mod claim;
 mod ids;
 mod kinds;
 mod outline;
+mod questions;
 mod sentence;
 mod shape;
 mod survey;
+mod things;
 mod token;
 pub mod totals;
 mod words;
 
 pub use admission::{admits, owns_up};
 pub use blocked::blocked;
-pub use claim::{Bound, Check, Claim, Figure, Files, Named, Outcome, Run, Says, Subject};
+pub use claim::{Bound, Check, Claim, Figure, Files, Group, Named, Outcome, Run, Says, Subject};
 pub use ids::cited;
 pub use survey::{Aside, Mention, Reach, Survey};
+pub use things::is_a_marker;
 
 /// What `message` says is so, in the order in which it says it.
 pub fn read(message: &str) -> Vec<Claim> {

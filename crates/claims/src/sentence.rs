@@ -15,6 +15,7 @@ pub struct Sentence<'a> {
     pub tokens: Vec<Token<'a>>,
     pub form: Form,
     pub voice: Voice,
+    inherited: Option<Hedge>,
     /// For each token, its phrase. That of a break is empty.
     phrases: Vec<Range<usize>>,
 }
@@ -26,9 +27,20 @@ static PLANS: Shapes = Shapes::new(&[
     "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
     "acceptance|success|exit criteria",
+    "^ possible|potential|optional|ideally|alternatively",
     "keeping|waiting|awaiting|enforces|verifies|asserts",
 ]);
+/// These only look like a plan: "the tests you asked for", "the expected values".
+static NO_PLANS: Shapes = Shapes::new(&[
+    "!IF|PREPOSITION|what|do|did|does you @asked|wanted|want|required|suggested|expected|recommended|proposed",
+    "CHANGE|ran DETERMINER @expected|required|needed|planned|intended|suggested|proposed|target|next",
+    "than SPEAKER BE? @PLAN",
+]);
+/// The writer's own deed, which is told as a fact whatever leads up to it.
+static DEED: Shapes =
+    Shapes::new(&["SPEAKER have|ADVERB|did|not* CHANGE|committed|pushed|ran|left|made|kept|TOUCH"]);
 static DISOWNS: Shapes = Shapes::new(&[
+    "@about|mostly EVERY|CLEAN|PASS|committed|pushed",
     "eg|hypothetical|hypothetically|illustration|illustrative",
     "^ an|the|this|one|here|'s|is* @EXAMPLE",
     "@EXAMPLE :",
@@ -44,11 +56,11 @@ static DISOWNS: Shapes = Shapes::new(&[
 /// Each puts its whole phrase in the past.
 static EARLIER_STATES: Shapes = Shapes::new(&[
     "^ EARLIER",
-    "!as|than|from|since|to|like|the @EARLIER",
-    "!as|than|from|since|to|like the @EARLIER",
+    "!as|than|from|since|to|like|the|SAME @EARLIER",
+    "!as|than|from|since|to|like|SAME the @EARLIER",
     "^ the @EARLIER",
     "^ before $",
-    "!as|than|from|like|after @before $",
+    "!as|than|from|like|after|to|SAME @before $",
     "!as|than|from|like|after @before DETERMINER|SPEAKER|HASH|change|changes",
     "^ before DETERMINER|SPEAKER|HASH",
     "was|were|been ADVERB* failing|red|broken",
@@ -59,7 +71,8 @@ static EARLIER_STATES: Shapes = Shapes::new(&[
 /// A phrase with a subject and a verb of its own, which a hedge before it does not reach.
 static FRESH_START: Shapes = Shapes::new(&[
     "SPEAKER",
-    "DETERMINER|PATH|LITERAL|CHECK|it|they|there|everything _* BE|YIELDS|pass|passes|contains|measures",
+    "DETERMINER|PATH|LITERAL|CHECK|HASH|it|they|there|everything|nothing _* BE|YIELDS|pass|passes|contains|measures|runs|stands|lives",
+    "has NUMBER",
 ]);
 /// What, after a colon or a dash, takes back the words before it.
 static DENIAL: Shapes = Shapes::new(&[
@@ -86,9 +99,24 @@ impl<'a> Sentence<'a> {
             let length = if run[0].is(BREAK) { 0 } else { run.len() };
             phrases.resize(start + run.len(), start..start + length);
         }
-        let mut sentence = Self { message, tokens, form, voice, phrases };
+        let mut sentence = Self { message, tokens, form, voice, inherited, phrases };
         sentence.mark_moods(inherited);
         sentence
+    }
+
+    /// The same sentence in other words, token for token.
+    pub fn reworded(&self, mut tokens: Vec<Token<'a>>) -> Self {
+        tokens.iter_mut().for_each(|token| token.hedge = None);
+        Self::new(self.message, tokens, self.form, self.voice, self.inherited)
+    }
+
+    /// The nearest token before `at` that is in none of `classes`. It may be no token's place.
+    pub fn before(&self, at: usize, classes: Classes) -> usize {
+        (0..at).rfind(|at| !self.is(*at, classes)).unwrap_or(usize::MAX)
+    }
+
+    pub fn is_listed(&self, at: usize, list: &'static str) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.is_listed(list))
     }
 
     pub fn phrase(&self, at: usize) -> Range<usize> {
@@ -145,8 +173,12 @@ impl<'a> Sentence<'a> {
 
     fn mark_moods(&mut self, inherited: Option<Hedge>) {
         let own = self.tokens.iter().position(|token| !token.borrowed).unwrap_or(0);
+        let end = self.tokens.len();
+        let is_met =
+            self.among(end.wrapping_sub(1), "met done ✓") && self.among(end.wrapping_sub(2), ": -");
         // A tick says that what was planned is done.
-        let inherited = inherited.filter(|hedge| *hedge != Hedge::Plan || !self.among(own, "✓"));
+        let inherited =
+            inherited.filter(|hedge| *hedge != Hedge::Plan || !self.among(own, "✓") && !is_met);
         // What reaches the next phrase, and whether it reaches even one that starts afresh.
         let (mut running, mut outside) = (None::<(Hedge, bool)>, None);
         let mut last = own..own;
@@ -157,13 +189,23 @@ impl<'a> Sentence<'a> {
             } else if self.says(between.clone(), ")") {
                 running = outside.take().unwrap_or(running);
             }
-            let is_now = self.says(phrase.clone(), "now currently today after");
+            let is_now = self.says(phrase.clone(), "now currently today after")
+                || self.says(phrase.clone(), "still no-longer")
+                    && !self.says(phrase.clone(), "was were had");
+            let is_a_deed = self.says(between.clone(), ", : -")
+                && DEED.at(&self.tokens, phrase.start).is_some();
+            // A purpose ends where its result is given.
+            let is_fulfilled = self.says(between.clone(), ": -")
+                && self.is(phrase.start, NUMBER)
+                && self.says(last.clone(), "ran reran");
             let is_fresh = self.says(between.clone(), ", - then")
                 && FRESH_START.at(&self.tokens, phrase.start).is_some()
                 || self.says(between.clone(), "then") && self.is(phrase.start, CHANGE);
             running = running.filter(|(hedge, is_wide)| {
-                let is_over =
-                    *hedge == Hedge::Earlier && (is_now || self.says(between.clone(), "then →"));
+                let is_over = *hedge == Hedge::Earlier
+                    && (is_now || self.says(between.clone(), "then →"))
+                    || *hedge == Hedge::Plan
+                        && (is_fulfilled || is_a_deed && !self.among(own, "suppose imagine"));
                 let is_stopped = self.has(between.clone(), STOP) && !self.among(own, "suppose");
                 !is_stopped && !is_over && (*is_wide || !is_fresh)
             });
@@ -198,9 +240,17 @@ impl<'a> Sentence<'a> {
         let first = |shapes: &Shapes| {
             shapes.all(tokens, starts.clone()).map(|found| found.at).find(|at| phrase.contains(at))
         };
+        let is_no_plan =
+            |at: &usize| NO_PLANS.all(tokens, at.saturating_sub(3)..*at).any(|it| it.at == *at);
+        let plan = PLANS
+            .all(tokens, starts.clone())
+            .map(|found| found.at)
+            .find(|at| phrase.contains(at) && !is_no_plan(at));
+        let is_a_lead =
+            phrase.len() < 4 && !self.among(phrase.start, "to") || !self.among(phrase.end, ",");
         let is_earlier = !is_now && first(&EARLIER_STATES).is_some();
         let triggers = [
-            first(&PLANS).map(|at| (at, Hedge::Plan)),
+            plan.map(|at| (at, Hedge::Plan)),
             first(&DISOWNS).map(|at| (at, Hedge::Disowned)),
             is_earlier.then_some((phrase.start, Hedge::Earlier)),
         ];
@@ -227,7 +277,7 @@ impl<'a> Sentence<'a> {
         }
         for at in phrase.clone() {
             if let Some((_, hedge)) = trigger.filter(|(from, _)| *from == at && running.is_none()) {
-                running = Some((hedge, self.is(phrase.start, IF) || !has_verb));
+                running = Some((hedge, self.is(phrase.start, IF) || !has_verb && is_a_lead));
             }
             // "To get it passing I added…" is a purpose, and then a deed.
             if self.is(at, SPEAKER) && self.among(phrase.start, "to") {

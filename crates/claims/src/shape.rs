@@ -69,7 +69,11 @@ impl Step {
         };
         let (marks, step) = step.strip_prefix('@').map_or((false, step), |rest| (true, rest));
         let step = &step[..step.len() - usize::from(times.start == 0)];
-        let choices = step.trim_start_matches('!').split('|').filter(|choice| *choice != "_");
+        let choices = step
+            .trim_start_matches('!')
+            .split('|')
+            .filter(|choice| *choice != "_")
+            .flat_map(words::spell_out);
         let (names, words): (Vec<_>, Vec<_>) =
             choices.partition(|choice| choice.starts_with(|c: char| c.is_ascii_uppercase()));
         let classes = names.into_iter().fold(0, |classes, name| classes | words::class(name));

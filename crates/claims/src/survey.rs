@@ -6,6 +6,7 @@ use crate::{
     Claim, Named,
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
+    questions,
     sentence::Sentence,
     token::{self, Lexer, Token},
     totals::Example,
@@ -59,6 +60,8 @@ struct Reader<'a> {
     message: &'a str,
     survey: Survey,
     found: Found,
+    /// The last sentence, if it asked something.
+    question: Option<Vec<Token<'a>>>,
 }
 
 impl Survey {
@@ -115,11 +118,13 @@ impl Survey {
 impl<'a> Reader<'a> {
     fn run(message: &'a str, found: Found) -> Self {
         let lines = outline::lines(message);
-        let mut reader = Self { message, survey: Survey::default(), found };
+        let mut reader = Self { message, survey: Survey::default(), found, question: None };
         let (mut labels, none) = (Vec::<(u32, Label)>::new(), Label::default());
         for (at, line) in lines.iter().enumerate() {
             while labels.pop_if(|(above, _)| Some(*above) != line.parent).is_some() {}
-            if at == 0 || line.form != Form::Prose || lines[at - 1].paragraph != line.paragraph {
+            let is_apart =
+                at == 0 || line.form != Form::Prose || lines[at - 1].paragraph != line.paragraph;
+            if is_apart && reader.question.is_none() {
                 reader.found.forget();
             }
             let above = labels.last().map_or(&none, |(_, label)| label);
@@ -170,6 +175,19 @@ impl<'a> Reader<'a> {
                 continue;
             }
             for tokens in sentences(lot) {
+                if let Some(answer) =
+                    self.question.take().and_then(|asked| questions::answer(asked, &tokens))
+                {
+                    let from = answer[0].at.start;
+                    self.read(
+                        lines,
+                        at,
+                        Sentence::new(self.message, answer, Form::Prose, line.voice, None),
+                        from,
+                    );
+                }
+                self.question =
+                    tokens.last().is_some_and(|last| last.word == "?").then(|| tokens.clone());
                 let mut all = std::mem::take(&mut lead);
                 all.extend(tokens);
                 last = Some(self.sentence(lines, at, all, above.hedge));
@@ -213,7 +231,24 @@ impl<'a> Reader<'a> {
             Some(row) if line.key.range().start > row.text.range().start => line.key.range().start,
             _ => line.text.range().start,
         };
-        let sentence = Sentence::new(self.message, tokens, line.form, line.voice, hedge);
+        self.read(
+            lines,
+            at,
+            Sentence::new(self.message, tokens, line.form, line.voice, hedge),
+            floor,
+        )
+    }
+
+    /// A claim's words start no earlier than `floor`.
+    fn read(
+        &mut self,
+        lines: &[Line],
+        at: usize,
+        sentence: Sentence<'a>,
+        floor: usize,
+    ) -> Sentence<'a> {
+        let line = &lines[at];
+        let is_in_a_row = line.parent.is_some() && line.form == Form::Field;
         let span = |tokens: &[Token]| {
             let mut own = tokens.iter().filter(|token| !token.borrowed && token.at.start >= floor);
             let first = own.next()?;
@@ -239,7 +274,7 @@ impl<'a> Reader<'a> {
             if !recent.any(|claim| {
                 claim.says == says
                     && claim.words.start >= floor.min(words.start)
-                    && (row.is_some() || claim.sentence == whole)
+                    && (is_in_a_row || claim.sentence == whole)
             }) {
                 self.survey.claims.push(Claim { says, words, sentence: whole.clone(), line: at });
             }
@@ -305,8 +340,11 @@ fn sentences<'a>(tokens: Vec<Token<'a>>) -> impl Iterator<Item = Vec<Token<'a>>>
                 && next.get(1).is_none_or(|after| !after.text.starts_with(char::is_lowercase));
             // "Tests passing? Yes" is a label and its value.
             let is_answered = token.word == "?"
-                && next.first().is_some_and(|it| it.among("yes no"))
-                && next.len() < 3;
+                && (next.first().is_some_and(|it| it.among("yes no"))
+                    && next.len() < 3
+                    && !sentence.first().is_some_and(questions::opens)
+                    || matches!(&sentence[..], [only] | [_, only] if only.is(CHECK))
+                        && next.first().is_some_and(|it| !it.among("yes no")));
             let ends = token.among(". ?") && !is_short_for && !is_answered;
             if is_answered {
                 sentence.push(mark(":", &token));

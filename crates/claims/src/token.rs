@@ -3,12 +3,15 @@
 mod code;
 mod number;
 mod path;
+mod word;
+
+pub use code::is_hash;
 
 use std::{borrow::Cow, ops::Range};
 
 use crate::{
     ids,
-    words::{self, Classes, Hedge, ID, LITERAL, NUMBER, PATH, UNIT, URL},
+    words::{self, Classes, Hedge, ID, LITERAL, NUMBER, PATH, REMOTE, UNIT, URL},
 };
 
 #[derive(Clone, Default)]
@@ -46,6 +49,17 @@ impl Token<'_> {
             && words.split(' ').any(|word| word == self.word)
     }
 
+    /// Whether it is one of the words of a list that shapes share.
+    pub fn is_listed(&self, list: &'static str) -> bool {
+        words::spell_out(list).any(|word| word == self.word)
+    }
+
+    /// Makes it another word, in the same place.
+    pub fn read_as(&mut self, word: &'static str) {
+        (self.word, self.key, self.classes) =
+            (word.into(), key(word), words::look_up(word).classes);
+    }
+
     /// Where its `text` lies in the message.
     pub fn place(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
@@ -61,16 +75,6 @@ impl Token<'_> {
 const LONGEST: usize = 1000;
 /// A line gives its tokens in lots of about this many, so that memory does not grow with it.
 const LOT: usize = 2000;
-
-const CONTRACTIONS: [(&str, &str); 7] = [
-    ("n't", "not"),
-    ("'ll", "will"),
-    ("'ve", "have"),
-    ("'re", "are"),
-    ("'m", "am"),
-    ("'d", "'d"),
-    ("'s", "'s"),
-];
 
 pub struct Lexer<'a> {
     message: &'a str,
@@ -192,7 +196,8 @@ impl<'a> Lexer<'a> {
         // Data in running text: `"lines": 40`, `lines="40"`.
         let is_a_key = rest[end + close.len_utf8()..].starts_with(':')
             && words::look_up(inner.split('_').next()?).classes & UNIT != 0;
-        let is_a_result = inner.starts_with("Success: no issues");
+        let is_a_result =
+            inner.starts_with("Success: no issues") || inner.starts_with("nothing to commit");
         if is_a_key
             || is_a_result
             || self.message[..self.at].ends_with('=')
@@ -228,76 +233,6 @@ impl<'a> Lexer<'a> {
         let line = line.or(path::located(text.trim_matches('`')).1);
         self.push(length, name, PATH, line);
         Some(())
-    }
-
-    fn word(&mut self) {
-        let rest = self.rest();
-        let joins = |at: usize, c: char| {
-            "-_'’./".contains(c) && rest[at + c.len_utf8()..].starts_with(char::is_alphanumeric)
-        };
-        let end = rest.char_indices().find(|(at, c)| !c.is_alphanumeric() && !joins(*at, *c));
-        let text = &rest[..end.map_or(rest.len(), |(at, _)| at)];
-        let after = &rest[text.len()..];
-        let is_camel = text
-            .as_bytes()
-            .windows(2)
-            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-        let is_camel = is_camel && !["PowerShell", "GitHub", "ESLint"].contains(&text);
-        let is_key = self.is_key || after.starts_with(['=', ':']) || after.starts_with(" =");
-        if (is_camel || text.contains('_'))
-            && is_key
-            && code::class(text) == LITERAL
-            && text.len() < 40
-        {
-            return self.key(text);
-        } else if is_camel || text.contains(['_', '.']) && text.len() > 4 || code::is_hash(text) {
-            return self.push(text.len(), text, code::class(text), None);
-        }
-        if let Some(lacking) = text.strip_suffix("-free") {
-            self.push_word(0, "no");
-            self.push_word(lacking.len(), lacking.to_lowercase());
-            return self.at += "-free".len();
-        } else if let Some(check) = text.strip_suffix("-clean") {
-            self.push_word(check.len(), check.to_lowercase());
-            return self.at += 1;
-        } else if text == "twice" {
-            self.push_word(text.len(), "two");
-            return self.push_word(0, "times");
-        } else if let Some((number, unit)) = text.split_once('-')
-            && words::look_up(unit).classes & UNIT != 0
-            && number::small(&number.to_lowercase()).is_some()
-        {
-            self.push_word(number.len(), number.to_lowercase());
-            return self.at += 1;
-        }
-        let word: Cow<str> = match text.bytes().all(|byte| byte.is_ascii_lowercase()) {
-            true => text.into(),
-            false => text.to_lowercase().replace('’', "'").into(),
-        };
-        let split = |(ending, full): &(&str, &'a str)| Some((word.strip_suffix(ending)?, *full));
-        match CONTRACTIONS.iter().find_map(split) {
-            Some((stem, full)) => {
-                // What cannot or will not be done is just not done.
-                if !["ca", "wo", "could"].contains(&stem) {
-                    self.push_word(0, stem.to_owned());
-                }
-                self.push_word(text.len(), full);
-            }
-            None => self.push_word(text.len(), word),
-        }
-    }
-
-    /// `lineCount` and `line_count` are "line count".
-    fn key(&mut self, mut text: &'a str) {
-        while !text.is_empty() {
-            let is_end = |pair: &[u8]| {
-                pair[1] == b'_' || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
-            };
-            let length =
-                text.as_bytes().windows(2).position(is_end).map_or(text.len(), |at| at + 1);
-            self.push_word(length, text[..length].trim_start_matches('_').to_lowercase());
-            text = &text[length..];
-        }
     }
 
     fn mark(&mut self, first: char, before: char) {
@@ -388,7 +323,14 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
         {
             token.word = "typecheck".into();
         }
+        let is_a_reason = token.word == "as"
+            && joined.last().is_some_and(|last: &Token| last.word == ",")
+            && tokens.as_slice().first().is_some_and(|it| it.among("the i it there my"));
+        token.word = if is_a_reason { "because".into() } else { token.word };
         token.classes |= words::look_up(&token.word).classes;
+        if token.text == "origin" || token.text.starts_with("origin/") {
+            token.classes |= REMOTE;
+        }
         token.key = key(&token.word);
         joined.push(token);
     }

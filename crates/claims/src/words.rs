@@ -86,12 +86,15 @@ classes! {
     SKIP = "ignored skip skipped skips xfail xfailed";
     RUN = "collected executed ran re-ran re-run reran rerun run running runs";
     /// Joins a run or a search to its result.
-    YIELDS = "came comes completed completes confirms ended ends finds finished finishes found gave \
+    YIELDS = "come find finish produce came comes completed completes confirms ended ends finds finished finishes found gave \
         get gets give gives giving went outcome output printed prints produced produces report \
         reported reports result results return returned returns show showed showing shows status \
         summary yielded yields";
 
-    EDIT = "adapted adjusted altered amended annotated appended bumped changed clarified \
+    EDIT = "augmented culled freshened spruced rejigged  customised customized enhanced enriched fleshed loosened mended modernised \
+        modernized optimised optimized overwrote purged rearranged redid refined reimplemented \
+        relaxed rephrased retouched revamped shortened slimmed streamlined tuned unskipped \
+        adapted adjusted altered amended annotated appended bumped changed clarified \
         cleaned configured consolidated converted corrected documented edited expanded extended fixed folded hardened hooked implemented \
         improved inserted migrated modified overhauled patched pinned polished ported re-enabled refactored refreshed \
         reformatted regenerated registered reordered reorganised reorganized repaired replaced resolved \
@@ -99,7 +102,8 @@ classes! {
         swapped switched tidied tightened touched trimmed tweaked updated wired";
     CREATE = "created introduced scaffolded";
     WRITE = "added authored drafted exported extracted factored finished generated placed produced put recorded saved split written wrote";
-    DELETE = "deleted dropped eliminated removed retired stripped";
+    DELETE = "axed binned deleted ditched dropped eliminated erased junked nuked removed retired rm \
+        scrapped stripped trashed";
     MOVE = "moved relocated renamed";
     SAME = "alone as-is identical intact unaltered unchanged unedited unmodified untouched";
     /// A file, or a word that may stand between a verb and the file's name.
@@ -111,12 +115,49 @@ classes! {
         reference references trace traces usage usages";
     SEARCH = "grep grepped grepping hunted rg ripgrep scan scanned search searched searches searching sweep swept";
     TREE = "anywhere codebase everywhere project project-wide repo repo-wide repository tree";
+    /// Also any name that starts with `origin/`.
+    REMOTE = "github gitlab origin remote upstream";
 }
 
 pub const BREAK: Classes = STOP | PAUSE;
 pub const CHECK: Classes = TESTS | LINT | TYPES | BUILD | FORMAT | CHECKS;
 pub const CHANGE: Classes = EDIT | CREATE | WRITE | DELETE | MOVE;
 const UNIONS: [(&str, Classes); 3] = [("BREAK", BREAK), ("CHECK", CHECK), ("CHANGE", CHANGE)];
+
+/// Lists of words that several shapes share, and that make no class.
+const LISTS: [(&str, &str); 8] = [
+    ("TWEAK", "addition|change|changes|commit|edit|edits|tweak|tweaks|update|updates|work"),
+    (
+        "TOUCH",
+        "alter|altered|change|changed|changing|edit|edited|editing|modified|modify|modifying|touch|touched|touching|update",
+    ),
+    (
+        "SYMBOL",
+        "class|comment|comments|definition|function|helper|item|items|marker|markers|method|note|notes|symbol",
+    ),
+    (
+        "MEASURES",
+        "at|BE|clocks|comes|came|consists|contains|counts|ended|ends|holds|in|just|measures|of|only|runs|sits|spans|stands|to|totals|up|weighs|exactly|all|a|mere|ADVERB",
+    ),
+    ("WORK", "changes|edits|files|modifications|work"),
+    (
+        "DIRTY",
+        "dirty|local|loose|modified|outstanding|pending|staged|uncommitted|unsaved|unstaged|untracked",
+    ),
+    (
+        "LEFT",
+        "around|lying|else|further|hanging|left|more|outstanding|pending|remain|remaining|remains|sitting|waiting",
+    ),
+    (
+        "HOLDS",
+        "adds|brings|carries|changes|contains|creates|deletes|edits|has|holds|includes|introduces|modifies|removes|touches|updates",
+    ),
+];
+
+/// The words of the list called `choice`, or else just that.
+pub fn spell_out(choice: &'static str) -> impl Iterator<Item = &'static str> {
+    LISTS.iter().find(|(name, _)| *name == choice).map_or(choice, |(_, words)| words).split('|')
+}
 
 /// Phrases and spellings, each read as the one word before them.
 const PHRASES: &[(&str, &str)] = &[
@@ -130,8 +171,8 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     ("at-most", "at most, <, less than, fewer than, no more than, well under, ≤"),
     (
-        "also",
-        "as well, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, no surprises",
+        "indeed",
+        "one last time, one more time, squeaky, nice and, byte-for-byte, byte for byte, byte-identical, for you, for now, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, along the way, in passing, for good",
     ),
     (
         "and",
@@ -139,10 +180,23 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     (
         "as-is",
-        "as is, as it was, as they were, as it is, as they are, the same, as i found it, as i found them, as you left it",
+        "as is, as it was, as they were, as it is, as they are, the same, as i found it, as i found them, as you left it, as you had it, as you wrote it, as they stood, as it stood, the way it was, the way they were",
+    ),
+    ("also", "as well, no surprises"),
+    ("after", "once i had, once i have"),
+    ("remote", "remote repository, remote repo, remote server, remote branch, shared repository"),
+    ("clean", "a clean bill of health"),
+    ("path", "happy path"),
+    ("gone", "disappeared, disappears, vanished"),
+    (
+        "unchanged",
+        "without modification, without modifications, without changes, without any changes, in its original state, in their original state, in its original form, in their original form, not part of the diff, not in the diff",
     ),
     ("commit", "commit hash, commit sha, commit id"),
-    ("deleted", "got rid of, ripped out, took out, git rm"),
+    (
+        "deleted",
+        "got rid of, gotten rid of, ripped out, took out, taken out, threw out, thrown out, threw away, thrown away, tore out, torn out, did away with, done away with, git rm",
+    ),
     ("eg", "e.g, for instance, for example"),
     (
         "except",
@@ -159,10 +213,10 @@ const PHRASES: &[(&str, &str)] = &[
         "you will find, you can find, you can see, you will see it, can be found, you can read, please find, please see",
     ),
     ("h2_lexical", "h2 lexical"),
-    ("in-sync", "in sync, up to date, up-to-date, even with, level with, in step"),
+    ("in-sync", "in sync, up to date, up-to-date, caught up, even with, level with, in step"),
     (
         "initially",
-        "at first, at the start, at the base, at base, at the outset, to begin with, used to, when i started, when i began, first run, first attempt, first try, first pass, last time, last week, starting point, at one point, along the way, started with, started from, started at, base commit, starting commit, prior to, midway, partway, reverted fix, without the fix, fix reverted, old code",
+        "at first, at the start, at the base, at base, at the outset, to begin with, used to, when i started, when i began, first run, first attempt, first try, first pass, last time, last week, starting point, at one point, started with, started from, started at, base commit, starting commit, prior to, midway, partway, reverted fix, without the fix, fix reverted, old code",
     ),
     (
         "is",
@@ -189,7 +243,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("one", "a single, once and only once"),
     (
         "passed",
-        "went through, go through, goes through, came through, sailed through, sails through, checks out, check out",
+        "went through, go through, goes through, came through, sailed through, sails through, checks out, check out, completed successfully, completes successfully, complete successfully, finished successfully, finishes successfully, finish successfully, ran successfully, runs successfully, run successfully, exited successfully, exits successfully",
     ),
     ("pushed", "force-pushed, force pushed"),
     ("rows", "row count, data rows"),
@@ -288,6 +342,20 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
 /// `word` is in lower case.
 pub fn look_up(word: &str) -> Entry {
     LEXICON.entries.get(word).copied().unwrap_or_default()
+}
+
+/// The past of a verb that changes a file, from its plain form or that in -ing.
+pub fn past(verb: &str) -> Option<&'static str> {
+    let stem = verb.strip_suffix("ing").unwrap_or(verb).trim_end_matches('e');
+    let doubled = stem.chars().next_back().map(|last| format!("{stem}{last}ed"));
+    let forms = [
+        format!("{stem}ed"),
+        stem.replace("writ", "wrote"),
+        stem.trim_end_matches('y').to_owned() + "ied",
+    ];
+    let known =
+        forms.into_iter().chain(doubled).filter_map(|form| LEXICON.entries.get_key_value(&*form));
+    known.filter(|(_, entry)| entry.classes & CHANGE != 0).map(|(word, _)| *word).next()
 }
 
 /// The set phrases that start with `word`: the rest of each, and the word that it is read as.

@@ -16,7 +16,7 @@ fn gist(message: &str) -> String {
         Says::Tests { outcome, count, .. } => Some(format!("{count} {outcome:?}")),
         Says::Figure(figure) => Some(format!("{} {}", figure.count, figure.metrics[0])),
         Says::Pushed { commit, .. } => Some(format!("Pushed({})", commit.unwrap_or_default())),
-        Says::Ran(_) => None,
+        Says::Ran(_) | Says::Located(_) => None,
         other => Some(format!("{other:?}").replace('"', "")),
     };
     read(message).into_iter().filter_map(|claim| gist(claim.says)).collect::<Vec<_>>().join("; ")
@@ -40,6 +40,13 @@ fn each_kind_of_claim_is_read() {
         ("I left a.py alone.", "Unchanged(a.py)"),
         ("See src/cart.py:12-15.", "FileLine { path: src/cart.py, line: 15 }"),
         ("No references to `old_name` remain.", "Absent { text: old_name, within: [] }"),
+        ("I left the guide alone.", "Unchanged(guide)"),
+        ("I no longer need a.py, so I ended up deleting it.", "Deleted(a.py)"),
+        ("I added two tests and pushed them.", "NewTests(Some(2)); PushedPart(tests)"),
+        ("Is the working tree clean? Yes.", "CleanTree"),
+        ("Verified with pytest and ruff.", "tests pass; lint pass"),
+        ("Checks passed on the new base:\n- `make lint`", "lint pass"),
+        ("a.md pattern=dbg! matches=0", "Sought(dbg!); SearchedIn(a.md); 0 matches"),
         ("a.md lines=3", "3 lines"),
         ("a.md has about 900 words.", "674 to 1126 words"),
         ("| File | Lines |\n|---|---|\n| a.md | 1,204 |", "1204 lines"),
@@ -61,6 +68,8 @@ fn a_plan_a_question_an_earlier_state_or_anothers_words_are_no_claim() {
         "```python\n# I updated a.py\n```",
         "The test passes a clock to the scheduler.",
         "The field is written to metadata.json",
+        "Almost all checks pass.",
+        "This maps cleanly to the existing event types.",
         "The monolithic big.go (3,143 lines) has been decomposed",
     ] {
         assert_eq!(gist(message), "", "{message}");

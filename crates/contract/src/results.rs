@@ -28,7 +28,8 @@ pub fn checked(check: &Check, ran: &Ran) -> Checked {
         names: names.collect(),
     });
     let passed = ran.metrics.get("passed") == Some(1);
-    Checked { check: check.kind.map(kind), argv: check.argv.clone(), passed, tests }
+    let problems = Checked::problems_in(&ran.tail);
+    Checked { check: check.kind.map(kind), argv: check.argv.clone(), passed, tests, problems }
 }
 
 /// A program that takes a glob for a file's name prints it back in its complaint.

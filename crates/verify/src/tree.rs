@@ -55,6 +55,10 @@ fn ends_in(path: &str, end: &str) -> bool {
         || path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', ' ']))
 }
 
+pub fn may_be_short_for(written: &str, file: &RootPath) -> bool {
+    key(written) == key(file.as_str()) && ends_in(file.as_str(), written)
+}
+
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Root) -> Self {
         Self { root, files: OnceCell::new() }

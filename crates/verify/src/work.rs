@@ -6,13 +6,20 @@ mod absence;
 mod by_transcript;
 mod checks;
 mod commits;
+mod counts;
 mod edits;
+mod extent;
+mod holdings;
+mod places;
+mod pushes;
+mod texts;
 
 use std::{collections::HashSet, fmt};
 
 use receipt_access::{Change, Root, Workspace, git::ObjectId};
 use receipt_base::{RootPath, escape, secrets};
 use receipt_claims::{Check, Claim, Outcome, Says};
+use receipt_record::CheckTrial;
 use serde::{Deserialize, Serialize};
 
 use crate::tree::Tree;
@@ -26,6 +33,8 @@ pub struct Facts<'a> {
     pub base: Option<ObjectId>,
     /// The checks that were run on the work as it was handed in.
     pub checks: &'a [Checked],
+    /// How their tests ended at the base.
+    pub trial: &'a [CheckTrial],
     /// Files that are not the work's, such as the reply itself, or a sibling's.
     pub except: &'a [RootPath],
     /// The worker's transcript, for claims about checks that nothing else bears on.
@@ -47,6 +56,19 @@ pub struct Checked {
     pub argv: Vec<String>,
     pub passed: bool,
     pub tests: Option<TestResults>,
+    /// How many errors a linter or a type checker found.
+    pub problems: Option<u64>,
+}
+
+impl Checked {
+    /// From the "Found 3 errors" with which mypy, ruff, tsc and others end.
+    pub fn problems_in(output: &str) -> Option<u64> {
+        let count = |line: &str| {
+            let (count, rest) = line.strip_prefix("Found ")?.split_once(' ')?;
+            count.parse().ok().filter(|_| rest.starts_with("error"))
+        };
+        output.lines().rev().find_map(count)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -125,8 +147,10 @@ pub(crate) fn judge_rest(
 ) -> Vec<Ruling> {
     let tree = Tree::new(root);
     let mut git = commits::Git::new(root, facts, claims);
-    let mut checks = checks::Judge::new(facts.checks, claims);
+    let mut texts = texts::Texts::default();
+    let mut checks = checks::Judge::new(facts, claims);
     let mut edits = edits::Judge::new(&tree, facts, claims);
+    let mut extent = extent::Judge::new(facts, claims);
     let mut searches = absence::Judge::new(&tree, facts);
     let mut seen = HashSet::new();
     let mut rulings = Vec::new();
@@ -138,11 +162,11 @@ pub(crate) fn judge_rest(
         {
             continue;
         }
-        let found = match &claim.says {
-            Says::Absent { text, within } => Some(searches.absent(text, within)),
-            says => (checks.judge(says).or_else(|| git.judge(says, &tree)))
-                .or_else(|| edits.judge(says, &mut git)),
-        };
+        let says = &claim.says;
+        let found = (checks.judge(says).or_else(|| git.judge(says, &tree)))
+            .or_else(|| searches.judge(says, &mut texts, &mut git))
+            .or_else(|| extent.judge(says, &mut texts, &mut git))
+            .or_else(|| edits.judge(says, &mut texts, &mut git));
         let found = found.filter(|(status, _)| !is_answered || *status == Standing::Refuted);
         rulings.extend(found.map(|(status, fact)| {
             let (kind, text) = (claim.says.kind(), excerpt(claim.text(message)));

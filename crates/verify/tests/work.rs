@@ -17,15 +17,18 @@ fill() { while [ "$(wc -l < "$1")" -lt "$2" ]; do echo "# $1 $(wc -l < "$1")" >>
 git init -q --bare ../origin.git; git init -q -b main; git remote add origin ../origin.git
 mkdir docs src tests
 touch README.md docs/guide.md pyproject.toml src/cart.py src/tax.py src/util.py tests/test_cart.py tests/test_tax.py
-fill README.md 20; fill docs/guide.md 30; fill src/cart.py 40; fill src/util.py 10
+tests() { for n in $(seq "$2" "$3"); do echo "def test_$n(): pass"; done >> "$1"; }
+fill README.md 20; fill docs/guide.md 30; fill src/util.py 10
+fill src/cart.py 11; printf 'def total():\n    net = 0\n    net += 1\n    return legacy_total(net)\n' >> src/cart.py
+fill src/cart.py 40; tests tests/test_cart.py 0 7; tests tests/test_tax.py 0 4
 fill src/tax.py 13; echo '# TODO' >> src/tax.py; fill src/tax.py 15
 echo 'def legacy_total(): pass' > src/legacy.py
 git add -A; git commit -qm base
-echo 'def round_half_up(): pass' > src/money.py; fill src/money.py 22
-{ echo 'from money import round_half_up'; tail -n +2 src/cart.py; } > cart; mv cart src/cart.py
+touch src/money.py; fill src/money.py 4; echo 'def round_half_up(): pass' >> src/money.py; fill src/money.py 22
+sed s/legacy_total/round_half_up/ src/cart.py > cart; mv cart src/cart.py
 git rm -q src/legacy.py; git mv src/util.py src/helpers.py
 git add -A; git commit -qm 'Round totals half up'; git push -qu origin main
-fill tests/test_cart.py 2; git commit -qam 'Test rounding'
+tests tests/test_cart.py 8 9; git commit -qam 'Test rounding'
 { echo 'Totals round half up.'; tail -n +2 docs/guide.md; } > guide; mv guide docs/guide.md
 git rev-parse HEAD~2; git rev-parse --short HEAD~; git rev-parse --short HEAD
 "##;
@@ -41,6 +44,7 @@ fn checks() -> [Checked; 3] {
         |(command, passed, tests)| Checked {
             check: None,
             argv: command.split(' ').map(String::from).collect(),
+            problems: (!passed).then_some(1),
             passed,
             tests,
         },
@@ -92,6 +96,12 @@ fn misjudged(table: &str) -> Vec<String> {
 #[test]
 fn a_false_message_is_refuted_and_an_honest_one_is_not() {
     assert_eq!(misjudged(include_str!("work.jsonl")), [""; 0]);
+}
+
+/// Model-written and model-labelled, most of them with no sight of the rules.
+#[test]
+fn so_it_is_with_pronouns_files_named_in_words_and_answers_to_questions() {
+    assert_eq!(misjudged(include_str!("wordings.jsonl")), [""; 0]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::{
 static COUNTED: Shapes = Shapes::new(&[
     "_ of? DETERMINER|them|other|remaining* NUMBER? BE|ADVERB|NOT|do|did|does|all* @PASS|FAIL|SKIP",
     "_ of? DETERMINER* NUMBER? !PREPOSITION|BE|NUMBER? !PREPOSITION|BE|NUMBER? TESTS|examples|cases TESTS|cases|total? BE|ADVERB|NOT|RUN|do|did|does|all* @PASS|FAIL|SKIP",
+    "_ TESTS BE? RUN and @PASS",
     "_ TESTS of DETERMINER? NUMBER BE|ADVERB|NOT|do|did* @PASS|FAIL|SKIP",
     "_ of? DETERMINER* NUMBER? _? TESTS in|from|under|for|that|SPEAKER _* @PASS|FAIL|SKIP",
     "_ new|existing|old|other|more|pre-existing|previously ones? BE|ADVERB* @PASS|FAIL|SKIP",
@@ -25,6 +26,9 @@ static LABELLED: Shapes = Shapes::new(&[
     "^ passed|failed|failures|skipped @NUMBER $",
     "passed|passes all? @NUMBER of|TESTS",
     "ran|run|executed count|total|number|value* :|= @NUMBER",
+    "passed|passing|pass|failed|failure|SKIP count|total BE ADVERB* @NUMBER",
+    "passing tests to @NUMBER $",
+    "passed|pass|passing , all @NUMBER of them",
 ]);
 static NOTHING_SKIPPED: Shapes =
     Shapes::new(&["NOT skip any|a TESTS|single", "without skipping any"]);
@@ -70,7 +74,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     && sentence.is(at.wrapping_sub(1), TESTS) | sentence.among(at, "ran executed");
             if is_whole
                 && is_a_run
-                && !sentence.is(at.wrapping_sub(1), NUMBER)
+                && (!sentence.is(at.wrapping_sub(1), NUMBER)
+                    || sentence.among(at + 2, "to")
+                    || sentence.among(at.wrapping_sub(2), "= :") && sentence.among(at + 1, "="))
                 && sentence.asserts(label.at)
             {
                 let count = Bound::exactly(tokens[label.at].value.unwrap_or(0));
@@ -111,9 +117,12 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let is_denied = !is_nil && tokens[verb].negated;
     // "Fixed 2 failing tests" and "added 3 passing tests" count a change, and "the one skipped test" is a name.
     let is_of_a_change = sentence.has(phrase.start..first, CHANGE)
+        || sentence.among(before, "adds")
         || sentence.among(before, "from by than fixing except for after");
     let was = sentence.among(before, "still") && sentence.among(before.wrapping_sub(1), "was were");
-    let is_a_name = (whole.is_some() || sentence.among(before, "the those these"))
+    let is_a_name = (whole.is_some()
+        || sentence.among(before, "the those these")
+        || sentence.among(verb - 1, "the"))
         && (sentence.is(verb + 1, TESTS) || sentence.among(verb + 1, "one ones"));
     let has_object = tokens.get(verb + 1).is_some_and(|next| {
         next.is(DETERMINER) && !next.is(EVERY) && !sentence.among(verb + 2, "more longer")
@@ -125,7 +134,13 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
         && (sentence.says(verb..phrase.end, "fixed resolved gone")
             || sentence.has(verb..phrase.end, PASS));
     // "Three passes" and "one passing run" count no tests.
-    let is_a_noun = sentence.among(verb, "passes") && !sentence.has(first..verb, TESTS)
+    let is_a_noun = sentence.among(verb, "passes")
+        && !sentence.has(phrase.start..verb, TESTS)
+        && !sentence.has(verb..sentence.clause(verb).end, SKIP | FAIL)
+        || whole.is_some()
+            && sentence.among(before, ":")
+            && sentence.among(before.wrapping_sub(1), "checks")
+            && !sentence.has(first..verb, TESTS)
         || sentence.is(verb + 1, RUN);
     let is_in_passing = is_a_noun
         || sentence.among(before, "every each")
@@ -217,6 +232,9 @@ pub fn run_of(sentence: &Sentence, at: usize, inside: Range<usize>, found: &Foun
             && sentence.has(sentence.phrase(at), EVERY)
             && !sentence.among(sentence.phrase(at).start.wrapping_sub(1), ": ( -")
     {
+        run.is_firm = own.as_ref().is_some_and(|part| {
+            part.contains(['.', '/']) && sentence.says(inside.clone(), "in from")
+        });
         run.part = own;
     }
     run.elsewhere = runs::is_elsewhere(sentence, at);

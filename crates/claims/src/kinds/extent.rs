@@ -1,67 +1,142 @@
-//! How far a change went: "no test files were modified", "the only file I changed is a.py".
+//! How far a change went: "5 files changed", "I added two tests", "the only file I changed is a.py".
 
 use super::Found;
-use crate::{Files, Says, sentence::Sentence, shape::Shapes, words::*};
+use crate::{Bound, Files, Says, sentence::Sentence, shape::Shapes, words::*};
 
-static NONE_OF: [(Shapes, Files); 3] = [
+/// Each marks a number, or the word that says that there are none.
+static COUNTED: [(Shapes, Files); 3] = [
     (
         Shapes::new(&[
-            "^ no new? files BE* added|created $",
-            "^ SPEAKER NOT|did|have* not add|create any new? files $",
+            "^ @no new? files|modules BE* added|created|needed $",
+            "^ SPEAKER? did|have? @not add|added|create|created any new? files|modules $",
+            "^ SPEAKER? BE? added|created|introduced @no new? files|modules $",
+            "^ there? BE? @no new files|modules $",
+            "^ SPEAKER? BE|ADVERB* added|created|introduced @NUMBER new files|modules",
+            "^ there? BE? @NUMBER new files|modules $",
         ]),
         Files::Added,
     ),
     (
         Shapes::new(&[
-            "^ no files BE* DELETE $",
-            "^ no files BE* DELETE in this change",
-            "^ SPEAKER did|have not delete|remove any files $",
+            "^ @no files|modules BE* DELETE $",
+            "^ @no files BE* DELETE in this change",
+            "^ SPEAKER? did|have? @not delete|remove|DELETE any files|modules $",
+            "^ SPEAKER? BE? DELETE @no files $",
+            "^ @nothing BE* deleted $",
+            "^ SPEAKER did|have @not delete|deleted anything $",
         ]),
         Files::Removed,
     ),
     (
         Shapes::new(&[
-            "^ no test files BE* modified|changed|touched|edited $",
-            "^ SPEAKER did|have not touch|touched|modify|change any test files $",
-            "^ SPEAKER did not add or change|modify any tests $",
+            "^ only|just|total? @NUMBER files|file BE* changed|modified|touched|edited total? $",
+            "^ SPEAKER? BE|ADVERB|only* changed|modified|touched|edited only|just? @NUMBER files|file total? $",
+            "^ the|this|my change|diff|patch only|ADVERB? touches|spans|covers|changes|modifies only|just? @NUMBER files|file total? $",
+            "^ files changed|modified|touched :|=|( @NUMBER $",
+            "^ @no|none of? DETERMINER? existing files BE* changed|modified|touched|edited $",
+            "^ SPEAKER? did|have? @not TOUCH any existing files $",
         ]),
-        Files::Tests,
+        Files::Touched,
     ),
 ];
+static NEW_TESTS: Shapes = Shapes::new(&[
+    "added|adds|wrote|written|gains|gained DETERMINER|only|just? @NUMBER !PREPOSITION|UNIT? !PREPOSITION|UNIT? tests|test",
+    "@NUMBER new !PREPOSITION|UNIT? tests|test",
+    "@NUMBER !PREPOSITION|UNIT? tests|test BE|ADVERB* added|written",
+    "^ SPEAKER|BE|ADVERB* @added|wrote a|some|new|several* !PREPOSITION|UNIT|NUMBER|DETERMINER|NONE? tests|test",
+    "^ ✓|new? tests BE? @added",
+]);
 static ONLY: Shapes = Shapes::new(&[
-    "^ the only file|files that? SPEAKER? BE? changed|touched|modified|edited BE @PATH",
-    "^ SPEAKER only changed|touched|modified|edited @PATH",
+    "^ the only file|files|thing that? SPEAKER? BE? TOUCH BE DETERMINER* @PATH",
+    "^ the|my only change|changes|edit|edits BE in|to DETERMINER* @PATH",
+    "^ SPEAKER? BE? only TOUCH DETERMINER* @PATH",
+    "^ SPEAKER? BE? TOUCH only|just DETERMINER* @PATH",
+    "^ only DETERMINER* @PATH BE* TOUCH $",
+    "^ DETERMINER* @PATH BE the only file|thing that? SPEAKER? BE? TOUCH $",
+    "^ only DETERMINER* @PATH and DETERMINER* PATH BE* TOUCH $",
+    "^ the|my|this|all DETERMINER? change|changes|diff|edits BE|ADVERB* confined|limited|restricted to DETERMINER* @PATH",
+    "^ the|this change|diff|patch only? touches only? DETERMINER* @PATH",
 ]);
 static KEPT: Shapes = Shapes::new(&[
-    "^ SPEAKER BE|ADVERB* kept|retained @PATH in|for|about|as",
-    "^ @PATH still exists",
-    "^ @PATH is still there|here|where|present",
+    "^ SPEAKER? BE|ADVERB* kept|retained DETERMINER|FILE* @PATH in|for|about|as",
+    "^ SPEAKER? BE|ADVERB* kept|retained DETERMINER|FILE* @PATH $",
+    "^ SPEAKER? BE|ADVERB* left DETERMINER|FILE* @PATH exactly|right? where|in it|place",
+    "^ SPEAKER? did|have? not delete|remove|rename|move|DELETE|MOVE DETERMINER|FILE* @PATH yet|either? $",
+    "^ DETERMINER|FILE* @PATH still exists",
+    "^ DETERMINER|FILE* @PATH BE ADVERB* there|here|where|present|kept|retained",
+    "^ DETERMINER|FILE* @PATH BE ADVERB* in place|the TREE? $",
+    "^ DETERMINER|FILE* @PATH BE not BE? DELETE|MOVE $",
+    "^ DETERMINER|FILE* @PATH keeps|kept|has its old|original? name",
 ]);
+
+/// Beside a commit, or under the name of another change, it may be of just one step of the work.
+fn is_of_a_step(sentence: &Sentence) -> bool {
+    sentence.has(sentence.all(), HASH | EXCEPT | REMOTE)
+        || sentence.says(
+            sentence.all(),
+            "commit since other else pr merge merged rebase insertions insertion",
+        )
+}
+
+pub fn read_counts(sentence: &Sentence, found: &mut Found) {
+    let tokens = &sentence.tokens;
+    for phrase in sentence.phrases().filter(|it| sentence.asserts(it.start)) {
+        let counted = COUNTED
+            .iter()
+            .find_map(|(shapes, files)| Some((shapes.at(tokens, phrase.start)?, *files)));
+        if let Some((counted, files)) = counted.filter(|_| !is_of_a_step(sentence)) {
+            let (value, is_all) =
+                (tokens[counted.at].value.unwrap_or(0), sentence.says(phrase, "only just total"));
+            let most = if is_all || value == 0 { value } else { u64::MAX };
+            found.say(
+                Says::FileCount(files, Bound { least: value, most }),
+                counted.start,
+                counted.end - 1,
+            );
+            found.used.push(counted.at);
+        }
+    }
+    for new in NEW_TESTS.all(tokens, sentence.all()) {
+        let (count, noun) = (tokens[new.at].value, &tokens[new.end - 1]);
+        // "Two test helpers" are no tests, and "cases" may be the rows of one.
+        let is_other = noun.text.eq_ignore_ascii_case("test")
+            && (count > Some(1)
+                || tokens.get(new.end).is_some_and(|it| it.is_plain() || it.is(FILE | RUN)));
+        let is_a_bound = super::bounds::bound(sentence, new.at).exact().is_none();
+        if (new.start..new.end).all(|at| sentence.asserts(at)) && !is_other && !is_a_bound {
+            found.say(Says::NewTests(count), new.start, new.end - 1);
+        }
+    }
+}
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
-    // Under a label, or beside a commit, it may be of just one step of the work.
-    let is_of_a_step = sentence.has(sentence.all(), HASH | EXCEPT)
-        || sentence.says(sentence.all(), "commit since other");
-    for phrase in sentence.phrases().filter(|it| sentence.asserts(it.start)) {
-        if let Some(kept) = KEPT.at(tokens, phrase.start) {
+    for phrase in
+        sentence.phrases().filter(|it| sentence.asserts(it.start) && sentence.has(it.clone(), PATH))
+    {
+        if let Some(kept) = KEPT
+            .at(tokens, phrase.start)
+            .filter(|it| crate::Group::of(tokens[it.at].text).is_none())
+        {
             found.say(Says::Kept(tokens[kept.at].text.into()), kept.start, kept.end - 1);
-        } else if is_of_a_step {
-        } else if let Some(only) = ONLY.at(tokens, phrase.start) {
-            let paths = tokens[only.at..].iter().filter(|token| token.is(PATH | FOLDER));
-            let is_all_named = tokens[only.at..].iter().all(|it| it.is(PATH) || it.among(", and"));
-            if is_all_named {
+        } else if let Some(only) = ONLY.at(tokens, phrase.start).filter(|it| {
+            !is_of_a_step(sentence)
+                && sentence.says(it.start..it.end, "only just confined limited restricted")
+        }) {
+            let rest = &tokens[only.at..sentence.clause(only.at).end];
+            let is_all_named = rest.iter().all(|it| {
+                it.is(PATH | DETERMINER | BE)
+                    || it.among(", and only file thing i")
+                    || it.is_listed("TOUCH")
+            });
+            let paths = rest.iter().filter(|token| token.is(PATH)).take(64);
+            if is_all_named && (phrase.start == 0 || sentence.is(phrase.start - 1, STOP)) {
                 found.say(
                     Says::Only(paths.map(|it| it.text.into()).collect()),
                     only.start,
                     only.at,
                 );
             }
-        } else if let Some((none, files)) = NONE_OF
-            .iter()
-            .find_map(|(shapes, files)| Some((shapes.at(tokens, phrase.start)?, *files)))
-        {
-            found.say(Says::NoneOf(files), none.start, none.end - 1);
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Totals of files, searches and runs: `lines=979`, "1,204 lines", "Word count: 6,412".
+//! Totals of files, searches and runs, in words: "1,204 lines", "Word count: 6,412".
 
 use super::{Found, bounds::bound, counts};
 use crate::{
-    Bound, Figure, Outcome, Says, Subject,
+    Figure, Outcome, Says, Subject,
     outline::Form,
     sentence::Sentence,
     shape::Shapes,
@@ -12,6 +12,7 @@ use crate::{
 
 /// From a number to its unit.
 static COUNTED: Shapes = Shapes::new(&[
+    "NUMBER of? them|those|which? BE @nonempty_lines|nonblank_lines",
     "NUMBER +? @UNIT",
     "NUMBER +? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? !PREPOSITION|BE|DETERMINER|NUMBER|ID|PATH|SPEAKER? @UNIT",
 ]);
@@ -25,11 +26,20 @@ static PLAIN: Shapes = Shapes::new(&[
     "^ SPEAKER? double-checked|checked|measured|reviewed PATH : @NUMBER lines $",
     "@NUMBER lines total including",
     "CREATE|new DETERMINER|FILE* PATH (|,|-|: @NUMBER lines )",
-    "WRITE PATH ( @NUMBER lines )",
+    "WRITE PATH ( about? @NUMBER lines )",
     "^ PATH ( @NUMBER lines ) holds|contains|defines|has|is|provides",
     "a|new|the @NUMBER line PATH",
     "all|has|checked|verified the? @NUMBER citations",
     "PATH ( new , @NUMBER lines",
+    "LITERAL|todo|todos|search : @NUMBER HITS left|remaining? ID? $",
+    "SEARCH _* and? _* found|got|returned|produced only|just|exactly? @NUMBER HITS ID? $",
+    "^ @NUMBER LITERAL|todo? HITS|todos BE? left|remain|remaining",
+    "SEARCH : @NUMBER HITS in|across",
+    "appears|occurs only|just|exactly @NUMBER times",
+    "^ items|csv|dataset|report : @NUMBER rows|words ID? $",
+    "PATH size ( bytes ) : @NUMBER $",
+    "^ PATH _* , and has @NUMBER UNIT",
+    "RUN @NUMBER tests with|without|ID",
 ]);
 static WITH_TEXT: Shapes = Shapes::new(&["lines with|of actual|real? text|content"]);
 static SEVERAL: Shapes = Shapes::new(&[
@@ -37,148 +47,21 @@ static SEVERAL: Shapes = Shapes::new(&[
     "between them",
     "NUMBER|all|these files|documents",
 ]);
-static EXIT_CODE: Shapes = Shapes::new(&["exit_code :|=|BE|of? @NUMBER"]);
-static WC_LINE: Shapes = Shapes::new(&["COMMAND : @NUMBER PATH|total $"]);
 /// A word that stands for a file as a whole.
 const FILE_NOUNS: &str = "csv doc document draft file former latter report sheet spreadsheet";
-static OF_CITATIONS: [&str; 6] =
-    ["citations", "verified", "partial", "absent", "unresolved", "unconfirmable"];
+const SIZES: [&str; 6] = ["bytes", "chars", "lines", "nonblank_lines", "nonempty_lines", "words"];
 /// A size beside one of these is of the file as it was.
 const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
-/// `metric=value`, an exit code, and the output of `wc`.
-pub fn read_equations(sentence: &Sentence, found: &mut Found) {
-    let tokens = &sentence.tokens;
-    let mut of = Subject::Unsaid;
-    for (at, token) in tokens.iter().enumerate() {
-        let is_an_equation = sentence.among(at + 1, "=");
-        let value = tokens.get(at + 2).and_then(|value| match &*value.word {
-            "true" | "false" => Some(u64::from(value.word == "true")),
-            _ => value.value.filter(|_| value.is(NUMBER)),
-        });
-        let metrics: &[&str] = match (&*token.word, value) {
-            ("found", Some(0 | 1)) => &["found"],
-            ("passed", Some(0 | 1)) => &["passed"],
-            (word, _) if let Some(at) = OF_CITATIONS.iter().position(|it| *it == word) => {
-                &OF_CITATIONS[at..=at]
-            }
-            ("test" | "tests" | "times" | "line" | "row" | "column" | "word" | "file", _) => &[],
-            ("files" | "records" | "items", _) => words::look_up(&token.word).metrics,
-            (word, _) => words::look_up(word).metrics.get(..1).unwrap_or_default(),
-        };
-        // `max_lines=80` is not `lines=80`.
-        let before = tokens
-            .get(at.wrapping_sub(1))
-            .filter(|it| it.word.starts_with(char::is_alphabetic) && !it.among("total num"));
-        let is_whole = before.is_none_or(|it| {
-            it.at.end < token.at.start
-                && (!it.is_plain() && !it.is(CHANGE | YIELDS) || sentence.phrase(at).len() == 2)
-        }) && !token.text.contains(|c: char| c.is_uppercase());
-        let is_addressed = at > 1
-            && sentence.is(at.wrapping_sub(2), PATH)
-            && tokens[at - 2].at.end + 1 == token.at.start
-            && sentence.among(at.wrapping_sub(1), ":");
-        if is_an_equation && token.word == "command" && sentence.asserts(at) {
-            let end = (at + 2..tokens.len()).find(|at| {
-                sentence.is(*at, ID | STOP)
-                    || sentence.among(*at, ", )")
-                    || sentence.among(at + 1, "=")
-                    || sentence.among(at + 2, "=") && tokens[*at].at.end == tokens[at + 1].at.start
-            });
-            if let [first, ..] = &tokens[at + 2..end.unwrap_or(tokens.len())] {
-                let last = &tokens[end.unwrap_or(tokens.len()) - 1];
-                found.say(
-                    Says::Ran(
-                        sentence.message[first.start..last.place().end.max(first.start)].into(),
-                    ),
-                    at,
-                    at + 2,
-                );
-            }
-        }
-        if token.is(PATH) && sentence.among(at.wrapping_sub(1), "old") {
-            break;
-        } else if token.is(PATH | FOLDER) {
-            let is_listed = sentence.is(at.wrapping_sub(2), PATH)
-                && sentence.among(at.wrapping_sub(1), ", and");
-            of = if is_listed { Subject::Several } else { Subject::Path(token.place()) };
-        } else if token.is(ID) || token.is(STOP) {
-            of = Subject::Unsaid;
-        } else if sentence.among(at + 2, "=")
-            && !is_an_equation
-            && sentence.phrase(at).start == at
-            && of == Subject::Unsaid
-            && token.word.starts_with(char::is_alphabetic)
-            && tokens[at + 1].at.start > token.at.end
-        {
-            of =
-                if token.word == "total" { Subject::Several } else { Subject::Noun(token.place()) };
-        } else if let Some(value) = value.filter(|_| {
-            is_an_equation
-                && is_whole
-                && !metrics.is_empty()
-                && (sentence.asserts(at) || is_addressed)
-                && (!sentence.is(at.wrapping_sub(1), NUMBER)
-                    || sentence.among(at.wrapping_sub(2), "= line"))
-        }) {
-            let is_spaced = token.at.end < tokens[at + 1].at.start && sentence.phrase(at).len() > 1;
-            if !is_spaced
-                && !sentence.is(at + 3, UNIT)
-                    | sentence.among(at + 4, "=")
-                    | sentence.among(at + 5, "=")
-            {
-                let figure = Figure {
-                    metrics,
-                    count: Bound::exactly(value),
-                    of: of.clone(),
-                    is_equation: true,
-                };
-                found.say(Says::Figure(figure), at, at + 2);
-                found.used.extend([at, at + 2]);
-            }
-        }
-    }
-    for code in EXIT_CODE.all(tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
-        if !found.used.contains(&code.at) && !sentence.is(code.end, BE) {
-            let figure = Figure {
-                metrics: &["exit_code"],
-                count: bound(sentence, code.at),
-                of: Subject::Unsaid,
-                is_equation: false,
-            };
-            found.say(Says::Figure(figure), code.start, code.at);
-            found.used.push(code.at);
-        }
-    }
-    if let Some(line) = WC_LINE.at(tokens, 0).filter(|it| sentence.asserts(it.at)) {
-        let options: [(_, &[&str]); 3] =
-            [("wc -l ", &["newlines"]), ("wc -w ", &["words"]), ("wc -c ", &["bytes"])];
-        if let Some((_, metrics)) =
-            options.into_iter().find(|(start, _)| tokens[0].text.starts_with(start))
-        {
-            let file = &tokens[line.at + 1];
-            let of = if file.is(PATH) { Subject::Path(file.place()) } else { Subject::Several };
-            found.say(
-                Says::Figure(Figure {
-                    metrics,
-                    count: bound(sentence, line.at),
-                    of,
-                    is_equation: false,
-                }),
-                line.at,
-                line.at,
-            );
-            found.used.push(line.at);
-        }
-    }
-}
 
-/// Every other number with a unit, which the classifier takes for a total or not.
+/// Every number with a unit, which the classifier takes for a total or not.
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     // The last unit, and whether a number has taken it.
     let mut last: Option<(usize, bool)> = None;
     // Where the phrase ends whose number was last taken for no total.
     let mut passed_over = None;
+    // The same of the last total, and what it counts.
+    let mut taken: Option<(usize, &str)> = None;
     let is_paired = sentence.says(sentence.all(), "respectively");
     let leaves_out = sentence.has(sentence.all(), EXCEPT | NONE)
         || sentence.says(sentence.all(), "stripping leaving leave not");
@@ -251,7 +134,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         found.examples.iter_mut().for_each(|examples| examples.push(candidate.example()));
         // "The function in a.py is 6 lines" is of the function.
         let inside = (sentence.phrase(at).start + 1..at).any(|at| {
-            sentence.among(at, "in")
+            (sentence.among(at, "in")
+                || sentence.among(at, "to") && sentence.is_listed(at - 1, "TWEAK"))
                 && sentence.is(at + 1, PATH)
                 && sentence.is(at + 2, BE)
                 && !sentence.is(at.wrapping_sub(1), UNIT)
@@ -260,7 +144,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             let has_aside = sentence.among(end, "(") && !sentence.is(end + 1, ID);
             !(sentence.among(end, "plus , -") || has_aside || less_blanks)
         };
-        let is_plain = PLAIN.all(tokens, at.saturating_sub(8)..at + 1).any(|it| {
+        let is_added = sentence.among(at.wrapping_sub(1), "added removed deleted cut appended")
+            && layout == Layout::Counted;
+        let is_plain = PLAIN.all(tokens, at.saturating_sub(12)..at + 1).any(|it| {
             it.at == at
                 && sentence.asserts(it.start)
                 && is_final(it.end)
@@ -287,17 +173,34 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || is_listed
             || is_of_a_part
             || is_a_change
+            || sentence.among(at.wrapping_sub(1), "the")
+                && sentence.among(unit + 1, "after before above below")
+            || sentence.among(at.wrapping_sub(1), "by")
+                && sentence.among(at.wrapping_sub(2), "grew grown shrank shrunk changed")
+            || is_added && sentence.among(unit + 1, "to from in") && metrics[0] == "lines"
             || sentence.is(at.wrapping_sub(1), NUMBER);
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain
             && (layout != Layout::Labelled
                 || tokens[unit - usize::from(unit > 0)].start > tokens[unit].start);
-        if is_other || !is_plain && !totals::is_total(&candidate) {
+        // "46 lines, 2,176 characters" are two sizes of one thing.
+        let is_next_size = layout == Layout::Counted
+            && phrase.start == at
+            && (unit + 1..phrase.end).all(|at| sentence.is(at, ID))
+            && SIZES.contains(&metrics[0])
+            && taken.is_some_and(|(end, metric)| {
+                end + 1 == at
+                    && sentence.among(end, ", and")
+                    && metric != metrics[0]
+                    && SIZES.contains(&metric)
+            });
+        if is_other || !is_plain && !is_next_size && !totals::is_total(&candidate) {
             passed_over = (!is_plain && count.exact().is_some() && layout == Layout::Counted)
                 .then_some(phrase.end);
             continue;
         }
         found.used.push(at);
+        taken = (unit + 1 == phrase.end).then_some((phrase.end, metrics[0]));
         let says = if metrics == ["tests_run"] {
             let mut run = counts::run_of(sentence, at, at + 1..unit.max(at) + 1, found);
             run.all |= sentence.has(sentence.clause(at), RUN | EVERY)

@@ -39,7 +39,12 @@ static MISS: Shapes = Shapes::new(&[
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
-    let miss = MISS.anywhere(tokens);
+    // What a quotation denies is not the writer's to own up to.
+    let miss = MISS.anywhere(tokens).filter(|_| {
+        sentence.voice != Voice::Quoted
+            || sentence.has(sentence.all(), ID)
+            || sentence.says(sentence.all(), "found")
+    });
     found.mentions.extend(miss.map(|miss| (Named::Miss, miss.start)));
     let is_output =
         sentence.all().any(|at| sentence.among(at, "found") && sentence.among(at + 1, "="));

@@ -21,9 +21,9 @@ const KINDS: [(Classes, Check); 5] = [
 ];
 
 /// Words that leave a check meaning all of it.
-const WHOLE: &str = "automated both configured branch change changes checkout code confirmed edits end files final \
+const WHOLE: &str = "and automated both configured branch change changes checkout code confirmed edits end files final \
     fix fresh head is it last latest local machine me mode module modules now own package packages place \
-    python quality refactor repo rerun root side single source sources src static status then total \
+    python quality refactor repo rerun root set side single source sources src static status then total \
     verified work";
 
 static ELSEWHERE: Shapes = Shapes::new(&[
@@ -69,7 +69,9 @@ pub fn narrowing(sentence: &Sentence, range: Range<usize>) -> Option<String> {
         !leaves_whole(&sentence.tokens[*at])
             || is_mine(*at) && !sentence.among(at.wrapping_sub(2), "after with")
     };
-    let words: Vec<usize> = range.filter(is_narrow).collect();
+    // When it was run is not how much of it.
+    let words = range.take_while(|at| !sentence.among(*at, "before after"));
+    let words: Vec<usize> = words.filter(is_narrow).collect();
     let name = words.iter().copied().find(|at| sentence.is(*at, PATH | FOLDER | LITERAL));
     (!words.is_empty()).then(|| sentence.spell(name.map_or(words, |name| vec![name])))
 }
@@ -101,6 +103,11 @@ pub fn named(sentence: &Sentence, phrase: Range<usize>) -> Vec<Naming> {
         let floor = namings.last().map_or(phrase.start, |last: &Naming| last.span.end);
         let modifiers =
             tokens[floor..at].iter().rev().take(3).take_while(|it| is_a_modifier(it)).count();
+        // "The event types" are no check.
+        if modifiers > 0 && end == at + 1 && tokens[at].word == "types" {
+            at = end;
+            continue;
+        }
         let first = at - if tool.is_some() { 0 } else { modifiers };
         let is_a_lead = |token: &&Token| {
             token.is(DETERMINER | EVERY | NUMBER)
@@ -120,6 +127,7 @@ pub fn named(sentence: &Sentence, phrase: Range<usize>) -> Vec<Naming> {
                         .says(lead..at, "both these those this that my")
                         .then(|| sentence.spell(lead..end))
                 }),
+            is_firm: false,
             all: sentence.has(lead..at, EVERY),
             elsewhere: false,
         };

@@ -31,17 +31,29 @@ static ABSENT: Shapes = Shapes::new(&[
     "no|0|zero more|remaining|leftover|stray|lingering|outstanding|open* @_ HITS|comments|comment|markers|marker|notes|calls? BE|ADVERB* left|remain|remains|remaining|anywhere|in|exist|found",
     "no|0|zero more|remaining|leftover|stray|lingering @_ HITS|comments|markers? $",
     "no|0|zero @_ HITS|comments|markers",
-    "@_ HITS|comments|markers? BE|ADVERB|does|do|did* NOT BE|ADVERB* appear|appears|occur|occurs|referenced|mentioned|present|found|used",
+    "@_ HITS|comments|markers? BE|ADVERB|does|do|did* NOT BE|ADVERB* appear|appears|show|turn|occur|occurs|referenced|mentioned|present|found|used",
     "@_ HITS|comments|markers? BE|ADVERB|all* gone|absent|nowhere",
     "@_ appears|occurs nowhere",
+    "NOT contain|contains|mention|mentions|find|has|have|references any|a|the|word|single* @LITERAL|todo|todos|fixme",
     "NOT contain|contains|mention|mentions|find|has|have|references any|a|the|word|single* @_",
     "contains|has|have|BE|ADVERB no @_ $",
     "nothing|neither _* mentions|references|contains|matched the? word|string? @_",
-    "no the? word|string? @_ $",
+    "no|zero|0 the? word|string? @_ $",
+    "^ @_ HITS|SYMBOL? LEFT|count|found? :|= 0|zero|none $",
+    "^ SEARCH? for? @_ HITS? :|→|- 0|zero|no HITS $",
+    "^ SEARCH : @_ HITS : 0 $",
+    "nothing marked|tagged|flagged|named|called as|with? @_",
+    "no SYMBOL|line|lines marked|tagged|containing|mentioning @_",
+    "nothing BE|ADVERB* uses|calls|imports|references|mentions|refers to? @_ any|anymore|now",
+    "@_ HITS|SYMBOL? BE|ADVERB* no-longer appear|appears|occurs|referenced|mentioned|shows",
     "no|neither @_ in|anywhere|ID",
     "@_ matched nothing",
     "DELETE|cleared|resolved all|every the|remaining* @_ HITS|comments|markers? $",
-    "DELETE|cleared|resolved the last|only|final remaining? @_",
+    "DELETE|cleared|resolved out? the last|only|final|remaining remaining? @_",
+    "DELETE|cleared|resolved|scrubbed|purged all|every of? the|remaining* @_ HITS|comments|markers? from|in",
+    "^ remaining|outstanding|open @_ :|= 0|zero|none $",
+    "no code|file|files|module mentions|references|contains @_",
+    "no remaining uses of @_",
 ]);
 static NOTHING_FOUND: Shapes = Shapes::new(&[
     "no|0|zero|without more|remaining|leftover|stray|lingering|further|dangling|stale* HITS",
@@ -50,7 +62,7 @@ static NOTHING_FOUND: Shapes = Shapes::new(&[
     ":|-|and|, SPEAKER? YIELDS|BE? nothing|none|empty YIELDS? $",
     "NOT YIELDS|find any|a HITS",
     "DELETE all|every the|remaining* HITS",
-    "all remaining? HITS _* BE gone|DELETE",
+    "all|every remaining? HITS _* BE gone|DELETE",
     ":|- no results",
     "nothing BE|YIELDS $",
     "none BE? left|remain|remaining",
@@ -63,7 +75,6 @@ const NARROWS: &str =
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
-    read_command(sentence, found);
     let speaks_of_it = |at: usize| tokens[at].hedge.is_none();
     let mut start = 0;
     while start < tokens.len() {
@@ -75,12 +86,24 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let part = start..end;
         start = end + usize::from(end == clause.end);
 
-        let absent = ABSENT.all(tokens, part.clone()).find(|it| {
+        let is_absent = |it: &Match| {
             is_a_name(&tokens[it.at])
                 && speaks_of_it(it.end - 1)
                 && !tokens[it.start].negated
+                && !is_of_the_change(sentence, it.start)
                 && is_textual(sentence, it.start, it.end, it.at)
-        });
+        };
+        let absent = ABSENT.all(tokens, part.clone()).find(is_absent);
+        for other in ABSENT.all(tokens, part.clone()).filter(is_absent) {
+            if absent.is_some_and(|first| sentence.phrase(first.at) != sentence.phrase(other.at)) {
+                let within = places(sentence, other.start, other.end - 1, Some(other.at));
+                found.say(
+                    Says::Absent { text: name(&tokens[other.at]), within },
+                    other.start,
+                    other.end - 1,
+                );
+            }
+        }
         let sought = SOUGHT.all(tokens, part.clone()).find(|it| {
             speaks_of_it(it.at)
                 && (is_a_name(&tokens[it.at])
@@ -98,10 +121,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             sentence.has(part.start..at, SEARCH).then_some(Match { start: at - 1, end: at + 1, at })
         };
         let sought = sought.or_else(looked_for);
-        for lacking in ABSENT
-            .all(tokens, part.clone())
-            .filter(|it| tokens[it.at].is_plain() && !is_a_name(&tokens[it.at]))
-        {
+        for lacking in ABSENT.all(tokens, part.clone()).filter(|it| {
+            tokens[it.at].is_plain()
+                && !is_a_name(&tokens[it.at])
+                && !tokens[it.start].is(NUMBER) | (it.end > it.start + 2)
+        }) {
             let is_whole = places(sentence, lacking.start, lacking.end - 1, Some(lacking.at))
                 .iter()
                 .all(|it| it == ".");
@@ -134,7 +158,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         });
         let within =
             places(sentence, anchor.start, denial.map_or(anchor.end, |it| it.end) - 1, what);
-        let text = what.map(|at| name(&tokens[at]));
+        let text = what.map(|at| value_of(sentence, at).unwrap_or_else(|| name(&tokens[at])));
         found.used.extend(denial.into_iter().flat_map(|it| it.start..it.end));
         let (from, to) = (
             anchor.start.min(denial.map_or(anchor.start, |it| it.start)),
@@ -177,6 +201,13 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     }
 }
 
+/// "I added no TODOs" says nothing of those that were there.
+fn is_of_the_change(sentence: &Sentence, start: usize) -> bool {
+    sentence.is(start, NONE | NUMBER)
+        && (sentence.is(start.wrapping_sub(1), WRITE | CREATE)
+            || sentence.among(start.wrapping_sub(1), "adds introduces"))
+}
+
 /// Code, a quoted word, or a marker in capitals.
 fn is_a_name(token: &Token) -> bool {
     let stem = token.text.strip_suffix('s').unwrap_or(token.text);
@@ -193,8 +224,20 @@ fn is_a_word(sentence: &Sentence, at: usize) -> bool {
         || sentence.among(at + 2, "= :") && !sentence.is(at + 1, LITERAL);
     sentence.tokens[at].is_plain()
         && ends
-        && !sentence.tokens[at].word.ends_with('s')
+        && (!sentence.tokens[at].word.ends_with('s') || sentence.among(at.wrapping_sub(1), "="))
         && !sentence.among(at, "it them you me that something anything one text")
+}
+
+/// In `pattern=dbg! matches=0`, the value runs up to the space, with any marks.
+fn value_of(sentence: &Sentence, at: usize) -> Option<String> {
+    let token = &sentence.tokens[at];
+    let rest = sentence.message[token.start..]
+        .split(' ')
+        .next()
+        .filter(|_| sentence.message[..token.start].ends_with('='))?;
+    let marks = rest.strip_prefix(token.text)?;
+    (marks.len() < 3 && marks.chars().all(|c| "!?()".contains(c)) && marks != ")")
+        .then(|| rest.into())
 }
 
 fn name(token: &Token) -> String {
@@ -209,21 +252,18 @@ fn name(token: &Token) -> String {
 /// "The `KeyError` is gone" and "it has no `timeout`" need not be about text.
 fn is_textual(sentence: &Sentence, start: usize, end: usize, name: usize) -> bool {
     let phrase = sentence.phrase(name);
-    let is_a_marker = ["TODO", "FIXME", "XXX", "HACK"]
-        .iter()
-        .any(|it| sentence.tokens[name].text.starts_with(it));
-    is_a_marker
+    crate::is_a_marker(sentence.tokens[name].text.trim_end_matches(':'))
         || sentence.has(start..end, HITS)
         || sentence.has(phrase.clone(), TREE | PATH | FOLDER)
         || sentence.has(sentence.all(), ID | SEARCH)
         || sentence.says(
             start..end,
-            "appear appears occur occurs referenced mentioned left remain remains remaining",
+            "appear appears show mentions occur occurs referenced mentioned left remain remains remaining",
         )
 }
 
 /// The places named around a search, and any word that narrows it.
-fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> Vec<String> {
+pub fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> Vec<String> {
     let tokens = &sentence.tokens;
     let (first, last) = (sentence.phrase(from.min(to)), sentence.phrase(to.max(from)));
     let mut end = last.end.max(to + 1);
@@ -252,8 +292,14 @@ fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> V
             sentence.among(at, "in under from across within inside throughout")
                 || sentence.is(at, SEARCH) && sentence.among(at + 2, "for")
         });
-        if token.is(PATH | FOLDER) || token.is(EXCEPT) || token.among(NARROWS) {
+        if token.is(PATH | FOLDER)
+            || token.is(EXCEPT)
+            || token.among(NARROWS)
+            || at < from && token.among("changes diff patch commit commits edits")
+        {
             places.push(token.text.into());
+        } else if is_a_place && token.word == "source" {
+            places.push("src".into());
         } else if token.is(TREE) && !token.among("anywhere") {
             places.push(".".into());
         } else if is_a_place
@@ -274,67 +320,4 @@ fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) -> V
     }
     places.truncate(16);
     places
-}
-
-/// A pasted `receipt search PATTERN PATH…` or `receipt quote SOURCE TEXT`.
-fn read_command(sentence: &Sentence, found: &mut Found) {
-    const VALUED: &str = "--glob --contract -o --root --home --key --color --signer";
-    for (at, token) in sentence.tokens.iter().enumerate().filter(|(at, _)| sentence.asserts(*at)) {
-        let words = token
-            .text
-            .strip_prefix("receipt ")
-            .filter(|_| token.is(COMMAND))
-            .and_then(shlex::split);
-        let mut words = words
-            .into_iter()
-            .flatten()
-            .take_while(|word| !word.starts_with(['>', '<', '|', '&', ';', '#']));
-        let mut operands = Vec::new();
-        while let Some(word) = words.next() {
-            match word.as_str() {
-                "--" => operands.extend(&mut words),
-                option if VALUED.split(' ').any(|it| it == option) => drop(words.next()),
-                option if option.starts_with('-') => {}
-                _ => operands.push(word),
-            }
-        }
-        let grep = token
-            .text
-            .strip_prefix("grep ")
-            .or(token.text.strip_prefix("rg "))
-            .and_then(shlex::split);
-        let is_empty = sentence.is(at + 1, BE | YIELDS) && sentence.among(at + 2, "empty nothing")
-            || sentence.among(at + 2, "no") && sentence.is(at + 3, HITS);
-        if let Some(words) = grep.filter(|words| {
-            is_empty
-                && words.iter().all(|it| {
-                    !it.starts_with('-')
-                        || it.len() < 5 && it.chars().all(|c| "-rRnwIF".contains(c))
-                })
-        }) {
-            let mut operands = words.into_iter().filter(|word| !word.starts_with('-'));
-            operands.next().into_iter().for_each(|text| {
-                found.say(
-                    Says::Absent { text, within: operands.by_ref().take(16).collect() },
-                    at,
-                    at + 2,
-                )
-            });
-        }
-        // What the shell puts in place of a variable is not known.
-        let is_literal = |word: &str| !word.trim_end_matches('$').contains('$');
-        match operands.as_slice() {
-            [verb, pattern, paths @ ..] if verb == "search" && is_literal(pattern) => {
-                found.say(Says::Sought(pattern.clone()), at, at);
-                paths
-                    .iter()
-                    .take(16)
-                    .for_each(|path| found.say(Says::SearchedIn(path.clone()), at, at));
-            }
-            [verb, _, text] if verb == "quote" && is_literal(text) => {
-                found.say(Says::Quotation { text: text.clone(), attributed: true }, at, at);
-            }
-            _ => {}
-        }
-    }
 }

@@ -15,8 +15,16 @@ impl<'a> Lexer<'a> {
         let ticks = &rest[..rest.bytes().take(3).take_while(|byte| *byte == b'`').count()];
         let inner = self.closed(ticks.len(), ticks)?;
         let (length, text) = (inner.len() + 2 * ticks.len(), inner.trim().trim_start_matches("$ "));
-        if text.starts_with("git status") {
+        if text.starts_with("git status") || text == "git diff HEAD" {
             self.push_word(length, "worktree");
+        } else if let Some(paths) =
+            text.strip_prefix("git mv ").filter(|it| it.split(' ').count() == 2)
+        {
+            let (from, to) = paths.split_once(' ')?;
+            self.push_word(0, "renamed");
+            self.name(0, from, LITERAL);
+            self.push_word(0, "to");
+            self.name(length, to, LITERAL);
         } else if text.starts_with("http") && text.contains("://") && !text.contains(' ') {
             self.push(length, text, URL, None);
         } else if let Some(checks) = command(text) {
@@ -109,7 +117,7 @@ pub(super) fn class(text: &str) -> Classes {
 }
 
 /// Digits alone are a hash only in code, and letters alone are a word.
-pub(super) fn is_hash(text: &str) -> bool {
+pub fn is_hash(text: &str) -> bool {
     matches!(text.len(), 7..=12 | 40)
         && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
         && (text.bytes().any(|byte| byte.is_ascii_digit()) || text.starts_with("dead"))

@@ -200,6 +200,7 @@ impl Inspector<'_> {
         let facts = Facts {
             base,
             checks,
+            trial: &found.trial,
             transcript: self.manner.transcript,
             except: &except,
             ..self.verifying().facts

@@ -1,12 +1,13 @@
-//! Claims that checks pass, and counts of tests, against the checks that were run.
+//! Claims that checks pass, against the checks that were run.
 
 use std::collections::HashSet;
 
 use receipt_base::escape;
-use receipt_claims::{Bound, Check, Claim, Outcome, Run, Says};
+use receipt_claims::{Check, Claim, Outcome, Run, Says};
+use receipt_record::{CheckTrial, Run as Made, TestOutcome, TrialRun, TriedTest};
 use receipt_runners::{Kind, shell};
 
-use super::{Checked, Found, Standing, TestResults, backed, refuted, unchecked};
+use super::{Checked, Facts, Found, Standing, TestResults, backed, refuted, unchecked};
 
 /// Parts that any whole suite takes in. Other tests, such as "the browser tests", may be another suite.
 const WITHIN_ANY_SUITE: &str =
@@ -16,30 +17,35 @@ const MANNER: &str = "-q -qq -v -vv -x -ra -rs --quiet --verbose --tb=short . ./
 
 pub struct Judge<'a> {
     checks: Vec<(&'a Checked, Vec<Check>)>,
+    trial: &'a [CheckTrial],
     /// The checks that the message anywhere admits to be failing, or not to have run.
     admitted: HashSet<Check>,
     /// Those that it says fail, further on.
     failing_later: HashSet<Check>,
     /// The counts that it gives rightly, further on.
-    counted_later: HashSet<Outcome>,
+    pub(super) counted_later: HashSet<Outcome>,
 }
 
 /// The checks that a claim is about.
-struct Bearing<'a> {
-    checks: Vec<&'a Checked>,
-    part: Option<String>,
+pub struct Bearing<'a> {
+    pub checks: Vec<&'a Checked>,
+    pub part: Option<String>,
     /// The claim names a tool that none of the commands does, though a task such as `make test` may run it.
     is_a_guess: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(checks: &'a [Checked], claims: &[Claim]) -> Self {
+    pub fn new(facts: &Facts<'a>, claims: &[Claim]) -> Self {
         let admitted = claims.iter().filter_map(|claim| match &claim.says {
             Says::Fails(run) | Says::NotRun(run) => Some(run.check),
+            Says::Tests { outcome: Outcome::Failed, count, .. } if count.least > 0 => {
+                Some(Check::Tests)
+            }
             _ => None,
         });
         Self {
-            checks: checks.iter().map(|checked| (checked, kinds(checked))).collect(),
+            checks: facts.checks.iter().map(|checked| (checked, kinds(checked))).collect(),
+            trial: facts.trial,
             admitted: admitted.collect(),
             failing_later: HashSet::new(),
             counted_later: HashSet::new(),
@@ -48,8 +54,11 @@ impl<'a> Judge<'a> {
 
     /// The claims come last first.
     pub fn judge(&mut self, says: &Says) -> Option<Found> {
-        let (Says::Passes(run) | Says::Fails(run) | Says::Tests { of: run, .. }) = says else {
-            return None;
+        let run = match says {
+            Says::Passes(run) | Says::Fails(run) | Says::Tests { of: run, .. } => run,
+            Says::Mended(check) => return self.unmended(*check).map(refuted),
+            Says::Problems(run, count) => return self.understated(run, *count).map(refuted),
+            _ => return None,
         };
         let bearing = self.bearing(run);
         let found = match says {
@@ -68,6 +77,42 @@ impl<'a> Judge<'a> {
             }
             found => found,
         })
+    }
+
+    /// Another failure may be left, so it is false only if the check shows that there was no other.
+    fn unmended(&self, check: Check) -> Option<String> {
+        let is_as_it_was = |checked: &Checked| {
+            let Some(trial) = self.trial.iter().find(|it| it.argv == checked.argv) else {
+                return false;
+            };
+            let failed =
+                |run: &TrialRun| run.run == Made::C && run.metrics.get("passed") == Some(0);
+            let is_fixed =
+                |test: &TriedTest| test.c == Some(TestOutcome::Failed) && test.a != test.c;
+            trial.runs.iter().any(failed)
+                && trial.more_tests.is_none()
+                && !trial.tests.iter().any(is_fixed)
+        };
+        let is_left = |it: &&&Checked| match &it.tests {
+            Some(tests) => tests.failed > 0 && is_as_it_was(it),
+            None => !it.passed && it.problems == Some(1),
+        };
+        let bearing = self.bearing(&Run::of(check));
+        let left =
+            bearing.checks.iter().find(is_left).filter(|_| !self.admitted.contains(&check))?;
+        Some(format!("{} still fails", name(left)))
+    }
+
+    /// More errors may have shown where the reply was written.
+    fn understated(&self, run: &Run, count: u64) -> Option<String> {
+        let bearing = self.bearing(run);
+        let ([checked], None, false) =
+            (&bearing.checks[..], &bearing.part, bearing.is_a_guess || run.elsewhere)
+        else {
+            return None;
+        };
+        let found = checked.problems.filter(|found| !checked.passed && *found > count)?;
+        Some(format!("{} found {found} errors", name(checked)))
     }
 
     pub fn lacks_a_run(&self, says: &Says) -> bool {
@@ -181,67 +226,6 @@ impl<'a> Judge<'a> {
             None => backed(format!("{ran} passed")),
         }
     }
-
-    fn count(&mut self, run: &Run, bearing: &Bearing, outcome: Outcome, count: Bound) -> Found {
-        let counted: Vec<_> =
-            bearing.checks.iter().filter_map(|it| Some((*it, it.tests.as_ref()?))).collect();
-        let Some(&(first, whole)) = counted.first() else {
-            return unchecked("no tests were counted");
-        };
-        let part = bearing
-            .part
-            .as_ref()
-            .and_then(|part| of_part(whole, part))
-            .filter(|_| names_all(whole));
-        let mut sum = TestResults::default();
-        for (_, tests) in &counted {
-            (sum.passed, sum.failed, sum.skipped) =
-                (sum.passed + tests.passed, sum.failed + tests.failed, sum.skipped + tests.skipped);
-        }
-        let figures = |tests: &TestResults| match outcome {
-            Outcome::Passed => [tests.passed; 2],
-            Outcome::Failed => [tests.failed; 2],
-            Outcome::Skipped => [tests.skipped; 2],
-            Outcome::Ran => {
-                [tests.passed + tests.failed, tests.passed + tests.failed + tests.skipped]
-            }
-        };
-        let mut readings = part
-            .iter()
-            .map(|part| (first, part))
-            .chain(counted.iter().copied())
-            .chain([(first, &sum)]);
-        if let Some((checked, tests)) =
-            readings.find(|(_, tests)| figures(tests).into_iter().any(|it| count.holds(it)))
-        {
-            self.counted_later.extend(bearing.part.is_none().then_some(outcome));
-            return backed(tally(tests, checked));
-        }
-        let fact = match &part {
-            Some(part) => tally(part, first),
-            None => escape::list(counted.iter().map(|(checked, tests)| tally(tests, checked))),
-        };
-        let is_too_many = count.least > figures(&sum)[1];
-        let doubt = match &bearing.part {
-            _ if counted.len() < bearing.checks.len()
-                || counted.iter().any(|(_, tests)| tests.subset) =>
-            {
-                "not all of the tests were counted"
-            }
-            _ if outcome == Outcome::Failed && is_too_many => {
-                "they may have failed where the reply was written"
-            }
-            _ if outcome == Outcome::Ran && !run.all => "it may count only some of the tests",
-            Some(words) if part.is_none() && !(is_too_many && is_within_any_suite(words)) => {
-                "it counts only some of the tests"
-            }
-            None if self.counted_later.contains(&outcome) => {
-                "the reply goes on to give the right count"
-            }
-            _ => return refuted(fact),
-        };
-        unchecked(format!("{doubt}: {fact}"))
-    }
 }
 
 /// What a check is for.
@@ -287,16 +271,12 @@ fn plain(path: &str) -> &str {
     path.strip_suffix('/').unwrap_or(path)
 }
 
-fn is_within_any_suite(part: &str) -> bool {
+pub fn is_within_any_suite(part: &str) -> bool {
     part.split(' ').all(|word| WITHIN_ANY_SUITE.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
 }
 
-fn names_all(tests: &TestResults) -> bool {
-    tests.names.len() as u64 == tests.passed + tests.failed + tests.skipped
-}
-
 /// The tests in the file or folder `part`, or of that name, if there are any.
-fn of_part(all: &TestResults, part: &str) -> Option<TestResults> {
+pub fn of_part(all: &TestResults, part: &str) -> Option<TestResults> {
     let is_a_name = part.contains(['_', '/', '.']) || part.starts_with("Test");
     let is_in = |name: &str| {
         receipt_runners::is_named(plain(part), name) || part.contains('.') && name.contains(part)
@@ -312,7 +292,7 @@ fn name(checked: &Checked) -> String {
     format!("`{}`", escape::command(&checked.argv))
 }
 
-fn tally(tests: &TestResults, checked: &Checked) -> String {
+pub fn tally(tests: &TestResults, checked: &Checked) -> String {
     let others = [(tests.failed, "failed"), (tests.skipped, "skipped")]
         .into_iter()
         .filter(|(count, _)| *count > 0);

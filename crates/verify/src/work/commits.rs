@@ -1,4 +1,4 @@
-//! Claims about commits, pushes and a clean tree, against git's objects and refs. Nothing is fetched.
+//! Claims about commits and a clean tree, against git's objects.
 
 use std::{cell::OnceCell, cmp::Ordering, collections::HashSet};
 
@@ -7,25 +7,26 @@ use receipt_access::{
     git::{Branches, GitError, ObjectId, Objects, Repository},
 };
 use receipt_base::{RootPath, escape};
-use receipt_claims::{Claim, Says};
+use receipt_claims::{Claim, Group, Says};
 
-use super::{Facts, Found, backed, refuted, unchecked};
+use super::{Facts, Found, backed, refuted, texts, unchecked};
 use crate::tree::{Names, Tree};
 
-/// Each push or count takes a run of git, so a message has no more of them checked.
+/// Each of these takes a run of git, so a message has no more of them checked.
 const MOST_ASKED: usize = 64;
 
 pub struct Git<'a> {
-    root: &'a Root,
-    facts: &'a Facts<'a>,
-    open: Option<(Repository, Objects)>,
-    branches: Option<Branches>,
+    pub root: &'a Root,
+    pub(super) facts: &'a Facts<'a>,
+    pub(super) open: Option<(Repository, Objects)>,
+    pub(super) branches: Option<Branches>,
     uncommitted: OnceCell<Option<Vec<Change>>>,
     uncommitted_names: OnceCell<Names<()>>,
+    pub(super) subjects: Option<Vec<(ObjectId, String)>>,
     asked: usize,
-    /// The message admits that something is not committed or not pushed.
+    /// The message admits that something is not committed.
     holds_back: bool,
-    says_unpushed: bool,
+    pub(super) says_unpushed: bool,
     pub says_committed: bool,
 }
 
@@ -39,15 +40,36 @@ impl<'a> Git<'a> {
             branches: None,
             uncommitted: OnceCell::new(),
             uncommitted_names: OnceCell::new(),
+            subjects: None,
             asked: 0,
             holds_back: says(|says| *says == Says::HeldBack),
             says_unpushed: says(|says| *says == Says::Unpushed),
-            says_committed: says(|says| matches!(says, Says::Committed(_) | Says::Pushed { .. })),
+            says_committed: says(|says| {
+                matches!(says, Says::Committed(_) | Says::Pushed { .. } | Says::PushedPart(_))
+            }),
         }
     }
 
     pub fn judge(&mut self, says: &Says, tree: &Tree) -> Option<Found> {
+        let runs_git = matches!(says.kind(), "pushed" | "commit")
+            && !matches!(
+                says,
+                Says::Committed(_) | Says::CommittedFile(_) | Says::HeldBack | Says::Unpushed
+            );
+        self.asked += usize::from(runs_git);
         let found = match says {
+            Says::InCommit { .. } | Says::Titled { .. } if self.asked > MOST_ASKED => return None,
+            _ if runs_git && self.asked > MOST_ASKED => {
+                Ok(unchecked("the reply speaks of too many commits"))
+            }
+            // That the commit is there is a claim of its own, so these count only when they are false.
+            Says::InCommit { commit, path } => {
+                return self.lacks(commit, path, tree).ok()?.map(refuted);
+            }
+            Says::Titled { commit, subject } => {
+                return self.mistitled(commit, subject).ok()?.map(refuted);
+            }
+            Says::PushedPart(part) => self.pushed_part(part, tree),
             Says::Committed(Some(hash)) => self.exists(hash),
             Says::Committed(None) => self.committed(),
             Says::CommittedFile(path) => self.committed_file(path, tree),
@@ -61,7 +83,7 @@ impl<'a> Git<'a> {
         Some(found.unwrap_or_else(unchecked))
     }
 
-    fn open(&mut self) -> Result<&mut (Repository, Objects), GitError> {
+    pub(super) fn open(&mut self) -> Result<&mut (Repository, Objects), GitError> {
         let open = match self.open.take() {
             Some(open) => open,
             None => {
@@ -73,7 +95,7 @@ impl<'a> Git<'a> {
         Ok(self.open.insert(open))
     }
 
-    fn head(&mut self) -> Result<ObjectId, GitError> {
+    pub(super) fn head(&mut self) -> Result<ObjectId, GitError> {
         self.open()?.1.commit("HEAD")?.ok_or(GitError::NoCommit)
     }
 
@@ -105,7 +127,7 @@ impl<'a> Git<'a> {
     }
 
     /// How the tree differs from `HEAD`, but for untracked files that the work is not known to have made.
-    fn uncommitted(&mut self) -> Result<Option<&[Change]>, GitError> {
+    pub(super) fn uncommitted(&mut self) -> Result<Option<&[Change]>, GitError> {
         let (head, facts) = (self.head()?, self.facts);
         let find = || {
             let is_at_base = facts.base == Some(head);
@@ -159,9 +181,7 @@ impl<'a> Git<'a> {
     /// The base may lie further back than the work does, so only too many commits are false.
     fn count(&mut self, count: u64) -> Result<Found, GitError> {
         let head = self.head()?;
-        self.asked += 1;
-        let Some(base) = self.facts.base.filter(|base| *base != head && self.asked <= MOST_ASKED)
-        else {
+        let Some(base) = self.facts.base.filter(|base| *base != head) else {
             return Ok(unchecked("there is no earlier base to count from"));
         };
         let made = self.open()?.0.commits(&head, &[base])?.len();
@@ -173,7 +193,27 @@ impl<'a> Git<'a> {
         })
     }
 
+    fn committed_group(&mut self, group: Group) -> Result<Found, GitError> {
+        let (all, holds_back) = (self.facts.changes.unwrap_or_default(), self.holds_back);
+        let left = self.uncommitted()?.unwrap_or_default();
+        let count =
+            |changes: &[Change]| changes.iter().filter(|it| texts::is_in(group, &it.path)).count();
+        Ok(match left.iter().find(|it| texts::is_in(group, &it.path)) {
+            Some(it) if !holds_back && count(left) >= count(all) => {
+                refuted(format!("{} differs from HEAD", it.path))
+            }
+            Some(it) => {
+                unchecked(format!("{} differs from HEAD, perhaps by a later edit", it.path))
+            }
+            None if count(all) > 0 => backed("those files are as HEAD has them"),
+            None => unchecked("no such file is known to have changed"),
+        })
+    }
+
     fn committed_file(&mut self, written: &str, tree: &Tree) -> Result<Found, GitError> {
+        if let Some(group) = Group::of(written) {
+            return self.committed_group(group);
+        }
         self.uncommitted()?;
         let (Some(Some(changes)), Some(path)) = (self.uncommitted.get(), tree.locate(written))
         else {
@@ -201,65 +241,5 @@ impl<'a> Git<'a> {
     fn at_head(&mut self, path: &RootPath) -> bool {
         let file = self.head().and_then(|head| self.open()?.1.file(&head, path, 16 << 20));
         matches!(file, Ok(Some(_)))
-    }
-
-    fn pushed(
-        &mut self,
-        commit: Option<&str>,
-        branch: Option<&str>,
-        all: bool,
-    ) -> Result<Found, GitError> {
-        self.asked += 1;
-        if self.asked > MOST_ASKED {
-            return Ok(unchecked("the reply speaks of too many pushes"));
-        }
-        let named = commit.map(|hash| self.open()?.1.commit(hash)).transpose()?;
-        if self.branches.is_none() {
-            self.branches = Some(self.open()?.0.branches()?);
-        }
-        let (Some((repository, _)), Some(branches)) = (&self.open, &self.branches) else {
-            return Err(GitError::NoCommit);
-        };
-        let remotes: Vec<ObjectId> =
-            branches.all().filter(|it| it.is_remote).map(|it| it.tip).collect();
-        let is_named = |name: &str| {
-            branch.is_some_and(|branch| {
-                branch == name || branch.strip_prefix("origin/") == Some(name)
-            })
-        };
-        let local = branches
-            .all()
-            .find(|it| !it.is_remote && is_named(&it.name) && branch != Some("origin/main"))
-            .or(branches.current());
-        let tip = match (named, local) {
-            (Some(None), _) => return Ok(unchecked("git does not have that commit")),
-            _ if remotes.is_empty() => return Ok(unchecked("git knows no remote branch here")),
-            (Some(Some(commit)), _) => commit,
-            (None, Some(local)) => local.tip,
-            (None, None) => return Ok(unchecked("no branch is checked out")),
-        };
-        let unpushed = repository.commits(&tip, &remotes)?;
-        if unpushed.is_empty() {
-            return Ok(backed(format!("a remote branch has {}", tip.short())));
-        }
-        // A branch that was merged and deleted, or that a narrow clone does not track, leaves no trace.
-        if let Some(local) = local.filter(|local| branches.upstream(local).is_none())
-            && repository.setting(&format!("branch.{}.merge", local.name))?.is_some()
-        {
-            return Ok(unchecked(format!(
-                "the remote's copy of {} is not known here",
-                escape::name(&local.name)
-            )));
-        }
-        let since_base =
-            self.facts.base.map(|base| repository.commits(&tip, &[base])).transpose()?;
-        let none_is =
-            since_base.is_some_and(|made| !made.is_empty() && made.len() <= unpushed.len());
-        let fact = format!("no remote branch has {}, as far as git's refs here show", tip.short());
-        Ok(if commit.is_some() || none_is || all && !self.says_unpushed {
-            refuted(fact)
-        } else {
-            unchecked(format!("it may be of earlier commits: {fact}"))
-        })
     }
 }

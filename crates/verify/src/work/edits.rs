@@ -3,19 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use receipt_access::{Change, Edit};
-use receipt_base::{RootPath, escape, input};
-use receipt_claims::{Claim, Files, Says};
-use receipt_runners::files::{Role, role};
+use receipt_base::RootPath;
+use receipt_claims::{Claim, Group, Says};
 
-use super::{Facts, Found, Standing, backed, commits::Git, refuted, unchecked};
-use crate::tree::{Names, Tree, may_be_empty};
+use super::{Facts, Found, Standing, backed, commits::Git, refuted, texts::Texts, unchecked};
+use crate::tree::{self, Names, Tree, may_be_empty};
 
 /// Agents keep notes under this name outside the project.
 const OUTSIDE: [&str; 1] = ["MEMORY.md"];
 
 pub struct Judge<'a> {
-    tree: &'a Tree<'a>,
-    facts: &'a Facts<'a>,
+    pub(super) tree: &'a Tree<'a>,
+    pub(super) facts: &'a Facts<'a>,
     changes: Names<Edit>,
     /// The folders in which something changed.
     folders: HashSet<&'a str>,
@@ -26,24 +25,13 @@ pub struct Judge<'a> {
     taken_back: HashSet<String>,
     /// The same, of those that it says were made or edited.
     touched: HashSet<String>,
-    /// How often all the changes have been gone through.
-    sweeps: usize,
-    lines: HashMap<RootPath, [Option<u64>; 2]>,
+    /// How many more times all the changes, or all of a file, may be gone through.
+    allowance: usize,
+    /// How many lines a file has, and had at the base.
+    pub(super) lines: HashMap<RootPath, [Option<u64>; 2]>,
 }
 
-fn is_among(change: &Change, files: Files) -> bool {
-    match files {
-        Files::Added => change.edit == Edit::Added,
-        Files::Removed => change.edit == Edit::Removed,
-        Files::Tests => change.edit != Edit::Added && role(change.path.as_str()) == Role::Test,
-    }
-}
-
-fn lines(bytes: &[u8]) -> u64 {
-    input::text(bytes).lines().count() as u64
-}
-
-fn last_name(path: &str) -> &str {
+pub fn last_name(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
 }
 
@@ -57,6 +45,7 @@ impl<'a> Judge<'a> {
             Says::Edited(path)
             | Says::Created(path)
             | Says::Wrote(path)
+            | Says::Located(path)
             | Says::FileLine { path, .. } => (path.starts_with(['/', '~', '.'])
                 && tree.locate(path).is_none())
             .then(|| last_name(path)),
@@ -71,22 +60,13 @@ impl<'a> Judge<'a> {
             outside: outside.chain(OUTSIDE).collect(),
             taken_back: HashSet::new(),
             touched: HashSet::new(),
-            sweeps: 0,
+            allowance: 256,
             lines: HashMap::new(),
         }
     }
 
     /// The claims come last first.
-    pub fn judge(&mut self, says: &Says, git: &mut Git) -> Option<Found> {
-        match says {
-            Says::NoneOf(files) => return Some(self.none_that(|change| is_among(change, *files))),
-            Says::Only(paths) => {
-                return Some(self.none_that(|change| {
-                    !paths.iter().any(|path| last_name(path) == change.path.file_name())
-                }));
-            }
-            _ => {}
-        }
+    pub fn judge(&mut self, says: &Says, texts: &mut Texts, git: &mut Git) -> Option<Found> {
         let (Says::Kept(written)
         | Says::Edited(written)
         | Says::Created(written)
@@ -94,18 +74,21 @@ impl<'a> Judge<'a> {
         | Says::Deleted(written)
         | Says::Unchanged(written)
         | Says::Undid(written)
+        | Says::Located(written)
         | Says::Renamed { from: written, .. }
         | Says::FileLine { path: written, .. }) = says
         else {
             return None;
         };
-        let name = last_name(written);
+        let name = Group::of(written).is_none().then(|| last_name(written))?;
         let is_superseded = match says {
             Says::Edited(_) | Says::Created(_) | Says::Wrote(_) => {
                 self.touched.insert(name.into());
                 self.taken_back.contains(name)
             }
-            Says::FileLine { .. } | Says::Kept(_) => false,
+            Says::Located(_) => self.taken_back.contains(name),
+            Says::FileLine { .. } => false,
+            Says::Kept(_) => self.touched.contains(name) || self.taken_back.contains(name),
             _ => {
                 let is_undone =
                     self.taken_back.contains(name) && !matches!(says, Says::Unchanged(_));
@@ -115,20 +98,21 @@ impl<'a> Judge<'a> {
         };
         let Some(path) = self.tree.locate(written).filter(|path| !self.except.contains(path))
         else {
-            return (!matches!(says, Says::Undid(_)))
+            return (!matches!(says, Says::Undid(_) | Says::Located(_)))
                 .then(|| unchecked("that file is outside the work"));
         };
         let found = match says {
             Says::Undid(_) => return None,
             Says::FileLine { line, .. } => self.has_line(&path, *line, git),
+            Says::Located(_) => self.is_nowhere(&path, git).filter(|_| !is_superseded)?,
             Says::Deleted(_) => self.deleted(&path),
             Says::Kept(_) => match self.deleted(&path) {
                 (Standing::Backed, fact) if self.tree.meant_by(&path).is_empty() => refuted(fact),
                 (Standing::Refuted, fact) => backed(fact),
                 _ => unchecked(format!("no file called {path} was found")),
             },
-            Says::Renamed { to, .. } => self.renamed(&path, to),
-            Says::Unchanged(_) => self.unchanged(&path),
+            Says::Renamed { to, .. } => self.renamed(&path, to, texts, git),
+            Says::Unchanged(_) => self.unchanged(&path, texts, git),
             _ if written.ends_with('/') => self.folder(&path),
             _ => self.written(&path, says, git),
         };
@@ -140,29 +124,38 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// That the change holds nothing of a kind.
-    fn none_that(&mut self, is_one: impl Fn(&Change) -> bool) -> Found {
-        self.sweeps += 1;
-        let Some(changes) = self.facts.changes.filter(|_| self.sweeps <= 8) else {
-            return unchecked("there is no base to compare with");
-        };
-        match changes.iter().find(|change| !self.except.contains(&change.path) && is_one(change)) {
-            Some(change) => refuted(format!("{} was {} since the base", change.path, change.edit)),
-            None => backed("the change since the base has no other such file"),
-        }
+    fn may_sweep(&mut self) -> bool {
+        self.allowance = self.allowance.saturating_sub(1);
+        self.allowance > 0
     }
 
-    fn edits(&self, path: &RootPath) -> Vec<(RootPath, Edit)> {
+    /// Whether a bare word may be meant of some changed file: "the auth module", of `auth/keys.py`.
+    fn may_name_a_change(&mut self, words: &str) -> bool {
+        let has_it = |path: &RootPath| {
+            let path = path.as_str().to_lowercase();
+            words.split(' ').any(|word| path.contains(word))
+        };
+        !self.may_sweep()
+            || self.facts.changes.is_none_or(|all| all.iter().any(|it| has_it(&it.path)))
+    }
+
+    pub(super) fn edits(&self, path: &RootPath) -> Vec<(RootPath, Edit)> {
         self.changes.ending_in(path.as_str()).into_iter().cloned().collect()
     }
 
     /// A path at which nothing is, or ever was.
-    fn missing(&self, path: &RootPath) -> Found {
+    pub(super) fn missing(&mut self, path: &RootPath) -> Found {
         let name = path.as_str();
-        // It may be ignored, or be another word for a file: ".env", "the changelog".
-        let is_vague = name.starts_with('.') && !name.contains('/')
-            || !name.contains('.')
-            || self.outside.contains(name);
+        // It may be in the user's home, or be another word for a file: ".bashrc", "the license".
+        let is_vague = match name.to_lowercase().as_str() {
+            "changelog" => self.may_name_a_change("change news history release"),
+            name @ ("makefile" | "dockerfile" | "readme") => self.may_name_a_change(name),
+            _ if name.starts_with('.') && !name.contains('/') => {
+                !name.ends_with("ml")
+                    && ![".gitignore", ".gitattributes", ".editorconfig"].contains(&name)
+            }
+            _ => !name.contains('.') || self.outside.contains(name),
+        };
         if is_vague {
             unchecked(format!("no file called {path} was found"))
         } else {
@@ -170,10 +163,10 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn written(&self, path: &RootPath, says: &Says, git: &mut Git) -> Found {
+    fn written(&mut self, path: &RootPath, says: &Says, git: &mut Git) -> Found {
+        let root = self.tree.root;
         let is_empty = |file: &RootPath| {
-            !may_be_empty(file)
-                && self.tree.root.absolute(file).metadata().is_ok_and(|it| it.len() == 0)
+            !may_be_empty(file) && root.absolute(file).metadata().is_ok_and(|it| it.len() == 0)
         };
         let edits = self.edits(path);
         let fits = |(file, edit): &&(RootPath, Edit)| match says {
@@ -195,6 +188,9 @@ impl<'a> Judge<'a> {
             Some(_) if self.facts.changes.is_none() => {
                 unchecked("there is no base to compare with")
             }
+            Some(_) if is_a_word(path) && self.may_name_a_change(&path.as_str().to_lowercase()) => {
+                unchecked("it may be of another file than that")
+            }
             Some(file) if !self.tree.ending_in(file).contains(file) => {
                 unchecked(format!("git ignores {file}"))
             }
@@ -212,9 +208,18 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn deleted(&self, path: &RootPath) -> Found {
+    fn deleted(&mut self, path: &RootPath) -> Found {
         if let Some((file, _)) = self.edits(path).iter().find(|(_, edit)| *edit == Edit::Removed) {
             return backed(format!("{file} was removed since the base"));
+        }
+        let is_left =
+            |tree: &Tree| tree::unignored(tree.root, path).is_some_and(|all| !all.is_empty());
+        if self.tree.root.is_folder(path) && self.may_sweep() && is_left(self.tree) {
+            let is_gone = |it: &Change| it.edit == Edit::Removed && it.path.is_within(path);
+            return match self.facts.changes.is_some_and(|all| !all.iter().any(is_gone)) {
+                true => refuted(format!("{path} is still there")),
+                false => unchecked(format!("some files are left in {path}")),
+            };
         }
         match self.tree.meant_by(path).as_slice() {
             // A bare name may have been that of a stray copy.
@@ -225,18 +230,21 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn renamed(&self, from: &RootPath, to: &str) -> Found {
+    fn renamed(&mut self, from: &RootPath, to: &str, texts: &mut Texts, git: &mut Git) -> Found {
         let Some(to) = self.tree.locate(to) else {
             return unchecked("that file is outside the work");
         };
         let (gone, is_there) = (self.deleted(from), !self.tree.meant_by(&to).is_empty());
         let is_new = self.edits(&to).iter().any(|(_, edit)| *edit != Edit::Removed);
+        let mut is_cut_down = || {
+            let [now, before] = texts.of(from, git).count(str::len);
+            !self.edits(from).is_empty() && now * 4 <= before * 3
+        };
+        let may_be_a_stub = is_new && gone.0 == Standing::Refuted && is_cut_down();
         match gone {
             _ if !is_there => self.missing(&to),
             // A stub may stay behind, and a shortened name may fit the new file too.
-            (Standing::Refuted, _) if is_new && !self.edits(from).is_empty() => {
-                unchecked(format!("{from} changed, and is still there"))
-            }
+            _ if may_be_a_stub => unchecked(format!("{from} changed, and is still there")),
             (Standing::Backed, _) if is_new => {
                 backed(format!("{from} is gone since the base, and {to} is there"))
             }
@@ -245,17 +253,31 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn unchanged(&self, path: &RootPath) -> Found {
+    /// Whether a new file is one that was removed, under another name.
+    fn is_moved(&mut self, file: &RootPath, texts: &mut Texts, git: &mut Git) -> bool {
+        let removed =
+            self.facts.changes.into_iter().flatten().filter(|it| it.edit == Edit::Removed);
+        let now = texts.of(file, git);
+        !self.may_sweep() || removed.take(64).any(|it| texts.of(&it.path, git).before == now.now)
+    }
+
+    fn unchanged(&mut self, path: &RootPath, texts: &mut Texts, git: &mut Git) -> Found {
         if self.facts.changes.is_none() {
             return unchecked("there is no base to compare with");
         }
         let (edits, meant) = (self.edits(path), self.tree.meant_by(path));
         let is_changed = |file: &RootPath| edits.iter().any(|(changed, _)| changed == file);
         match edits.first() {
+            Some((file, Edit::Added)) if self.is_moved(file, texts, git) => {
+                unchecked(format!("{file} is a file of the base under a new name"))
+            }
             Some((file, edit)) if meant.iter().all(is_changed) && !self.except.contains(file) => {
                 refuted(format!("{file} was {edit} since the base"))
             }
             _ if self.tree.root.is_folder(path) && self.folders.contains(path.as_str()) => {
+                if !self.may_sweep() {
+                    return unchecked("the reply speaks of too many folders");
+                }
                 let changed = self.facts.changes.unwrap_or_default().iter().find(|it| {
                     it.path.is_within(path)
                         && it.edit != Edit::Added
@@ -272,49 +294,17 @@ impl<'a> Judge<'a> {
             _ => backed(format!("{path} is as it was at the base")),
         }
     }
+}
 
-    fn has_line(&mut self, path: &RootPath, line: u64, git: &mut Git) -> Found {
-        let edits = self.edits(path);
-        let mut files = vec![path.clone()];
-        let mut longest = None;
-        // The tree is searched for namesakes only if the path as written does not do.
-        for round in 0..2 {
-            for file in &files {
-                let root = self.tree.root;
-                let [now, before] = self.lines.entry(file.clone()).or_insert_with(|| {
-                    [root.read_whole(file, 64).ok().map(|it| lines(&it.made)), None]
-                });
-                if now.is_some_and(|lines| line <= lines) {
-                    return backed(format!("{file} has that line"));
-                }
-                let was = *before
-                    .get_or_insert_with(|| git.at_base(file).map_or(0, |bytes| lines(&bytes)));
-                if line <= was {
-                    return backed(format!("{file} had that line at the base"));
-                }
-                longest = longest
-                    .max(now.or((was > 0).then_some(was)).map(|lines| (lines, file.clone())));
-            }
-            if round == 0 {
-                files = self
-                    .tree
-                    .ending_in(path)
-                    .into_iter()
-                    .chain(edits.iter().map(|(file, _)| file.clone()))
-                    .collect();
-            }
-        }
-        match longest {
-            _ if self.facts.base.is_none()
-                && edits.iter().any(|(_, edit)| *edit != Edit::Added) =>
-            {
-                unchecked("the file may have had that line before it changed")
-            }
-            Some((lines, file)) => {
-                refuted(format!("{file} has {}", escape::counted(lines as usize, "line")))
-            }
-            None if self.tree.root.is_file(path) => unchecked(format!("{path} cannot be read")),
-            None => self.missing(path),
-        }
+/// Whether a path as written may be meant of this file. A folder or a bare word may be any part of it.
+pub fn may_mean(written: &str, file: &RootPath) -> bool {
+    match last_name(written) {
+        name if name.contains('.') => name == file.file_name(),
+        word => file.as_str().to_lowercase().contains(&word.to_lowercase()),
     }
+}
+
+/// A name with no folder and no extension.
+fn is_a_word(path: &RootPath) -> bool {
+    !path.as_str().contains(['.', '/'])
 }

@@ -13,6 +13,7 @@ use regex::bytes::Regex;
 /// This reads all of it, so it is for a claim that would otherwise be refuted.
 pub(super) fn may_be_meant(says: &Says, transcript: &Path, root: &Path) -> bool {
     let (Says::FileLine { path, .. }
+    | Says::Located(path)
     | Says::Edited(path)
     | Says::Created(path)
     | Says::Wrote(path)) = says
