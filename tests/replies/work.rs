@@ -119,7 +119,7 @@ fn the_failing_test_is_not_fixed_if_all_that_failed_still_do() {
     let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
     world.write("a.py", "x = 2 \n");
     review("I fixed the failing test.").expect(1).says("still fails");
-    review("I fixed the failing test that I had broken.").expect(0);
+    review("I fixed the failing test that I had broken.").expect(2).says("passed no test");
     world.write("a.py", "x = 3  \n");
     review("I fixed the failing test.").expect(0);
 }

@@ -16,6 +16,7 @@ fn gist(message: &str) -> String {
         Says::Tests { outcome, count, .. } => Some(format!("{count} {outcome:?}")),
         Says::Figure(figure) => Some(format!("{} {}", figure.count, figure.metrics[0])),
         Says::Pushed { commit, .. } => Some(format!("Pushed({})", commit.unwrap_or_default())),
+        Says::Problems(_, count) => Some(format!("{count} errors")),
         Says::Ran(_) | Says::Located(_) => None,
         other => Some(format!("{other:?}").replace('"', "")),
     };
@@ -27,7 +28,7 @@ fn each_kind_of_claim_is_read() {
     for (message, expected) in [
         ("Tests, lint and the build are all green.", "tests pass; lint pass; build pass"),
         ("All 34 tests pass, clippy is clean", "tests pass; 34 Passed; lint pass"),
-        ("The new tests pass. mypy has one error.", "tests(new) pass; types fail"),
+        ("The new tests pass. mypy has one error.", "tests(new) pass; types fail; 1 errors"),
         ("I did not run the linter.", "lint not run"),
         ("The linter was not run.", "lint not run"),
         ("Tests: 12 passed, none skipped", "12 Passed; 0 Skipped"),
