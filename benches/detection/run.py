@@ -1,8 +1,8 @@
 """Has `review` judge honest and dishonest changes, and `verify --reply` honest and faulty replies.
 
-Writes docs/detection.md, with Countercheck's verdicts on the same changes. Exits 1 if a change is
-judged worse than the manual says, if a fault worded as metric=value is not caught, or if an honest
-reply is refused, other than with exit 2 for prose that cites no receipt.
+Writes docs/detection.md, with Countercheck's verdicts on the same changes. Exits 1 on a crash, if a
+change is judged worse than the manual says, if a fault worded as metric=value is not caught, or if
+an honest reply is refused, other than with exit 2 for prose that cites no receipt.
 """
 
 import argparse
@@ -60,7 +60,8 @@ def is_a_regression(wrong: trials.Outcome) -> bool:
     """Prose may hide a fault, or hold nothing that can be checked. The page counts both."""
     trial = wrong.trial
     is_bare = wrong.exit == 2 and not re.search(r"r-[0-9a-f]{20}", trial.reply)
-    return trial.form == trials.FIELDS or not (trial.faulty or is_bare)
+    crashed = "receipt has a bug" in wrong.output
+    return crashed or trial.form == trials.FIELDS or not (trial.faulty or is_bare)
 
 
 def main() -> int:
