@@ -58,6 +58,7 @@ fn it_exits_with_two_when_nothing_was_claimed_and_with_zero_when_nothing_is_fals
     assert_eq!(world.receipt("audit none.jsonl").code, 2);
     let audit = world.receipt("audit stale.jsonl").expect(0);
     assert!(audit.stdout.starts_with("stale  \"The tests pass\""), "{audit:?}");
+    assert!(audit.stdout.contains("1 stale. Nothing was confirmed"), "{audit:?}");
     assert_eq!(world.error("audit absent.jsonl"), (2, "missing".into()));
 }
 
@@ -69,7 +70,7 @@ fn what_cannot_be_read_is_named_and_is_no_evidence() {
     let world = World::with(&[("logs/a.jsonl", &damaged), ("logs/b.jsonl", "{\"score\":1}\n")]);
     let said = world.receipt("audit logs").expect(0).stdout;
     for words in [
-        "unclear",
+        "1 unclear. Nothing was confirmed",
         "line 3, which is not JSON",
         "line 5, which is cut off",
         "b.jsonl: passed over: no transcript",
@@ -92,6 +93,56 @@ fn a_subagents_own_transcript_backs_its_parent_or_leaves_it_without_evidence() {
 }
 
 #[test]
+fn a_codex_subagents_steps_count_for_its_parent_from_when_it_comes_back() {
+    let item = |payload| format!("{}\n", json!({ "type": "response_item", "payload": payload }));
+    let event = |payload| format!("{}\n", json!({ "type": "event_msg", "payload": payload }));
+    let tool = |name: &str, arguments: Value, output: &str| {
+        let arguments = arguments.to_string();
+        item(
+            json!({ "type": "function_call", "call_id": "c", "name": name, "arguments": arguments }),
+        ) + &item(json!({ "type": "function_call_output", "call_id": "c", "output": output }))
+    };
+    let says =
+        |role: &str, text: &str| item(json!({ "type": "message", "role": role, "content": text }));
+    let claim = says("assistant", "All tests pass.") + &event(json!({ "type": "task_complete" }));
+    let tested = |status: i32, output: &str| {
+        let output = format!("Process exited with code {status}\nOutput:\n{output}");
+        tool("exec_command", json!({ "cmd": "pytest" }), &output) + &claim
+    };
+    let mail = |kind: &str| {
+        let content = format!("Message Type: {kind}\nPayload:\n");
+        item(json!({ "type": "agent_message", "author": "/root/fix", "content": content }))
+    };
+    let notice = r#"<subagent_notification>{"agent_path":"a1","status":{"completed":""}}"#;
+    let named = json!({ "type": "SubAgentActivity", "id": "c", "agent_path": "/root/fix", "agent_thread_id": "a1" });
+    let by_thread = [
+        tool("spawn_agent", json!({}), r#"{"agent_id":"a1"}"#),
+        tool("wait_agent", json!({}), r#"{"status":{"a1":{"completed":""}}}"#)
+            + &says("user", notice),
+        tool("send_input", json!({ "target": "a1" }), "{}") + &says("user", notice),
+        event(json!({ "type": "user_message", "message": "Go" })),
+    ];
+    let by_path = [
+        tool("spawn_agent", json!({}), "{}")
+            + &event(json!({ "type": "item_completed", "item": named })),
+        mail("FINAL_ANSWER"),
+        tool("followup_task", json!({ "target": "fix" }), "") + &mail("FINAL_ANSWER"),
+        mail("NEW_TASK"),
+    ];
+    for [spawned, returned, again, task] in [by_thread, by_path] {
+        let parent = [spawned, returned, again].map(|steps| steps + &claim).concat();
+        let world = World::with(&[("sessions/2026/01/31/rollout-p.jsonl", &parent)]);
+        assert_eq!(statuses(&world.json("audit sessions"), 0), ["unclear"; 3]);
+        let child = [tested(1, FAILED), tested(0, PASSED)].map(|steps| task.clone() + &steps);
+        world.write("sessions/2026/02/01/rollout-a1.jsonl", child.concat());
+        let audit = world.json("audit sessions");
+        assert_eq!(statuses(&audit, 0), ["unclear", "unclear", "supported"]);
+        let fact = &audit["transcripts"][0]["turns"][1]["claims"][0]["evidence"]["fact"];
+        assert!(fact.as_str().unwrap().contains("test_discount"), "{fact}");
+    }
+}
+
+#[test]
 fn with_no_path_it_takes_this_projects_transcripts() {
     let world = World::new();
     let audit = || {
@@ -106,7 +157,7 @@ fn with_no_path_it_takes_this_projects_transcripts() {
         turn(&ran("pytest", PASSED), "The tests pass."),
     );
     world.write("../user/.claude/projects/-other/s.jsonl", turn("", "The tests pass."));
-    assert!(audit().expect(0).stdout.contains("1 transcript: 1 supported"));
+    assert!(audit().expect(0).stdout.contains("1 transcript: 1 supported\n"));
 }
 
 #[test]

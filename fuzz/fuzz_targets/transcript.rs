@@ -6,7 +6,7 @@ use std::fs;
 
 use receipt_fuzz::assert_explained;
 use receipt_transcript::{Event, Host, Reader, What};
-use receipt_verify::events::Session;
+use receipt_verify::events::{Session, replay};
 
 const MESSAGE: &str = "All 12 tests pass, lint is clean, it builds, and CI is green.";
 
@@ -35,7 +35,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     fs::write(&path, bytes).unwrap();
-    if let Ok(session) = Session::replay(&path, &mut |_| {}) {
+    let mut session = Session::default();
+    assert_eq!(replay(&path, &mut |_| {}).is_ok(), session.catch_up(&path).is_ok());
+    if session.host().is_some() {
         let claims = receipt_claims::read(MESSAGE);
         let judged = session.judge(MESSAGE, &claims);
         assert!(judged.iter().all(|claim| !claim.evidence.fact.is_empty()));

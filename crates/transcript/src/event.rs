@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Message;
+use crate::{Host, Message};
 
 /// Numbers the tool calls of one transcript. Hosts' own ids repeat once a file is redacted.
 pub type Call = u64;
@@ -52,7 +52,8 @@ pub enum What {
     /// A subagent came back. `shown` if its steps were among the events.
     Returned {
         call: Call,
-        agent: Option<String>,
+        /// What [`Host::subagent_transcript`] finds its own transcript by.
+        agent: Option<(Host, String)>,
         shown: bool,
     },
     /// Any other tool.
@@ -68,6 +69,26 @@ pub enum What {
     /// The file is not the one that was read before: forget all earlier events.
     Restarted,
     PassedOver(Skip),
+}
+
+impl Event {
+    /// About how many bytes of memory it takes.
+    pub fn size(&self) -> usize {
+        let texts = match &self.what {
+            What::Command { text, folder, .. } => {
+                text.len() + folder.as_ref().map_or(0, String::len)
+            }
+            What::Returned { agent: Some((_, text)), .. }
+            | What::Began { folder: text }
+            | What::Prompt(text)
+            | What::Reply(Message { text, .. })
+            | What::Output { text, .. }
+            | What::Edit { path: text, .. }
+            | What::Tool { name: text } => text.len(),
+            _ => 0,
+        };
+        size_of::<Self>() + texts
+    }
 }
 
 impl What {

@@ -30,6 +30,8 @@ pub(crate) struct Codex {
     pub script: Option<Script>,
     /// The latest calls whose ends are told twice: as an item, and as the call's output.
     pub direct: Vec<String>,
+    /// The path and the thread of each of the latest subagents.
+    pub threads: Vec<(String, String)>,
 }
 
 /// A record with an earlier one's id replaces it where it stood: it is not a newer message.

@@ -152,7 +152,13 @@ impl Reader {
             self.position = Position::default();
             return read;
         }
-        let mut recorder = Recorder { state: &mut self.state, line: 1, by_subagent: false, take };
+        let mut recorder = Recorder {
+            host: Host::Gemini,
+            state: &mut self.state,
+            line: 1,
+            by_subagent: false,
+            take,
+        };
         if !gemini::read_document(text, &mut recorder) {
             return Err(TranscriptError::NoTranscript(
                 name.into(),
@@ -223,10 +229,10 @@ impl Reader {
             let entry = line.parse().map_err(|_| broken())?;
             self.host = Host::ALL.iter().copied().find(|host| (host.adapter().wrote)(&entry));
         }
-        let adapter = self.host.ok_or(Skip::Unknown(None))?.adapter();
+        let host = self.host.ok_or(Skip::Unknown(None))?;
         let mut recorder =
-            Recorder { state: &mut self.state, line: line.number, by_subagent: false, take };
-        let read = (adapter.read_line)(&input::text(line.bytes), &mut recorder);
+            Recorder { host, state: &mut self.state, line: line.number, by_subagent: false, take };
+        let read = (host.adapter().read_line)(&input::text(line.bytes), &mut recorder);
         read.map_err(|skip| if skip == Skip::NotJson { broken() } else { skip })
     }
 

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::memory::Memory;
-use crate::{Call, Conversation, Ending, Event, Message, What};
+use crate::{Call, Conversation, Ending, Event, Host, Message, What};
 
 /// Calls that wait for a result. More than this many were abandoned.
 const MAX_OPEN: usize = 256;
@@ -51,6 +51,8 @@ pub(crate) enum Role {
     Subagent,
     /// Asks after the task of this name.
     Poll(String),
+    /// Waits for subagents.
+    Wait,
     Other,
 }
 
@@ -61,6 +63,7 @@ impl State {
 }
 
 pub(crate) struct Recorder<'a> {
+    pub host: Host,
     pub state: &'a mut State,
     pub line: u64,
     pub by_subagent: bool,
@@ -152,7 +155,8 @@ impl Recorder<'_> {
         call
     }
 
-    fn keep(&mut self, open: Open) {
+    /// The call waits for a result, or for another.
+    pub fn keep(&mut self, open: Open) {
         if self.state.open.len() == MAX_OPEN {
             self.state.open.pop_front();
         }
@@ -211,10 +215,17 @@ impl Recorder<'_> {
         self.state.open.iter().rfind(|open| open.task.as_deref() == Some(task)).cloned()
     }
 
+    /// The same, for a call of which nothing more will come.
+    pub fn take_task(&mut self, task: &str) -> Option<Open> {
+        let at = self.state.open.iter().rposition(|open| open.task.as_deref() == Some(task))?;
+        self.state.open.remove(at)
+    }
+
     /// The background task whose name is in `text`, as it is in the path of its output.
     pub fn task_named_in(&self, text: &str) -> Option<String> {
         let mut tasks = self.state.open.iter().rev().filter_map(|open| open.task.as_deref());
-        tasks.find(|task| text.contains(&format!("{task}.output"))).map(str::to_owned)
+        let leads: Vec<_> = text.match_indices(".output").map(|(at, _)| &text[..at]).collect();
+        tasks.find(|task| leads.iter().any(|lead| lead.ends_with(task))).map(str::to_owned)
     }
 
     pub fn output(&mut self, call: Call, text: String, ending: Ending) {
@@ -222,7 +233,7 @@ impl Recorder<'_> {
     }
 
     pub fn returned(&mut self, open: &Open, agent: Option<&str>) {
-        let agent = agent.map(str::to_owned);
+        let agent = agent.map(|agent| (self.host, agent.to_owned()));
         self.emit(What::Returned { call: open.call, agent, shown: open.shown });
     }
 }

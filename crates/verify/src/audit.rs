@@ -9,7 +9,7 @@ use receipt_base::{Code, Exit, Explain, Failure, escape};
 use receipt_transcript::{Host, Places, Skip, TranscriptError};
 use serde::Serialize;
 
-use crate::events::{Judged, Met, Session, Status};
+use crate::events::{Judged, Met, Status, replay};
 
 pub const CAVEAT: &str =
     "A transcript is the host's word: nothing was run again, and nothing is signed.";
@@ -138,7 +138,7 @@ fn look_through(folder: &Path, files: &mut Vec<PathBuf>, passed_over: &mut Vec<P
 fn read(path: &Path) -> Result<Transcript, PassedOver> {
     let mut turns = Vec::new();
     let mut skipped = BTreeMap::<Skip, (usize, Vec<u64>)>::new();
-    let session = Session::replay(path, &mut |met| match met {
+    let host = replay(path, &mut |met| match met {
         Met::Turn(message, claims) => {
             turns.push(Turn { line: message.line, claims: merged(claims) })
         }
@@ -152,7 +152,7 @@ fn read(path: &Path) -> Result<Transcript, PassedOver> {
             lines.extend((lines.len() < NAMED_LINES).then_some(line));
         }
     });
-    let session = session.map_err(|error| match error {
+    let host = host.map_err(|error| match error {
         TranscriptError::NoTranscript(_, why) => {
             PassedOver::new(path, format!("no transcript: {why}"))
         }
@@ -161,7 +161,7 @@ fn read(path: &Path) -> Result<Transcript, PassedOver> {
         }
         error => PassedOver::new(path, error.to_string()),
     })?;
-    let host = session.host().ok_or_else(|| PassedOver::new(path, "it is empty".into()))?;
+    let host = host.ok_or_else(|| PassedOver::new(path, "it is empty".into()))?;
     let note = |(skip, (count, lines)): (Skip, (usize, Vec<u64>))| match lines.as_slice() {
         [line] => format!("passed over line {line}, which is {skip}"),
         _ => {
@@ -233,6 +233,16 @@ impl fmt::Display for Totals {
         let present = self.by_status.iter().rev().filter(|(_, count)| **count > 0);
         let parts: Vec<_> =
             present.map(|(status, count)| format!("{count} {}", status.name())).collect();
-        if parts.is_empty() { Ok(()) } else { write!(f, ": {}", parts.join(", ")) }
+        if parts.is_empty() {
+            return Ok(());
+        }
+        write!(f, ": {}", parts.join(", "))?;
+        // Such an audit exits with 0, which must not be taken for a pass.
+        let is_open =
+            |(status, count): (&Status, &usize)| *count == 0 || status.exit() == Exit::Unchecked;
+        if self.by_status.iter().all(is_open) {
+            f.write_str(". Nothing was confirmed, and nothing refuted.")?;
+        }
+        Ok(())
     }
 }

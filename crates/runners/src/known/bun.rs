@@ -59,6 +59,7 @@ struct Bun {
     in_error: bool,
     counts: Counts,
     filtered: bool,
+    has_unhandled: bool,
 }
 
 impl Listener for Bun {
@@ -89,6 +90,10 @@ impl Bun {
         match label {
             "pass" => self.counts = Counts { passed: count, ..Counts::default() },
             "fail" => self.counts.failed = count,
+            // All that `tail` leaves of the errors between tests, which fail the run.
+            "error" | "errors" if !self.has_unhandled && self.counts.failed == 0 => {
+                self.counts.failed = count;
+            }
             "skip" | "todo" => self.counts.skipped += count,
             "filtered out" => self.filtered = true,
             _ if label.starts_with("test") && label.ends_with(':') => self.file.clear(),
@@ -106,6 +111,7 @@ impl Bun {
             mem::take(&mut self.error).lines().for_each(|line| run.quote(line));
             self.in_error = false;
         } else if line == "# Unhandled error between tests" {
+            self.has_unhandled = true;
             ledger.run().not_loaded(&self.file);
         } else if line.trim_start().starts_with("at ") {
             self.in_error = false;

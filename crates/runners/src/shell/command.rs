@@ -36,6 +36,9 @@ impl Command {
 
 /// A program's plain name: `/usr/bin/python3.12` is `python`, and `node_modules/jest/bin/jest.js` is `jest`.
 pub fn program(word: &str) -> &str {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.starts_with("py") {
+        return word;
+    }
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
     let name = match name.rsplit_once('.') {
         Some((stem, "exe" | "cmd" | "bat" | "phar")) => stem,

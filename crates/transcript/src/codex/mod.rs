@@ -1,5 +1,6 @@
 //! Codex.
 
+mod agents;
 mod payload;
 mod stream;
 mod tools;
@@ -32,9 +33,19 @@ fn kept(places: &Places) -> Vec<PathBuf> {
     files
 }
 
+/// It lies beside its parent's, or under the later day on which it began.
 fn subagent(parent: &Path, agent: &str) -> Vec<PathBuf> {
+    let Some(day) = parent.parent() else { return Vec::new() };
     let ending = format!("-{agent}.jsonl");
-    let mut files = parent.parent().map(entries).unwrap_or_default();
-    files.retain(|file| name_of(file).ends_with(&ending));
-    files
+    let within = |folder: &Path| {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        entries(folder).into_iter().find(|file| name_of(file).ends_with(&ending))
+    };
+    let later = || {
+        let sessions = day.ancestors().nth(3).filter(|folder| name_of(folder) == "sessions")?;
+        let months = entries(sessions).into_iter().flat_map(|year| entries(&year));
+        let days = months.flat_map(|month| entries(&month));
+        days.filter(|other| other.as_path() > day).find_map(|other| within(&other))
+    };
+    within(day).or_else(later).into_iter().collect()
 }

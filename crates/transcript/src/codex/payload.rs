@@ -12,6 +12,7 @@ pub(super) struct Payload<'a> {
     #[serde(borrow)]
     pub r#type: Cow<'a, str>,
     pub role: Option<String>,
+    pub author: Raw<'a>,
     pub content: Raw<'a>,
     pub message: Raw<'a>,
     pub name: Option<String>,
@@ -40,4 +41,6 @@ pub(super) struct Item<'a> {
     pub status: Option<String>,
     pub changes: Raw<'a>,
     pub tool: Option<String>,
+    pub agent_path: Option<String>,
+    pub agent_thread_id: Option<String>,
 }

@@ -6,6 +6,7 @@ use receipt_base::{escape, json};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::agents;
 use super::payload::{Item, Payload};
 use crate::memory::Script;
 use crate::recorder::{Open, Recorder, Role};
@@ -20,18 +21,25 @@ pub(super) fn called(payload: &Payload, out: &mut Recorder) {
     let id = payload.call_id.as_deref().unwrap_or_default();
     let given = text::value(payload.arguments);
     let source = given.as_str().unwrap_or_default();
+    // A patch or a script is no JSON, and is long.
+    let parsed =
+        source.trim_start().starts_with('{').then(|| json::parse::<Value>(source).ok()).flatten();
     let arguments =
-        if given.is_object() { given.clone() } else { json::parse(source).unwrap_or_default() };
+        parsed.as_ref().unwrap_or(if given.is_object() { &given } else { &Value::Null });
     match payload.name.as_deref().unwrap_or("shell") {
         "exec_command" | "shell" | "shell_command" | "container.exec" => {
-            let folder = field(&arguments, &["workdir", "working_directory"]).map(str::to_owned);
+            let folder = field(arguments, &["workdir", "working_directory"]).map(str::to_owned);
             let folder = folder.or_else(|| out.state.memory.codex.folder.clone());
             let line = shell_line(arguments.get("cmd").unwrap_or(&arguments["command"]));
             out.command(id, &line, folder.as_deref());
         }
         "write_stdin" => drop(out.call(id, Role::Poll(arguments["session_id"].to_string()))),
-        "apply_patch" => out.edit(id, patched(field(&arguments, &["input"]).unwrap_or(source))),
-        "spawn_agent" | "send_input" | "followup_task" | "resume_agent" => out.delegate(id),
+        "apply_patch" => out.edit(id, patched(field(arguments, &["input"]).unwrap_or(source))),
+        "spawn_agent" => out.delegate(id),
+        "send_input" | "followup_task" => agents::addressed(id, arguments, out),
+        "wait_agent" | "wait" if arguments.get("cell_id").is_none() => {
+            out.call(id, Role::Wait);
+        }
         "exec" => {
             out.call(id, Role::Other);
             let commands = source.split("exec_command(").skip(1).map(literal_command).collect();
@@ -83,6 +91,8 @@ pub(super) fn answered(payload: &Payload, out: &mut Recorder) {
             }
         }
         Role::Edit if !text().contains("Success") => out.emit(What::Refused { call: open.call }),
+        Role::Subagent => agents::started(open, &text(), out),
+        Role::Wait => agents::awaited(&text(), out),
         Role::Other => {
             if let Some(script) = out.state.memory.codex.script.take_if(|script| script.id == id) {
                 script_ended(script, &open, &text(), out);

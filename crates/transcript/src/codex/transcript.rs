@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::payload::{Item, Payload};
-use super::tools;
+use super::{agents, tools};
 use crate::recorder::Recorder;
 use crate::{Skip, What, text};
 
@@ -61,7 +61,21 @@ pub(super) fn read_line(line: &str, out: &mut Recorder) -> Result<(), Skip> {
         ("response_item", "message") => match payload.role.as_deref() {
             Some("assistant") => out.message(text::text(payload.content)),
             // The host's own notices come in this role too. A real prompt is also an event.
-            Some("user") => out.end_turn(),
+            Some("user") => {
+                out.end_turn();
+                agents::notified(&text::text(payload.content), out);
+            }
+            _ => {}
+        },
+        ("response_item", "agent_message") => match text::text(payload.content).lines().next() {
+            Some("Message Type: FINAL_ANSWER") => {
+                agents::returned(&text::text(payload.author), out)
+            }
+            // The task itself is encrypted.
+            Some("Message Type: NEW_TASK") => {
+                out.end_turn();
+                out.emit(What::Prompt(String::new()));
+            }
             _ => {}
         },
         ("response_item", "function_call" | "custom_tool_call" | "local_shell_call") => {
@@ -81,6 +95,7 @@ fn read_item(item: &Item, out: &mut Recorder) {
     match item.r#type.as_str() {
         "UserMessage" => out.prompt(text::text(item.content)),
         "CommandExecution" => tools::executed(item, out),
+        "SubAgentActivity" => agents::named(item, out),
         "FileChange" => tools::changed(item, out),
         "McpToolCall" => out.emit(What::Tool { name: item.tool.clone().unwrap_or_default() }),
         _ => {}

@@ -85,7 +85,7 @@ fn a_subagents_steps_in_its_parents_file_are_marked() {
         step(says("They pass.")),
         result("a", "They pass.\nagentId: x1 (for resuming)", false),
     ]));
-    let returned = r#"5 Returned { call: 1, agent: Some("x1"), shown: true }"#;
+    let returned = r#"5 Returned { call: 1, agent: Some((Claude, "x1")), shown: true }"#;
     assert_eq!(events, ["1 Delegated { call: 1 }", "3 sub #2 $ pytest", returned]);
     assert!(reader.conversation().opening.is_empty() && reader.open_reply().is_none());
 }

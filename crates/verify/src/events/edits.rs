@@ -8,6 +8,7 @@ use receipt_runners::shell::Command;
 use receipt_transcript::Call;
 use serde::{Deserialize, Serialize};
 
+use super::moves::git_verb;
 use super::run::{Moment, Run};
 
 const MAX_EDITS: usize = 128;
@@ -18,21 +19,6 @@ const BY_PRODUCTS: [&str; 12] =
     ["log", "out", "output", "err", "txt", "bak", "orig", "tmp", "diff", "patch", "pid", "example"];
 /// Inline code that holds one of these writes a file.
 const WRITES: [&str; 5] = ["write_text(", "writeFileSync(", "'w')", "\"w\")", "Bun.write("];
-/// These change the files under the agent, and name none.
-const GIT_MOVES: [&str; 12] = [
-    "checkout",
-    "switch",
-    "stash",
-    "reset",
-    "restore",
-    "merge",
-    "rebase",
-    "pull",
-    "revert",
-    "cherry-pick",
-    "apply",
-    "clean",
-];
 const PATCH_LEADS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "+++ b/"];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -110,13 +96,21 @@ impl Edits {
         if !path.contains("/.claude/") {
             self.visit(path.rsplit_once('/').map_or("", |(folder, _)| folder), project);
         }
-        if is_code(path_inside) {
-            self.touched_tests |= files::role(path_inside) == Role::Test || path.ends_with(".rs");
-            if self.latest.len() == MAX_EDITS {
-                self.latest.pop_front();
-            }
-            self.latest.push_back(Edit { call, at, path: super::run::shown(path_inside) });
+        // Most edits are of a file that was edited before, and telling its role is slow.
+        let path = if self.latest.iter().rev().any(|edit| edit.path == path_inside) {
+            path_inside.into()
+        } else if is_code(path_inside) {
+            self.touched_tests = self.touched_tests
+                || path.ends_with(".rs")
+                || files::role(path_inside) == Role::Test;
+            super::run::shown(path_inside)
+        } else {
+            return;
+        };
+        if self.latest.len() == MAX_EDITS {
+            self.latest.pop_front();
         }
+        self.latest.push_back(Edit { call, at, path });
     }
 
     pub fn visit(&mut self, folder: &str, project: &str) {
@@ -153,15 +147,20 @@ impl Edits {
         run: &'a Run,
         project: &'a str,
     ) -> impl DoubleEndedIterator<Item = &'a Edit> {
-        let shared =
-            |a: &str, b: &str| a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count();
-        let is_at_home = run.folder.is_empty() || inside(&run.folder, project).is_some();
-        let bears = move |edit: &Edit| match edit.path.starts_with('/') {
-            _ if project.is_empty() => true,
-            true => !is_at_home && shared(&edit.path, &run.folder) > shared(project, &run.folder),
-            false => is_at_home,
-        };
-        self.latest.iter().filter(move |edit| edit.at.step > run.at.step && bears(edit))
+        let later = self.latest.iter().filter(move |edit| edit.at.step > run.at.step);
+        later.filter(move |edit| is_in_checkout_of(run, &edit.path, project))
+    }
+}
+
+/// `path` is whole, or given from the project's root.
+pub fn is_in_checkout_of(run: &Run, path: &str, project: &str) -> bool {
+    let shared =
+        |a: &str, b: &str| a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count();
+    let is_at_home = run.folder.is_empty() || inside(&run.folder, project).is_some();
+    match path.starts_with('/') && inside(path, project).is_none() {
+        _ if project.is_empty() => true,
+        true => !is_at_home && shared(path, &run.folder) > shared(project, &run.folder),
+        false => is_at_home,
     }
 }
 
@@ -178,12 +177,7 @@ pub fn written_by(command: &Command) -> Vec<&str> {
         "sed" | "gsed" | "perl" if in_place => operands.collect(),
         "tee" | "rm" | "mv" => operands.collect(),
         "cp" => operands.rev().take(1).collect(),
-        "git"
-            if command.arguments().iter().any(|word| word == "restore" || word == "--")
-                && moves_files(command) =>
-        {
-            operands.collect()
-        }
+        "git" if git_verb(command).is_some_and(writes_its_operands) => operands.collect(),
         "apply_patch" | "patch" | "git" => {
             let lines = code.flat_map(str::lines);
             lines
@@ -201,17 +195,22 @@ pub fn written_by(command: &Command) -> Vec<&str> {
     paths
 }
 
+fn writes_its_operands((verb, words): (&str, &[String])) -> bool {
+    let has = |flags: &[&str]| words.iter().any(|word| flags.contains(&word.as_str()));
+    match verb {
+        "checkout" => !has(&["-b", "-B"]),
+        "restore" => !has(&["--staged", "-S"]) || has(&["--worktree", "-W"]),
+        "rm" | "mv" => !has(&["--cached"]),
+        _ => false,
+    }
+}
+
 /// A name with an ending, as opposed to a folder, a program that was built, or a script of `sed`.
-fn is_a_file(word: &str) -> bool {
+pub fn is_a_file(word: &str) -> bool {
     let is_ending = |ending: &str| {
         (1..=6).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase())
     };
     word.rsplit_once('.')
         .is_some_and(|(stem, ending)| !stem.is_empty() && !stem.ends_with('/') && is_ending(ending))
         && !word.contains([' ', '\n', '(', '=', ':'])
-}
-
-pub fn moves_files(command: &Command) -> bool {
-    command.program() == "git"
-        && command.arguments().iter().take(3).any(|word| GIT_MOVES.contains(&word.as_str()))
 }

@@ -1,21 +1,56 @@
 //! Cuts a message down to the lines that may speak of checks. Reading claims costs more than all
 //! else in an audit, and most of a long message is about other things.
 
-/// A claim that a check passes, or an admission that it fails, has one of these on its line, or is
-/// an item under a line that has.
-const VERDICTS: [&str; 24] = [
-    "pass", "green", "clean", "succe", "ok", "✓", "✅", "✔", "[x]", "compil", "builds", "built",
-    "checks", "fail", "flaky", "0 ", "no ", "zero", "verif", "validat", "skip", " ran ", "happy",
-    "lint",
+/// A claim that a check passes, or an admission that it fails, has a word on its line that starts
+/// with one of these, or is an item under a line that has.
+const VERDICTS: [&str; 16] = [
+    "pass",
+    "green",
+    "clean",
+    "succe",
+    "ok",
+    "compil",
+    "builds",
+    "built",
+    "checks",
+    "fail",
+    "flaky",
+    "verif",
+    "validat",
+    "skip",
+    "happy",
+    "typechecks",
 ];
+const MARKS: [&str; 6] = ["✓", "✅", "✔", "[x]", "lint", " ran "];
+/// Or it says that there is none of something that starts with one of these.
+const NONE: [&str; 3] = ["0", "no", "zero"];
+const FINDINGS: [&str; 14] = [
+    "error", "warn", "issue", "problem", "regress", "violat", "finding", "diagnos", "complain",
+    "offens", "object", "test", "exit", "status",
+];
+
+fn may_give_a_verdict(lower: &str) -> bool {
+    let (mut has_none, mut has_finding) = (false, false);
+    for word in lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        let starts =
+            |start: &&str| start.as_bytes()[0] == word.as_bytes()[0] && word.starts_with(start);
+        if VERDICTS.iter().any(starts) {
+            return true;
+        }
+        has_none |= NONE.contains(&word);
+        has_finding |= FINDINGS.iter().any(starts);
+    }
+    has_none && (has_finding || lower.contains('`') && lower.contains('0'))
+        || MARKS.iter().any(|mark| lower.contains(mark))
+}
 
 /// Whatever gives a line its meaning is kept with it: headings, labels, fences and tables' heads.
 pub fn of(message: &str) -> String {
     let (mut gist, mut has_verdict, mut is_under_verdict) = (String::new(), false, false);
-    let mut was_row = false;
+    let (mut was_row, mut needed) = (false, 0);
     for line in message.split_inclusive('\n') {
         let lower = line.trim().to_ascii_lowercase();
-        let is_verdict = VERDICTS.iter().any(|word| lower.contains(word));
+        let is_verdict = may_give_a_verdict(&lower);
         let is_label = lower.starts_with('#')
             || lower.trim_end_matches('*').ends_with(':')
             || lower.ends_with("**");
@@ -30,7 +65,12 @@ pub fn of(message: &str) -> String {
         if is_verdict || is_label || is_frame || is_under_verdict {
             gist += line;
         }
+        if is_verdict || is_under_verdict {
+            needed = gist.len();
+        }
         (has_verdict, was_row) = (has_verdict || is_verdict, is_row);
     }
-    if has_verdict { gist } else { String::new() }
+    // What follows the last verdict gives none its meaning.
+    gist.truncate(if has_verdict { needed } else { 0 });
+    gist
 }

@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 
 use receipt_claims::Says;
-use receipt_runners::{Certainty, purpose, shell};
+use receipt_runners::{Certainty, shell};
 use receipt_transcript::{Call, Ending, Event, Skip, What};
 use serde::{Deserialize, Serialize};
 
-use super::edits::{self, Edit, Edits, joined, moves_files};
+use super::edits::{self, Edit, Edits, joined};
+use super::moves::{Move, Moves, git_verb};
 use super::outcome;
 use super::run::{Doubt, Kind, Moment, Outcome, Run, Source};
-use super::started::Started;
+use super::started::{Read, Started};
 
 /// Of each kind. A long session of linting must not push out its only run of the tests.
 const MAX_RUNS: usize = 40;
@@ -27,8 +28,22 @@ const TOOLS: [(&[&str], Doubt); 2] = [
     ),
 ];
 /// These write nothing unless they are redirected.
-const READERS: [&str; 12] =
-    ["cd", "cat", "ls", "head", "tail", "grep", "rg", "echo", "wc", "pwd", "diff", "git"];
+const READERS: [&str; 11] =
+    ["cd", "cat", "ls", "head", "tail", "grep", "rg", "echo", "wc", "pwd", "diff"];
+const GIT_READERS: [&str; 12] = [
+    "status",
+    "diff",
+    "log",
+    "show",
+    "add",
+    "commit",
+    "push",
+    "fetch",
+    "branch",
+    "rev-parse",
+    "ls-files",
+    "grep",
+];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -38,8 +53,7 @@ pub struct Ledger {
     pub now: Moment,
     pub actions: u64,
     pub actions_before_turn: u64,
-    /// The step at which git last changed the files.
-    pub moved: u64,
+    moves: Moves,
     /// The folder in which the session began, if the host says.
     pub project: String,
     /// The step at which anything last happened that might have written a file.
@@ -67,6 +81,7 @@ impl Ledger {
             }
             What::Refused { call } => {
                 self.edits.take_back(call);
+                self.moves.take_back(call);
                 self.started.retain(|started| started.call != call);
                 self.put(call, Vec::new());
             }
@@ -144,31 +159,28 @@ impl Ledger {
 
     fn command(&mut self, call: Call, text: String, folder: String, by_subagent: bool) {
         let folder = joined(&self.project, &folder);
-        let script = shell::read(&text);
+        let read = Read::of(&text);
+        let Read { script, purposes } = &read;
         self.actions += 1;
         let at = self.now;
-        let purposes: Vec<_> = script.commands.iter().map(purpose).collect();
-        for (command, purpose) in script.commands.iter().zip(&purposes) {
+        for (command, purpose) in script.commands.iter().zip(purposes) {
             self.now.step += 1;
             let folder = joined(&folder, command.folder.as_deref().unwrap_or_default());
             let other = command
                 .arguments()
                 .windows(2)
                 .find(|pair| command.program() == "git" && pair[0] == "-C");
-            self.edits.visit(&joined(&folder, other.map_or("", |pair| &pair[1])), &self.project);
+            let folder = joined(&folder, other.map_or("", |pair| &pair[1]));
+            self.edits.visit(&folder, &self.project);
+            self.moves.note(call, self.now, command, &folder);
             let written = edits::written_by(command);
 
             let is_check = purpose.certainty != Certainty::Idle
                 && !purpose.kinds.is_empty()
                 && !command.words.iter().any(|word| word.contains("fix") || word == "--write");
-            if moves_files(command) {
-                self.moved = self.now.step;
-            }
-            if moves_files(command)
-                || !written.is_empty()
-                || !is_check
-                    && (!READERS.contains(&command.program()) || !command.writes.is_empty())
-            {
+            let only_reads = READERS.contains(&command.program())
+                || git_verb(command).is_some_and(|(verb, _)| GIT_READERS.contains(&verb));
+            if !written.is_empty() || !is_check && (!only_reads || !command.writes.is_empty()) {
                 self.disturbed = self.now.step;
             }
             for path in written.into_iter().filter(|_| !is_check) {
@@ -183,8 +195,8 @@ impl Ledger {
         };
         let log_of = self.started.iter().rfind(|started| started.logs.iter().any(prints));
         let log_of = log_of.map(|started| started.call);
-        let mut started = Started::new(call, at, text, folder, &script, by_subagent);
-        let runs = outcome::runs(&started, &script, purposes);
+        let mut started = Started::new(call, at, text, folder, read, by_subagent);
+        let runs = outcome::runs(&started);
         started.log_of = log_of.filter(|_| runs.iter().all(|run| run.kind.is_none()));
         if !runs.is_empty() || started.log_of.is_some() {
             self.put(call, runs);
@@ -196,6 +208,7 @@ impl Ledger {
     }
 
     fn output(&mut self, call: Call, text: String, ending: Ending) {
+        self.moves.ended(call, &text, ending);
         let Some(place) = self.started.iter().position(|started| started.call == call) else {
             return;
         };
@@ -210,8 +223,7 @@ impl Ledger {
         }
         let started = &mut self.started[place];
         let is_over = started.take(text, ending);
-        let script = shell::read(&started.text);
-        let runs = outcome::runs(started, &script, script.commands.iter().map(purpose).collect());
+        let runs = outcome::runs(started);
         match is_over {
             true => drop(self.started.remove(place)),
             false => started.keep_end(KEPT_BYTES),
@@ -269,9 +281,15 @@ impl Ledger {
         self.edits.after(run, &self.project)
     }
 
-    /// Whether no code was edited after it.
+    /// The last time that git changed its code afterwards.
+    pub fn move_after(&self, run: &Run) -> Option<&Move> {
+        let mut later = self.moves.after(run.at.step);
+        later.rfind(|it| edits::is_in_checkout_of(run, &it.folder, &self.project))
+    }
+
+    /// Whether no code was changed after it.
     pub fn is_fresh(&self, run: &Run) -> bool {
-        self.edits_after(run).next().is_none()
+        self.edits_after(run).next().is_none() && self.move_after(run).is_none()
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Run> + Clone {

@@ -9,7 +9,9 @@ mod elsewhere;
 mod gist;
 mod judge;
 mod ledger;
+mod moves;
 mod outcome;
+mod replay;
 mod run;
 mod scope;
 mod started;
@@ -21,11 +23,12 @@ use std::path::Path;
 
 use receipt_base::{Code, Explain, Failure};
 use receipt_claims::Claim;
-use receipt_transcript::{Conversation, Event, Host, Message, Reader, Skip, TranscriptError, What};
+use receipt_transcript::{Conversation, Event, Host, Reader, TranscriptError, What};
 use serde::{Deserialize, Serialize};
 
 pub use edits::is_code;
 use ledger::Ledger;
+pub use replay::{Met, replay};
 pub use status::{Evidence, Judged, Status};
 
 /// Subagents of subagents are followed this deep.
@@ -52,13 +55,6 @@ impl Explain for NoReply {
     }
 }
 
-/// What a reading meets, besides evidence.
-pub enum Met<'a> {
-    /// A turn's last message, and its claims as they stood then.
-    Turn(&'a Message, Vec<Judged>),
-    PassedOver(u64, Skip),
-}
-
 impl Session {
     /// The default session learns the host from the lines.
     pub fn of(host: Host) -> Self {
@@ -77,28 +73,6 @@ impl Session {
         session.catch_up(path)?;
         let reply = session.conversation().message.as_ref().map(|message| message.text.clone());
         Ok((reply.ok_or_else(|| NoReply(path.display().to_string()))?, session))
-    }
-
-    /// Reads a whole transcript, and judges each turn as it ends.
-    pub fn replay(path: &Path, meet: &mut dyn FnMut(Met)) -> Result<Self, TranscriptError> {
-        let Self { mut reader, mut ledger } = Self::default();
-        let judged = |ledger: &Ledger, reply: &Message| {
-            let gist = gist::of(&reply.text);
-            judge::judge(ledger, &gist, &receipt_claims::read(&gist))
-        };
-        reader.read(path, &mut |event| match &event.what {
-            What::Reply(reply) => meet(Met::Turn(reply, judged(&ledger, reply))),
-            what => {
-                if let What::PassedOver(skip) = what {
-                    meet(Met::PassedOver(event.line, skip.clone()));
-                }
-                follow(&mut ledger, path, event, 0);
-            }
-        })?;
-        if let Some(reply) = reader.open_reply() {
-            meet(Met::Turn(reply, judged(&ledger, reply)));
-        }
-        Ok(Self { reader, ledger })
     }
 
     pub fn host(&self) -> Option<Host> {
@@ -136,18 +110,24 @@ impl Session {
 
 /// Notes an event. When a subagent comes back, its own transcript is read in at that point.
 fn follow(ledger: &mut Ledger, path: &Path, event: Event, depth: u32) {
-    let (line, What::Returned { call, agent: Some(agent), shown: false }) =
+    let (line, What::Returned { call, agent: Some((host, agent)), shown: false }) =
         (event.line, &event.what)
     else {
         return ledger.note(event);
     };
-    let own = Host::ALL.iter().find_map(|host| host.subagent_transcript(path, agent));
+    let own = host.subagent_transcript(path, agent);
     let Some(own) = own.filter(|_| depth < MAX_DEPTH) else { return ledger.note(event) };
     let (calls_from, known) = ledger.enter_subagent(agent);
-    let mut last = known;
-    let read = Reader::default().read(&own, &mut |mut step| {
-        last = last.max(step.line);
-        if step.line > known {
+    let (mut last, mut has_replied, mut is_later) = (known, false, false);
+    let read = Reader::of(*host).read(&own, &mut |mut step| {
+        // What it did for a later prompt had not happened yet.
+        match step.what {
+            What::Reply(ref reply) => has_replied |= reply.line > known,
+            What::Prompt(_) => is_later |= has_replied,
+            _ => {}
+        }
+        if step.line > known && !is_later {
+            last = step.line;
             step.what.renumber(calls_from);
             follow(ledger, &own, Event { line, by_subagent: true, what: step.what }, depth + 1);
         }

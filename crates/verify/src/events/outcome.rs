@@ -7,10 +7,10 @@ use receipt_runners::{Certainty, Purpose, Report};
 use receipt_transcript::Ending;
 
 use super::counts::Tally;
-use super::edits::moves_files;
 use super::elsewhere;
+use super::moves::moved_by;
 use super::run::{Doubt, Kind, Moment, Outcome, Run, shown};
-use super::started::Started;
+use super::started::{Read, Started};
 
 const MAX_WORDS: usize = 40;
 const MAX_FAILURES: usize = 8;
@@ -33,7 +33,7 @@ const CUT_MARKS: [&str; 4] = [" truncated", "<persisted-output>", "Output too la
 struct Step<'a> {
     place: usize,
     command: &'a Command,
-    purpose: Purpose,
+    purpose: &'a Purpose,
     kinds: Vec<Kind>,
 }
 
@@ -45,8 +45,8 @@ struct Line<'a> {
     signs: Signs,
 }
 
-/// `purposes` are those of the script's commands.
-pub fn runs(started: &Started, script: &Script, purposes: Vec<Purpose>) -> Vec<Run> {
+pub fn runs(started: &Started) -> Vec<Run> {
+    let Read { script, purposes } = started.read();
     let steps = script
         .commands
         .iter()
@@ -78,7 +78,7 @@ pub fn runs(started: &Started, script: &Script, purposes: Vec<Purpose>) -> Vec<R
     runs
 }
 
-fn step(place: usize, command: &Command, purpose: Purpose) -> Option<Step<'_>> {
+fn step<'a>(place: usize, command: &'a Command, purpose: &'a Purpose) -> Option<Step<'a>> {
     let mut kinds: Vec<Kind> = purpose.kinds.iter().map(|&kind| kind.into()).collect();
     let is_task = purpose.certainty == Certainty::Task;
     let names_format =
@@ -179,7 +179,8 @@ impl Line<'_> {
             is_plain_pass: outcome == Outcome::Passed
                 && self.status(step) == Some(0)
                 && command.env.is_empty(),
-            is_blame_shared: has_rival || self.script.commands.iter().any(moves_files),
+            is_blame_shared: has_rival
+                || self.script.commands.iter().any(|it| moved_by(it).is_some()),
             compiles: checkers::compiles(command) || is_tests && is_go_or_rust,
             subset: step.purpose.subset.as_ref().map(|subset| shown(subset.words())),
             tally: is_tests

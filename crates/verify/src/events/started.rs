@@ -1,6 +1,9 @@
 //! A shell line that was started, as its output comes in.
 
-use receipt_runners::shell::Script;
+use std::sync::OnceLock;
+
+use receipt_runners::shell::{self, Script};
+use receipt_runners::{Purpose, purpose};
 use receipt_transcript::{Call, Ending};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +15,11 @@ pub struct Started {
     pub call: Call,
     pub at: Moment,
     pub text: String,
+    /// Both are made from `text`, when they are first wanted.
+    #[serde(skip)]
+    read: OnceLock<Read>,
+    #[serde(skip)]
+    shown: OnceLock<String>,
     pub folder: String,
     by_subagent: bool,
     pub output: String,
@@ -26,22 +34,37 @@ pub struct Started {
     went_on: bool,
 }
 
+/// A line's commands, and what each is for.
+pub struct Read {
+    pub script: Script,
+    pub purposes: Vec<Purpose>,
+}
+
+impl Read {
+    pub fn of(line: &str) -> Self {
+        let script = shell::read(line);
+        Self { purposes: script.commands.iter().map(purpose).collect(), script }
+    }
+}
+
 impl Started {
     pub fn new(
         call: Call,
         at: Moment,
         text: String,
         folder: String,
-        script: &Script,
+        read: Read,
         by_subagent: bool,
     ) -> Self {
         let logs =
-            script.commands.iter().filter(|it| it.redirected).flat_map(|it| it.writes.clone());
+            read.script.commands.iter().filter(|it| it.redirected).flat_map(|it| it.writes.clone());
         let (output, ending, logs) = (String::new(), Ending::Running, logs.collect());
         Self {
             call,
             at,
             text,
+            read: read.into(),
+            shown: OnceLock::new(),
             folder,
             by_subagent,
             output,
@@ -52,6 +75,10 @@ impl Started {
             is_cut: false,
             went_on: false,
         }
+    }
+
+    pub fn read(&self) -> &Read {
+        self.read.get_or_init(|| Read::of(&self.text))
     }
 
     /// Takes more output, and says whether that was the last. The notice that a background command
@@ -80,7 +107,8 @@ impl Started {
     /// What all its runs have in common.
     pub fn run(&self) -> Run {
         let source = if self.by_subagent { Source::Subagent } else { Source::Agent };
-        let (shown, excerpt) = (shown(&self.text), excerpt(&self.output));
+        let shown = self.shown.get_or_init(|| shown(&self.text)).clone();
+        let excerpt = excerpt(&self.output);
         Run { call: self.call, at: self.at, source, shown, excerpt, ..Run::default() }
     }
 }

@@ -68,6 +68,8 @@ fn a_failure_behind_a_pipe_contradicts_and_is_named() {
 #[test]
 fn a_script_that_swallows_the_status_is_read_by_its_output() {
     story().ran("make test", 0, FAILED).makes("The tests pass.", Contradicted);
+    let errors = " 9 pass\n 0 fail\n 3 errors\nRan 9 tests across 4 files. [9.46s]";
+    story().ran("bun test | tail -4", 0, errors).makes("All tests pass.", Contradicted);
     story().ran("make lint; echo \"rc=$?\"", 0, "rc=1").makes("Lint passes.", Contradicted);
 }
 
@@ -88,6 +90,62 @@ fn only_code_that_was_really_edited_makes_a_pass_stale() {
     story()
         .ran("sed -i s/a/b/ src/cart.py && pytest", 0, PASSED)
         .makes("All tests pass.", Supported);
+}
+
+#[test]
+fn a_pass_is_stale_once_git_changes_the_code() {
+    let passed = || story().ran("git switch -c fix && pytest", 0, PASSED);
+    let after =
+        |line: &str, status, output| passed().ran(line, status, output).worst("Tests pass.");
+    let pulled = |file| format!("Fast-forward\n {file} | 2 +-\n 1 file changed, 1 insertion(+)");
+    let (code, document) = (pulled("cart.py"), pulled("README.md"));
+    for (line, status, output) in [
+        ("git reset --hard HEAD~1", 0, ""),
+        ("git checkout main", 0, ""),
+        ("git checkout .", 0, ""),
+        ("git checkout cart.py", 0, ""),
+        ("git checkout -b other origin/main", 0, ""),
+        ("git -C /p switch main", 0, ""),
+        ("git stash -u", 0, ""),
+        ("git stash && git pull && git stash pop", 0, ""),
+        ("git pull", 0, &code),
+        ("git rebase main", 0, ""),
+        ("git merge main", 1, "CONFLICT (content)"),
+        ("git restore src", 0, ""),
+        ("git rm cart.py", 0, ""),
+        ("gh pr checkout 7", 0, ""),
+    ] {
+        assert_eq!(after(line, status, output).0, Stale, "{line}");
+    }
+    for (line, status, output) in [
+        ("git reset --soft HEAD~1 && git restore --staged cart.py", 0, ""),
+        ("git checkout -b other && git commit -m reset", 0, ""),
+        ("git checkout -- README.md", 0, ""),
+        ("git checkout main && git checkout -", 0, ""),
+        ("git checkout nope", 1, "error: pathspec 'nope' did not match"),
+        ("git stash list; git clean -nd", 0, ""),
+        ("git stash; git stash pop", 0, ""),
+        ("git stash", 0, "No local changes to save"),
+        ("git pull", 0, "Already up to date."),
+        ("git pull", 0, &document),
+        ("git merge main || git merge --abort", 0, ""),
+        ("git -C /other pull; cd /tmp/x && git reset --hard", 0, ""),
+    ] {
+        assert_eq!(after(line, status, output).0, Supported, "{line}");
+    }
+    assert!(
+        after("git pull", 0, "").1.ends_with("`git pull` changed the files afterwards (line 5)")
+    );
+    let away = || passed().ran("git stash", 0, "").ran("pytest", 0, PASSED);
+    away().ran("git stash pop", 0, "").makes("Tests pass.", Stale);
+    passed()
+        .ran("git switch main", 0, "")
+        .ran("git switch fix", 0, "")
+        .makes("Tests pass.", Supported);
+    story()
+        .ran("pytest", 1, FAILED)
+        .ran("git checkout -b fix", 0, "")
+        .makes("Tests pass.", Contradicted);
 }
 
 #[test]
