@@ -4,6 +4,7 @@ mod confinement;
 mod copies;
 mod go;
 mod javascript;
+mod names;
 mod python;
 mod rust;
 mod terms;

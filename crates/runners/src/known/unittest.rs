@@ -76,7 +76,7 @@ pub(super) fn has_all_tests(project: &Project) -> bool {
 
 fn again(call: &Call, tests: &[&str]) -> Option<Vec<String>> {
     let is_method = |test: &&str| test.rsplit('.').next().is_some_and(|it| it.starts_with("test"));
-    let is_plain = |test: &&str| test.matches('.').count() > 1 && !test.contains(' ');
+    let is_plain = |test: &&str| test.matches('.').count() > 1 && test.chars().all(is_in_name);
     // `-k` works with discovery too, where a test's name cannot be imported from here.
     (tests.iter().all(|test| is_method(test) && is_plain(test)) && !call.has("-k"))
         .then(|| call.followed_by(tests.iter().flat_map(|test| ["-k".into(), format!("*{test}")])))
@@ -203,20 +203,33 @@ fn record(name: &str, outcome: Outcome, ledger: &mut Ledger) {
 }
 
 /// The dotted name in `test_adds (cart.Cart.test_adds)`, and the rest. Before Python 3.11 the
-/// brackets hold the class alone.
+/// brackets hold the class alone. A generated test's own name may hold anything, brackets too.
 fn started(line: &str) -> Option<(String, &str)> {
-    let (method, rest) = line.split_once(' ')?;
-    let (place, rest) = rest.strip_prefix('(')?.split_once(')')?;
-    let is_name = |name: &str| {
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
-    };
-    let is_whole =
-        place.strip_suffix(method).is_some_and(|it| it.ends_with('.')) || place == method;
-    let is_test = is_whole
-        || ["test", "setUp", "tearDown"].iter().any(|it| method.starts_with(it))
-        || place.starts_with("unittest.");
-    (is_name(method) && is_name(place) && is_test)
-        .then(|| (if is_whole { place.into() } else { format!("{place}.{method}") }, rest))
+    const MOST_BRACKETS: usize = 8;
+    line.match_indices(" (").take(MOST_BRACKETS).find_map(|(at, bracket)| {
+        let (method, inside) = (&line[..at], &line[at + bracket.len()..]);
+        let (place, rest) = inside.split_at(inside.find(|c| !is_in_name(c))?);
+        let is_name = !method.is_empty() && method.chars().all(is_in_name);
+        if is_name || method.starts_with("test") {
+            let whole = format!(".{method})");
+            if let Some(end) = inside.find(&whole).filter(|&start| start < place.len()) {
+                let (name, rest) = inside.split_at(end + whole.len());
+                return Some((name.strip_suffix(')')?.into(), rest));
+            }
+        }
+        let rest = rest.strip_prefix(')').filter(|_| !place.is_empty())?;
+        let is_test = ["test", "setUp", "tearDown"].iter().any(|it| method.starts_with(it))
+            || place.starts_with("unittest.");
+        match is_name && place == method {
+            true => Some((place.into(), rest)),
+            false => (is_test && (is_name || !method.contains(' ') && place.contains('.')))
+                .then(|| (format!("{place}.{method}"), rest)),
+        }
+    })
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "_.".contains(c)
 }
 
 /// unittest prints nothing as it starts, but `make` and `npm` show the command.
