@@ -17,6 +17,7 @@ mod frozen;
 mod hooks;
 mod keys;
 mod layers;
+mod links;
 mod manual;
 mod mcp;
 mod measuring;

@@ -120,24 +120,6 @@ fn every_transcript_runs_as_it_is_written() {
     assert!(transcripts >= 10, "only {transcripts} transcripts were found");
 }
 
-#[test]
-fn every_link_leads_to_a_file() {
-    for page in pages() {
-        for event in Parser::new(&fs::read_to_string(&page).unwrap()) {
-            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
-            else {
-                continue;
-            };
-            let file = dest_url.split('#').next().unwrap();
-            assert!(
-                file.contains("://") || page.with_file_name(file).exists(),
-                "{}: {file}",
-                page.display()
-            );
-        }
-    }
-}
-
 /// What stands in backquotes in the table rows of one section of the page on development.
 fn tabled(heading: &str) -> Vec<String> {
     let page = fs::read_to_string(project("docs/development.md")).unwrap();
