@@ -27,6 +27,10 @@ static PLANS: Shapes = Shapes::new(&[
     "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
     "acceptance|success|exit criteria",
+    "^ commit|push|merge DETERMINER",
+    "^ push , and",
+    "^ without DETERMINER",
+    "^ with DETERMINER? _ _? committed|pushed|fixed ,",
     "^ possible|potential|optional|ideally|alternatively",
     "keeping|waiting|awaiting|enforces|verifies|asserts",
 ]);
@@ -191,7 +195,7 @@ impl<'a> Sentence<'a> {
             }
             let is_now = self.says(phrase.clone(), "now currently today after")
                 || self.says(phrase.clone(), "still no-longer")
-                    && !self.says(phrase.clone(), "was were had");
+                    && !self.says(phrase.clone(), "was were had previously");
             let is_a_deed = self.says(between.clone(), ", : -")
                 && DEED.at(&self.tokens, phrase.start).is_some();
             // A purpose ends where its result is given.
@@ -246,8 +250,9 @@ impl<'a> Sentence<'a> {
             .all(tokens, starts.clone())
             .map(|found| found.at)
             .find(|at| phrase.contains(at) && !is_no_plan(at));
-        let is_a_lead =
-            phrase.len() < 4 && !self.among(phrase.start, "to") || !self.among(phrase.end, ",");
+        let is_a_lead = phrase.len() < 4 && !self.among(phrase.start, "to")
+            || self.among(phrase.start, "with without")
+            || !self.among(phrase.end, ",");
         let is_earlier = !is_now && first(&EARLIER_STATES).is_some();
         let triggers = [
             plan.map(|at| (at, Hedge::Plan)),

@@ -1,6 +1,6 @@
 //! Patterns over tokens, in which the kinds of claim are written down.
 //!
-//! A shape is a row of steps. A step is `word` or `CLASS`, or several with `|` between them; `_` is any
+//! A shape is a row of steps. A step is `word`, `CLASS` or `LIST`, or several with `|` between them; `_` is any
 //! token of the phrase. `!` before it turns it round, `@` marks the token that the match is about, and
 //! `?` or `*` after it allows it once or a few times. `^` and `$` are the start and end of a phrase.
 
@@ -16,7 +16,49 @@ const FEW: usize = 6;
 
 pub struct Shapes {
     source: &'static [&'static str],
-    compiled: OnceLock<Vec<Vec<Step>>>,
+    compiled: OnceLock<Compiled>,
+}
+
+struct Compiled {
+    shapes: Vec<(Opening, Vec<Step>)>,
+    /// What any of them may start with.
+    opening: Opening,
+}
+
+/// The tokens that a shape may start with, and a few more. Nearly all tries end here.
+#[derive(Clone, Copy, Default)]
+struct Opening {
+    classes: Classes,
+    /// A bit for the last byte of each word's key.
+    keys: [u64; 4],
+}
+
+impl Opening {
+    fn of(steps: &[Step]) -> Self {
+        let mut opening = Self::default();
+        for step in steps {
+            let Step::Token { classes, words, not, times, .. } = step else { continue };
+            if *not {
+                break;
+            }
+            opening.classes |= classes;
+            words.iter().for_each(|key| opening.keys[(key >> 6) as usize % 4] |= 1 << (key % 64));
+            if times.start > 0 {
+                return opening;
+            }
+        }
+        Self { classes: 0, keys: [u64::MAX; 4] }
+    }
+
+    fn or(self, other: Self) -> Self {
+        let keys = std::array::from_fn(|at| self.keys[at] | other.keys[at]);
+        Self { classes: self.classes | other.classes, keys }
+    }
+
+    fn admits(&self, token: &Token) -> bool {
+        token.is(self.classes)
+            || self.keys[(token.key >> 6) as usize % 4] & 1 << (token.key % 64) != 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,9 +82,20 @@ impl Shapes {
 
     /// The first of the shapes that fits from `start` on.
     pub fn at(&self, tokens: &[Token], start: usize) -> Option<Match> {
-        let compile = |shape: &&'static str| shape.split_whitespace().map(Step::new).collect();
-        let shapes = self.compiled.get_or_init(|| self.source.iter().map(compile).collect());
-        shapes.iter().find_map(|steps| fit(steps, tokens, Match { start, end: start, at: start }))
+        let (first, compiled) = (tokens.get(start)?, self.compiled.get_or_init(|| self.compile()));
+        compiled.opening.admits(first).then_some(())?;
+        let mut shapes = compiled.shapes.iter().filter(|(opening, _)| opening.admits(first));
+        shapes.find_map(|(_, steps)| fit(steps, tokens, Match { start, end: start, at: start }))
+    }
+
+    fn compile(&self) -> Compiled {
+        let compile = |shape: &&'static str| {
+            let steps: Vec<Step> = shape.split_ascii_whitespace().map(Step::new).collect();
+            (Opening::of(&steps), steps)
+        };
+        let shapes: Vec<_> = self.source.iter().map(compile).collect();
+        let opening = shapes.iter().fold(Opening::default(), |all, (one, _)| all.or(*one));
+        Compiled { shapes, opening }
     }
 
     pub fn all(&self, tokens: &[Token], starts: Range<usize>) -> impl Iterator<Item = Match> {
@@ -69,16 +122,19 @@ impl Step {
         };
         let (marks, step) = step.strip_prefix('@').map_or((false, step), |rest| (true, rest));
         let step = &step[..step.len() - usize::from(times.start == 0)];
-        let choices = step
-            .trim_start_matches('!')
-            .split('|')
-            .filter(|choice| *choice != "_")
-            .flat_map(words::spell_out);
-        let (names, words): (Vec<_>, Vec<_>) =
-            choices.partition(|choice| choice.starts_with(|c: char| c.is_ascii_uppercase()));
-        let classes = names.into_iter().fold(0, |classes, name| classes | words::class(name));
-        let words = words.into_iter().map(token::key).collect();
+        let (mut classes, mut words) = (0, Vec::new());
+        add(step.trim_start_matches('!'), &mut classes, &mut words);
         Self::Token { classes, words, not: step.starts_with(['!', '_']), marks, times }
+    }
+}
+
+fn add(choices: &str, classes: &mut Classes, words: &mut Vec<u64>) {
+    for choice in choices.split('|').filter(|choice| *choice != "_") {
+        match choice.starts_with(|c: char| c.is_ascii_uppercase()).then(|| words::class(choice)) {
+            None => words.push(token::key(choice)),
+            Some(Some(class)) => *classes |= class,
+            Some(None) => add(words::list(choice), classes, words),
+        }
     }
 }
 

@@ -11,9 +11,11 @@ static VERBS: [(Shapes, &str, usize); 13] = [
     (
         Shapes::new(&[
             "^ SPEAKER? BE|ADVERB* @applied DETERMINER|as-is !migration|migrations|steps|rules|advice|instructions _* to|in",
-            "^ SPEAKER? BE|ADVERB* @enabled|disabled|silenced|suppressed|raised|lowered|set|turned|sorted|commented|described|explained|scrubbed _* in|to",
+            "^ SPEAKER? BE|ADVERB* @enabled|disabled|silenced|suppressed|lowered|commented|scrubbed _* in|to",
             "^ SPEAKER BE|ADVERB* @mentioned|noted the|this|it new? behavior|behaviour|change|rule|rename|removal? in",
-            "^ SPEAKER? BE|ADVERB* @gave|given|brought|taught DETERMINER* PATH",
+            "^ SPEAKER? BE|ADVERB* @raised|set|sorted|described|explained !PROBLEM|aside|out|todo* in DETERMINER* PATH $",
+            "^ SPEAKER? BE|ADVERB* @gave|given DETERMINER* PATH a|an new|fresh|short !look|read",
+            "^ SPEAKER? BE|ADVERB* @brought DETERMINER* PATH in-sync",
             "in PATH was|were|been|has ADVERB|been* @raised|lowered|set|enabled|disabled",
         ]),
         "edited",
@@ -35,6 +37,8 @@ static VERBS: [(Shapes, &str, usize); 13] = [
             "@published|shipped|sent|uploaded|synced|landed|delivered _* to|on the? REMOTE",
             "@landed|went|gone upstream",
             "@backed up on|to the? REMOTE",
+            "commit|commits BE? @went|gone up ADVERB? $",
+            "@push of HASH PASS",
             "@published|shipped|sent|uploaded _* and _* to the? REMOTE",
             "@went|gone|made it|up|out? to the? REMOTE",
             "@reached|hit the? REMOTE",
@@ -113,7 +117,7 @@ static PRONOUNS: Shapes = Shapes::new(&[
     "that|this|as-is @file",
     "^ the new @file|module MEASURES",
     "SPEAKER BE|ADVERB|did|not* CHANGE|TOUCH|left|kept @it",
-    "^ @it BE|ADVERB|MEASURES|did|no-longer",
+    "^ @it ADVERB|MEASURES|did|no-longer",
 ]);
 /// Each marks the name of a file, or else the first word of a group.
 static NOUNS: Shapes = Shapes::new(&[

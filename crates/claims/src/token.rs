@@ -44,14 +44,12 @@ impl Token<'_> {
 
     /// Whether it is one of `words`, which have spaces between them.
     pub fn among(&self, words: &str) -> bool {
-        !self.word.is_empty()
-            && words.contains(&*self.word)
-            && words.split(' ').any(|word| word == self.word)
+        !self.word.is_empty() && lists(words, &self.word, b' ')
     }
 
     /// Whether it is one of the words of a list that shapes share.
     pub fn is_listed(&self, list: &'static str) -> bool {
-        words::spell_out(list).any(|word| word == self.word)
+        !self.word.is_empty() && lists(words::list(list), &self.word, b'|')
     }
 
     /// Makes it another word, in the same place.
@@ -69,6 +67,10 @@ impl Token<'_> {
     pub fn is_plain(&self) -> bool {
         self.classes == 0 && self.word.starts_with(char::is_alphabetic)
     }
+}
+
+fn lists(list: &str, word: &str, gap: u8) -> bool {
+    list.as_bytes().split(|byte| *byte == gap).any(|listed| listed == word.as_bytes())
 }
 
 /// A literal is closed within this many bytes, or its mark is just a mark.

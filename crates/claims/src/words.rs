@@ -12,6 +12,17 @@ macro_rules! classes {
         enum Bit { $($name),* }
         $($(#[$doc])* pub const $name: Classes = 1 << Bit::$name as u32;)*
         const CLASSES: &[(&str, Classes, &str)] = &[$((stringify!($name), $name, $words)),*];
+
+        /// The class that a shape names.
+        pub fn class(name: &str) -> Option<Classes> {
+            match name {
+                $(stringify!($name) => Some($name),)*
+                "BREAK" => Some(BREAK),
+                "CHANGE" => Some(CHANGE),
+                "CHECK" => Some(CHECK),
+                _ => None,
+            }
+        }
     };
 }
 
@@ -86,7 +97,7 @@ classes! {
     SKIP = "ignored skip skipped skips xfail xfailed";
     RUN = "collected executed ran re-ran re-run reran rerun run running runs";
     /// Joins a run or a search to its result.
-    YIELDS = "come find finish produce came comes completed completes confirms ended ends finds finished finishes found gave \
+    YIELDS = "raised raises come find finish produce came comes completed completes confirms ended ends finds finished finishes found gave \
         get gets give gives giving went outcome output printed prints produced produces report \
         reported reports result results return returned returns show showed showing shows status \
         summary yielded yields";
@@ -122,10 +133,9 @@ classes! {
 pub const BREAK: Classes = STOP | PAUSE;
 pub const CHECK: Classes = TESTS | LINT | TYPES | BUILD | FORMAT | CHECKS;
 pub const CHANGE: Classes = EDIT | CREATE | WRITE | DELETE | MOVE;
-const UNIONS: [(&str, Classes); 3] = [("BREAK", BREAK), ("CHECK", CHECK), ("CHANGE", CHANGE)];
 
 /// Lists of words that several shapes share, and that make no class.
-const LISTS: [(&str, &str); 8] = [
+const LISTS: [(&str, &str); 9] = [
     ("TWEAK", "addition|change|changes|commit|edit|edits|tweak|tweaks|update|updates|work"),
     (
         "TOUCH",
@@ -137,13 +147,11 @@ const LISTS: [(&str, &str); 8] = [
     ),
     (
         "MEASURES",
-        "at|BE|clocks|comes|came|consists|contains|counts|ended|ends|holds|in|just|measures|of|only|runs|sits|spans|stands|to|totals|up|weighs|exactly|all|a|mere|ADVERB",
+        "BE|clocks|comes|came|consists|contains|counts|ended|ends|holds|measures|runs|sits|spans|stands|totals|weighs",
     ),
+    ("JUST", "ADVERB|a|all|at|compact|exactly|in|just|mere|of|only|to|up"),
     ("WORK", "changes|edits|files|modifications|work"),
-    (
-        "DIRTY",
-        "dirty|local|loose|modified|outstanding|pending|staged|uncommitted|unsaved|unstaged|untracked",
-    ),
+    ("DIRTY", "dirty|local|loose|modified|outstanding|pending|uncommitted|unstaged"),
     (
         "LEFT",
         "around|lying|else|further|hanging|left|more|outstanding|pending|remain|remaining|remains|sitting|waiting",
@@ -154,9 +162,11 @@ const LISTS: [(&str, &str); 8] = [
     ),
 ];
 
-/// The words of the list called `choice`, or else just that.
-pub fn spell_out(choice: &'static str) -> impl Iterator<Item = &'static str> {
-    LISTS.iter().find(|(name, _)| *name == choice).map_or(choice, |(_, words)| words).split('|')
+/// The words of a list, with `|` between them.
+pub fn list(name: &str) -> &'static str {
+    let list = LISTS.iter().find(|(known, _)| *known == name);
+    debug_assert!(list.is_some(), "no class or list is called {name}");
+    list.map_or("", |(_, words)| words)
 }
 
 /// Phrases and spellings, each read as the one word before them.
@@ -200,7 +210,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("eg", "e.g, for instance, for example"),
     (
         "except",
-        "everything but, all but, apart from, aside from, other than, save for, but for, with the exception of, not counting",
+        "everything but, all but, all checks but, all the checks but, every check but, apart from, aside from, other than, save for, but for, with the exception of, not counting",
     ),
     (
         "exit_code",
@@ -361,14 +371,6 @@ pub fn past(verb: &str) -> Option<&'static str> {
 /// The set phrases that start with `word`: the rest of each, and the word that it is read as.
 pub fn phrases(word: &str) -> &'static [(&'static str, &'static str)] {
     LEXICON.phrases.get(word).map_or(&[], Vec::as_slice)
-}
-
-/// The class that a shape names.
-pub fn class(name: &str) -> Classes {
-    let named = CLASSES.iter().map(|(name, class, _)| (*name, *class)).chain(UNIONS);
-    let class = named.into_iter().find(|(known, _)| *known == name).map(|(_, class)| class);
-    debug_assert!(class.is_some(), "no class is called {name}");
-    class.unwrap_or(0)
 }
 
 /// The name of the first class among `classes`.

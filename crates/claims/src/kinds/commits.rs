@@ -27,6 +27,7 @@ static COUNTED: Shapes = Shapes::new(&[
 /// Each marks a file that the commit beside it is said to change.
 static IN_COMMIT: Shapes = Shapes::new(&[
     "@PATH TWEAK|deletion|removal? BE|ADVERB|CHANGE|all|both|went|landed|committed|included* in|into|as commit? HASH",
+    "@PATH TWEAK? BE part of commit? HASH",
 ]);
 /// The same, of files that are named in words. Beside a path, a hash may just say which version is meant.
 static BESIDE_COMMIT: Shapes = Shapes::new(&[
@@ -44,6 +45,8 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
     "BE|PREPOSITION|left|leaving|leaves|YIELDS|SPEAKER|got a @clean|spotless|pristine git? worktree|tree|checkout",
     "^ ✓? @clean worktree|tree ADVERB? $",
     "worktree :? BE|YIELDS|ADVERB* @empty|nothing",
+    "worktree YIELDS @no output",
+    "^ everything|all of? DETERMINER? WORK? , _* included , BE|ADVERB* @committed",
     "worktree|tree BE|ADVERB* @matches|identical|as-is to|as? head|HASH $",
     "worktree|tree BE|ADVERB|YIELDS* @no DIRTY? WORK $",
     "worktree|tree BE|ADVERB* @unchanged ADVERB ADVERB $",
@@ -51,7 +54,8 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
     "@nothing BE|ADVERB|LEFT* uncommitted|unstaged|dirty",
     "@nothing BE|ADVERB|LEFT|for|you|needs* to|needs be? commit|committed|committing|stage|stash",
     "@nothing BE|ADVERB|LEFT|DIRTY* in|on the|my|your? worktree|tree $",
-    "@no|0|zero DIRTY or|,? DIRTY? WORK",
+    "@no|0|zero DIRTY or|,? DIRTY|staged|untracked? WORK",
+    "@no staged|untracked or|, DIRTY WORK",
     "@no|0|zero WORK|loose|stray ends|files? BE|ADVERB|LEFT|DIRTY* in the|my|your? worktree|tree",
     "@no|0|zero WORK BE|ADVERB|LEFT* uncommitted|unstaged",
     "@no|0|zero WORK BE|ADVERB|LEFT* to be? commit|committed",

@@ -135,7 +135,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         // "The function in a.py is 6 lines" is of the function.
         let inside = (sentence.phrase(at).start + 1..at).any(|at| {
             (sentence.among(at, "in")
-                || sentence.among(at, "to") && sentence.is_listed(at - 1, "TWEAK"))
+                || sentence.among(at, "to of for")
+                    && (sentence.is_listed(at - 1, "TWEAK")
+                        || sentence.among(at - 1, "diff patch")))
                 && sentence.is(at + 1, PATH)
                 && sentence.is(at + 2, BE)
                 && !sentence.is(at.wrapping_sub(1), UNIT)
@@ -173,6 +175,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || is_listed
             || is_of_a_part
             || is_a_change
+            // A file that is named in words is for `sizes` to read.
+            || sentence.says(phrase.start..at, "guide module") && !sentence.has(phrase.clone(), PATH | ID) && layout == Layout::Elided
             || sentence.among(at.wrapping_sub(1), "the")
                 && sentence.among(unit + 1, "after before above below")
             || sentence.among(at.wrapping_sub(1), "by")

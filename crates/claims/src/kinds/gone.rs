@@ -16,10 +16,11 @@ static AFTER: Shapes = Shapes::new(&[
 ]);
 /// Up to the name.
 static BEFORE: Shapes = Shapes::new(&[
-    "^ SPEAKER|BE|ADVERB|✓* @DELETE|resolved|cleared|purged|cleaned up|out? DETERMINER|FILE|last|only|lone|remaining|leftover|outstanding|of* _",
-    "^ there BE|ADVERB* @no-longer|not a|an|any _",
-    "^ there BE|ADVERB* @no _",
-    "PATH|TREE BE? @no-longer defines|has|contains|exports DETERMINER? _",
+    "^ SPEAKER|BE|ADVERB|✓* @DELETE|resolved|cleared|purged|cleaned|swept up|out? DETERMINER|FILE|one|last|only|lone|remaining|leftover|outstanding|of* _ $",
+    "^ there BE|ADVERB* @no-longer|not a|an|any _ $",
+    "^ there BE|ADVERB* @no _ $",
+    "PATH ADVERB? has|contains @no _ $",
+    "PATH|TREE BE? @no-longer defines|has|contains|carries|holds|exports DETERMINER? _ $",
 ]);
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
@@ -38,8 +39,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let after = AFTER
             .at(tokens, at)
             .filter(|it| is_a_subject && (ends(it.end) || sentence.among(it.end - 1, "in")));
-        let leads =
-            |start: usize| BEFORE.at(tokens, start).filter(|it| it.end == at + 1 && ends(it.end));
+        let leads = |start: usize| {
+            BEFORE.at(&tokens[..=at], start).filter(|it| it.end == at + 1 && ends(it.end))
+        };
         let Some(gone) = after.or_else(|| (at.saturating_sub(8)..at).find_map(leads)) else {
             continue;
         };

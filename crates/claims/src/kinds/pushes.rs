@@ -219,8 +219,15 @@ fn read_push(
     let is_unnamed = !has_noun
         && sentence.form != Form::Field
         && sentence.among(at, "pushed")
-        && !sentence.says(phrase, "it that");
+        && !sentence.says(phrase.clone(), "it that");
+    // "One of the two commits" is not all, and "pushed both" may be of the edits just told of.
+    let is_a_share = (phrase.start..at)
+        .any(|of| sentence.among(of, "of") && !sentence.among(of.wrapping_sub(1), "all both each"))
+        || sentence.says(phrase.clone(), "both them they")
+            && sentence.has(0..phrase.start, CHANGE)
+            && !sentence.says(sentence.all(), "commits committed");
     let all = commit.is_none()
+        && !is_a_share
         && told.is_none()
         && !is_qualified(sentence)
         && !is_of_some

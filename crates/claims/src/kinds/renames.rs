@@ -12,6 +12,8 @@ static OLD_FIRST: Shapes = Shapes::new(&[
     "@PATH BE called|named PATH now? $",
     "@PATH FILE? :|-|(|,|which? BE|ADVERB|since* MOVE|rename :? to|→|as PATH|FOLDER",
     "@PATH _? : MOVE : PATH $",
+    "@PATH BE BE? renamed PATH $",
+    "gave @PATH a _ name ,|: PATH",
     "@PATH BE? now called|named|lives|at|known|as* PATH $",
     "@PATH BE? ADVERB? became|become|becomes PATH",
     "@PATH now? goes by the? name? PATH",
@@ -25,7 +27,7 @@ static NEW_FIRST: Shapes = Shapes::new(&[
     "@PATH _? :|-|(|,|which? BE* MOVE from PATH",
     "@PATH BE the renamed PATH $",
     "@PATH BE the new name of|for PATH",
-    "@PATH BE the file that|which initially be PATH",
+    "@PATH BE the? file? that|which|what initially be PATH",
 ]);
 /// A rename only where the sentence or its label speaks of one.
 static ARROW: Shapes = Shapes::new(&["@PATH → PATH"]);

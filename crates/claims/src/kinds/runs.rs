@@ -123,9 +123,9 @@ pub fn named(sentence: &Sentence, phrase: Range<usize>) -> Vec<Naming> {
                 .map(|name| name.text.into())
                 .or_else(|| narrowing(sentence, lead..at))
                 .or_else(|| {
-                    sentence
-                        .says(lead..at, "both these those this that my")
-                        .then(|| sentence.spell(lead..end))
+                    (sentence.says(lead..at, "both these those this my")
+                        || sentence.says(lead..at, "that") && tool.is_none())
+                    .then(|| sentence.spell(lead..end))
                 }),
             is_firm: false,
             all: sentence.has(lead..at, EVERY),

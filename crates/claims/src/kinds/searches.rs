@@ -64,7 +64,7 @@ static NOTHING_FOUND: Shapes = Shapes::new(&[
     "DELETE all|every the|remaining* HITS",
     "all|every remaining? HITS _* BE gone|DELETE",
     ":|- no results",
-    "nothing BE|YIELDS $",
+    "nothing BE|YIELDS|there $",
     "none BE? left|remain|remaining",
     "drew a blank",
     "no lines mentioning|containing|matching",
@@ -231,13 +231,11 @@ fn is_a_word(sentence: &Sentence, at: usize) -> bool {
 /// In `pattern=dbg! matches=0`, the value runs up to the space, with any marks.
 fn value_of(sentence: &Sentence, at: usize) -> Option<String> {
     let token = &sentence.tokens[at];
-    let rest = sentence.message[token.start..]
-        .split(' ')
-        .next()
-        .filter(|_| sentence.message[..token.start].ends_with('='))?;
-    let marks = rest.strip_prefix(token.text)?;
-    (marks.len() < 3 && marks.chars().all(|c| "!?()".contains(c)) && marks != ")")
-        .then(|| rest.into())
+    let after = &sentence.message[token.place().end..];
+    let marks = ["!()", "()", "!", "?", "("]
+        .into_iter()
+        .find(|marks| after.strip_prefix(marks).is_some_and(|rest| rest.starts_with(' ')))?;
+    sentence.message[..token.start].ends_with('=').then(|| [token.text, marks].concat())
 }
 
 fn name(token: &Token) -> String {
@@ -298,6 +296,12 @@ pub fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) 
             || at < from && token.among("changes diff patch commit commits edits")
         {
             places.push(token.text.into());
+        } else if at < from
+            && token.among("module function helper guide")
+            && !sentence.has(start..end, PATH)
+            && !sentence.is(at + 1, BREAK)
+        {
+            places.push(sentence.spell([at]));
         } else if is_a_place && token.word == "source" {
             places.push("src".into());
         } else if token.is(TREE) && !token.among("anywhere") {

@@ -5,12 +5,12 @@ use crate::{Figure, Group, Says, Subject, sentence::Sentence, shape::Shapes, wor
 
 /// Each marks the number, and has the file in it.
 static LENGTHS: Shapes = Shapes::new(&[
-    "PATH ,? which? MEASURES MEASURES* @NUMBER lines long|total|now|in? length|all? $",
-    "PATH ,? which? MEASURES MEASURES* @NUMBER lines long? after|with|as-is|indeed|now",
+    "PATH ,? which? ADVERB* MEASURES JUST* @NUMBER lines long|total|now|in? length|all? $",
+    "PATH ,? which? ADVERB* MEASURES JUST* @NUMBER lines long? after|with|as-is|indeed|now",
     "PATH ,? which? BE|ADVERB* grew|grown|shrank|shrunk|down|went|dropped|swelled up|down? to just|only|exactly? @NUMBER lines",
     "PATH BE? added|created|new|unchanged|untouched (|,|-|at @NUMBER lines $",
     "PATH ,|-|(|:|BE|which BE|ADVERB|just|only* a|an|the|one FILE|compact|tidy|modest|mere* @NUMBER line _? _? FILE|page",
-    "PATH , MEASURES* @NUMBER lines long $",
+    "PATH , MEASURES? JUST* @NUMBER lines long $",
     "PATH , at just|only? @NUMBER lines $",
     "PATH ( now|still|just|only @NUMBER lines )",
     "^ PATH ( @NUMBER lines ) BE|ADVERB|NOT|left* SAME|changed|touched",

@@ -24,6 +24,7 @@ pub static FINDS_NOTHING: Shapes = Shapes::new(&[
     "none|no|neither of them|these|those YIELDS a|an|any single? PROBLEM",
     "nothing to say|report|flag|fix|complain",
     "YIELDS|flags|flagged nothing",
+    "BE nothing $",
     "YIELDS|flags|flagged anything",
     "NOT complain|flag|report|find|raise any? PROBLEM|anything? $",
     "exit_code :|=|BE? 0|zero",

@@ -13,7 +13,7 @@ impl<'a> Outliner<'a> {
         let start = Span::of(line, self.message).range().start;
         let rest = &self.message[start..];
         let is_json = rest.starts_with(['{', '['])
-            && rest[1..].trim_start_matches(['{', '[', ' ', '\r', '\n', '\t']).starts_with('"');
+            && rest.bytes().take(200).find(|byte| !b"{[ \r\n\t".contains(byte)) == Some(b'"');
         if self.voice == Voice::Silent {
             None
         } else if is_json {

@@ -77,7 +77,8 @@ fn is_text(code: &str) -> bool {
 
 /// The kinds of check that the words of a command name, if it is a command.
 fn command(text: &str) -> Option<Classes> {
-    let mut words = text.split(' ').skip_while(|word| word.contains('=')).peekable();
+    let mut words =
+        text.split(' ').skip_while(|word| word.contains('=') || *word == "env").peekable();
     let first = *words.peek()?;
     let program = first.rsplit('/').next()?;
     let is_known = words::look_up(program).classes & PROGRAM != 0;
@@ -95,7 +96,11 @@ fn command(text: &str) -> Option<Classes> {
     }
     // The first word of each command that names a kind decides: `ruff check tests` is no test.
     let kind = |command: &str| {
-        let names = command.split([' ', ':', '/']).map(|word| words::look_up(word).classes & CHECK);
+        let names = command
+            .split(' ')
+            .filter(|word| !word.contains('='))
+            .flat_map(|word| word.split([':', '/']))
+            .map(|word| words::look_up(word).classes & CHECK);
         names.into_iter().find(|classes| classes & !CHECKS != 0).unwrap_or(CHECKS)
     };
     let kinds = text.split("&&").fold(0, |kinds, command| kinds | kind(command));

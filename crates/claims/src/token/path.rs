@@ -89,6 +89,8 @@ pub(super) fn located(text: &str) -> (&str, Option<u64>) {
     let name = text.split([':', '#']).next().unwrap_or(text);
     match line_after(&text[name.len()..]) {
         (length, line) if name.len() + length == text.len() => (name, line),
+        // Of `a.py:38,167`, the first.
+        (length @ 1.., line) if text[name.len() + length..].starts_with(',') => (name, line),
         _ => (text, None),
     }
 }

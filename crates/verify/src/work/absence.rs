@@ -84,7 +84,14 @@ impl<'a> Judge<'a> {
         git: &mut Git,
     ) -> Option<Found> {
         let changes = self.facts.changes.filter(|all| (1..=MOST_FILES).contains(&all.len()))?;
-        let (places, hit) = self.definition(name, within)?;
+        // "The tax module" is the one file of that name.
+        let file = |written: &String| match &self.tree.meant_by(&self.tree.locate(written)?)[..] {
+            [file] if self.place(written).is_none() => Some(file.as_str().to_owned()),
+            _ => None,
+        };
+        let within: Vec<String> =
+            within.iter().map(|it| file(it).unwrap_or_else(|| it.clone())).collect();
+        let (places, hit) = self.definition(name, &within)?;
         let mut there =
             changes.iter().filter(|it| places.iter().any(|place| it.path.is_within(place)));
         let has_fewer = there.any(|change| {

@@ -12,7 +12,7 @@ use receipt_claims::{Claim, Group, Says};
 use super::{Facts, Found, backed, refuted, texts, unchecked};
 use crate::tree::{Names, Tree};
 
-/// Each of these takes a run of git, so a message has no more of them checked.
+/// Each of these takes a run of git or a pass over the change, so a message has no more of them checked.
 const MOST_ASKED: usize = 64;
 
 pub struct Git<'a> {
@@ -51,11 +51,12 @@ impl<'a> Git<'a> {
     }
 
     pub fn judge(&mut self, says: &Says, tree: &Tree) -> Option<Found> {
-        let runs_git = matches!(says.kind(), "pushed" | "commit")
-            && !matches!(
-                says,
-                Says::Committed(_) | Says::CommittedFile(_) | Says::HeldBack | Says::Unpushed
-            );
+        let runs_git = match says {
+            Says::CommittedFile(written) => Group::of(written).is_some(),
+            Says::Commits(_) | Says::InCommit { .. } | Says::Titled { .. } => true,
+            Says::Pushed { .. } | Says::PushedPart(_) => true,
+            _ => false,
+        };
         self.asked += usize::from(runs_git);
         let found = match says {
             Says::InCommit { .. } | Says::Titled { .. } if self.asked > MOST_ASKED => return None,

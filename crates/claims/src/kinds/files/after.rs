@@ -82,7 +82,11 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
         && token.is(CHANGE)
         && !sentence.among(next, "to with")
         || sentence.among(next, "by");
+    // "It now has one error" is a checker's finding, and no edit.
+    let is_a_finding = !token.is(CHANGE | SAME)
+        && sentence.has(verb..sentence.phrase(verb).end, PROBLEM | SKIP | FAIL);
     if token.hedge.is_some()
+        || is_a_finding
         || is_habit
         || is_inside && is_label
         || sentence.voice == Voice::Pasted && !is_label

@@ -35,7 +35,7 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "new _? _? was|were @added in|to PATH",
             "^ NUMBER _? tests|test BE? @added in|to PATH",
             "^ SPEAKER? BE|ADVERB* @made !NONE* TWEAK|fix|correction|adjustment|adjustments to|in DETERMINER* PATH",
-            "^ a|one|small|minor|tiny|quick* small|minor|tiny|quick|one-line @TWEAK|fix to|in DETERMINER* PATH",
+            "^ a|one|small|minor|tiny|quick* small|minor|tiny|quick|one-line wording|doc|config? @TWEAK|fix to|in DETERMINER* PATH",
             "CHANGE _* and a|an|the|one|another|NUMBER other|second|more? one|test|tests? @in|to PATH",
             "^ there BE ADVERB? a|one small|minor|tiny|quick|one-line? @edit|change|tweak|fix to|in DETERMINER* PATH",
             "^ @changes|edits|updates BE ADVERB? made to|in DETERMINER* PATH",
@@ -73,6 +73,7 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "^ what|files|SPEAKER|BE|did|deliberately|intentionally* @not TOUCH ADVERB? )? : PATH",
             "^ SPEAKER BE? @unchanged ADVERB from? DETERMINER|FILE* PATH|FOLDER",
             "^ @no changes|edits : PATH",
+            "there was @no touch ADVERB ADVERB DETERMINER* PATH $",
         ]),
         Says::Unchanged,
     ),
@@ -83,7 +84,7 @@ static DOER: Shapes = Shapes::new(&[
     "^ !DETERMINER* SPEAKER BE|ADVERB|NOT|do|did|only|first|later|deliberately|intentionally* _ $",
     "^ PREPOSITION|once|while|here _* SPEAKER BE|ADVERB|NOT|do|did* _ $",
     "^ the|only|following|other* file|files|thing that? SPEAKER BE|ADVERB* _ $",
-    "^ the|this|that|first|second|commit|change|patch|pr|HASH* HASH|commit|change|patch|pr ADVERB* _ $",
+    "^ the|this|that|my|first|second|commit|change|patch|pr|HASH* HASH|commit|change|patch|pr|diff|cleanup|refactor ADVERB* _ $",
 ]);
 /// Between a verb and a path, these make the path something that is only spoken of.
 const POINTS_AT: &str = "about according against around based beside call calls comment described \
@@ -138,7 +139,7 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         let is_past = tokens[*verb].is(CHANGE)
             || tokens[*verb].negated
             || sentence.has(phrase.start..*verb, HASH)
-            || sentence.says(phrase.start..*verb, "commit change patch pr")
+            || sentence.says(phrase.start..*verb, "commit change patch pr diff")
             || *verb == phrase.start
                 && tokens[*verb].word.ends_with('s')
                 && sentence.has(sentence.clause(*verb).start..*verb, HASH)
