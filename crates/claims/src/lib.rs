@@ -9,10 +9,10 @@
 mod admission;
 mod blocked;
 mod claim;
+mod ellipses;
 mod ids;
 mod kinds;
 mod outline;
-mod questions;
 mod sentence;
 mod shape;
 mod survey;

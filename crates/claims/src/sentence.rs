@@ -82,6 +82,8 @@ static FRESH_START: Shapes = Shapes::new(&[
 static DENIAL: Shapes = Shapes::new(&[
     ":|-|=|→|( ✗|⚠? no|false|✗|pending|todo|unmet|skipped|n/a $",
     ": ✗",
+    ": -|⚠ $",
+    "pushed|committed @: partial|partially|partly|local|locally|some|NUMBER",
     ":|-|=|→|( ✗|⚠? not yet|done|met|true|started|attempted",
 ]);
 static UNDONE_LABEL: Shapes = Shapes::new(&[
@@ -310,7 +312,7 @@ impl<'a> Sentence<'a> {
         let crossed = (self.among(own, "✗") && !self.has(own + 1..self.phrase(own).end, FAIL))
             .then(|| self.phrase(own).end);
         let denied = DENIAL.find(&self.tokens, own..self.tokens.len());
-        if let Some(end) = denied.map(|denial| denial.start).or(crossed) {
+        if let Some(end) = denied.map(|denial| denial.at).or(crossed) {
             let start = self.phrase(end.saturating_sub(1)).start;
             self.tokens[start..end].iter_mut().for_each(|token| token.negated = token.word != "✗");
         }

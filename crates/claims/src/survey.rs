@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use crate::{
-    Claim, Named,
+    Claim, Named, ellipses,
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
-    questions,
     sentence::Sentence,
     token::{self, Lexer, Token},
     totals::Example,
@@ -62,6 +61,8 @@ struct Reader<'a> {
     found: Found,
     /// The last sentence, if it asked something.
     question: Option<Vec<Token<'a>>>,
+    /// The field that says what the open record is about, and its line.
+    subject: Option<(usize, Vec<Token<'a>>)>,
 }
 
 impl Survey {
@@ -118,7 +119,8 @@ impl Survey {
 impl<'a> Reader<'a> {
     fn run(message: &'a str, found: Found) -> Self {
         let lines = outline::lines(message);
-        let mut reader = Self { message, survey: Survey::default(), found, question: None };
+        let mut reader =
+            Self { message, survey: Survey::default(), found, question: None, subject: None };
         let (mut labels, none) = (Vec::<(u32, Label)>::new(), Label::default());
         for (at, line) in lines.iter().enumerate() {
             while labels.pop_if(|(above, _)| Some(*above) != line.parent).is_some() {}
@@ -163,6 +165,8 @@ impl<'a> Reader<'a> {
         if !key.is_empty() {
             let key = key.start..self.message.floor_char_boundary(key.end.min(key.start + 80));
             lead.extend(Lexer::new(self.message, key, true).flatten());
+            // "Pushed?" heads a column of answers.
+            lead.pop_if(|last| last.word == "?");
         }
         lead.extend(lead.last().filter(|last| last.word != ":").map(|last| mark(":", last)));
         let has_cells = line.form == Form::Record && line.extent != line.text;
@@ -176,7 +180,7 @@ impl<'a> Reader<'a> {
             }
             for tokens in sentences(lot) {
                 if let Some(answer) =
-                    self.question.take().and_then(|asked| questions::answer(asked, &tokens))
+                    self.question.take().and_then(|asked| ellipses::answer(asked, &tokens))
                 {
                     let from = answer[0].at.start;
                     self.read(
@@ -188,9 +192,14 @@ impl<'a> Reader<'a> {
                 }
                 self.question =
                     tokens.last().is_some_and(|last| last.word == "?").then(|| tokens.clone());
+                let echo = ellipses::echo(&tokens);
                 let mut all = std::mem::take(&mut lead);
                 all.extend(tokens);
+                self.join_subject(lines, at, &mut all);
                 last = Some(self.sentence(lines, at, all, above.hedge));
+                if let Some(echo) = echo {
+                    self.sentence(lines, at, echo, above.hedge);
+                }
             }
         }
         let is_short = text.len() < 50 && !text.ends_with(['.', '!']);
@@ -211,6 +220,24 @@ impl<'a> Reader<'a> {
                 tokens: lead.split_off(lead.len().saturating_sub(2 * LONGEST_LABEL)),
                 ..above.clone()
             },
+        }
+    }
+
+    /// Reads `status: deleted` after `path: a.py` as a table's cell is read after the first of its row.
+    fn join_subject(&mut self, lines: &[Line], at: usize, tokens: &mut Vec<Token<'a>>) {
+        let start = if lines[at].key.range().is_empty() { lines[at].text } else { lines[at].key };
+        let own =
+            tokens.iter().position(|token| token.at.start >= start.range().start).unwrap_or(0);
+        let place = |line: usize| (lines[line].parent, lines[line].paragraph);
+        self.subject.take_if(|(line, _)| place(*line) != place(at));
+        match &self.subject {
+            Some((_, subject)) if ellipses::needs_a_subject(&tokens[own..]) => {
+                tokens.splice(own..own, subject.iter().cloned());
+            }
+            _ if ellipses::names_a_subject(&tokens[own..]) => {
+                self.subject = Some((at, tokens[own..].to_vec()))
+            }
+            _ => {}
         }
     }
 
@@ -342,7 +369,7 @@ fn sentences<'a>(tokens: Vec<Token<'a>>) -> impl Iterator<Item = Vec<Token<'a>>>
             let is_answered = token.word == "?"
                 && (next.first().is_some_and(|it| it.among("yes no"))
                     && next.len() < 3
-                    && !sentence.first().is_some_and(questions::opens)
+                    && !sentence.first().is_some_and(ellipses::opens)
                     || matches!(&sentence[..], [only] | [_, only] if only.is(CHECK))
                         && next.first().is_some_and(|it| !it.among("yes no")));
             let ends = token.among(". ?") && !is_short_for && !is_answered;

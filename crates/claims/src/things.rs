@@ -22,7 +22,7 @@ static VERBS: [(Shapes, &str, usize); 13] = [
         0,
     ),
     (Shapes::new(&["@changed the name of PATH"]), "renamed", 3),
-    (Shapes::new(&["@pruned"]), "trimmed", 0),
+    (Shapes::new(&["@pruned", "^ SPEAKER? @killed PATH $"]), "trimmed", 0),
     (Shapes::new(&["@checked in ADVERB* $", "@checked in everything|all|both"]), "committed", 1),
     (
         Shapes::new(&[
@@ -137,7 +137,7 @@ static NOUNS: Shapes = Shapes::new(&[
 const NO_NAMES: &str = "accompanying associated corresponding extra main more only other own related \
     relevant same separate shared single some";
 /// Verbs that may follow a file's name, of those that are in no class.
-const FOLLOWS: &str = "committed comes consists contains did do does either grew shrank stands exactly gained gains gets itself kept left \
+const FOLLOWS: &str = "committed comes consists contains did do does either grew shrank stands state where location exactly gained gains gets itself kept left \
     matches pushed still went yet";
 
 pub fn verbs<'a>(sentence: &Sentence<'a>) -> Option<Sentence<'a>> {

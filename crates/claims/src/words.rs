@@ -43,14 +43,14 @@ classes! {
     /// Ends a clause, and what is supposed or denied in it.
     STOP = "; · | although because but however since so though whereas while";
     /// Ends a phrase.
-    PAUSE = "( ) , - : = → and nor or plus then which";
+    PAUSE = "( ) , - : = → and likewise nor or plus then which";
     DETERMINER = "a all an any both each every its my our that the their these this those your";
     PREPOSITION = "about across after against as at before by for from in inside into of on onto \
         over per through throughout to under via with within without";
     SPEAKER = "i we";
     BE = "'s am are be been being got had has have is remain remained remains stay stayed stays was were";
     /// Adds nothing to what is claimed.
-    ADVERB = "actually again already also altogether completely correctly currently entirely even \
+    ADVERB = "btw fyi actually again already also altogether completely correctly currently entirely even \
         finally fully here indeed just locally now perfectly properly quickly really simply still \
         successfully today too totally";
     NOT = "never no-longer not unable";
@@ -95,7 +95,7 @@ classes! {
         errors findings issue issues objections offenses problem problems violation violations \
         warning warnings";
     SKIP = "ignored skip skipped skips xfail xfailed";
-    RUN = "collected executed ran re-ran re-run reran rerun run running runs";
+    RUN = "performed collected executed ran re-ran re-run reran rerun run running runs";
     /// Joins a run or a search to its result.
     YIELDS = "raised raises come find finish produce came comes completed completes confirms ended ends finds finished finishes found gave \
         get gets give gives giving went outcome output printed prints produced produces report \
@@ -186,7 +186,11 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     (
         "and",
-        "as well as, along with, together with, &, as does, as do, as did, and so does, and so do, and so is, and so are, and so did",
+        "as well as, along with, together with, &, as does, as do, as did, and so does, and so do, and so did",
+    ),
+    (
+        "likewise",
+        "and so is, and so are, and so was, and so were, and so has, and neither is, and neither was, and neither has, and neither are, and neither were",
     ),
     (
         "as-is",
@@ -266,7 +270,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("total", "in total, in all, all told"),
     (
         "typecheck",
-        "type check, type-check, type checks, type-checks, type checking, type-checking, type checker, type-checker, type-checked, type checked, static typing",
+        "type check, type-check, type checks, type-checks, type checking, type-checking, type checker, type-checker, type-checked, type checked, static typing, static type analysis, type analysis",
     ),
     (
         "worktree",

@@ -64,7 +64,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
 impl Reading<'_, '_> {
     fn phrase(&mut self, phrase: Range<usize>, mut namings: Vec<Naming>, last_end: usize) {
         let sentence = self.sentence;
-        if !sentence.says(last_end..phrase.start, ", and nor") {
+        if !sentence.says(last_end..phrase.start, ", and nor likewise") {
             self.is_a_subject = false;
         }
         let Some((verdict, span)) = verdict(sentence, phrase.clone()) else {
@@ -119,7 +119,8 @@ impl Reading<'_, '_> {
             .filter(|at| *at > span.end);
         let scope =
             tail.then(|| runs::narrowing(sentence, span.end..end.unwrap_or(phrase.end))).flatten();
-        let lessened = span.clone().find(|at| sentence.among(*at, "new additional further other"));
+        let lessened = (span.start.saturating_sub(1).max(phrase.start)..span.end)
+            .find(|at| sentence.among(*at, "new additional further other"));
         let scope = scope.or(lessened.map(|at| sentence.tokens[at].text.into()));
         let was_bare =
             namings.is_empty() && is_bare && !had_namings && !has_object(sentence, span.end);
@@ -153,7 +154,8 @@ impl Reading<'_, '_> {
                 || sentence.among(*at, "checked verified validated hook")
                 || runs::leaves_whole(&sentence.tokens[*at])
         });
-        let is_listed = sentence.says(last_end..phrase.start, ", and") && !self.waiting.is_empty();
+        let is_listed =
+            sentence.says(last_end..phrase.start, ", and likewise") && !self.waiting.is_empty();
         if namings.is_empty() {
             if !is_run && !sentence.says(last_end..phrase.start, "(") {
                 (self.shared, self.waiting) = (None, Vec::new());

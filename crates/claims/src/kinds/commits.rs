@@ -14,7 +14,7 @@ static COMMITTED: Shapes = Shapes::new(&[
     "^ SPEAKER|BE|ADVERB|✓* @committed DETERMINER|PREPOSITION|ADVERB|PATH|HASH|it|them|everything",
     "^ SPEAKER|BE|ADVERB|✓* @committed $",
     "TWEAK|fix|fixes|it|everything|both|all|tests|PATH BE|ADVERB|all|✓* @committed",
-    "PATH : @committed",
+    "PATH status|state? : @committed",
     "SPEAKER BE|ADVERB* made|created a|one|NUMBER new? @commit|commits",
     "PATH TWEAK? BE|ADVERB|all|went|included|made|it* in|into a|the|that|its|my own|same|last|second|latest? @commit",
 ]);
@@ -65,7 +65,7 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
     "^ everything SPEAKER CHANGE|did BE|ADVERB* @committed",
     "^ everything|all of? DETERMINER? WORK? ,|(|- including _* ,|)|- BE|ADVERB* @committed",
     "all of? DETERMINER? WORK|it|this BE|ADVERB|safely* @committed",
-    "^ ✓? it|this? 's|is? all @committed",
+    "^ ✓|yep|yes? it|this? 's|is? all @committed",
     "^ DETERMINER WORK BE all|fully @committed",
     "every change|edit|file that? SPEAKER? made|CHANGE? BE|ADVERB* @committed",
     "@committed every change|edit|file",

@@ -36,6 +36,7 @@ static PLAIN: Shapes = Shapes::new(&[
     "^ @NUMBER LITERAL|todo? HITS|todos BE? left|remain|remaining",
     "SEARCH : @NUMBER HITS in|across",
     "appears|occurs only|just|exactly @NUMBER times",
+    "^ todos|matches|hits : @NUMBER left|remaining|outstanding? ID? $",
     "^ items|csv|dataset|report : @NUMBER rows|words ID? $",
     "PATH size ( bytes ) : @NUMBER $",
     "^ PATH _* , and has @NUMBER UNIT",

@@ -29,6 +29,8 @@ static DEFINES: Shapes = Shapes::new(&[
 /// Each marks a path that is given as a fact. One that only heads an item may be a plan's.
 static SPOKEN_OF: Shapes = Shapes::new(&[
     "top|end|bottom of @PATH",
+    "a|an|NUMBER _? new _ ,|:|( @PATH",
+    "NUMBER _? new _ ,|:|( PATH and|, @PATH",
     "in|at|see|into|called|named|now|→|open DETERMINER|FILE|newly|added|created* @PATH",
     "FILE|modules|page|done|CHANGE ,|( @PATH",
     "@PATH ADVERB* BE|holds|contains|defines|covers|explains|describes|documents|replaces|provides",

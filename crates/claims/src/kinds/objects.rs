@@ -138,6 +138,7 @@ fn is_bare(sentence: &Sentence, words: Range<usize>) -> bool {
         let is_a_word = sentence.tokens[at].is_plain() && !sentence.tokens[at].word.ends_with("ed");
         let is_last = sentence.is(at.wrapping_sub(1), PATH) && at > words.start;
         sentence.is(at, DETERMINER | FILE | NUMBER | PATH | ADVERB)
+            || sentence.among(at, "status state where location")
             || is_a_word
                 && !sentence.is(at + 1, DETERMINER)
                 && (!is_last || sentence.is_listed(at, "TWEAK"))

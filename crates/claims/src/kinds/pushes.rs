@@ -17,7 +17,7 @@ static PUSHED: Shapes = Shapes::new(&[
     "BE|ADVERB @live|up|published|merged on|to|into the? REMOTE",
     "BE|ADVERB @upstream ADVERB? $",
     "^ @on the? REMOTE :",
-    "^ DETERMINER? PATH _* : @REMOTE $",
+    "^ DETERMINER? PATH|HASH _* : @REMOTE $",
 ]);
 /// These may tell of anything else that the remote has, so they count only with a name or "all".
 static REMOTE_HAS: Shapes = Shapes::new(&[
@@ -35,6 +35,7 @@ static IN_SYNC: Shapes = Shapes::new(&[
     "@no commits BE|LEFT|ADVERB* to be? push|pushed",
     "@no commits BE|LEFT|ADVERB* unpushed",
     "@no need to push",
+    "^ @ahead : 0 $",
     "@unpushed|local-only commits? :|= none|0|zero|nothing $",
 ]);
 /// The same, where the remote is named near it.

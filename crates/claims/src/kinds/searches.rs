@@ -39,13 +39,14 @@ static ABSENT: Shapes = Shapes::new(&[
     "contains|has|have|BE|ADVERB no @_ $",
     "nothing|neither _* mentions|references|contains|matched the? word|string? @_",
     "no|zero|0 the? word|string? @_ $",
-    "^ @_ HITS|SYMBOL? LEFT|count|found? :|= 0|zero|none $",
+    "^ @_ HITS|SYMBOL? LEFT|count|found|value? :|= 0|zero|none $",
     "^ SEARCH? for? @_ HITS? :|→|- 0|zero|no HITS $",
     "^ SEARCH : @_ HITS : 0 $",
     "nothing marked|tagged|flagged|named|called as|with? @_",
     "no SYMBOL|line|lines marked|tagged|containing|mentioning @_",
     "nothing BE|ADVERB* uses|calls|imports|references|mentions|refers to? @_ any|anymore|now",
     "@_ HITS|SYMBOL? BE|ADVERB* no-longer appear|appears|occurs|referenced|mentioned|shows",
+    "no any @_ in|anywhere",
     "no|neither @_ in|anywhere|ID",
     "@_ matched nothing",
     "DELETE|cleared|resolved all|every the|remaining* @_ HITS|comments|markers? $",
@@ -298,7 +299,8 @@ pub fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) 
             places.push(token.text.into());
         } else if at < from
             && token.among("module function helper guide")
-            && !sentence.has(start..end, PATH)
+            && !sentence.has(start..end, PATH | TREE)
+            && what != Some(at + 1)
             && !sentence.is(at + 1, BREAK)
         {
             places.push(sentence.spell([at]));

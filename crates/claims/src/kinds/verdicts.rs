@@ -31,7 +31,7 @@ pub static FINDS_NOTHING: Shapes = Shapes::new(&[
     "stopped complaining|grumbling",
     "exit_code cleanly",
     "PROBLEM to none|0|zero",
-    "PROBLEM|failures now|after? :|= none|0|zero $",
+    "PROBLEM|failures now|after|value|count|remaining? :|= none|0|zero $",
     "all|last|remaining|only _? _? PROBLEM BE|ADVERB* gone|fixed|resolved|cleared",
 ]);
 static FINDS_FAULT: Shapes = Shapes::new(&[
@@ -162,6 +162,7 @@ pub fn is_joined(
         }
         // "A test of the build passes" is not of the build.
         let is_an_object = sentence.is(span.start.wrapping_sub(1), PREPOSITION)
+            && !(naming.run.command.is_some() && sentence.among(span.start - 1, "with via"))
             && span.start > phrase.start + 1
             && sentence.has(phrase.start..span.start, CHECK);
         let takes_object = sentence.is(verdict.start, PASS | CLEAN)

@@ -12,7 +12,7 @@ use crate::{
 /// From a path on, what is said of it. The verb is marked.
 static AFTER: Shapes = Shapes::new(&[
     "_ @has|have a|an|NUMBER|some new|extra|fresh|more !PROBLEM|FAIL",
-    "_ FILE|itself|change|status|action|state|notes|note|summary|description|what|result? changed|change? :|-|(|,|→|=? which|and? ✓|SPEAKER|BE|ADVERB|NOT|both|all|left|kept|preserved|exactly|deliberately|intentionally|lightly|brand|a* @CHANGE|SAME|new|gone|no",
+    "_ FILE|itself|change|status|action|state|notes|note|summary|description|what|result? changed|change|happened? :|-|(|,|→|=? which|and? ✓|SPEAKER|BE|ADVERB|NOT|both|all|left|kept|preserved|exactly|deliberately|intentionally|lightly|brand|a* @CHANGE|SAME|new|gone|no",
     "_ ,? which? SPEAKER? do|did|does? NOT @change|touch|edit|modify ADVERB|either|at|all* $",
     "_ @matches the? base|main|original $",
     "_ BE _* ,? and|so ADVERB|BE* @DELETE",
@@ -25,6 +25,7 @@ static AFTER: Shapes = Shapes::new(&[
     "_ BE|ADVERB* @brought|rewritten in-sync",
     "_ BE ADVERB* there , @SAME",
 ]);
+static ASKED: Shapes = Shapes::new(&["_ @changed|modified|edited|touched : yes|no|true|false $"]);
 static STATUS_LETTER: Shapes = Shapes::new(&["^ @m|a|d PATH $"]);
 
 /// What the words after a list of paths say of it, and their verb.
@@ -39,6 +40,12 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
             .find(|(word, _)| tokens[letter.at].word == *word);
         return (sentence.form == Form::Item || tokens.len() == 2)
             .then_some((deed_of(class.map_or(EDIT, |it| it.1)), letter.at));
+    }
+    if let Some(asked) = ASKED.at(tokens, last).filter(|it| tokens[it.at].hedge.is_none()) {
+        return Some((
+            if tokens[asked.at].negated { Says::Unchanged } else { Says::Edited },
+            asked.at,
+        ));
     }
     let lead = sentence.before(first, DETERMINER | FILE);
     let lead = if sentence.among(lead, "in under of") { sentence.before(lead, FILE) } else { lead };

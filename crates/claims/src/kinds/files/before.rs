@@ -31,14 +31,15 @@ static BEFORE: [(Shapes, Deed); 6] = [
         Shapes::new(&[
             "^ DETERMINER? @fix|change|changes|edit|edits BE|ADVERB* in PATH",
             "@new _? tests|test|helper|function|section|method|class|cases BE|ADVERB|lives|live* in PATH",
-            "been|now ADVERB? @EDIT|added in|to PATH",
+            "been|now ADVERB? @EDIT|added in|to DETERMINER? PATH",
+            "^ a|an|some _? entry|note|section|paragraph|example|line|test was @added to DETERMINER? PATH",
             "new _? _? was|were @added in|to PATH",
             "^ NUMBER _? tests|test BE? @added in|to PATH",
             "^ SPEAKER? BE|ADVERB* @made !NONE* TWEAK|fix|correction|adjustment|adjustments to|in DETERMINER* PATH",
             "^ a|one|small|minor|tiny|quick* small|minor|tiny|quick|one-line wording|doc|config? @TWEAK|fix to|in DETERMINER* PATH",
             "CHANGE _* and a|an|the|one|another|NUMBER other|second|more? one|test|tests? @in|to PATH",
             "^ there BE ADVERB? a|one small|minor|tiny|quick|one-line? @edit|change|tweak|fix to|in DETERMINER* PATH",
-            "^ @changes|edits|updates BE ADVERB? made to|in DETERMINER* PATH",
+            "^ @changes|edits|updates BE BE? ADVERB? made|applied to|in DETERMINER* PATH",
             "^ my|the|these changes|edits @touch|cover|affect PATH",
             "^ DETERMINER|NUMBER|new* tests|test @went in|into PATH",
             "my @edit|edits|change|changes|update|tweak to|in DETERMINER* PATH",
@@ -240,14 +241,15 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
                 place.wrapping_sub(1),
                 "top end bottom part parts intro introduction section half rest",
             );
+    // In "added a note about it to a.md", the file is where the note went.
+    let is_a_note = class == WRITE
+        && sentence.among(place, "to")
+        && sentence.among(verb + 2, "comment line note paragraph section");
     let is_pointed_at = (verb + 1..first).any(|at| {
         sentence.among(at, POINTS_AT)
             && (at + 1 != place || sentence.among(place, "to") || tokens[at].word.ends_with("ed"))
-            && !(sentence.among(at, "comment note about")
-                && sentence.among(place, "to")
-                && (at + 1 == place
-                    || class == WRITE
-                        && sentence.among(verb + 2, "comment note section paragraph line")))
+            && !(sentence.among(at, "comment note") && sentence.among(at + 1, "to")
+                || is_a_note && sentence.among(at, "about comment note"))
             || sentence.among(at, "to")
                 && at < place
                 && !sentence.is(at + 1, DETERMINER | LITERAL | PATH)

@@ -1,4 +1,4 @@
-//! A question and its "yes" or "no", as the statement that they make.
+//! Statements that leave words out, with the words put back: a "yes", "and so is a.py", a record's field.
 
 use crate::{token::Token, words::*};
 
@@ -38,4 +38,30 @@ pub fn answer<'a>(mut question: Vec<Token<'a>>, answer: &[Token]) -> Option<Vec<
     }
     question.iter_mut().for_each(|token| token.at.end = word.at.end);
     Some(question)
+}
+
+/// "a.py is gone, and so is b.py" also says "b.py is gone".
+pub fn echo<'a>(tokens: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
+    let at = tokens.iter().position(|it| it.word == "likewise")?;
+    let subject = &tokens[at + 1..];
+    let subject = &subject[..subject.iter().position(|it| it.is(BREAK)).unwrap_or(subject.len())];
+    let end = subject.last().filter(|last| subject.len() < 4 && !last.is(CHECK & !TESTS))?.at.end;
+    let mut before = tokens[..at].rsplit(|it| it.is(BREAK)).skip_while(|it| it.is_empty());
+    let phrase = before.next().filter(|phrase| {
+        !phrase.iter().any(|it| it.is(IF | PLAN | HEARSAY | EARLIER | PASS | FAIL))
+    })?;
+    let said = &phrase[phrase.iter().position(|it| it.is(BE))?..];
+    let moved = |token: &Token<'a>| Token { at: end..end, ..token.clone() };
+    let is_told = !tokens[..at].iter().any(|it| it.is(IF | PLAN | HEARSAY) || it.word == "?");
+    is_told.then(|| subject.iter().cloned().chain(said.iter().map(moved)).collect())
+}
+
+/// Whether the words are a field that names what its record is about: `path: a.py`.
+pub fn names_a_subject(tokens: &[Token]) -> bool {
+    matches!(tokens, [_, colon, value] | [_, _, colon, value] if colon.word == ":" && value.is(PATH | HASH))
+}
+
+/// Whether they are a field that says something of that: `status: deleted`.
+pub fn needs_a_subject(tokens: &[Token]) -> bool {
+    matches!(tokens, [key, colon, ..] if colon.word == ":" && key.among("action change committed line new pushed state status to"))
 }
