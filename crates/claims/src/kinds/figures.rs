@@ -36,7 +36,6 @@ static PLAIN: Shapes = Shapes::new(&[
     "^ @NUMBER LITERAL|todo? HITS|todos BE? left|remain|remaining",
     "SEARCH : @NUMBER HITS in|across",
     "appears|occurs only|just|exactly @NUMBER times",
-    "^ todos|matches|hits : @NUMBER left|remaining|outstanding? ID? $",
     "^ items|csv|dataset|report : @NUMBER rows|words ID? $",
     "PATH size ( bytes ) : @NUMBER $",
     "^ PATH _* , and has @NUMBER UNIT",
@@ -187,7 +186,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain
             && (layout != Layout::Labelled
-                || tokens[unit - usize::from(unit > 0)].start > tokens[unit].start);
+                || tokens[..unit].iter().any(|it| it.is(PATH) && it.start > tokens[unit].start));
         // "46 lines, 2,176 characters" are two sizes of one thing.
         let is_next_size = layout == Layout::Counted
             && phrase.start == at
