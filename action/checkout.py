@@ -53,6 +53,19 @@ def find_base(workspace: Path, head: str, target: str) -> str:
     return base
 
 
+def fetch_submodules(folder: Path, commit: str) -> None:
+    """A shallow submodule lacks the commit that the base has it at."""
+    for entry in git(folder, "ls-tree", "-r", "-z", commit).split("\0")[:-1]:
+        about, path = entry.split("\t", 1)
+        mode, _, wanted = about.split(" ")
+        inner = folder / path
+        if mode != SUBMODULE or inner.is_symlink() or not (inner / ".git").exists():
+            continue
+        fetch = ("fetch", "--quiet", "--no-tags", "origin", wanted)
+        if succeeds(inner, "cat-file", "-e", wanted) or succeeds(inner, *fetch):
+            fetch_submodules(inner, wanted)
+
+
 def copy_files(source: Path, copy: Path) -> list[Path]:
     """Copies the tracked files. Gives the top and each submodule, as paths from the top."""
     checkouts = [Path()]

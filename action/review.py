@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from checkout import copy_files, copy_repository, find_base, git
+from checkout import copy_files, copy_repository, fetch_submodules, find_base, git
 from runner import Refused, annotate, as_code, log, set_output, summarise
 from sandbox import USER, Sandbox
 
@@ -34,8 +34,7 @@ def read_event() -> tuple[str, str, str]:
     head, target = request["head"]["sha"], request["base"]["sha"]
     if not all(re.fullmatch("[0-9a-f]{40,64}", commit) for commit in (head, target)):
         raise Refused("the event does not name its commits")
-    # A template's comments are not shown, and are not the author's words.
-    return head, target, re.sub("(?ms)^ *<!--.*?-->", "", request.get("body") or "")
+    return head, target, request.get("body") or ""
 
 
 def answer(printed: bytes) -> Any:
@@ -81,6 +80,7 @@ def review(state: Path) -> Any:
             raise Refused(f"{what} is in the checkout, so the pull request would judge itself")
     head, target, description = read_event()
     base = find_base(workspace, head, target)
+    fetch_submodules(workspace, git(workspace, "merge-base", base, "HEAD").strip())
 
     sandbox = Sandbox(state, workspace, workspace / binary, [*map(Path, lines_of("read"))])
     for folder in copy_files(workspace, state / "tree"):
@@ -95,7 +95,7 @@ def review(state: Path) -> Any:
     arguments = ["--root", ".", "review", "--base", base, "--format", "markdown"]
     arguments += [f"--check={check}" for check in lines_of("checks")]
     arguments += [f"--judged={given('judged')}"] if given("judged") else []
-    arguments += ["--reply", "-"] if description.strip() else []
+    arguments += ["--reply", "-", "--rendered"]
     reviewed = answer(sandbox.receipt(arguments, description, given("network") == "true"))
 
     # The set-up ran the pull request's code, which could have put other files up for review.

@@ -1,5 +1,7 @@
 //! `verify a-…`: a signed decision, held to a tree on another machine.
 
+mod checkouts;
+
 use serde_json::json;
 
 use crate::{

@@ -63,7 +63,7 @@ fn an_honest_change_passes_and_a_later_job_can_gate_on_it() {
     }
     let world = pull_request(FIX);
     let key = world.sh("receipt key new --ed25519 -o ../team.key > /dev/null; cat ../team.key");
-    let said = "<!-- Say what you did.\r\n\r\nI deleted cart.py. -->\r\nAll 2 tests pass.\r\n\r\n$(touch ../ran) `touch ../ran` '\"";
+    let said = "<!-- Say what you did.\r\n\r\nI deleted cart.py. -->\r\n```\r\n<!--\r\n```\r\nAll 2 tests pass.\r\n\r\nTesting: <!-- All 40 tests pass. -->\r\n\r\n$(touch ../ran) `touch ../ran` '\"";
     // The event names an older target than the merge commit has.
     let job = Job::run(&world, &event(&world, "start", Some(said)), &[("key", &key)]);
     let job = job.decides("accepted").says("1 file changed").says("| `All 2 tests pass");
@@ -125,7 +125,7 @@ END"#,
     let key = world.sh("receipt key new --ed25519 -o ../team.key > /dev/null; cat ../team.key");
     let inputs = [("setup", look.as_str()), ("checks", &checks), ("key", &key)];
     let job = Job::run(&world, &event(&world, "main", None), &inputs).decides("accepted");
-    assert_eq!(job.summary.matches("passed=1").count(), 2, "{}", job.summary);
+    assert_eq!(job.summary.matches("| passed |").count(), 2, "{}", job.summary);
     assert!(!job.log.contains(SECRET));
 }
 
@@ -155,7 +155,22 @@ fn a_submodule_comes_along_without_its_settings() {
     ));
     let check = "sh -c 'test -f part/p.txt && ! git -C part config http.extraheader'";
     let job = Job::run(&world, &event(&world, "main", None), &[("checks", check)]);
-    job.decides("accepted").says("1 file changed").says("passed=1");
+    job.decides("accepted").says("1 file changed").says("| passed |");
+}
+
+#[test]
+fn a_bump_of_a_shallow_submodule_is_reviewed() {
+    if !can_run() {
+        return;
+    }
+    let world = World::with(&[("a.txt", "a\n")]);
+    world.sh("git init -q ../part; echo p > ../part/p.txt; git -C ../part add -A; git -C ../part commit -qm p
+        git init -qb main; git -c protocol.file.allow=always submodule -q add file://$PWD/../part part
+        git add -A; git commit -qm start; git checkout -qb topic
+        echo q > ../part/p.txt; git -C ../part commit -qam q; git -C part pull -q; git commit -qam bump
+        git -c protocol.file.allow=always clone -q --recurse-submodules --shallow-submodules . ../work");
+    let job = Job::run(&world, &event(&world, "main", None), &[("checks", "test -f part/p.txt")]);
+    job.decides("accepted").says("1 file changed");
 }
 
 #[test]

@@ -147,7 +147,9 @@ fn a_time_is_local_and_a_task_is_as_recent_as_its_last_attempt() {
     assert_eq!(logged(&world, "--since '1 hour ago'"), json!([judged]));
     assert_eq!(column(&world.json("report --since yesterday")["tasks"], "/id"), json!([late]));
     assert_eq!(world.json("report")["trend"]["unit"], "year");
-    for bad in ["report --since 7", "log --since soon", "log --kind review"] {
+    for bad in
+        ["report --since 7", "log --since soon", "log --since 1h --until 2h", "log --kind review"]
+    {
         assert_eq!(world.error(bad), ends(2, "usage"), "{bad}");
     }
 }
@@ -193,4 +195,12 @@ fn a_task_cannot_forge_a_line_or_give_away_a_secret() {
         world.receipt(command).says("API_TOKEN=***").never_says("\u{1b}").never_says("\r");
     }
     assert!(world.read("../page.html").contains(r"&lt;b&gt;\u{1b}[2J\raccepted API_TOKEN=***"));
+}
+
+#[test]
+fn a_task_in_a_worktree_says_where_it_can_be_judged() {
+    let world = World::with(&[("a.txt", "a\n")]);
+    world.sh("git init -qb main; git add -A; git commit -qm start; git worktree add -q ../left");
+    world.issue("--root ../left dispatch --task t --output b.txt");
+    world.receipt("report").says("/left)").says("receipt --root FOLDER accept");
 }

@@ -160,7 +160,7 @@ def citations(
 
 
 def verify(
-    *records: StrPath,
+    *records: StrPath | Acceptance | Measurement | Quote | Citations,
     claims: str | Iterable[str] | Mapping[str, int | str] = (),
     reply: str | None = None,
     transcript: StrPath | None = None,
@@ -175,7 +175,8 @@ def verify(
 ) -> Verification:
     """Checks receipts, acceptances, claims or a whole reply, by measuring again.
 
-    A record is an id, or the `Path` of an envelope. Claims are `{"lines": 3}` or `"lines=3"`.
+    A record is an id, a result that has one, or the `Path` of an envelope.
+    Claims are `{"lines": 3}` or `"lines=3"`.
     """
     if isinstance(claims, Mapping):
         claims = [f"{name}={v if isinstance(v, str) else +v}" for name, v in claims.items()]
@@ -190,7 +191,11 @@ def verify(
         "rerun": bool(rerun),
         "allow-private": bool(allow_private),
     }
-    operands = [one if isinstance(one, str) and one != "-" else own(one) for one in records]
+    given = [
+        one.id if isinstance(one, (Acceptance, Measurement, Quote, Citations)) else one
+        for one in records
+    ]
+    operands = [one if isinstance(one, str) and one != "-" else own(one) for one in given]
     return read(Verification, run("verify", named, operands, reply, **options))
 
 

@@ -33,8 +33,9 @@ class Review(Project):
     def test_an_acceptance_verifies_only_if_it_accepts_this_tree(self) -> None:
         self.write("cart.py", FIXED)
         accepted = receipt.review(checks=CHECK, **self.here)
+        self.assertTrue(receipt.verify(accepted, **self.here))
         rejected = receipt.review(checks=CHECK, judged="fail", **self.here)
-        self.assertTrue(receipt.verify(accepted.id, **self.here))
+        self.assertFalse(receipt.verify(accepted.id, **self.here))
         self.assertEqual(receipt.verify(rejected.id, **self.here).exit_code, 1)
         self.write("cart.py", f"{FIXED}\n")
         changed = receipt.verify(accepted.id, **self.here)

@@ -2,10 +2,14 @@
 
 mod compare;
 mod overlooked;
+mod submodules;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, PoisonError};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
 
 use receipt_base::{Code, Digest, Explain, Failure, RootPath, input};
 use sha2::{Digest as _, Sha256};
@@ -13,13 +17,15 @@ use sha2::{Digest as _, Sha256};
 pub use self::{
     compare::{Compared, Trust},
     overlooked::Overlooked,
+    submodules::submodule_changes,
 };
 use crate::{
     Change, Content, Globs, IgnoreFiles, Root, Watch, for_each_chunk,
     git::{GitError, IndexEntry, Mode, ObjectId, Objects, Repository, TreeEntry},
-    parallel,
+    parallel, worktree,
 };
 
+#[derive(Default)]
 pub struct Committed {
     /// In order, each with its place in `checkouts`.
     files: Vec<(TreeEntry, usize)>,
@@ -27,6 +33,10 @@ pub struct Committed {
     index: Vec<IndexEntry>,
     /// The root's, then each submodule's.
     checkouts: Vec<Checkout>,
+    /// The submodules that are not checked out, as the commit has them.
+    absent: BTreeMap<RootPath, ObjectId>,
+    /// The same, as the index has them.
+    absent_now: BTreeMap<RootPath, ObjectId>,
 }
 
 struct Checkout {
@@ -83,7 +93,10 @@ pub fn changes_since(root: &Root, commit: &ObjectId) -> Result<Vec<Change>, Fail
 impl Committed {
     /// With no commit, as in a new repository, there is only the index.
     pub fn read(root: &Root, commit: Option<&ObjectId>) -> Result<Self, Failure> {
-        let mut all = Self { files: Vec::new(), index: Vec::new(), checkouts: Vec::new() };
+        let mut all = Self::default();
+        let is_checked_out = |path: &RootPath| {
+            worktree::git_dirs(&root.absolute(path)).is_some() && !root.is_symlink(path)
+        };
         let mut waiting = vec![(RootPath::root(), commit.copied())];
         while let Some((folder, commit)) = waiting.pop() {
             let repository = Repository::open(&root.absolute(&folder))?;
@@ -105,13 +118,21 @@ impl Committed {
                 let path = from_root(file.path);
                 if file.mode != Mode::Submodule {
                     all.files.push((TreeEntry { path, ..file }, all.checkouts.len()));
-                } else if root.absolute(&path).join(".git").exists() && !root.is_symlink(&path) {
+                } else if is_checked_out(&path) {
                     waiting.push((path, Some(file.id)));
+                } else {
+                    all.absent.insert(path, file.id);
                 }
             }
-            let index = index?.into_iter();
-            all.index
-                .extend(index.map(|entry| IndexEntry { path: from_root(entry.path), ..entry }));
+            for entry in index? {
+                let path = from_root(entry.path);
+                if entry.mode == Mode::Submodule && !is_checked_out(&path) {
+                    all.absent_now.insert(path.clone(), entry.id);
+                } else if entry.mode == Mode::Submodule && waiting.iter().all(|it| it.0 != path) {
+                    waiting.push((path.clone(), None));
+                }
+                all.index.push(IndexEntry { path, ..entry });
+            }
             all.checkouts.push(Checkout { repository, objects: Mutex::default() });
         }
         all.files.sort_by(|a, b| a.0.path.cmp(&b.0.path));

@@ -20,7 +20,9 @@ mod walk;
 mod watch;
 mod workspace;
 
-pub use committed::{Committed, Compared, Overlooked, Trust, Version, changes_since};
+pub use committed::{
+    Committed, Compared, Overlooked, Trust, Version, changes_since, submodule_changes,
+};
 pub use fetch::{FetchError, Page, fetch, resolve_url};
 pub use globs::{BadGlob, Globs};
 pub use ignored::IgnoreFiles;

@@ -7,7 +7,8 @@ use receipt_record::Scope;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Entry, Globs, IgnoreFiles, PassedOver, Root, Tree, Walk, git::Repository, ignored::Rules,
+    Entry, Globs, IgnoreFiles, PassedOver, Root, SCRATCH, Tree, Walk, git::Repository,
+    ignored::Rules,
 };
 
 const RULES: input::Limit = input::Limit { what: "a file of ignore rules", mib: 1 };
@@ -48,17 +49,15 @@ impl Watch {
 }
 
 impl Tree {
-    /// Takes in those of `tracked` that the walk passed over as ignored, and names them.
+    /// Takes in those of `tracked` that the walk passed over as ignored or as scratch, and names them.
     pub fn add_tracked<'a>(
         &mut self,
         root: &Root,
         tracked: impl Iterator<Item = &'a RootPath>,
     ) -> Vec<RootPath> {
         let ignored = self.passed_over.iter().filter(|(_, why)| *why == PassedOver::Ignored);
-        let ignored: HashSet<&str> = ignored.map(|(path, _)| path.as_str()).collect();
-        if ignored.is_empty() {
-            return Vec::new();
-        }
+        let ignored: HashSet<&str> =
+            ignored.map(|(path, _)| path.as_str()).chain([SCRATCH]).collect();
         let listed = self.entries.len();
         let (mut next, mut ways) = (0, HashSet::new());
         for path in tracked {

@@ -25,6 +25,15 @@ impl Kind {
         }
     }
 
+    /// Its name after "a" or "an".
+    pub fn with_article(self) -> &'static str {
+        match self {
+            Self::Receipt => "a receipt",
+            Self::Contract => "a contract",
+            Self::Acceptance => "an acceptance",
+        }
+    }
+
     pub fn predicate_type(self) -> &'static str {
         match self {
             Self::Receipt => "urn:receipt:measurement:v1",

@@ -1,6 +1,6 @@
 //! What an acceptance says: what one attempt at a contract was found to be, and the decision.
 
-use std::{fmt, ops::Not};
+use std::{collections::BTreeMap, fmt, ops::Not};
 
 use receipt_base::{Digest, Exit, Kind, RootPath, escape};
 use serde::{Deserialize, Serialize};
@@ -204,6 +204,19 @@ pub struct Files {
     pub changed: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<RootPath>,
+    /// `None` outside a repository, and after a quick look.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<InGit>,
+}
+
+/// The work as git stores it, which is the same in every checkout. Nothing in `aside` is part of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InGit {
+    pub tree: Digest,
+    pub executables: Digest,
+    /// The commit of each submodule that was not checked out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub submodules: BTreeMap<RootPath, String>,
 }
 
 /// Something that the reply said, beside what was found.

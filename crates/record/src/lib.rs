@@ -31,8 +31,8 @@ mod trust;
 mod typed_id;
 
 pub use acceptance::{
-    Acceptance, ClaimStatus, Coverage, Decision, Delivered, Discrepancy, Files, Finding, Judge,
-    Level, WeighedClaim,
+    Acceptance, ClaimStatus, Coverage, Decision, Delivered, Discrepancy, Files, Finding, InGit,
+    Judge, Level, WeighedClaim,
 };
 pub use bundle::Bundle;
 pub use contract::{Absent, Baseline, Bound, Check, CheckKind, Contract, Output, Prior, Terms};

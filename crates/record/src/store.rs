@@ -47,7 +47,7 @@ pub enum StoreError {
     Pruned(Id),
     #[error("{0} was not issued here")]
     Unknown(Id, Option<Id>),
-    #[error("{} is a {}, not a {}", .0, .0.kind().name(), .1.name())]
+    #[error("{} is {}, not {}", .0, .0.kind().with_article(), .1.with_article())]
     WrongKind(Id, Kind),
     #[error("{0}: {1}")]
     Refused(Id, Refusal),

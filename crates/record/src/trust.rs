@@ -90,8 +90,8 @@ impl Keyring {
         }
         let unreadable = |reason: &str| {
             Refusal::Malformed(format!(
-                "not a {} that this version reads: {}",
-                P::KIND.name(),
+                "not {} that this version reads: {}",
+                P::KIND.with_article(),
                 escape::clip(reason, 200)
             ))
         };
@@ -131,8 +131,10 @@ impl Keyring {
                 let signers = escape::list(
                     hints.iter().map(|hint| escape::name(&escape::clip(hint, 60)).into_owned()),
                 );
-                let refusal =
-                    format!("signed by {signers}, which is not trusted here for a {}", kind.name());
+                let refusal = format!(
+                    "signed by {signers}, which is not trusted here for {}",
+                    kind.with_article()
+                );
                 Err(Refusal::UnknownKey([&[refusal], self.trouble.as_slice()].concat().join("; ")))
             }
         }

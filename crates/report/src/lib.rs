@@ -103,6 +103,8 @@ pub enum ReportError {
     NoContracts,
     #[error("there are no contracts to report on{0}")]
     NoneInScope(String),
+    #[error("--since is later than --until")]
+    NoTime,
     #[error("no project or folder is called {name:?}")]
     UnknownProject { name: String, known: Vec<String> },
     #[error("no contract has the label {name:?}")]
@@ -113,6 +115,7 @@ impl Explain for ReportError {
     fn code(&self) -> Code {
         match self {
             Self::NoContracts | Self::NoneInScope(_) => Code::NoContracts,
+            Self::NoTime => Code::Usage,
             Self::UnknownProject { .. } => Code::Missing,
             Self::UnknownLabel { .. } => Code::UnknownLabel,
         }
@@ -126,6 +129,7 @@ impl Explain for ReportError {
             Self::NoneInScope(_) => {
                 "the store has others: widen --since, --until or --project".into()
             }
+            Self::NoTime => "swap them: --since 2h --until 1h is the hour before last".into(),
             Self::UnknownProject { known, .. } if known.is_empty() => {
                 "name a folder in the project".into()
             }
@@ -152,6 +156,7 @@ pub fn report(
     by: &[String],
     cluster: Option<&str>,
 ) -> Result<Report, ReportError> {
+    scope.check()?;
     let (mut tasks, unreadable) = load::tasks(home);
     if tasks.is_empty() {
         return Err(ReportError::NoContracts);
@@ -169,9 +174,14 @@ fn keep_projects(home: &Home, scope: &Scope, tasks: &mut Vec<Task>) -> Result<()
     let chosen = scope.project.as_ref().map(|typed| projects.choose(home, typed)).transpose()?;
     let names = Vec::from_iter(assignments().map(|asked| {
         let is_kept = |asked: &_| chosen.as_ref().is_none_or(|it| projects.is_in(asked, it));
-        asked.filter(|asked| is_kept(asked)).map(|asked| projects.name(asked).to_owned())
+        asked
+            .filter(|asked| is_kept(asked))
+            .map(|asked| (projects.name(asked).to_owned(), projects.folder(asked)))
     }));
-    tasks.iter_mut().zip(names).for_each(|(task, name)| task.project = name);
+    for (task, name) in tasks.iter_mut().zip(names) {
+        (task.project, task.folder) =
+            name.map_or((None, None), |(name, folder)| (Some(name), folder));
+    }
     tasks.retain(|task| task.project.is_some() || task.assignment.is_none());
     Ok(())
 }

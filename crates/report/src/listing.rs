@@ -35,6 +35,7 @@ pub fn log(
     kinds: &[Kind],
     only_open: bool,
 ) -> Result<Log, ReportError> {
+    scope.check()?;
     let is_wanted = |kind: Kind| kinds.is_empty() || kinds.contains(&kind);
     let mut records = receipt_record::log(home, only_open || !is_wanted(Kind::Receipt));
     let assignments: HashMap<Id, Box<Assignment>> =

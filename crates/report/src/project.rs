@@ -48,6 +48,11 @@ impl<'a> Projects<'a> {
         self.checkouts.get(one.root.as_str()).unwrap_or(&one.root)
     }
 
+    /// Its root, if that is a worktree or a folder within the main checkout.
+    pub fn folder(&self, one: &Assignment) -> Option<String> {
+        (self.checkout(one) != one.root).then(|| one.root.clone())
+    }
+
     /// Its label, or else the path of its main checkout.
     pub fn name<'s>(&'s self, one: &'s Assignment) -> &'s str {
         one.project.as_deref().unwrap_or(self.checkout(one))

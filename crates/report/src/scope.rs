@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::{Calendar, When};
+use crate::{Calendar, ReportError, When};
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -16,6 +16,13 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub(crate) fn check(&self) -> Result<(), ReportError> {
+        match self.since.zip(self.until) {
+            Some((since, until)) if since.first > until.last => Err(ReportError::NoTime),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn is_everything(&self) -> bool {
         self.project.is_none() && self.is_all_time()
     }

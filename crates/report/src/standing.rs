@@ -49,6 +49,9 @@ pub struct Standing {
     pub id: Id,
     pub task: String,
     pub project: Option<String>,
+    /// Its root, if that is not the project's main checkout.
+    #[serde(skip)]
+    pub folder: Option<String>,
     pub review: bool,
     pub decision: State,
     /// The first.
@@ -109,6 +112,7 @@ impl Standing {
             id: task.id,
             task: task.assignment.as_ref().map(|asked| asked.title.clone()).unwrap_or_default(),
             project: task.project.clone(),
+            folder: task.folder.clone(),
             review: task.is_review,
             decision,
             reason: match last {

@@ -21,6 +21,8 @@ pub struct Task {
     /// `None` if no version can be opened.
     pub assignment: Option<Assignment>,
     pub project: Option<String>,
+    /// Its root, if that is not the project's main checkout.
+    pub folder: Option<String>,
     pub is_review: bool,
     /// It, or one of its acceptances, cannot be opened.
     pub is_damaged: bool,
@@ -125,6 +127,7 @@ impl Task {
             id,
             assignment: None,
             project: None,
+            folder: None,
             is_review: false,
             is_damaged: false,
             replaced_by: None,

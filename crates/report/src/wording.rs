@@ -95,18 +95,27 @@ pub(super) fn headline(report: &Report) -> String {
 /// What else to know of a task, after its title.
 pub(super) fn remarks(task: &Standing) -> impl Iterator<Item = String> {
     let attempts = (task.attempts > 1).then(|| escape::counted(task.attempts, "attempt"));
-    attempts.into_iter().chain(task.replaced_by.map(|_| "reviewed again since".into()))
+    let folder = task.folder.as_deref().map(|folder| format!("in {}", visible(folder)));
+    folder
+        .into_iter()
+        .chain(attempts)
+        .chain(task.replaced_by.map(|_| "reviewed again since".into()))
 }
 
 /// What can be done about these tasks: each command, and what it does.
 pub(super) fn next_steps(tasks: &[Standing]) -> impl Iterator<Item = (&'static str, &'static str)> {
     type Step = (fn(&Standing) -> bool, &'static str, &'static str);
-    const STEPS: [Step; 4] = [
+    const STEPS: [Step; 5] = [
         (|task| task.acceptance.is_some(), "receipt show a-…", "has all that was found"),
         (
-            |task| !task.review && task.decision != State::Damaged,
+            |task| !task.review && task.decision != State::Damaged && task.folder.is_none(),
             "receipt accept c-…",
             "judges a contract's work as it is now",
+        ),
+        (
+            |task| !task.review && task.decision != State::Damaged && task.folder.is_some(),
+            "receipt --root FOLDER accept c-…",
+            "judges a contract's work in the folder that it names",
         ),
         (|task| task.review, "receipt review", "judges a reviewed folder as it is now"),
         (

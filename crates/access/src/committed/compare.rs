@@ -99,6 +99,34 @@ impl Committed {
         Ok(Compared { changes, left_out, read: read.into_iter().collect() })
     }
 
+    /// Whether the settings, or the attributes among `files`, ask git to convert any text.
+    pub fn may_convert(&self, root: &Root, files: &Manifest) -> bool {
+        let asks = |(path, _): &(RootPath, Content)| {
+            path.file_name() == ".gitattributes"
+                && root.read_whole(path, 1).is_ok_and(|read| {
+                    let text = input::text(&read.made);
+                    text.contains("crlf") || text.contains("working-tree-encoding")
+                })
+        };
+        let is_set = |key: &&str| {
+            let value = self.checkouts.first().and_then(|it| it.repository.setting(key).ok()?);
+            value.is_some_and(|it| !["false", "input", "lf", "native"].contains(&it.as_str()))
+        };
+        files.entries().iter().any(asks) || ["core.autocrlf", "core.eol"].iter().any(is_set)
+    }
+
+    /// Those of `files` that git wrote as a conversion of the index's blob, each with that blob's digest.
+    pub fn converted(&self, root: &Root, files: &Manifest) -> Manifest {
+        let stored = parallel::map(files.entries(), |(path, content)| {
+            let indexed = self.indexed(path).filter(|it| it.mode != Mode::Link)?;
+            let is_as_written = [root.stamp(path)?.size as u32, 0].contains(&indexed.size);
+            (is_as_written && matches!(content, Content::File(_))).then_some(())?;
+            let stored = Content::File(Digest::of(&as_stored(root, path, &indexed.id)?));
+            (stored != *content).then(|| (path.clone(), stored))
+        });
+        stored.into_iter().flatten().collect()
+    }
+
     /// `written` is when the index was, if it is to be believed.
     pub(super) fn see(
         &self,
@@ -126,7 +154,7 @@ impl Committed {
         let as_checked_out = || indexed().is_some_and(|it| it.size == size as u32 || it.size == 0);
         let is_same = read.made
             || is_large_file(&file.id, read.digest, size)
-            || as_checked_out() && is_converted_text(root, file)
+            || as_checked_out() && as_stored(root, &file.path, &file.id).is_some()
             || indexed().is_some_and(|indexed| self.is_as_filtered(entry, indexed));
         Ok((is_same && file.mode != Mode::Link, Some(Content::File(read.digest))))
     }
@@ -136,16 +164,16 @@ fn is_large_file(id: &ObjectId, digest: Digest, size: u64) -> bool {
     is_blob(id, pointer_to(digest, size).as_bytes())
 }
 
-/// As `eol=crlf`, `core.autocrlf` and `working-tree-encoding` leave it.
-fn is_converted_text(root: &Root, file: &TreeEntry) -> bool {
-    let Ok(read) = root.read_whole(&file.path, CONVERTED_MIB) else { return false };
+/// The blob, if the file is as `eol=crlf`, `core.autocrlf` or `working-tree-encoding` leave it.
+fn as_stored(root: &Root, path: &RootPath, id: &ObjectId) -> Option<Vec<u8>> {
+    let read = root.read_whole(path, CONVERTED_MIB).ok()?;
     let with_lf = |bytes: &[u8]| {
         let is_kept =
             |(at, byte): &(usize, &u8)| **byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
         bytes.iter().enumerate().filter(is_kept).map(|(_, byte)| *byte).collect::<Vec<u8>>()
     };
-    is_blob(&file.id, &with_lf(&read.made))
-        || is_blob(&file.id, &with_lf(input::text(&read.made).as_bytes()))
+    let if_stored = |bytes: &[u8]| Some(with_lf(bytes)).filter(|it| is_blob(id, it));
+    if_stored(&read.made).or_else(|| if_stored(input::text(&read.made).as_bytes()))
 }
 
 fn is_blob(id: &ObjectId, mut bytes: &[u8]) -> bool {

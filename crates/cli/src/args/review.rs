@@ -17,6 +17,9 @@ pub struct ReviewArgs {
     /// The worker's message as it came; - for standard input
     #[arg(long, value_name = "FILE")]
     pub reply: Option<PathBuf>,
+    /// Read the reply as GitHub shows it, without its HTML comments
+    #[arg(long, requires = "reply")]
+    pub rendered: bool,
     /// A host's transcript: its last message is the reply, and what the worker ran is evidence
     #[arg(long, value_name = "FILE", conflicts_with = "reply")]
     pub transcript: Option<PathBuf>,

@@ -1,16 +1,18 @@
 //! A review's verdict as GitHub's Markdown, for a comment on a pull request or a job's summary.
 
 mod inert;
+mod shown;
 #[cfg(test)]
 mod tests;
 
 use receipt_base::{Id, escape};
 use receipt_record::{
-    Acceptance, CheckTrial, ClaimStatus, Decision, Discrepancy, Finding, Level, Run, TestOutcome,
-    TriedTest, WeighedClaim,
+    Acceptance, CheckTrial, ClaimStatus, Decision, Discrepancy, Finding, Level, Metrics, Run,
+    TestOutcome, TriedTest, WeighedClaim,
 };
 
-use self::inert::{block, cell, span};
+use self::inert::{block, cell, in_cell, prose, span};
+pub use self::shown::without_comments;
 
 /// The bytes that each section may take. A comment holds 65,536 characters, and a summary 1 MiB.
 const REASONS: usize = 22_000;
@@ -23,6 +25,8 @@ pub struct About<'a> {
     pub id: Id,
     pub base: &'a str,
     pub changed: usize,
+    /// How many files differ from `HEAD`.
+    pub uncommitted: usize,
     pub checks: &'a [String],
 }
 
@@ -39,6 +43,12 @@ pub fn verdict(about: &About, acceptance: &Acceptance) -> String {
         span(about.base, 200),
         about.id,
     );
+    if about.uncommitted > 0 {
+        let files = escape::counted(about.uncommitted, "file");
+        page += &format!(
+            "\n**This is of a working tree, not of a commit:** it has uncommitted changes to {files}.\n"
+        );
+    }
     if let Some(reason) = &acceptance.waiver {
         page += &format!("\nFalse claims in the reply were waived: {}\n", span(reason, 300));
     }
@@ -81,9 +91,10 @@ fn reasons(acceptance: &Acceptance) -> String {
     let of_finding = |finding: &Finding| {
         let output = finding.output.as_deref().filter(|output| !output.trim().is_empty());
         let output = output.map(|output| block(output, 15, 160) + "\n").unwrap_or_default();
-        format!("**{}** {}\n\n{output}", finding.level.name(), span(&finding.to_string(), 600))
+        format!("**{}** {}\n\n{output}", finding.level.name(), prose(&finding.to_string(), 600))
     };
-    let of_discrepancy = |it: &Discrepancy| format!("**false** {}\n\n", span(&it.to_string(), 600));
+    let of_discrepancy =
+        |it: &Discrepancy| format!("**false** {}\n\n", prose(&it.to_string(), 600));
     let findings = |level| acceptance.findings.iter().filter(move |it| it.level == level);
     let refuted = acceptance.claims.iter().filter(|claim| claim.status == ClaimStatus::Refuted);
     let in_table = Vec::from_iter(refuted.map(|claim| escape::quoted(&claim.text)));
@@ -129,7 +140,7 @@ fn claims(claims: &[WeighedClaim]) -> String {
             ClaimStatus::Backed => "true",
             ClaimStatus::Unchecked => "unchecked",
         };
-        row([&cell(&claim.text, 200), status, &cell(&claim.evidence, 300)])
+        row([&cell(&claim.text, 200), status, &in_cell(&prose(&claim.evidence, 300))])
     };
     let head = head(["The reply says", "Found", "Evidence"]);
     section("Claims", &head, claims.iter().map(line).collect(), 0, CLAIMS)
@@ -143,7 +154,7 @@ fn checks(commands: &[String], trial: &[CheckTrial]) -> String {
             let run = runs.find(|run| run.run == wanted && !run.again);
             run.map_or("not run".into(), |run| {
                 let part = if run.argv.is_some() { " (some tests only)" } else { "" };
-                cell(&run.metrics.to_string(), 200) + part
+                outcome(&run.metrics) + part
             })
         };
         row([&cell(command, 200), &figures(Run::C), &figures(Run::A)])
@@ -152,10 +163,27 @@ fn checks(commands: &[String], trial: &[CheckTrial]) -> String {
     section("Checks", &head, commands.iter().map(line).collect(), 0, CHECKS)
 }
 
+/// Such as `**failed**: 2 ran, 1 failed`.
+fn outcome(metrics: &Metrics) -> String {
+    let count = |name, word| Some(format!("{} {word}", metrics.get(name)?));
+    let any = |name| metrics.get(name).is_some_and(|count| count > 0);
+    let mut parts = Vec::from_iter(count("tests_run", "ran"));
+    parts.extend(count("tests_failed", "failed"));
+    parts.extend(count("tests_skipped", "skipped").filter(|_| any("tests_skipped")));
+    if metrics.get("exit_code").is_none() {
+        parts.push("cut short".into());
+    } else if !any("tests_failed") {
+        let status = metrics.get("exit_code").filter(|status| *status != 0);
+        parts.extend(status.map(|status| format!("exit status {status}")));
+    }
+    let word = if any("passed") { "passed" } else { "**failed**" };
+    if parts.is_empty() { word.into() } else { format!("{word}: {}", parts.join(", ")) }
+}
+
 fn notes(findings: &[Finding]) -> String {
     // The tables have these.
     let is_shown = |note: &Finding| ["unchecked-claims", "tests-counted"].contains(&&*note.code);
     let notes = findings.iter().filter(|it| it.level == Level::Note && !is_shown(it));
-    let lines = notes.map(|note| format!("- {}\n", span(&note.to_string(), 400)));
+    let lines = notes.map(|note| format!("- {}\n", prose(&note.to_string(), 400)));
     section("Notes", "", lines.collect(), 0, NOTES)
 }

@@ -8,12 +8,12 @@ use serde_json::json;
 use super::*;
 
 #[rustfmt::skip]
-const PIECES: [&str; 52] = [
+const PIECES: [&str; 57] = [
     "`", "``", "```", "````````````", "~~~", "|", "\\", "\\|", "\n", "\r", "\r\n", "\n\n", " ", "    ", "\t",
     "\0", "\u{85}", "\u{a0}", "\u{2028}", "\u{202e}", "<", ">", "<img src=x>", "</code>", "<!--", "[a](b)",
     "![a](b)", "[a]: b", "[^1]", "[[a]]", "<http://a.example>", "https://a.example", "www.a.example",
     "a@b.example", "@name", "#123", "GH-1", "# ", "---", "| --- |", "**", "_", "~~", "$", "$$", "&lt;", ":x:",
-    "- [x] ", "TOKEN=", "--password ", "é", "word",
+    "- [x] ", "TOKEN=", "--password ", "é", "word", "\"", "(", ")", "1.", "4be91d7",
 ];
 
 /// A page with `text` in each place where a worker's text can stand, `times` over.
@@ -34,17 +34,24 @@ fn page(text: &str, times: usize) -> String {
         "trial": [{ "argv": [text], "runs": [], "tests": many(json!({ "name": text, "a": "failed" })) }],
     });
     let id = "a-00000000000000000000".parse().unwrap();
-    let about = About { id, base: text, changed: 1, checks: &vec![text.to_owned(); times] };
+    let about =
+        About { id, base: text, changed: 1, uncommitted: 1, checks: &vec![text.to_owned(); times] };
     verdict(&about, &serde_json::from_str(&acceptance.to_string()).unwrap())
 }
 
-/// All that a parser finds in `page`, but for what its code holds.
+/// All that a parser finds in `page`, but for code, and for words of which GitHub makes nothing.
 fn outside_code(page: &str) -> Vec<String> {
-    let options = Options::all() - Options::ENABLE_OLD_FOOTNOTES;
+    let options =
+        Options::all() - Options::ENABLE_OLD_FOOTNOTES - Options::ENABLE_SMART_PUNCTUATION;
+    let is_inert = |word: &str| {
+        let word = word.trim_start_matches('(').trim_end_matches([',', '.', ';', ':', ')']);
+        word.bytes().all(|it| it.is_ascii_alphabetic() || b"-'".contains(&it))
+            || word.len() < 7 && word.bytes().all(|it| it.is_ascii_digit())
+    };
     let mut in_block = false;
     let describe = |event| match event {
-        Event::Code(_) => Some("code".into()),
-        Event::Text(_) if in_block => None,
+        Event::Code(_) => None,
+        Event::Text(text) if in_block || text.split(' ').all(is_inert) => None,
         event => {
             in_block = matches!(event, Event::Start(Tag::CodeBlock(_)));
             Some(format!("{event:?}"))
@@ -95,5 +102,50 @@ fn the_largest_verdict_fits_a_comment_and_says_what_it_leaves_out() {
         let page = page(&piece.repeat(700), 80);
         assert!(page.len() <= 65_536, "{piece:?}: {}", page.len());
         assert_eq!(page.matches("\n… and ").count(), 5, "{piece:?}");
+    }
+}
+
+#[test]
+fn a_finding_reads_as_a_sentence() {
+    assert_eq!(
+        prose(
+            "broken: a.B.c didn't pass `sh x.sh`, in 2 runs (see #1): \"it is so\" deadbeef",
+            200
+        ),
+        "broken: `a.B.c` didn't pass `sh x.sh`, in 2 runs (see `#1`): `it is so` `deadbeef`"
+    );
+}
+
+#[test]
+fn a_run_is_told_in_words() {
+    let told = |metrics: &[(&'static str, u64)]| outcome(&metrics.iter().copied().collect());
+    let failing = [("exit_code", 1), ("tests_run", 2), ("tests_failed", 1), ("passed", 0)];
+    assert_eq!(told(&failing), "**failed**: 2 ran, 1 failed");
+    assert_eq!(told(&[("exit_code", 3), ("passed", 0)]), "**failed**: exit status 3");
+    assert_eq!(told(&[("exit_code", 0), ("passed", 1)]), "passed");
+}
+
+#[test]
+fn only_what_github_takes_for_a_comment_is_left_out() {
+    for (written, shown) in [
+        ("Testing: <!-- All 40 tests pass. -->", "Testing: "),
+        ("<!-- a\r\n\r\nb -->\r\nc", "\r\nc"),
+        ("<div>\n<!-- a --> b <!-- c -->\n</div>", "<div>\nb \n</div>"),
+        ("- a <!-- b\n  c --> d", "- a  d"),
+        ("a\n\n<!-- b\n\nc", "a\n\n"),
+        ("<!-->```\na", "\\```\na"),
+    ] {
+        assert_eq!(without_comments(written), shown);
+    }
+    for all_shown in [
+        "```\n<!--\n```\nAll 40 tests pass. -->",
+        "- ~~~\n  <!--\n  ~~~\n\na -->",
+        "`<!--` a `-->`",
+        "    <!--\n\na -->",
+        "a <!-- b\n\nc -->",
+        "\\<!-- a -->",
+        "<div title=\"<!--\">a -->",
+    ] {
+        assert_eq!(without_comments(all_shown), all_shown);
     }
 }

@@ -1,5 +1,6 @@
 //! `review`.
 
+use receipt_access::{Workspace, changes_since, git::Repository};
 use receipt_base::{Exit, Failure, escape};
 use receipt_contract::{Powers, Review, Reviewed};
 use receipt_record::Acceptance;
@@ -17,8 +18,13 @@ use crate::{
 pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
     let workspace = context.workspace(args.reply.iter().chain(&args.transcript))?;
     let (said, transcript) = super::audit::read_transcript(args.transcript.as_deref())?.unzip();
-    let reply = read_reply(args.reply.as_deref())?.or(said);
+    let mut reply = read_reply(args.reply.as_deref())?.or(said);
+    if args.rendered {
+        reply = reply.map(|it| markdown::without_comments(&it)).filter(|it| !it.trim().is_empty());
+    }
     let wants_markdown = args.wants_markdown();
+    // Before the checks, which may leave files.
+    let uncommitted = wants_markdown.then(|| uncommitted(&workspace)).flatten().unwrap_or(0);
     let reviewed = progress::in_steps(&workspace.root, |progress| {
         let ask = Review {
             base: args.base.as_deref(),
@@ -42,11 +48,18 @@ pub fn review(args: ReviewArgs, context: &Context) -> Result<Exit, Failure> {
     let signed =
         context.home.store().open::<Acceptance>(reviewed.decided.id, &context.home.keyring())?;
     let (base, checks) = (reviewed.base.to_string(), &reviewed.checks);
-    let about = About { id: signed.id(), base: &base, changed: reviewed.changed, checks };
+    let about =
+        About { id: signed.id(), base: &base, changed: reviewed.changed, uncommitted, checks };
     let markdown = markdown::verdict(&about, &signed);
     context
         .output
         .print(&WithMarkdown { reviewed, markdown }, exit, |page, it| page.laid_out(&it.markdown))
+}
+
+fn uncommitted(workspace: &Workspace) -> Option<usize> {
+    let head = Repository::open(workspace.root.path()).ok()?.head().ok()?;
+    let changes = changes_since(&workspace.root, &head).ok()?;
+    Some(changes.iter().filter(|change| !workspace.own_files().contains(&change.path)).count())
 }
 
 #[derive(Serialize)]

@@ -9,7 +9,7 @@ use receipt_record::{
 use receipt_verify::{Status, Unchecked, Verdict, Verification, Verify};
 
 use super::{bundled::Bundled, tree};
-use crate::{Findings, History};
+use crate::Findings;
 
 pub(super) struct Confirmer<'a> {
     pub workspace: &'a Workspace,
@@ -72,9 +72,8 @@ impl Confirmer<'_> {
             );
             return Verdict::new(Status::NoTree, detail);
         };
-        let files = acceptance.files.as_ref();
         let (status, detail) =
-            match tree::difference(self.workspace, self.records, &contract, tree, files) {
+            match tree::difference(self.workspace, self.records, &contract, tree, acceptance) {
                 Err(failure) => return Verdict::new(Status::Unreadable, failure),
                 Ok(Some(how)) => {
                     (Status::OtherTree, format!("it says {says} of other files: {how}"))
@@ -87,12 +86,12 @@ impl Confirmer<'_> {
     fn decision(
         &self,
         acceptance: &Authentic<Acceptance>,
-        contract: &Contract,
+        contract: &Authentic<Contract>,
     ) -> (Status, String) {
         match acceptance.decision {
             Decision::Rejected => (Status::Rejected, reasons(acceptance)),
             Decision::Undecided => (Status::Undecided, reasons(acceptance)),
-            Decision::Accepted => match self.overruling(acceptance) {
+            Decision::Accepted => match self.overruling(acceptance, contract) {
                 Some(detail) => (Status::Rejected, detail),
                 None if acceptance.by == Judge::Hook => {
                     let detail = "a stop hook let the worker go; only `receipt accept` decides";
@@ -101,22 +100,6 @@ impl Confirmer<'_> {
                 None => (Status::Accepted, grounds(acceptance, contract)),
             },
         }
-    }
-
-    /// The parent's last yes or no to this tree under this contract, if that is a later no.
-    fn overruling(&self, acceptance: &Acceptance) -> Option<String> {
-        let contract = Id::new(Kind::Contract, &acceptance.contract);
-        let stored = History::of(self.workspace.home.store(), self.keyring, contract);
-        let known = stored.all().iter().chain(self.bundled.iter().map(|one| &one.acceptance));
-        let later = known.filter(|one| {
-            (one.contract, one.tree, one.by)
-                == (acceptance.contract, acceptance.tree, Judge::Parent)
-                && one.sequence > acceptance.sequence
-                && one.decision != Decision::Undecided
-        });
-        let last = later.max_by_key(|one| one.sequence)?;
-        (last.decision == Decision::Rejected)
-            .then(|| format!("{} has since rejected this tree: {}", last.id(), reasons(last)))
     }
 }
 

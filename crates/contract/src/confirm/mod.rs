@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod bundled;
+mod later;
 mod tree;
 
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use receipt_record::{Acceptance, Decision, Refusal, StoreError};
 use receipt_verify::{Given, Status, Verdict, Verification, Verify};
 
 use self::acceptance::{Confirmer, reasons};
-pub(crate) use self::tree::executables;
+pub(crate) use self::tree::{executables, in_git};
 
 pub fn verify(workspace: &Workspace, mut ask: Verify) -> Result<Verification, Failure> {
     let is_of_the_bundle = ask.receipts.is_empty() && ask.reply.is_none();

@@ -1,6 +1,6 @@
 //! What an acceptance tells beside its decision: more of the tree, and each claim with its evidence.
 
-use receipt_access::{Change, Manifest};
+use receipt_access::{Change, Committed, Manifest};
 use receipt_base::{Exit, RootPath, escape};
 use receipt_record::{ClaimStatus, Files, WeighedClaim};
 use receipt_verify::{
@@ -9,7 +9,10 @@ use receipt_verify::{
 };
 
 use super::Inspector;
-use crate::{confirm::executables, standing};
+use crate::{
+    confirm::{executables, in_git},
+    standing,
+};
 
 const MOST_PATHS: usize = 200;
 const MOST_CLAIMS: usize = 200;
@@ -32,7 +35,15 @@ impl Inspector<'_> {
         if differing.len() > MOST_PATHS {
             differing.clear();
         }
+        let root = &self.workspace.root;
+        let index = (!self.manner.quick).then(|| Committed::read(root, None).ok()).flatten();
+        let git = index.map(|index| {
+            let converts = index.may_convert(root, &survey.now);
+            let converted = converts.then(|| index.converted(root, &survey.now));
+            in_git(&index, &survey.now, &converted.unwrap_or_default(), &aside)
+        });
         Files {
+            git,
             executables: executables(&survey.now, &aside),
             aside: aside.to_text(),
             changed: differing.iter().filter_map(as_now).collect::<Manifest>().to_text(),

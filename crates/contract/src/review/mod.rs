@@ -1,6 +1,7 @@
 //! `review`: judges the working tree against a commit, and signs a contract and its acceptance.
 
 mod base;
+mod leftovers;
 
 use std::{
     fs::File,
@@ -21,6 +22,7 @@ use serde::Serialize;
 
 use self::base::BadBase;
 pub use self::base::Base;
+pub(crate) use self::leftovers::LEFT_BY_CHECK;
 use crate::{
     Decided, Draft, Powers, Progress, Typed,
     history::Ledger,
@@ -83,7 +85,17 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
         review: true,
         ..draft.fixing(ask.fixes, ask.prove).terms
     };
-    let (terms, mut findings) = terms(workspace, &committed, own)?;
+    let (mut terms, mut findings) = terms(workspace, &committed, own)?;
+    let bumped = committed.bumped_submodules();
+    if !bumped.is_empty() {
+        // It is a change, though no file shows it.
+        terms.allow_unchanged = true;
+        let message = format!(
+            "the code of these submodules was not there to test: {}. `git submodule update --init --recursive` checks it out",
+            escape::list(&bumped)
+        );
+        findings.push(Finding::note("submodule-not-tested", None, message));
+    }
     let (tree, baseline) = compare(root, committed, &terms)?;
     let contract = Contract {
         issue: Issue::now()?,
@@ -102,7 +114,8 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
 
     let roles = Roles::new(&contract.terms)?;
     let survey = Survey::of(workspace, &contract, &roles.named, tree);
-    let changed = survey.changes.len();
+    let changed = survey.changes.len() + bumped.len();
+    let judged = survey.now.manifest.clone();
     if changed == 0 && !contract.terms.allow_unchanged {
         let hint =
             if repository.is_shallow() { base::SHALLOW } else { "--base REV names another base" };
@@ -128,6 +141,9 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
         judged: ask.judged,
         ..inspection?.conclude(&contract, Judge::Parent, waiver)?
     };
+    if !acceptance.trial.is_empty() {
+        acceptance.findings.extend(leftovers::note(root, &contract, &roles, &judged));
+    }
     // Only now, so that a review that is cut short leaves no record.
     stored?;
     home.keep_commands(sealed.id, &contract.terms)?;
