@@ -63,6 +63,13 @@ fn it_exits_with_two_when_nothing_was_claimed_and_with_zero_when_nothing_is_fals
 }
 
 #[test]
+fn a_label_does_not_reach_past_the_lines_under_it() {
+    let reply = "Run this again:\n\n1. Open the cart.\n\nThe total is shown.\n\nAll tests pass.";
+    let world = World::with(&[("t.jsonl", &turn("", reply))]);
+    assert_eq!(statuses(&world.json("audit t.jsonl"), 0), ["no-evidence"]);
+}
+
+#[test]
 fn what_cannot_be_read_is_named_and_is_no_evidence() {
     let run = ran("pytest", PASSED);
     let damaged =

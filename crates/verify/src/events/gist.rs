@@ -29,6 +29,16 @@ const FINDINGS: [&str; 14] = [
     "offens", "object", "test", "exit", "status",
 ];
 
+/// Takes the place of lines that are left out, so that a label above them does not reach those below.
+const STAND_IN: &str = "Etc.\n";
+
+/// The line's indentation, and its bullet or number.
+fn list_mark(line: &str) -> &str {
+    let text = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-*+.)>".contains(c));
+    let lead = &line[..line.len() - text.len()];
+    &lead[..lead.rfind([' ', '\t']).map_or(0, |at| at + 1)]
+}
+
 fn may_give_a_verdict(lower: &str) -> bool {
     let (mut has_none, mut has_finding) = (false, false);
     for word in lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
@@ -64,6 +74,8 @@ pub fn of(message: &str) -> String {
         }
         if is_verdict || is_label || is_frame || is_under_verdict {
             gist += line;
+        } else if !is_row && !gist.ends_with(STAND_IN) {
+            gist.extend([list_mark(line), STAND_IN]);
         }
         if is_verdict || is_under_verdict {
             needed = gist.len();
