@@ -261,6 +261,14 @@ impl Line<'_> {
         if self.signs.failed.iter().any(is_its) { Some(false) } else { passed.then_some(true) }
     }
 
+    /// Whether the runner's own last words count a failure.
+    fn ends_in_failure(&self) -> bool {
+        let output = self.started.output.trim_end();
+        let last = output.rsplit('\n').next().unwrap_or_default();
+        last.starts_with("FAILED (")
+            || receipt_runners::read_output(last).counts.is_some_and(|counts| counts.failed > 0)
+    }
+
     fn ran_no_test(&self) -> bool {
         self.report.finished() && self.report.counts.is_some_and(|counts| counts.run() == 0)
     }
@@ -291,8 +299,11 @@ impl Line<'_> {
                 Outcome::Failed
             }
             _ if is_tests && self.ran_no_test() && !step.command.piped => Outcome::Void,
-            // A script can swallow the status. A runner's own is right, whatever its tests print.
-            (Some(false), Some(0)) if is_tests && step.purpose.certainty == Certainty::Task => {
+            // A script or a plugin can swallow the status. A failure in what a test printed is none.
+            (Some(false), Some(0))
+                if is_tests
+                    && (step.purpose.certainty == Certainty::Task || self.ends_in_failure()) =>
+            {
                 Outcome::Failed
             }
             (_, Some(0)) => Outcome::Passed,

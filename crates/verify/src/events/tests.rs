@@ -74,6 +74,12 @@ fn a_script_that_swallows_the_status_is_read_by_its_output() {
 }
 
 #[test]
+fn a_runner_that_sums_up_with_a_failure_has_failed_whatever_its_status() {
+    story().ran("pytest", 0, FAILED).makes("All tests pass.", Contradicted);
+    story().ran("pytest -s", 0, &format!("{FAILED}\n{PASSED}")).makes("All tests pass.", Supported);
+}
+
+#[test]
 fn only_code_that_was_really_edited_makes_a_pass_stale() {
     let passed = || story().ran("pytest", 0, PASSED);
     for path in ["/p/README.md", "/tmp/try.py", "/p/.github/workflows/ci.yml"] {
