@@ -44,8 +44,8 @@ fn a_submodule_that_is_not_checked_out_is_bound_and_its_bump_is_a_change() {
     };
     world.sh(&format!("{}; git branch -f main; {}", link("1", "lib"), link("2", "lib")));
     let review = format!("review {CHECK}");
-    world.receipt(&review).expect(0).says("1 file changed").says("not there to test: lib");
-    let id = world.issue(&review);
+    world.receipt(&review).expect(2).says("1 file changed").says("not there to test: lib");
+    let id = world.issue(&format!("{review} --judged pass"));
     assert_eq!(elsewhere(&world, &id, "", "--strict").statuses(), ends(0, "accepted"));
     for (edit, named) in [
         (link("3", "lib"), "lib (changed)"),

@@ -10,7 +10,10 @@ mod objects;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 pub use error::GitError;
 pub use history::{Branches, Ref};
@@ -100,5 +103,15 @@ impl Repository {
     /// A setting's value, such as that of `core.autocrlf`.
     pub fn setting(&self, key: &str) -> Result<Option<String>, GitError> {
         self.git.answer(&["config", "--get", key])
+    }
+
+    /// Whether a checkout is set to write CRLF where a blob has LF.
+    pub fn writes_crlf(&self) -> Result<bool, GitError> {
+        let listed = self.git.answer(&["config", "--get-regexp", r"^core\.(autocrlf|eol)$"])?;
+        // Of several values for a key, the last holds. A key with none is true.
+        let settings = listed.iter().flat_map(|it| it.lines());
+        let settings: HashMap<_, _> =
+            settings.map(|line| line.split_once(' ').unwrap_or((line, "true"))).collect();
+        Ok(settings.values().any(|value| !["false", "input", "lf", "native"].contains(value)))
     }
 }

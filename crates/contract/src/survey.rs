@@ -43,7 +43,7 @@ struct Before<'a> {
     workspace: &'a Workspace,
     contract: &'a Authentic<Contract>,
     baseline: Scan,
-    /// The baseline's contents. Most looks need none.
+    /// The baseline's contents. Most quick looks need none.
     dispatched: OnceLock<Originals>,
     /// In another checkout, the commit that the work began from.
     start: Option<Originals>,
@@ -73,8 +73,15 @@ impl<'a> Survey<'a> {
         let (root, store) = (&workspace.root, workspace.home.store());
         let is_elsewhere = root.path() != Path::new(&contract.root);
         let stamps = contract.baseline.stamps.filter(|_| quick && !is_elsewhere);
+        let dispatched = OnceLock::new();
         let ((baseline, stamps), tree) = parallel::both(
-            || (Scan::baseline_of(store, contract), stamps.and_then(|it| store.manifest(&it))),
+            || {
+                // A full look needs git's listings, and git can make them during the walk.
+                if !quick && !is_elsewhere {
+                    dispatched.get_or_init(|| originals(workspace, contract));
+                }
+                (Scan::baseline_of(store, contract), stamps.and_then(|it| store.manifest(&it)))
+            },
             || watch_of(&contract.baseline).walk(root, named),
         );
         let (baseline, mut tree) = (baseline?, tree?);
@@ -99,7 +106,7 @@ impl<'a> Survey<'a> {
         let noted = contract.baseline.commit.filter(|_| is_elsewhere);
         let noted = noted.map(|commit| scan::stored(store, contract, Some(commit))).transpose()?;
         let start = start.map(|start| Originals { committed: Some(start), kept: Kept::default() });
-        let before = Before { workspace, contract, baseline, dispatched: OnceLock::new(), start };
+        let before = Before { workspace, contract, baseline, dispatched, start };
         let survey = Self::new(Arc::new(before), named, now, left_out, oddities(&tree));
         Ok(survey.sorting(|now, Change { path, edit }| match (&since_start, &noted) {
             (_, Some(noted)) if noted.get(path) == now.get(path) => None,
@@ -210,11 +217,13 @@ impl<'a> Survey<'a> {
     /// The files whose edits git does not see.
     pub fn overlooked(&self) -> Vec<Overlooked> {
         let changed: Vec<_> = self.changes.iter().map(|change| &change.path).collect();
-        let committed = &self.before.start.as_ref().unwrap_or_else(|| self.dispatched()).committed;
-        committed
-            .iter()
-            .flat_map(|it| it.overlooked(&self.before.workspace.root, &changed))
-            .collect()
+        let root = &self.before.workspace.root;
+        self.committed().map(|it| it.overlooked(root, &changed)).unwrap_or_default()
+    }
+
+    /// The commit that the work began from, and today's index.
+    pub fn committed(&self) -> Option<&Committed> {
+        self.before.start.as_ref().unwrap_or_else(|| self.dispatched()).committed.as_ref()
     }
 
     pub fn old_bytes(&self, path: &RootPath) -> Option<Vec<u8>> {
@@ -252,16 +261,18 @@ impl<'a> Survey<'a> {
 
     fn dispatched(&self) -> &Originals {
         let Before { workspace, contract, dispatched, .. } = &*self.before;
-        dispatched.get_or_init(|| {
-            // Each file is known by its digest, so where no commit was noted, `HEAD` does no harm.
-            let head = contract.baseline.head.as_deref().and_then(|head| head.parse().ok());
-            let head = head.or_else(|| checkout::tips(&workspace.root).0);
-            let kept = contract.baseline.kept.and_then(|it| workspace.home.store().manifest(&it));
-            Originals {
-                committed: head.and_then(|head| Committed::read(&workspace.root, Some(&head)).ok()),
-                kept: Kept::unpack(kept.unwrap_or_default()),
-            }
-        })
+        dispatched.get_or_init(|| originals(workspace, contract))
+    }
+}
+
+fn originals(workspace: &Workspace, contract: &Contract) -> Originals {
+    // Each file is known by its digest, so where no commit was noted, `HEAD` does no harm.
+    let head = contract.baseline.head.as_deref().and_then(|head| head.parse().ok());
+    let head = head.or_else(|| checkout::tips(&workspace.root).0);
+    let kept = contract.baseline.kept.and_then(|it| workspace.home.store().manifest(&it));
+    Originals {
+        committed: head.and_then(|head| Committed::read(&workspace.root, Some(&head)).ok()),
+        kept: Kept::unpack(kept.unwrap_or_default()),
     }
 }
 

@@ -108,11 +108,8 @@ impl Committed {
                     text.contains("crlf") || text.contains("working-tree-encoding")
                 })
         };
-        let is_set = |key: &&str| {
-            let value = self.checkouts.first().and_then(|it| it.repository.setting(key).ok()?);
-            value.is_some_and(|it| !["false", "input", "lf", "native"].contains(&it.as_str()))
-        };
-        files.entries().iter().any(asks) || ["core.autocrlf", "core.eol"].iter().any(is_set)
+        files.entries().iter().any(asks)
+            || self.checkouts.first().is_some_and(|it| it.repository.writes_crlf().unwrap_or(false))
     }
 
     /// Those of `files` that git wrote as a conversion of the index's blob, each with that blob's digest.

@@ -34,8 +34,9 @@ use crate::{
 const LISTED: usize = 20;
 
 /// The findings that ask a person to look. `--judged pass` says that one has.
-const FOR_A_PERSON: [&str; 10] = [
+const FOR_A_PERSON: [&str; 11] = [
     "rewritten",
+    "submodule-not-tested",
     "overlooked-by-git",
     "silenced",
     "needs-ignored-file",

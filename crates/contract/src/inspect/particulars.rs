@@ -36,12 +36,16 @@ impl Inspector<'_> {
             differing.clear();
         }
         let root = &self.workspace.root;
-        let index = (!self.manner.quick).then(|| Committed::read(root, None).ok()).flatten();
-        let git = index.map(|index| {
+        let by = |index: &Committed| {
             let converts = index.may_convert(root, &survey.now);
             let converted = converts.then(|| index.converted(root, &survey.now));
-            in_git(&index, &survey.now, &converted.unwrap_or_default(), &aside)
-        });
+            in_git(index, &survey.now, &converted.unwrap_or_default(), &aside)
+        };
+        let without_a_commit = || Committed::read(root, None).ok().as_ref().map(by);
+        let git = match self.manner.quick {
+            true => None,
+            false => survey.committed().map(by).or_else(without_a_commit),
+        };
         Files {
             git,
             executables: executables(&survey.now, &aside),

@@ -94,7 +94,7 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
             "the code of these submodules was not there to test: {}. `git submodule update --init --recursive` checks it out",
             escape::list(&bumped)
         );
-        findings.push(Finding::note("submodule-not-tested", None, message));
+        findings.push(Finding::unchecked("submodule-not-tested", None, message));
     }
     let (tree, baseline) = compare(root, committed, &terms)?;
     let contract = Contract {
@@ -141,13 +141,16 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
         judged: ask.judged,
         ..inspection?.conclude(&contract, Judge::Parent, waiver)?
     };
-    if !acceptance.trial.is_empty() {
-        acceptance.findings.extend(leftovers::note(root, &contract, &roles, &judged));
-    }
-    // Only now, so that a review that is cut short leaves no record.
     stored?;
+    // Only now, so that a review that is cut short leaves no record.
     home.keep_commands(sealed.id, &contract.terms)?;
-    home.store().put(&sealed)?;
+    let has_run = !acceptance.trial.is_empty();
+    let (stored, left) = parallel::both(
+        || home.store().put(&sealed),
+        || has_run.then(|| leftovers::note(root, &contract, &roles, &judged)),
+    );
+    stored?;
+    acceptance.findings.extend(left.flatten());
     let id = Ledger::lock(home, contract.id())?.record(&signer, &mut acceptance)?;
     let checks = contract.terms.checks.iter().map(|check| escape::command(&check.argv)).collect();
     Ok(Reviewed { decided: Decided::new(id, acceptance), base, changed, checks })
