@@ -286,7 +286,8 @@ impl<'a> Reader<'a> {
             let end = if line.form == Form::Field {
                 sentence.tokens.len()
             } else {
-                last.end.max(part.end)
+                // A claim may take in the word after it, where there is one.
+                last.end.max(part.end).min(sentence.tokens.len())
             };
             let tokens = &sentence.tokens[first.start..end];
             let open = tokens.iter().filter(|it| it.word == "(").count()

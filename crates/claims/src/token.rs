@@ -134,7 +134,8 @@ impl<'a> Lexer<'a> {
             let end = rest.find(|c: char| c.is_whitespace() || "\"'`<>|)]”".contains(c));
             let url = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '*']);
             self.push(url.len(), url, URL, None);
-        } else if self.markup(first, before).or_else(|| self.path(before)).is_some() {
+        } else if self.markup(first, before).or_else(|| self.sought()).is_some() {
+        } else if self.path(before).is_some() {
         } else if first.is_ascii_digit() {
             self.number(before);
         } else if first.is_alphanumeric() {
@@ -142,6 +143,17 @@ impl<'a> Lexer<'a> {
         } else {
             self.mark(first, before);
         }
+    }
+
+    /// In `pattern=Without matches=1`, the value is no word of the sentence, and runs up to the space.
+    fn sought(&mut self) -> Option<()> {
+        let key = self.message[..self.at].strip_suffix('=')?;
+        ["pattern", "term", "query", "needle"].iter().find(|it| key.ends_with(*it))?;
+        let rest = self.rest();
+        let value = rest[..rest.floor_char_boundary(LONGEST)].split(char::is_whitespace).next()?;
+        let value =
+            value.trim_end_matches(|c| ".,;".contains(c) || c == ')' && !value.contains('('));
+        (!value.is_empty()).then(|| self.push(value.len(), value, LITERAL, None))
     }
 
     fn markup(&mut self, first: char, before: char) -> Option<()> {

@@ -200,3 +200,11 @@ fn any_jumble_of_words_and_marks_is_read_into_words_of_its_own() {
         );
     }
 }
+
+#[test]
+fn the_words_of_a_block_quote_own_up_to_nothing() {
+    let message =
+        "From a.md (receipt: r-3f9a1c07be52d4e86a10):\n\n> A record not or a key is refused";
+    let survey = Survey::of(message);
+    assert!(survey.mentions.iter().all(|it| it.named != receipt_claims::Named::Miss));
+}

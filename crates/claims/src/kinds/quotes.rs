@@ -42,7 +42,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     // What a quotation denies is not the writer's to own up to.
     let miss = MISS.anywhere(tokens).filter(|_| {
         sentence.voice != Voice::Quoted
-            || sentence.has(sentence.all(), ID)
+            || tokens.iter().any(|token| token.is(ID) && !token.borrowed)
             || sentence.says(sentence.all(), "found")
     });
     found.mentions.extend(miss.map(|miss| (Named::Miss, miss.start)));

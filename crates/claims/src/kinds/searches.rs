@@ -159,7 +159,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         });
         let within =
             places(sentence, anchor.start, denial.map_or(anchor.end, |it| it.end) - 1, what);
-        let text = what.map(|at| value_of(sentence, at).unwrap_or_else(|| name(&tokens[at])));
+        let text = what.map(|at| name(&tokens[at]));
         found.used.extend(denial.into_iter().flat_map(|it| it.start..it.end));
         let (from, to) = (
             anchor.start.min(denial.map_or(anchor.start, |it| it.start)),
@@ -227,16 +227,6 @@ fn is_a_word(sentence: &Sentence, at: usize) -> bool {
         && ends
         && (!sentence.tokens[at].word.ends_with('s') || sentence.among(at.wrapping_sub(1), "="))
         && !sentence.among(at, "it them you me that something anything one text")
-}
-
-/// In `pattern=dbg! matches=0`, the value runs up to the space, with any marks.
-fn value_of(sentence: &Sentence, at: usize) -> Option<String> {
-    let token = &sentence.tokens[at];
-    let after = &sentence.message[token.place().end..];
-    let marks = ["!()", "()", "!", "?", "("]
-        .into_iter()
-        .find(|marks| after.strip_prefix(marks).is_some_and(|rest| rest.starts_with(' ')))?;
-    sentence.message[..token.start].ends_with('=').then(|| [token.text, marks].concat())
 }
 
 fn name(token: &Token) -> String {
