@@ -66,6 +66,8 @@ const DEEPEST: usize = 12;
 const BOLD: usize = 7;
 const LABEL: usize = 8;
 const TEXT: usize = 10;
+/// In bytes, which bounds the search for a comment's end.
+const LONGEST_COMMENT: usize = 2048;
 const BULLETS: &str = "-*+•◦▪‣·–—→";
 
 struct Outliner<'a> {
@@ -99,6 +101,14 @@ pub fn lines(message: &str) -> Vec<Line> {
         let at = Span::of(raw, message).range();
         while blocks.next_if(|(range, _)| range.end <= at.start).is_some() {}
         let block = blocks.peek().filter(|(range, _)| range.start < at.end).map(|(_, it)| *it);
+        let may_hide = !matches!(block, Some(Block::Output | Block::Source));
+        while let Some(hidden) = comment(message, at.start.max(done)..at.end).filter(|_| may_hide) {
+            let shown = message[at.start.max(done)..hidden.start].trim_end();
+            done = hidden.end;
+            if !shown.is_empty() {
+                done = done.max(outliner.take(shown, block, previous));
+            }
+        }
         if at.end > done {
             let raw = &message[at.start.max(done)..at.end];
             done = outliner.take(raw.trim_end(), block, previous);
@@ -203,6 +213,16 @@ impl<'a> Outliner<'a> {
         let (text, paragraph, voice) = (Span::of(text, self.message), self.paragraph, self.voice);
         self.lines.push(Line { text, key, extent: text, paragraph, parent, voice, form });
     }
+}
+
+/// The first HTML comment that opens in `line`, unless it is set as code or cites a receipt.
+fn comment(message: &str, line: Range<usize>) -> Option<Range<usize>> {
+    let (shown, _) = message.get(line.clone())?.split_once("<!--")?;
+    let start = line.start + shown.len();
+    let most = message.floor_char_boundary(start + LONGEST_COMMENT);
+    let (inner, _) = message[start..most].split_once("-->")?;
+    let cites = inner.split([' ', '(', '[', '`', '=', ':']).any(|word| word.starts_with("r-"));
+    (shown.matches('`').count() % 2 == 0 && !cites).then_some(start..start + inner.len() + 3)
 }
 
 fn after_bullet(text: &str) -> Option<&str> {

@@ -29,6 +29,7 @@ static PLANS: Shapes = Shapes::new(&[
     "acceptance|success|exit criteria",
     "^ commit|push|merge DETERMINER",
     "^ push , and",
+    "so the|this|that @test still passes",
     "^ without DETERMINER",
     "^ with DETERMINER? _ _? committed|pushed|fixed ,",
     "^ possible|potential|optional|ideally|alternatively",
@@ -37,7 +38,7 @@ static PLANS: Shapes = Shapes::new(&[
 /// These only look like a plan: "the tests you asked for", "the expected values".
 static NO_PLANS: Shapes = Shapes::new(&[
     "!IF|PREPOSITION|what|do|did|does you @asked|wanted|want|required|suggested|expected|recommended|proposed",
-    "CHANGE|ran DETERMINER @expected|required|needed|planned|intended|suggested|proposed|target|next",
+    "CHANGE|ran DETERMINER|NUMBER|some @expected|required|needed|planned|intended|suggested|proposed|target|next",
     "than SPEAKER BE? @PLAN",
 ]);
 /// The writer's own deed, which is told as a fact whatever leads up to it.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::{Group, sentence::Sentence, shape::Shapes, token::Token, words::*};
 
 /// The marked token is read as the word, and the next so many add nothing.
-static VERBS: [(Shapes, &str, usize); 13] = [
+static VERBS: [(Shapes, &str, usize); 15] = [
     (
         Shapes::new(&[
             "^ SPEAKER? BE|ADVERB* @applied DETERMINER|as-is !migration|migrations|steps|rules|advice|instructions _* to|in",
@@ -22,6 +22,21 @@ static VERBS: [(Shapes, &str, usize); 13] = [
         0,
     ),
     (Shapes::new(&["@changed the name of PATH"]), "renamed", 3),
+    (
+        Shapes::new(&[
+            "^ the|my _? guide|docs|documentation|file|module|script ( PATH @) BE|ADVERB|NOT|left|exactly* SAME|gone|CHANGE",
+        ]),
+        "indeed",
+        0,
+    ),
+    (
+        Shapes::new(&[
+            "@everything under|in|inside FOLDER BE|ADVERB* SAME",
+            "all|every the? @files|file under|in|inside FOLDER BE|ADVERB* SAME",
+        ]),
+        "the",
+        1,
+    ),
     (Shapes::new(&["@pruned", "^ SPEAKER? @killed PATH $"]), "trimmed", 0),
     (Shapes::new(&["@checked in ADVERB* $", "@checked in everything|all|both"]), "committed", 1),
     (
@@ -111,6 +126,7 @@ static LEAD_INS: Shapes = Shapes::new(&[
     "SPEAKER ADVERB? @did ADVERB? _",
     "^ @after _ DETERMINER|FILE* PATH , SPEAKER CHANGE|RUN|committed|pushed",
     "( @modify|delete|create|add|edit|update|remove ) PATH",
+    "^ SPEAKER? have? ADVERB? CHANGE|solved|made !NONE* @by _",
 ]);
 /// Each marks a word that stands for the file last spoken of.
 static PRONOUNS: Shapes = Shapes::new(&[
@@ -162,6 +178,9 @@ pub fn verbs<'a>(sentence: &Sentence<'a>) -> Option<Sentence<'a>> {
                 .iter_mut()
                 .for_each(|it| it.read_as("indeed"));
             tokens[verb].read_as(past);
+            if sentence.among(found.at, "by") {
+                tokens[found.at].read_as("and");
+            }
         }
     }
     Some(sentence.reworded(reworded?))

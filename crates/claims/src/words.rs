@@ -211,6 +211,7 @@ const PHRASES: &[(&str, &str)] = &[
         "deleted",
         "got rid of, gotten rid of, ripped out, took out, taken out, threw out, thrown out, threw away, thrown away, tore out, torn out, did away with, done away with, git rm",
     ),
+    ("either", "in any way, in the slightest"),
     ("eg", "e.g, for instance, for example"),
     (
         "except",

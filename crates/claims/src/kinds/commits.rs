@@ -69,6 +69,8 @@ static CLEAN_TREE: Shapes = Shapes::new(&[
     "^ DETERMINER WORK BE all|fully @committed",
     "every change|edit|file that? SPEAKER? made|CHANGE? BE|ADVERB* @committed",
     "@committed every change|edit|file",
+    "every change|edit that? SPEAKER? made? BE @in a? commit|git $",
+    "every|each single|last? NUMBER? of DETERMINER WORK BE|ADVERB* @committed",
     "@NOT BE? any uncommitted|unstaged|outstanding|pending WORK",
     "^ everything BE|ADVERB* @in git|HASH $",
     "@committed everything",

@@ -34,7 +34,7 @@ static COUNTED: [(Shapes, Files); 3] = [
             "^ the|this|my change|diff|patch only|ADVERB? touches|spans|covers|changes|modifies only|just? @NUMBER files|file total? $",
             "^ files changed|modified|touched :|=|( @NUMBER $",
             "^ @no|none of? DETERMINER? existing files BE* changed|modified|touched|edited $",
-            "^ SPEAKER? did|have? @not TOUCH any existing files $",
+            "^ SPEAKER? did|have? @not delete|remove|move|rename|,|or* TOUCH TOUCH|delete|remove|move|rename|DELETE|MOVE|,|or* any existing file|files $",
         ]),
         Files::Touched,
     ),

@@ -6,7 +6,7 @@ use crate::{Says, sentence::Sentence, shape::Shapes, things, words::*};
 /// From the name on.
 static AFTER: Shapes = Shapes::new(&[
     "_ SYMBOL? :|-? BE|ADVERB|all|both* @gone|DELETE|resolved|cleared",
-    "_ SYMBOL? that? BE|initially* be? in|at|from DETERMINER* PATH|FOLDER :|-? BE|ADVERB* @gone|DELETE|resolved|cleared",
+    "_ SYMBOL? that? BE|initially* be? in|at|from DETERMINER* PATH|FOLDER|TREE :|-? BE|ADVERB* @gone|DELETE|resolved|cleared",
     "_ SYMBOL? that? BE|initially* be? in|at DETERMINER* PATH BE @no-longer there|present",
     "_ and the? _ BE|ADVERB|both* @gone|DELETE",
     "_ SYMBOL? BE|does? @no-longer|not exists|exist|defined|there|present",
@@ -19,6 +19,7 @@ static BEFORE: Shapes = Shapes::new(&[
     "^ SPEAKER|BE|ADVERB|✓* @DELETE|resolved|cleared|purged|cleaned|swept up|out? DETERMINER|FILE|one|last|only|lone|remaining|leftover|outstanding|of* _ $",
     "^ there BE|ADVERB* @no-longer|not a|an|any _ $",
     "^ there BE|ADVERB* @no _ $",
+    "^ there BE|ADVERB* @no|no-longer a|any? SYMBOL named|called _ $",
     "PATH ADVERB? has|contains @no _ $",
     "PATH|TREE BE? @no-longer defines|has|contains|carries|holds|exports DETERMINER? _ $",
 ]);

@@ -9,11 +9,13 @@ static OLD_FIRST: Shapes = Shapes::new(&[
     "MOVE _* from @PATH to PATH $",
     "rename|move from|of @PATH to PATH",
     "rename in HASH , from @PATH to PATH",
+    "rename BE|ADVERB|done|complete|finished|made|in|place* ,|:|-|(? from @PATH to PATH $",
     "@PATH BE called|named PATH now? $",
     "@PATH FILE? :|-|(|,|which? BE|ADVERB|since* MOVE|rename :? to|→|as PATH|FOLDER",
     "@PATH _? : MOVE : PATH $",
     "@PATH BE BE? renamed PATH $",
     "gave @PATH a _ name ,|: PATH",
+    "@PATH has|got a new name ,|: PATH $",
     "@PATH BE? now called|named|lives|at|known|as* PATH $",
     "@PATH BE? ADVERB? became|become|becomes PATH",
     "@PATH now? goes by the? name? PATH",
@@ -26,6 +28,7 @@ static OLD_FIRST: Shapes = Shapes::new(&[
 static NEW_FIRST: Shapes = Shapes::new(&[
     "@PATH _? :|-|(|,|which? BE* MOVE from PATH",
     "@PATH BE the renamed PATH $",
+    "@PATH BE ADVERB? the old|former PATH $",
     "@PATH BE the new name of|for PATH",
     "@PATH BE the? file? that|which|what initially be PATH",
 ]);
@@ -39,7 +42,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) -> Vec<usize> {
         .all()
         .any(|at| {
             sentence.is(at, MOVE)
-                || sentence.among(at, "rename renames moves")
+                || sentence.among(at, "rename renames renaming naming moves")
                     && !sentence.among(at.wrapping_sub(1), "to")
         })
         .then_some((&ARROW, false));

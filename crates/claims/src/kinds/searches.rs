@@ -39,8 +39,9 @@ static ABSENT: Shapes = Shapes::new(&[
     "contains|has|have|BE|ADVERB no @_ $",
     "nothing|neither _* mentions|references|contains|matched the? word|string? @_",
     "no|zero|0 the? word|string? @_ $",
-    "^ @_ HITS|SYMBOL? LEFT|count|found|value? :|= 0|zero|none $",
-    "^ SEARCH? for? @_ HITS? :|→|- 0|zero|no HITS $",
+    "^ ✓? @_ HITS|SYMBOL? LEFT|count|found|value? :|= 0|zero|none $",
+    "^ ✓? SEARCH? for? @_ HITS? :|→|-|( 0|zero|no HITS $",
+    "^ ✓? @_ HITS? :|→|- none found $",
     "^ SEARCH : @_ HITS : 0 $",
     "nothing marked|tagged|flagged|named|called as|with? @_",
     "no SYMBOL|line|lines marked|tagged|containing|mentioning @_",
@@ -55,6 +56,8 @@ static ABSENT: Shapes = Shapes::new(&[
     "^ remaining|outstanding|open @_ :|= 0|zero|none $",
     "no code|file|files|module mentions|references|contains @_",
     "no remaining uses of @_",
+    "neither @_ nor _ BE|ADVERB* appear|appears|referenced|mentioned",
+    "neither @_ nor _ BE|ADVERB* left|remain|remains anywhere|in",
 ]);
 static NOTHING_FOUND: Shapes = Shapes::new(&[
     "no|0|zero|without more|remaining|leftover|stray|lingering|further|dangling|stale* HITS",
@@ -68,6 +71,8 @@ static NOTHING_FOUND: Shapes = Shapes::new(&[
     "nothing BE|YIELDS|there $",
     "none BE? left|remain|remaining",
     "drew a blank",
+    "there BE ADVERB? none ADVERB? $",
+    "there BE not any left? $",
     "no lines mentioning|containing|matching",
 ]);
 /// Words after which a denial is of less than the whole.
@@ -273,13 +278,14 @@ pub fn places(sentence: &Sentence, from: usize, to: usize, what: Option<usize>) 
     }
     let mut places = Vec::new();
     for at in (start..end).filter(|at| Some(*at) != what) {
-        let token = &tokens[at];
+        let (token, here) = (&tokens[at], at);
         let before = (start..at).rfind(|at| {
             !sentence.is(*at, DETERMINER | EVERY | NUMBER) && !sentence.among(*at, "either")
         });
         let is_a_place = before.is_some_and(|at| {
             sentence.among(at, "in under from across within inside throughout")
-                || sentence.is(at, SEARCH) && sentence.among(at + 2, "for")
+                || (sentence.is(at, SEARCH) || sentence.among(at, "through checked"))
+                    && sentence.says(here + 1..sentence.phrase(here).end, "for")
         });
         if token.is(PATH | FOLDER)
             || token.is(EXCEPT)

@@ -12,6 +12,7 @@ static LENGTHS: Shapes = Shapes::new(&[
     "PATH ,|-|(|:|BE|which BE|ADVERB|just|only* a|an|the|one FILE|compact|tidy|modest|mere* @NUMBER line _? _? FILE|page",
     "PATH , MEASURES? JUST* @NUMBER lines long $",
     "PATH , at just|only? @NUMBER lines $",
+    "^ DETERMINER FILE* module|file|script MEASURES JUST* @NUMBER lines long? ( PATH )",
     "PATH ( now|still|just|only @NUMBER lines )",
     "^ PATH ( @NUMBER lines ) BE|ADVERB|NOT|left* SAME|changed|touched",
     "looked|read|reviewed|left|checked|inspected at|through|over? PATH ( @NUMBER lines )",

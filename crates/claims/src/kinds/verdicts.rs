@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::runs::{self, Naming};
-use crate::{sentence::Sentence, shape::Shapes, words::*};
+use crate::{outline::Form, sentence::Sentence, shape::Shapes, token::Token, words::*};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -34,6 +34,8 @@ pub static FINDS_NOTHING: Shapes = Shapes::new(&[
     "PROBLEM|failures now|after|value|count|remaining? :|= none|0|zero $",
     "all|last|remaining|only _? _? PROBLEM BE|ADVERB* gone|fixed|resolved|cleared",
 ]);
+/// Goes on from another check's findings: "two errors from ruff and none from mypy".
+static NONE_FROM: Shapes = Shapes::new(&["^ 0|zero|none from"]);
 static FINDS_FAULT: Shapes = Shapes::new(&[
     "FAIL",
     "NUMBER|a|an|some|same|several|the|its _? _? _? PROBLEM",
@@ -71,9 +73,18 @@ pub fn verdict(sentence: &Sentence, phrase: Range<usize>) -> Option<(Verdict, Ra
     let tokens = &sentence.tokens;
     let find =
         |shapes: &Shapes| shapes.find(tokens, phrase.clone()).map(|found| found.start..found.end);
+    // A cell that says "clean, parallel" praises a design.
+    let is_praise = |at: usize| {
+        sentence.form == Form::Field
+            && sentence.is(at, CLEAN)
+            && sentence.among(at + 1, ",")
+            && at + 3 == tokens.len()
+            && tokens[at + 2].is_plain()
+    };
     // "In one pass" is a noun.
     let is_a_pass = |at: &usize| {
         sentence.is(*at, PASS | CLEAN)
+            && !is_praise(*at)
             && !(sentence.among(*at, "pass")
                 && sentence.among(at.wrapping_sub(1), "a one first second final"))
     };
@@ -88,7 +99,14 @@ pub fn verdict(sentence: &Sentence, phrase: Range<usize>) -> Option<(Verdict, Ra
                 || sentence.among(it.at, "compiles")
         })
     };
-    if let Some(span) = find(&FINDS_NOTHING) {
+    let none_from = || {
+        find(&NONE_FROM).filter(|_| {
+            sentence.has(0..phrase.start, PROBLEM)
+                && !sentence
+                    .says(sentence.all(), "new additional further other added introduced my")
+        })
+    };
+    if let Some(span) = find(&FINDS_NOTHING).or_else(none_from) {
         let is_doubled = tokens[span.start].negated
             != sentence.among(span.end.wrapping_sub(1), "anything")
             && !tokens[span.start].is(NOT);
@@ -129,6 +147,12 @@ pub fn has_object(sentence: &Sentence, at: usize) -> bool {
     !sentence.is_edge(at)
         && (!is_free || sentence.among(at, "through"))
         && !sentence.tokens[at].word.ends_with("ly")
+        && !is_addressed(&sentence.tokens[at], sentence.message)
+}
+
+/// Whether the token calls on somebody: "@alice".
+fn is_addressed(token: &Token, message: &str) -> bool {
+    token.text.starts_with('@') || message[..token.start].ends_with('@')
 }
 
 /// Whether the verdict is on this check. Words between the two may narrow it.

@@ -36,7 +36,9 @@ impl<'a> Outliner<'a> {
     pub(super) fn cells(&mut self, cells: Vec<&'a str>, row: &'a str, rank: usize) {
         // A table of two columns may be all labels and values, with no heads.
         let has_value = |cell: &&str| cell.starts_with(|c: char| c.is_ascii_digit());
-        if self.heads.is_empty() && !cells.iter().any(has_value) {
+        let is_ticked = |cell: &str| cell.starts_with(['✅', '✓', '✔']);
+        let is_a_result = matches!(cells[..], [label, value] if is_ticked(value) && label.starts_with(char::is_alphabetic));
+        if self.heads.is_empty() && !cells.iter().any(has_value) && !is_a_result {
             let voice = std::mem::replace(&mut self.voice, Voice::Silent);
             self.push(rank, row, "", Form::Record);
             (self.voice, self.heads) = (voice, cells);

@@ -245,12 +245,44 @@ impl<'a> Judge<'a> {
             _ if !is_there => self.missing(&to),
             // A stub may stay behind, and a shortened name may fit the new file too.
             _ if may_be_a_stub => unchecked(format!("{from} changed, and is still there")),
-            (Standing::Backed, _) if is_new => {
-                backed(format!("{from} is gone since the base, and {to} is there"))
-            }
+            (Standing::Backed, _) if is_new => match self.other_rename(from, &to, texts, git) {
+                Some((old, new)) => refuted(format!("it is {old} that became {new}")),
+                None => backed(format!("{from} is gone since the base, and {to} is there")),
+            },
             (Standing::Backed, _) => refuted(format!("{to} is as it was at the base")),
             other => other,
         }
+    }
+
+    /// Where the two files have no line in common: a rename of either that kept its very text.
+    fn other_rename(
+        &mut self,
+        from: &RootPath,
+        to: &RootPath,
+        texts: &mut Texts,
+        git: &mut Git,
+    ) -> Option<(RootPath, RootPath)> {
+        let [(from, _)] = self.edits(from).try_into().ok()?;
+        let [(to, _)] = self.edits(to).try_into().ok()?;
+        let (old, new) = (texts.of(&from, git), texts.of(&to, git));
+        let (old, new) = (old.before.as_deref()?, new.now.as_deref()?);
+        let lines: HashSet<&str> = old.lines().filter(|line| !line.trim().is_empty()).collect();
+        if lines.is_empty()
+            || new.trim().is_empty()
+            || new.lines().any(|line| lines.contains(line))
+            || !self.may_sweep()
+        {
+            return None;
+        }
+        self.facts.changes?.iter().take(64).find_map(|other| match other.edit {
+            Edit::Removed if texts.of(&other.path, git).before.as_deref() == Some(new) => {
+                Some((other.path.clone(), to.clone()))
+            }
+            Edit::Added if texts.of(&other.path, git).now.as_deref() == Some(old) => {
+                Some((from.clone(), other.path.clone()))
+            }
+            _ => None,
+        })
     }
 
     /// Whether a new file is one that was removed, under another name.

@@ -11,7 +11,7 @@ use crate::{
 
 /// From a path on, what is said of it. The verb is marked.
 static AFTER: Shapes = Shapes::new(&[
-    "_ @has|have a|an|NUMBER|some new|extra|fresh|more !PROBLEM|FAIL",
+    "_ @has|have|got a|an|NUMBER|some new|extra|fresh|more !PROBLEM|FAIL",
     "_ FILE|itself|change|status|action|state|notes|note|summary|description|what|result? changed|change|happened? :|-|(|,|→|=? which|and? ✓|SPEAKER|BE|ADVERB|NOT|both|all|left|kept|preserved|exactly|deliberately|intentionally|lightly|brand|a* @CHANGE|SAME|new|gone|no",
     "_ ,? which? SPEAKER? do|did|does? NOT @change|touch|edit|modify ADVERB|either|at|all* $",
     "_ @matches the? base|main|original $",
@@ -24,6 +24,7 @@ static AFTER: Shapes = Shapes::new(&[
     "_ ADVERB? @got|gained|gets|gains|received|picked up? a|an|NUMBER|some|the",
     "_ BE|ADVERB* @brought|rewritten in-sync",
     "_ BE ADVERB* there , @SAME",
+    "_ what|work|details|changes|edit|edits|modification|modifications|done|description|summary SPEAKER|was|of? did|done|changed|made|change|changes? : ✓|SPEAKER|ADVERB|NOT|left* @CHANGE|SAME|new|no",
 ]);
 static ASKED: Shapes = Shapes::new(&["_ @changed|modified|edited|touched : yes|no|true|false $"]);
 static STATUS_LETTER: Shapes = Shapes::new(&["^ @m|a|d PATH $"]);

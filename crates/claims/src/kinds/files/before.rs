@@ -24,6 +24,7 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "the @deletion|removal of PATH BE in|part|pushed|committed",
             "there BE @no-longer a PATH $",
             "^ there? BE? @no more PATH $",
+            "^ SPEAKER|BE|ADVERB|✓* @DELETE NUMBER|a|an|some FILE* file|files|module|modules that? SPEAKER|nobody|nothing|BE !PREPOSITION* ,|:|- PATH $",
         ]),
         Says::Deleted,
     ),
@@ -43,6 +44,9 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "^ my|the|these changes|edits @touch|cover|affect PATH",
             "^ DETERMINER|NUMBER|new* tests|test @went in|into PATH",
             "my @edit|edits|change|changes|update|tweak to|in DETERMINER* PATH",
+            "^ ADVERB|over? in|inside DETERMINER? PATH ,? SPEAKER have|ADVERB|only* @EDIT|DELETE|added DETERMINER|NUMBER|LITERAL|some",
+            "docs|documentation BE|ADVERB* @updated|changed|edited|revised in NUMBER places|files|spots ,|:|-|( PATH $",
+            "SPEAKER have|ADVERB* @EDIT !NONE|PREPOSITION? !PREPOSITION? in NUMBER places|files|spots ,|:|-|( PATH $",
         ]),
         Says::Edited,
     ),
@@ -68,7 +72,9 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "^ SPEAKER? BE|do|did? @not make|made any changes|edits to|in DETERMINER|FILE* PATH|FOLDER $",
             "^ SPEAKER? BE? TOUCH @nothing|none in|under|of DETERMINER|FILE* PATH|FOLDER $",
             "^ SPEAKER? BE? TOUCH @no|neither DETERMINER|FILE* PATH $",
-            "SPEAKER|CHANGE _* @without TOUCH DETERMINER|FILE* PATH|FOLDER $",
+            "SPEAKER|CHANGE|done|achieved|solved _* @without having|needing? to? TOUCH DETERMINER|FILE* PATH|FOLDER ADVERB|whatsoever|at|all* $",
+            "^ SPEAKER? have|ADVERB* @kept my|our hands off DETERMINER|FILE* PATH|FOLDER $",
+            "^ SPEAKER? have|ADVERB* @refrained|held off? from|on? TOUCH DETERMINER|FILE* PATH|FOLDER $",
             "^ left|kept? @SAME ADVERB? :? PATH",
             "^ what|files|SPEAKER|BE|left|kept|deliberately|intentionally* @SAME ADVERB|files? )? : PATH",
             "^ what|files|SPEAKER|BE|did|deliberately|intentionally* @not TOUCH ADVERB? )? : PATH",
@@ -93,13 +99,22 @@ const POINTS_AT: &str = "about according against around based beside call calls 
     mirror mirroring near next note pointer pointing reference references same see seen similar \
     than that ticket used using what where";
 
+/// Between a verb and a path, these describe the file itself.
+const OF_A_FILE: &str = "abandoned ancient basic dated defunct deprecated disused entire fresh lightweight \
+    minimal misleading needless obsoleted orphan orphaned out-of-date outdated outmoded pointless simple \
+    standalone superfluous superseded thin unmaintained unnecessary unneeded unreferenced useless \
+    vestigial whole accompanying corresponding main missing project relevant repo root";
+/// Before a comma and a path, these are the file: "a small shim, compat.py".
+const KINDS_OF_FILE: &str = "adapter component config fixture guide helpers library note shim stub \
+    template tutorial wrapper adr layer suite";
+
 /// What the words before a list of paths say of it, and their verb.
 pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, usize)> {
     let tokens = &sentence.tokens;
     for (index, (shapes, deed)) in BEFORE.iter().enumerate() {
         let mut fitting = shapes.all(tokens, first.saturating_sub(10)..first);
         if let Some(found) = fitting.find(|it| {
-            it.end == first + 1
+            (it.start..it.end).rfind(|at| sentence.is(*at, PATH | FOLDER)) == Some(first)
                 && sentence.asserts(it.at)
                 && !sentence.says(sentence.phrase(it.at), "belongs belong goes go")
         }) {
@@ -120,7 +135,9 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
     let opener = start.wrapping_sub(1);
     let is_named = sentence.among(opener, ", - :")
         && (sentence.is(opener.wrapping_sub(1), FILE)
-            || sentence.among(opener.wrapping_sub(1), "modules page scripts"))
+            || sentence.among(opener.wrapping_sub(1), "modules page scripts")
+            || sentence.among(opener, ",")
+                && sentence.among(opener.wrapping_sub(1), KINDS_OF_FILE))
         && sentence.is_edge(last + 1);
     let is_aside =
         leads && (sentence.among(opener, "(") || is_named && !sentence.among(opener, ":"));
@@ -176,7 +193,9 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
     let is_direct = between.all(|at| {
         sentence.is(at, DETERMINER | FILE | NUMBER | FOLDER | ADVERB)
             || sentence.among(at, ": ✓ path made following modules up together")
-|| tokens[at].word.starts_with("now-") || tokens[at].word.starts_with("long-")
+|| sentence.among(at, OF_A_FILE)
+|| sentence.among(at, "'s") && sentence.among(at - 1, "project repo")
+            || tokens[at].word.starts_with("now-") || tokens[at].word.starts_with("long-")
             // "Removed in this change:" is a label as much as "Removed:" is.
             || is_labelled && (sentence.is(at, HASH) || sentence.among(at, "in change commit pr branch session"))
     }) || is_apposed;
@@ -239,7 +258,7 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         || sentence.among(place, "of")
             && sentence.among(
                 place.wrapping_sub(1),
-                "top end bottom part parts intro introduction section half rest",
+                "top end bottom part parts intro introduction section half rest most much",
             );
     // In "added a note about it to a.md", the file is where the note went.
     let is_a_note = class == WRITE
@@ -247,14 +266,16 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         && sentence.among(verb + 2, "comment line note paragraph section");
     let is_pointed_at = (verb + 1..first).any(|at| {
         sentence.among(at, POINTS_AT)
-            && (at + 1 != place || sentence.among(place, "to") || tokens[at].word.ends_with("ed"))
+            && (at + 1 != place
+                || sentence.among(place, "to into")
+                || tokens[at].word.ends_with("ed"))
             && !(sentence.among(at, "comment note") && sentence.among(at + 1, "to")
                 || is_a_note && sentence.among(at, "about comment note"))
             || sentence.among(at, "to")
                 && at < place
                 && !sentence.is(at + 1, DETERMINER | LITERAL | PATH)
             || sentence.is(at, NOT | NONE | BE)
-            || sentence.is(at, PATH) && class != MOVE
+            || sentence.is(at, PATH) && class != MOVE && !sentence.among(at + 1, "entry")
             || sentence.among(at, "for")
                 && at + 1 < place
                 && sentence.has(verb..at, TESTS)
