@@ -134,8 +134,9 @@ impl<'a> Lexer<'a> {
             let end = rest.find(|c: char| c.is_whitespace() || "\"'`<>|)]”".contains(c));
             let url = rest[..end.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':', '*']);
             self.push(url.len(), url, URL, None);
-        } else if self.markup(first, before).or_else(|| self.sought()).is_some() {
-        } else if self.path(before).is_some() {
+        } else if self.markup(first, before).or_else(|| self.sought()).is_some()
+            || self.path(before).is_some()
+        {
         } else if first.is_ascii_digit() {
             self.number(before);
         } else if first.is_alphanumeric() {
