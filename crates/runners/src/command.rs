@@ -3,12 +3,16 @@
 mod omission;
 mod shortening;
 
+use receipt_base::escape;
+
 pub use self::omission::{evades_tests, telling_omission, untold_selection};
 use crate::{shell, text::lists};
 
 /// Whether `said` is the command, or the command with words left out: `pytest` for `python3 -m pytest -q`.
 pub fn is_shortening(said: &str, argv: &[String]) -> bool {
-    said == argv.join(" ") || shortening::readings(said, argv).is_some()
+    said == argv.join(" ")
+        || said == escape::command(argv)
+        || shortening::readings(said, argv).is_some()
 }
 
 /// Whether a command that reported no tests still looks like a test suite, as `make test` does.
@@ -45,6 +49,7 @@ mod tests {
             ("pytest", "./skip=1 pytest", false),
             ("pytest", "sh note.sh 'x && pytest'", false),
             ("pytest", "grep -c 'x && pytest'", false),
+            ("env 'd=a~b'", "d=a~b", true),
             ("make make", "make", false),
             ("cargo test --workspace", "cargo test", false),
             ("cargo test", "cargo build", false),
