@@ -24,6 +24,7 @@ static COUNTED: Shapes = Shapes::new(&[
 static LABELLED: Shapes = Shapes::new(&[
     "passed|passing|pass|passes|failed|failing|failures|fail|SKIP TESTS|count|total|number|result|value|actual* :|= @NUMBER|none",
     "^ passed|failed|failures|skipped @NUMBER $",
+    "^ passed|passing|failed|failing|skipped TESTS @NUMBER $",
     "passed|passes all? @NUMBER of|TESTS",
     "ran|run|executed count|total|number|value* :|= @NUMBER",
     "passed|passing|pass|failed|failure|SKIP count|total BE ADVERB* @NUMBER",
@@ -141,7 +142,11 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
             && sentence.among(before, ":")
             && sentence.among(before.wrapping_sub(1), "checks")
             && !sentence.has(first..verb, TESTS)
-        || sentence.is(verb + 1, RUN);
+        || sentence.is(verb + 1, RUN)
+        || sentence.among(verb, "pass")
+            && !sentence.has(first..verb, TESTS)
+            && (sentence.among(before, "made make making did do took")
+                || sentence.among(verb + 1, "over through"));
     let is_in_passing = is_a_noun
         || sentence.among(before, "every each")
         || sentence.among(first, "neither nothing") && sentence.is(verb, PASS);

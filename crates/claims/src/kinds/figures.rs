@@ -182,6 +182,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || sentence.among(at.wrapping_sub(1), "by")
                 && sentence.among(at.wrapping_sub(2), "grew grown shrank shrunk changed")
             || is_added && sentence.among(unit + 1, "to from in") && metrics[0] == "lines"
+            // "The tests are at 12 of 14" gives a share.
+            || layout != Layout::Counted
+                && sentence.is(unit, TESTS)
+                && sentence.among(at + 1, "of")
+                && sentence.is(at + 2, NUMBER)
             || sentence.is(at.wrapping_sub(1), NUMBER);
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain

@@ -217,7 +217,12 @@ fn read_push(
     let commit = last_commit.filter(|_| {
         !says_all && (is_bare || sentence.says(phrase.clone(), "it that")) && parts.is_empty()
     });
+    // "Pushed: the rounding fix" names what it is of.
+    let is_a_label = sentence.among(phrase.end, ":")
+        && !sentence.says(sentence.phrase(phrase.end + 1), "yes done true")
+        && sentence.phrase(phrase.end + 1).any(|word| is_a_thing(sentence, word));
     let is_unnamed = !has_noun
+        && !is_a_label
         && sentence.form != Form::Field
         && sentence.among(at, "pushed")
         && !sentence.says(phrase.clone(), "it that");

@@ -37,6 +37,9 @@ impl Lexer<'_> {
             self.push(text.len(), text, HASH, None);
         } else if "+-−#$€£".contains(before) {
             self.push(text.len(), text, 0, None);
+        } else if text.ends_with('%') && length < 3 && rest[text.len()..].starts_with(" of ") {
+            // "86% of the tests" are not all of them.
+            self.push_word(text.len(), "most");
         } else if tail.is_empty() {
             self.push(length, text, NUMBER, Some(value_of(text).unwrap_or(u64::MAX)));
             if let ("0", Some(nil)) = (text, self.tokens.last_mut()) {
