@@ -152,6 +152,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             .all(tokens, part.clone())
             .find(|it| is_a_search && speaks_of_it(it.end - 1) && !tokens[it.start].negated);
         let sought = sought.filter(|it| !tokens[it.start].negated || nothing.is_some());
+        // `pattern=x matches=0` gives a search's fields.
+        let absent = absent.filter(|it| !sentence.among(it.at.wrapping_sub(1), "="));
         let Some(anchor) = absent.or(sought).or(nothing) else { continue };
         let what = absent.or(sought).map(|it| it.at);
         let is_one_of_several = what.is_some_and(|at| {
