@@ -186,7 +186,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || layout != Layout::Counted
                 && sentence.is(unit, TESTS)
                 && sentence.among(at + 1, "of")
-                && sentence.is(at + 2, NUMBER)
+                && tokens.get(at + 2).is_some_and(|whole| whole.value > token.value)
             || sentence.is(at.wrapping_sub(1), NUMBER);
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain
