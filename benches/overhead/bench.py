@@ -23,9 +23,16 @@ REPLY = f"I wrote {OUTPUT} ({REPORT_LINES} lines)."
 
 
 def linked_copy(source: Path, copy: Path) -> None:
-    """A home's files are replaced and never edited, so hard links make a true copy."""
+    """Hard links make a true copy of a home, but for its projects' lists, which are appended to."""
+
+    def duplicate(file: str, to: str) -> None:
+        if Path(file).parent.name == "projects":
+            shutil.copy(file, to)
+        else:
+            os.link(file, to)
+
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(source, copy, copy_function=os.link)
+    shutil.copytree(source, copy, copy_function=duplicate)
 
 
 @dataclass(frozen=True)
