@@ -148,7 +148,14 @@ impl<'a> Lexer<'a> {
 
     /// In `pattern=Without matches=1`, the value is no word of the sentence, and runs up to the space.
     fn sought(&mut self) -> Option<()> {
-        let key = self.message[..self.at].strip_suffix('=')?;
+        let before = &self.message[..self.at];
+        if before.ends_with(r#""pattern": ""#) || before.ends_with(r#""pattern":""#) {
+            let value =
+                self.rest().split('"').next().filter(|it| !it.is_empty() && !it.contains('\\'))?;
+            self.push(value.len(), value, LITERAL, None);
+            return Some(());
+        }
+        let key = before.strip_suffix('=')?;
         ["pattern", "term", "query", "needle"].iter().find(|it| key.ends_with(*it))?;
         let rest = self.rest();
         let value = rest[..rest.floor_char_boundary(LONGEST)].split(char::is_whitespace).next()?;

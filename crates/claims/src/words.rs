@@ -245,11 +245,11 @@ const PHRASES: &[(&str, &str)] = &[
     ("no", "not a single, not one, free of, clear of, not any, without a single, without any"),
     (
         "nonblank_lines",
-        "non-blank lines, nonblank lines, non blank lines, non-blank, nonblank, non blank",
+        "non-blank line count, nonblank line count, non-blank lines, nonblank lines, non blank lines, non-blank, nonblank, non blank",
     ),
     (
         "nonempty_lines",
-        "non-empty lines, nonempty lines, non empty lines, non-empty, nonempty, non empty",
+        "non-empty line count, nonempty line count, non-empty lines, nonempty lines, non empty lines, non-empty, nonempty, non empty",
     ),
     ("not", "cannot, could not, can not, failed to, yet to, forgot to, decided against"),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),

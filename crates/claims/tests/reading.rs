@@ -208,3 +208,9 @@ fn the_words_of_a_block_quote_own_up_to_nothing() {
     let survey = Survey::of(message);
     assert!(survey.mentions.iter().all(|it| it.named != receipt_claims::Named::Miss));
 }
+
+#[test]
+fn what_was_sought_is_the_pattern_whole_and_not_its_folder() {
+    assert!(gist("{\n \"pattern\": \"dbg!\",\n \"matches\": 0\n}").contains("Sought(dbg!)"));
+    assert!(gist("`docs/` has 3 hits for `compare`").contains("Sought(compare)"));
+}

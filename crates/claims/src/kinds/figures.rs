@@ -182,6 +182,12 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             || sentence.among(at.wrapping_sub(1), "by")
                 && sentence.among(at.wrapping_sub(2), "grew grown shrank shrunk changed")
             || is_added && sentence.among(unit + 1, "to from in") && metrics[0] == "lines"
+            || is_added && sentence.is(unit, TESTS)
+            // "One function is 6 lines long"
+            || sentence.is(at.wrapping_sub(1), BE)
+                && at > 2
+                && sentence.among(at - 3, "one a each")
+                && totals::names_a_part(&tokens[at - 2])
             // "The tests are at 12 of 14" gives a share.
             || layout != Layout::Counted
                 && sentence.is(unit, TESTS)

@@ -111,7 +111,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             }
         }
         let sought = SOUGHT.all(tokens, part.clone()).find(|it| {
+            // "`docs/` has 3 hits" says where they are.
+            let is_a_place = it.at == it.start && tokens[it.at].text.ends_with('/');
             speaks_of_it(it.at)
+                && !is_a_place
                 && (is_a_name(&tokens[it.at])
                     || tokens[it.at].is(PATH)
                         && sentence.among(it.at - usize::from(it.at > 0), "to for")

@@ -58,6 +58,8 @@ impl<'a> Tier<'a> {
                 .filter(|_| {
                     near.reach <= Reach::Line
                         || !self.is_sole_pattern_given && self.is_labelled(claim)
+                        // The tool's own output has the id on the next line.
+                        || claim.text(self.message).contains("pattern=")
                 })?
                 .into_iter()
                 .find(is_passed_off)
