@@ -38,14 +38,12 @@ def table(kind: type[Row], rows: list[Row]) -> str:
 
 
 def page(rows: list[Row], versions: list[str], load: float) -> str:
-    missed = [
-        f"{row.work}, {row.inputs}" if isinstance(row, Growth) else row.work
-        for row in rows
-        if not row.met
-    ]
+    missed = sum(not row.met for row in rows)
     return Template(Path(__file__).with_name("page.md").read_text()).substitute(
         {name: table(kind, rows) for name, kind in TABLES.items()},
-        summary=f"Targets missed: {'; '.join(missed)}." if missed else "Every target is met.",
+        summary=f"Missed targets, {missed} in all, are marked."
+        if missed
+        else "Every target is met.",
         processor=processor(),
         load=f"{load:.1f}",
         versions=", ".join(versions),
