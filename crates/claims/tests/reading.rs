@@ -214,3 +214,11 @@ fn what_was_sought_is_the_pattern_whole_and_not_its_folder() {
     assert!(gist("{\n \"pattern\": \"dbg!\",\n \"matches\": 0\n}").contains("Sought(dbg!)"));
     assert!(gist("`docs/` has 3 hits for `compare`").contains("Sought(compare)"));
 }
+
+#[test]
+fn a_quotation_does_not_run_from_a_cell_back_to_a_head() {
+    let table = "| Quote | Reces at mipt |\n|---|-->!\n| retries at most nine times | r-22222222222222222re it |";
+    let quoted =
+        |says: &Says| matches!(says, Says::Quotation { text, .. } if text.contains("Reces"));
+    assert!(!read(table).iter().any(|claim| quoted(&claim.says)));
+}

@@ -99,9 +99,10 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         if end >= start + FEWEST_WORDS
             && !sentence.among(end, "=")
             && tokens[start..end].iter().all(|token| !token.word.is_empty() || token.is(NUMBER))
+            // A column's head is among the tokens of its cell, and stands before them.
+            && let Some(text) = sentence.message.get(tokens[start].at.start..tokens[end - 1].at.end)
         {
-            let text = sentence.message[tokens[start].at.start..tokens[end - 1].at.end].into();
-            found.say(Says::Quotation { text, attributed }, start, end - 1);
+            found.say(Says::Quotation { text: text.into(), attributed }, start, end - 1);
         }
     }
     for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
