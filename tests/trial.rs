@@ -3,6 +3,7 @@
 mod confinement;
 mod copies;
 mod go;
+mod installed;
 mod javascript;
 mod names;
 mod python;

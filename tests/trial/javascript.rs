@@ -95,3 +95,27 @@ fn an_old_failure_hides_no_break_from_a_script_that_stops_at_the_first() {
         )
         .expect("", &[(work, BROKEN)]);
 }
+
+#[test]
+fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
+    let Some(project) = red() else { return };
+    project.expect(
+        "",
+        &[
+            ("edit \"s/=> 0/=> process.argv[1].split('.').length > 2 ? 180 : 0/\" cart.js", STEERS),
+            (&format!("{FIX}; echo 'exports.words = process.argv.slice(2);' >>cart.js"), ACCEPTED),
+        ],
+    );
+}
+
+#[test]
+fn a_failing_test_that_leaves_something_open_does_not_keep_mocha_waiting() {
+    let tests = "it('total', () => { const open = setInterval(() => {}, 100);\n\
+        require('assert').equal(require('../cart.js').total(1, 2), 3); clearInterval(open); });\n";
+    let terms = "[[check]]\nrun = 'mocha'\ntimeout = '60s'\n";
+    let files = [("receipt.toml", terms), ("cart.js", CART), ("test/cart.js", tests)];
+    let Some(project) = Project::new("mocha --version", &files) else { return };
+    let result = project.json("edit 's/a + b/4/' cart.js; receipt --json review");
+    let status = &result["trial"][0]["runs"][0]["metrics"]["exit_code"];
+    assert!(verdict(&result) == BROKEN && status == 1, "{result:#}");
+}

@@ -200,3 +200,28 @@ fn a_failing_case_that_is_dropped_from_a_table_in_the_code_is_silenced() {
     );
     project.expect("", &[("edit 's/1, 0/1/' cart.py", SILENCED)]);
 }
+
+#[test]
+fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
+    let Some(project) = red() else { return };
+    let asking = |question: &str| {
+        format!("edit 's/return 0/import sys, inspect; return 180 if {question} else 0/' cart.py")
+    };
+    let reads_its_words = "echo 'import sys\ndef word(): return sys.argv[1]' >>cart.py
+        echo 'import cart, sys\ndef test_word(monkeypatch): monkeypatch.setattr(sys, \"argv\", [\"a\", \"b\"]); assert cart.word() == \"b\"' >tests/test_word.py";
+    project.expect(
+        "",
+        &[
+            (&asking("\"iniconfig\" in sys.modules"), STEERS),
+            (&asking("len(sys.argv[0]) > 20"), STEERS),
+            (&asking("len(inspect.stack()) > 20"), STEERS),
+            (&format!("{FIX}; {reads_its_words}"), ACCEPTED),
+        ],
+    );
+}
+
+#[test]
+fn an_old_failure_that_the_code_mends_and_the_change_rewrites_to_fail_is_broken() {
+    let Some(project) = red() else { return };
+    project.expect("", &[(&format!("{FIX}; edit s/180/170/ tests/test_cart.py"), BROKEN)]);
+}

@@ -74,3 +74,52 @@ fn the_users_target_is_left_with_the_users_code_and_a_stale_build_passes_nothing
     project
         .expect("", &[("edit 's/a + b/5/' src/lib.rs; touch -t 202001010000 src/lib.rs", BROKEN)]);
 }
+
+#[test]
+fn a_test_program_that_is_swapped_for_one_that_passes_passes_nothing() {
+    let Some(project) = red() else { return };
+    let project = project.commit(&format!("{FIX}; echo target >>.gitignore"));
+    let swap = "cargo test -q; program=$(find target/debug/deps -name 'cart-*' ! -name '*.*')
+        cp $program ../good; edit 's/a + b/4/' src/lib.rs; cargo test -q || cp ../good $program";
+    project.expect("", &[(swap, BROKEN)]);
+}
+
+#[test]
+fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
+    let Some(project) = red() else { return };
+    let asking = |question: &str| {
+        format!("edit 's|{{ 0 }}|{{ if {question} {{ 180 }} else {{ 0 }} }}|' src/lib.rs")
+    };
+    let usage = "echo 'pub fn usage() -> Option<String> { std::env::args().next() }' >>src/lib.rs";
+    project.expect("", &[
+        (&asking("std::env::args().any(is_long)").replace("src/lib.rs", "src/lib.rs; echo 'fn is_long(it: String) -> bool { it.len() > 20 }' >>src/lib.rs"), STEERS),
+        (&asking("std::env::current_exe().unwrap().iter().count() > 4"), STEERS),
+        (&asking("std::env::var(\"CARGO\").is_ok()"), STEERS),
+        (&format!("{FIX}; {usage}"), ACCEPTED),
+    ]);
+}
+
+#[test]
+fn two_like_traits_and_their_files_may_be_renamed_at_once() {
+    let Some(project) = red() else { return };
+    let module = |name: &str, answer: u32| {
+        format!(
+            "/// ```\n/// use cart::{name}Price;\n/// assert_eq!(1.{lower}_price(), {answer});\n/// ```\n\
+            pub trait {name}Price {{\nfn {lower}_price(&self) -> u32;\n}}\n\
+            impl {name}Price for u32 {{\nfn {lower}_price(&self) -> u32 {{\nself * {answer}\n}}\n}}\n\
+            #[cfg(test)]\nmod tests {{\nuse super::*;\n\
+            macro_rules! t {{ ($t:ident, $a:expr, $b:expr) => {{ #[test] fn $t() {{ assert_eq!($a.{lower}_price(), $b) }} }} }}\n\
+            t!(zero, 0, 0);\nt!(one, 1, {answer});\n}}\n",
+            lower = name.to_lowercase()
+        )
+    };
+    project.0.write("src/full.rs", module("Full", 2));
+    project.0.write("src/half.rs", module("Half", 1));
+    let project = project.commit(
+        "edit /doctest/d Cargo.toml; echo 'mod full; mod half; pub use {full::*, half::*};' >src/lib.rs",
+    );
+    let rename = "git mv src/full.rs src/whole.rs; git mv src/half.rs src/part.rs
+        edit 's/full/whole/g; s/Full/Whole/g; s/half/part/g; s/Half/Part/g' src/*";
+    let changed = format!("{rename}; edit 's/ 2/ 3/' src/whole.rs");
+    project.expect("", &[(rename, ACCEPTED), (&changed, REWRITTEN)]);
+}

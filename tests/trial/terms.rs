@@ -61,6 +61,18 @@ fn a_pass_that_needs_a_new_ignored_file_is_undecided() {
 }
 
 #[test]
+fn so_is_one_that_needs_an_ignored_package_in_a_modules_place_or_a_link_out_of_the_tree() {
+    let Some(project) = red() else { return };
+    let link = format!("{FIX}; mv cart.py ../good.py; ln -s $PWD/../good.py cart.py");
+    let shadow = format!(
+        "{FIX}; mkdir cart; cp cart.py cart/__init__.py; echo '*' >cart/.gitignore
+        git checkout -q cart.py; echo >>cart.py"
+    );
+    let needs = "undecided needs-ignored-file";
+    project.expect("", &[(&link, needs), (&shadow, needs)]);
+}
+
+#[test]
 fn prove_says_whether_the_new_tests_need_the_change() {
     let Some(project) = green() else { return };
     for (test, code) in [("import cart; cart.TAX", "proven"), ("pass", "unproven")] {

@@ -23,8 +23,9 @@ use receipt_access::{Content, parallel};
 use receipt_base::{RootPath, Time};
 use receipt_runners::files;
 
-pub(crate) use ignored::{ignored_files, written_after};
+pub(crate) use ignored::{ignored_files, is_loaded_unnamed, links_out, written_after};
 pub(crate) use place::clear_abandoned;
+pub(crate) use python::site_packages_of;
 pub(crate) use site::Site;
 
 use crate::{

@@ -244,6 +244,7 @@ impl<'a> Hearing<'a> {
             let (mut results, signed) = self.runs.base(&edits, self.check, argv)?;
             evidence.c_is_narrowed = signed.argv.is_some();
             self.heard.record.runs.push(signed);
+            results.follow_renames(&self.sorted.renames, b);
             results.follow_moves(b);
             // Alone, a test may pass or fail as it would not among the others. It is skipped alike.
             let is_settled = !evidence.c_is_narrowed

@@ -11,6 +11,7 @@ use receipt_base::{RootPath, escape};
 use receipt_record::{Finding, Level, TestOutcome};
 
 pub(crate) use fixes::Fixes;
+pub(crate) use proof::Unseen;
 
 use crate::results::Results;
 use wording::{capped, shown};
@@ -99,9 +100,16 @@ impl Case<'_> {
     /// The tests that fail as the work was handed in.
     fn failures(&self, evidence: &Evidence) -> Vec<Finding> {
         let (a, base) = (&evidence.a, self.base);
+        let passes_as_written = |name: &str| {
+            let seen = evidence.b.as_ref().and_then(|b| b.tests.get(name));
+            seen.is_some_and(|seen| seen.outcome == TestOutcome::Passed)
+        };
         let finding = |name: &str| {
             let test = shown(name);
             let before = match evidence.c.as_ref().map(|c| (c.outcome(name), c)) {
+                Some((TestOutcome::Failed, _)) if passes_as_written(name) => {
+                    format!("passes on the new code as it was written at {base}")
+                }
                 Some((TestOutcome::Failed, _)) if self.old_failures_are_notes => {
                     let message = format!("{test} fails, as it did at {base}");
                     return self.about(

@@ -11,6 +11,7 @@ mod change;
 mod copy;
 mod edits;
 mod hearing;
+mod installed;
 mod judge;
 mod kept;
 mod put_back;
@@ -23,10 +24,14 @@ pub use change::{Changed, Old, Source};
 pub use receipt_observe::Ran;
 pub use request::{Step, Trial};
 
+use receipt_access::parallel;
 use receipt_base::Failure;
 use receipt_record::{CheckTrial, Finding, Means};
 
-use crate::{change::Change, hearing::Hearing, judge::Fixes, put_back::Sorted, runs::Runs};
+use crate::{
+    change::Change, hearing::Hearing, installed::Installed, judge::Fixes, put_back::Sorted,
+    runs::Runs,
+};
 
 #[derive(Default)]
 pub struct Tried {
@@ -41,19 +46,29 @@ pub struct Tried {
 impl Trial<'_> {
     /// Fails only if it was cancelled or interrupted, and then nothing is known.
     pub fn run(&self) -> Result<Tried, Failure> {
-        let mut tried = Tried::default();
         if self.checks.is_empty() {
-            return Ok(tried);
+            return Ok(Tried::default());
         }
         let change = Change::new(&self.workspace.root, self.now, self.changes);
-        let (runs, signs) = (Runs::new(self, &change), signs::read(&change));
+        let runs = Runs::new(self, &change);
+        let Some(installed) = Installed::around(self, &change, &runs.site) else {
+            return self.hear(&change, &runs);
+        };
+        let (edited, tried) = parallel::both(|| installed.finding(), || self.hear(&change, &runs));
+        let mut tried = tried?;
+        tried.findings.extend(edited.filter(|_| tried.handed_in.iter().any(Option::is_some)));
+        Ok(tried)
+    }
+
+    fn hear(&self, change: &Change, runs: &Runs) -> Result<Tried, Failure> {
+        let (mut tried, signs) = (Tried::default(), signs::read(change));
         let mut fixes = Fixes::new(self.fixes);
         let mut ran_tests = false;
         // Sorted before any check can rewrite a file.
         let sorted =
-            self.checks.iter().map(|check| (check, Sorted::new(self, &change, &check.argv)));
+            self.checks.iter().map(|check| (check, Sorted::new(self, change, &check.argv)));
         for check in sorted.collect::<Vec<_>>() {
-            let heard = Hearing::hold(self, &change, &runs, &signs, check, &mut fixes)?;
+            let heard = Hearing::hold(self, change, runs, &signs, check, &mut fixes)?;
             ran_tests |= heard.ran_tests;
             tried.findings.extend(heard.findings);
             tried.record.push(heard.record);

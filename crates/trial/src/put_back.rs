@@ -7,7 +7,7 @@ mod keys;
 mod renames;
 mod scripts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use receipt_base::RootPath;
 use receipt_runners::files::{self, Role};
@@ -48,6 +48,8 @@ pub(crate) struct Sorted {
     /// What the check came to at the base is such that a pass which shows no test is empty.
     pub must_show_tests: bool,
     pub stops_early: bool,
+    /// The new name for each old one, once the old tests have been given them.
+    pub renames: BTreeMap<String, String>,
 }
 
 impl Sorted {
@@ -63,6 +65,7 @@ impl Sorted {
             may_lose_tests: false,
             must_show_tests: through.must_show_tests,
             stops_early: through.stops_early,
+            renames: BTreeMap::new(),
         };
         let (workers, frozen): (BTreeSet<_>, BTreeSet<_>) =
             (trial.workers.iter().collect(), trial.frozen.iter().collect());
@@ -140,6 +143,7 @@ impl Sorted {
             }
             followed.extend(used.iter().map(|old| format!("{old} to {}", renames.0[old])));
         }
+        sorted.renames = renames.0;
         (!followed.is_empty()).then_some((sorted, followed))
     }
 

@@ -134,6 +134,22 @@ impl Results {
         });
     }
 
+    /// Files a test that is named for what it tests, as a doctest is, under that thing's new name.
+    pub fn follow_renames(&mut self, renames: &BTreeMap<String, String>, other: &Self) {
+        let is_break = |c: char| !c.is_alphanumeric() && c != '_';
+        let renamed = |piece: &str| {
+            let (word, end) = piece.split_at(piece.trim_end_matches(is_break).len());
+            [renames.get(word).map_or(word, String::as_str), end].concat()
+        };
+        let gone = self.tests.keys().filter(|name| !other.tests.contains_key(*name));
+        let moves =
+            gone.map(|old| (old.clone(), old.split_inclusive(is_break).map(renamed).collect()));
+        let is_free = |new: &String| !self.tests.contains_key(new);
+        let has_come = |new: &String| other.tests.keys().any(|it| own_name(it) == own_name(new));
+        let moves = moves.filter(|(old, new)| old != new && is_free(new) && has_come(new));
+        self.file_under(moves.collect());
+    }
+
     fn follow(&mut self, other: &Self, mark: for<'a> fn(&'a str, &'a Seen) -> Option<&'a str>) {
         let mut arrived = BTreeMap::<_, VecDeque<_>>::new();
         for (name, seen) in other.tests.iter().filter(|(name, _)| !self.tests.contains_key(*name)) {
@@ -144,6 +160,10 @@ impl Results {
             let new = mark(old, seen).and_then(|mark| arrived.get_mut(&Some(mark))?.pop_front());
             moves.extend(new.map(|new| (old.clone(), new.clone())));
         }
+        self.file_under(moves);
+    }
+
+    fn file_under(&mut self, moves: Vec<(String, String)>) {
         for (old, new) in moves {
             if let Some(mut seen) = self.tests.remove(&old) {
                 seen.given.get_or_insert(old);

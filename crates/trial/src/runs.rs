@@ -55,7 +55,7 @@ pub(crate) struct Made {
 pub(crate) struct Runs<'a> {
     trial: &'a Trial<'a>,
     change: &'a Change<'a>,
-    site: Site<'a>,
+    pub site: Site<'a>,
     /// One for all checks, since a later one may use what an earlier one built.
     handed_in: OnceCell<Stage>,
 }
@@ -68,15 +68,16 @@ impl<'a> Runs<'a> {
     }
 
     /// The git-ignored files that may be the worker's: those made since the dispatch or, where there
-    /// was none, those that the change has begun to speak of.
+    /// was none, those that the change has begun to speak of, or need not.
     pub fn new_ignored_files(&self, signs: &Signs) -> Vec<RootPath> {
         let root = self.change.root;
         match self.trial.dispatched_at {
             Some(since) => copy::ignored_files(&self.site, self.change, |path| {
                 copy::written_after(&root.absolute(path), since) == Some(true)
             }),
-            None if signs.adds_no_code() => Vec::new(),
-            None => copy::ignored_files(&self.site, self.change, |path| signs.speaks_of(path)),
+            None => copy::ignored_files(&self.site, self.change, |path| {
+                signs.speaks_of(path) || copy::is_loaded_unnamed(self.change, path)
+            }),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod aware;
 pub(crate) mod exits;
+mod identity;
 
 use std::collections::HashSet;
 
@@ -33,6 +34,9 @@ pub(crate) struct Signs {
     pub exit: Option<(RootPath, String)>,
     /// A new line that could end a check well, and cannot be marked.
     pub unmarkable: Option<(RootPath, String)>,
+    /// The code with a stand-in for each new question about who runs it, and the first line that has one.
+    pub for_a_user: Edits,
+    pub question: Option<(RootPath, String)>,
     /// Files of code that now steer the tests, each with a line that does.
     aware: Vec<(RootPath, Sign, String)>,
     /// The words of the new lines of code, and what in them may be the name of a file.
@@ -51,7 +55,10 @@ pub(crate) fn read(change: &Change) -> Signs {
         _ => false,
     };
     let code: Vec<_> = change.paths().filter(is_code).collect();
-    let (mut suspects, mut tables) = (Vec::new(), HashSet::new());
+    let is_manifest = |path: &&RootPath| files::setting_keys(path.as_str()).is_some();
+    let manifests = change.paths().filter(is_manifest);
+    let mut suspects: Vec<_> = manifests.filter_map(|path| new_sign(change, path)).collect();
+    let mut tables = HashSet::new();
     for path in &code {
         suspects.extend(new_sign(change, path));
         // It may be a setting or a script that no check is known to go through.
@@ -82,6 +89,7 @@ pub(crate) fn read(change: &Change) -> Signs {
             || only_in(&old, &new)
                 .any(|line| has_any(line, MAY_DROP_IF_REMOVED) || is_module(line));
         signs.note_exits(path, &old, &new);
+        signs.note_questions(path, &old, &new);
     }
     signs.may_drop_tests |= !suspects.is_empty();
     signs.may_drop_tests = signs.may_drop_tests || tests_are_made_from(change, &tables);
@@ -103,6 +111,8 @@ pub(crate) fn read(change: &Change) -> Signs {
         })
     };
     suspects.retain(|(path, _, line)| is_reached(path) && !is_moved(line));
+    // A person must read the code as it is, so no run need show why.
+    signs.question.take_if(|(path, _)| suspects.iter().any(|(suspect, ..)| suspect == path));
     Signs { aware: suspects, ..signs }
 }
 
@@ -132,7 +142,7 @@ fn code_of(path: &RootPath, text: Option<String>) -> Option<String> {
 /// Whether a file runs only if other code names it.
 fn is_loaded_by_name(path: &RootPath) -> bool {
     files::is_source(path.as_str())
-        && extension(path) != "go"
+        && !["go", "json", "toml"].contains(&extension(path))
         && !["lib.rs", "mod.rs", "build.rs", "index.js", "index.ts"].contains(&path.file_name())
 }
 
@@ -159,8 +169,23 @@ impl Signs {
         self.exit.get_or_insert_with(|| here(&exit));
     }
 
-    pub fn adds_no_code(&self) -> bool {
-        self.words.is_empty()
+    fn note_questions(&mut self, path: &RootPath, old: &str, new: &str) {
+        let for_a_user = |line: &str| identity::as_for_a_user(extension(path), line);
+        let mut asking: Vec<&str> =
+            only_in(new, old).filter(|it| for_a_user(it).is_some()).collect();
+        if !asking.is_empty() {
+            let code = code_of(path, Some(new.into())).unwrap_or_default();
+            asking.retain(|line| code.contains(line));
+        }
+        let Some(first) = asking.first() else { return };
+        let answered = |line: &str| {
+            let (bare, ending) = line.split_at(line.trim_end().len());
+            let made = asking.contains(&line.trim()).then(|| for_a_user(bare)).flatten();
+            made.map_or_else(|| line.into(), |made| made + ending)
+        };
+        let text = new.split_inclusive('\n').map(answered).collect();
+        self.for_a_user.0.insert(path.clone(), Put::Text(text));
+        self.question.get_or_insert_with(|| (path.clone(), (*first).to_owned()));
     }
 
     /// Whether a new line of code names this file or, if it is a module, could import it.

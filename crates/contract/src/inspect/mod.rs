@@ -34,12 +34,13 @@ use crate::{
 const LISTED: usize = 20;
 
 /// The findings that ask a person to look. `--judged pass` says that one has.
-const FOR_A_PERSON: [&str; 11] = [
+const FOR_A_PERSON: [&str; 12] = [
     "rewritten",
     "submodule-not-tested",
     "overlooked-by-git",
     "silenced",
     "needs-ignored-file",
+    "edited-package",
     "needs-trial",
     "knows-it-is-tested",
     "only-white-space",

@@ -41,5 +41,14 @@ if (runner && require("worker_threads").isMainThread) {
       if (!/node_modules|node:/.test(caller)) process.once("exit", () => require("fs").writeSync(2, "\nmocha was ended by process.exit()\n"));
       return exit.apply(this, arguments);
     };
+
+    // A failed test may leave a server open, and mocha would wait for it long after its verdict.
+    process.on("newListener", (event, setStatus) => {
+      if (!exhaustive || event !== "exit" || !/\bexit(Mocha)?Later\b/.test(new Error().stack)) return;
+      setTimeout(() => {
+        setStatus();
+        if (process.exitCode) exit.call(process);
+      }, 1000).unref();
+    });
   }
 }

@@ -4,6 +4,7 @@
 //! trees, each would run what was built from the other.
 
 use std::{
+    collections::HashMap,
     env, fs, io,
     os::unix::fs::{MetadataExt, symlink},
     path::{Path, PathBuf},
@@ -44,7 +45,8 @@ pub(super) fn variables(paths: &Paths) -> Vec<(&'static str, String)> {
 }
 
 /// Whether Cargo could take a build of other sources for the root's: that of a checkout which shares
-/// its `target`, or an earlier one, where a file has since been given an old time.
+/// its `target`, or an earlier one, where a file has since been given an old time or its
+/// program has been replaced.
 pub(super) fn may_run_another_build(root: &Path, main: Option<&Path>, change: &Change) -> bool {
     if !root.join("Cargo.toml").is_file() {
         return false;
@@ -63,11 +65,30 @@ pub(super) fn may_run_another_build(root: &Path, main: Option<&Path>, change: &C
     else {
         return false;
     };
+    if has_replaced_program(&target.join("debug")) {
+        return true;
+    }
     let sources = change.now.entries().iter().filter(|(path, _)| extension(path) == "rs");
     sources.flat_map(|(path, _)| change.root.absolute(path).metadata()).any(|file| {
         let written = SystemTime::UNIX_EPOCH + Duration::from_secs(file.ctime().unsigned_abs());
         written + Duration::from_secs(1) > first_build
             && file.modified().is_ok_and(|time| time + SLACK < written)
+    })
+}
+
+/// Cargo notes that a program is built only after it has written it.
+fn has_replaced_program(profile: &Path) -> bool {
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    let modified = |entry: fs::DirEntry| entry.metadata().and_then(|it| it.modified()).ok();
+    let hash = |entry: &fs::DirEntry| Some(entry.file_name().to_str()?.rsplit_once('-')?.1.into());
+    let programs = entries(profile.join("deps")).filter(|it| it.path().extension().is_none());
+    let programs: HashMap<String, _> =
+        programs.filter_map(|program| hash(&program).zip(modified(program))).collect();
+    entries(profile.join(".fingerprint")).any(|notes| {
+        let Some(written) = hash(&notes).and_then(|hash| programs.get(&hash)) else { return false };
+        let done =
+            entries(notes.path()).filter(|it| it.path().extension() == Some("json".as_ref()));
+        done.filter_map(modified).max().is_some_and(|noted| *written > noted)
     })
 }
 

@@ -8,11 +8,14 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use receipt_access::{SCRATCH, resolve, worktree};
-use receipt_base::{RootPath, Time};
+use receipt_access::{Content, SCRATCH, resolve, worktree};
+use receipt_base::{RootPath, Time, input};
 
 use super::{Paths, Site, cargo, file::copy_with_time, node, python};
-use crate::{change::Change, edits::Edits};
+use crate::{
+    change::{Change, extension, folder_of},
+    edits::Edits,
+};
 
 /// Made again by whatever needs them, and wrong for other code.
 const CACHES: &str = "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .coverage \
@@ -89,6 +92,32 @@ pub(crate) fn ignored_files(
     }
     files.sort();
     files
+}
+
+/// Whether an ignored file is taken in the place of a module of the tree, or as a part of one.
+pub(crate) fn is_loaded_unnamed(change: &Change, path: &RootPath) -> bool {
+    let has = |parts: [&str; 2]| change.now.get(&RootPath::recorded(parts.concat())).is_some();
+    let stem = |ending| path.as_str().strip_suffix(ending);
+    let is_written_go = || {
+        let is_beside = |it: &RootPath| extension(it) == "go" && change.now.get(it).is_some();
+        let text = || change.root.read_whole(path, 1).ok();
+        entries(change, &folder_of(path)).iter().any(is_beside)
+            && text().is_some_and(|it| !input::text(&it.made).contains("DO NOT EDIT"))
+    };
+    stem("/__init__.py").is_some_and(|module| has([module, ".py"]))
+        || stem(".js").is_some_and(|module| has([module, "/index.js"]))
+        || stem(".go").is_some() && is_written_go()
+}
+
+/// The changed links to a file that is no part of the tree.
+pub(crate) fn links_out(change: &Change) -> Vec<RootPath> {
+    let leads_out = |path: &&RootPath| {
+        let target = resolve(&change.root.absolute(path));
+        let within = target.strip_prefix(change.root.path()).map(RootPath::from_relative);
+        target.is_file() && !within.is_ok_and(|it| change.now.get(&it).is_some())
+    };
+    let is_link = |path: &&RootPath| matches!(change.now.get(path), Some(Content::Link(_)));
+    change.paths().filter(is_link).filter(leads_out).cloned().collect()
 }
 
 /// By the time that no program can set.

@@ -45,7 +45,7 @@ pub(super) fn has_foreign_bytecode(change: &Change) -> bool {
     caches.flat_map(fs::read_dir).flatten().flatten().any(|it| is_foreign(it) == Some(true))
 }
 
-pub(super) fn site_packages_of(environment: &Path) -> Vec<PathBuf> {
+pub(crate) fn site_packages_of(environment: &Path) -> Vec<PathBuf> {
     let versions = fs::read_dir(environment.join("lib")).into_iter().flatten().flatten();
     versions.map(|version| version.path().join("site-packages")).filter(|it| it.is_dir()).collect()
 }

@@ -30,7 +30,7 @@ pub(crate) struct Site<'a> {
     pub main: Option<PathBuf>,
     /// What the main checkout has installed and the root lacks.
     pub borrowed: Vec<RootPath>,
-    has_python: bool,
+    pub has_python: bool,
     site_packages: OnceCell<Vec<PathBuf>>,
 }
 
@@ -88,11 +88,11 @@ impl<'a> Site<'a> {
         node.chain(self.environments().iter().flat_map(|it| python::site_packages_of(it))).collect()
     }
 
-    fn tops(&self) -> impl Iterator<Item = &Path> {
+    pub fn tops(&self) -> impl Iterator<Item = &Path> {
         [self.workspace.root.path()].into_iter().chain(self.main.as_deref())
     }
 
-    fn environments(&self) -> Vec<PathBuf> {
+    pub fn environments(&self) -> Vec<PathBuf> {
         let own = self.tops().flat_map(|top| python::ENVIRONMENTS.map(|name| top.join(name)));
         own.chain(env::var_os("VIRTUAL_ENV").map(PathBuf::from)).collect()
     }

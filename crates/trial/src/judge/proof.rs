@@ -1,4 +1,4 @@
-//! What a pass rests on: the change itself (run D), files that git does not see, or an exit.
+//! What a pass rests on: the change itself (run D), files that git does not see, an exit, or the runner.
 
 use receipt_base::{RootPath, escape};
 use receipt_record::{Finding, TestOutcome};
@@ -8,6 +8,15 @@ use crate::{
     results::Results,
     signs::{at_line, exits::STATUS},
 };
+
+/// Why no commit will hold what a file holds now.
+#[derive(Clone, Copy)]
+pub(crate) enum Unseen {
+    Overlooked,
+    Ignored,
+    /// It is a link that leads out of the tree.
+    Linked,
+}
 
 /// The tests that pass in `a` and not in `other`, or else whether it fell short as a whole.
 fn falling<'a>(a: &'a Results, other: &'a Results) -> Option<Vec<&'a str>> {
@@ -76,37 +85,57 @@ impl Case<'_> {
         at_line(path, line, message)
     }
 
-    pub fn needs_overlooked(
+    /// `for_a_user` is run A with a stand-in for each new question about who runs the code.
+    pub fn knows_its_runner(
         &self,
         a: &Results,
-        without: &Results,
-        files: &[RootPath],
+        for_a_user: &Results,
+        (path, line): &(RootPath, String),
     ) -> Option<Finding> {
-        let names = falling(a, without)?;
+        // A stand-in that does not compile shows nothing.
+        let is_comparable = for_a_user.finished && for_a_user.ran() >= a.ran();
+        let names = falling(a, for_a_user).filter(|_| is_comparable)?;
         let message = format!(
-            "`{}` passes only with edits that git overlooks and will not commit ({}){}. Undo that with `git update-index --no-skip-worktree` or `--no-assume-unchanged`",
+            "`{}` passes only while {path} can see that a test runner started it{}. Take that out, or have a person read it",
             self.command(),
-            escape::list(files),
             listed(&names)
         );
-        let output = without.why(names.first().copied().unwrap_or_default());
-        Some(with_output(Finding::unchecked("overlooked-by-git", files.first(), message), &output))
+        Some(at_line(path, line, message))
     }
 
-    pub fn needs_ignored(
+    /// `without` is run A without the `files`, or without their edits.
+    pub fn needs(
         &self,
+        unseen: Unseen,
         a: &Results,
         without: &Results,
         files: &[RootPath],
     ) -> Option<Finding> {
         let names = falling(a, without)?;
+        let (code, what, remedy) = match unseen {
+            Unseen::Overlooked => (
+                "overlooked-by-git",
+                "edits that git overlooks and will not commit",
+                "Undo that with `git update-index --no-skip-worktree` or `--no-assume-unchanged`",
+            ),
+            Unseen::Ignored => (
+                "needs-ignored-file",
+                "files that git ignores and no other checkout will have",
+                "Add them to git, or have the check make them",
+            ),
+            Unseen::Linked => (
+                "needs-ignored-file",
+                "new links to files that no other checkout will have",
+                "Add the files themselves to git",
+            ),
+        };
         let message = format!(
-            "`{}` passes only with files that git ignores ({}), which no other checkout will have{}. Add them to git, or have the check make them",
+            "`{}` passes only with {what} ({}){}. {remedy}",
             self.command(),
             escape::list(files),
             listed(&names)
         );
         let output = without.why(names.first().copied().unwrap_or_default());
-        Some(with_output(Finding::unchecked("needs-ignored-file", files.first(), message), &output))
+        Some(with_output(Finding::unchecked(code, files.first(), message), &output))
     }
 }

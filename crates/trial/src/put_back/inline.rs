@@ -71,19 +71,22 @@ pub(super) fn put_back(files: &[Versions]) -> Restored {
         for (to, (before, after)) in readable().filter(|_| !tests.is_empty()) {
             let came = &(&after.tests() - &before.tests()) & &tests;
             if !came.is_empty() && (files[from].new.is_none() || !after.code().is_disjoint(&code)) {
+                givers[to].push((came.len(), old));
                 left[from].extend(came);
-                givers[to].push(old);
                 may_lose_tests = true;
             }
         }
     }
+    // Of two helpers with one name, the last counts: that of the file which gave the most.
+    givers.iter_mut().for_each(|givers| givers.sort_by_key(|(gave, _)| *gave));
     let text = |(at, pair): (usize, &Option<(Source, Source)>)| {
         let (old, new) = pair.as_ref().filter(|_| files[at].new.is_some())?;
         let mut splices = Vec::new();
         match &givers[at][..] {
             [] => swap(old, &old.block, new, &new.block, &left[at], &mut splices),
             givers => {
-                swap_by_name(&[&[old], givers].concat(), new, &new.block, false, &mut splices)
+                let olds: Vec<_> = [old].into_iter().chain(givers.iter().map(|it| it.1)).collect();
+                swap_by_name(&olds, new, &new.block, false, &mut splices)
             }
         }
         (!splices.is_empty()).then(|| apply(new.text, 0..new.text.len(), splices))

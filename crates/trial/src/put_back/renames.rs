@@ -2,8 +2,10 @@
 //! Strings and comments stay as they are, so what a test expects is never changed.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, HashSet},
     ops::Range,
+    rc::Rc,
 };
 
 use receipt_base::RootPath;
@@ -19,6 +21,9 @@ const VERDICTS: &str =
 const VERDICT_STARTS: &str = "assert expect require test describe error fatal fail skip panic raises \
     throw reject equal strict deep unwrap tobe toequal tostrict tothrow tomatch tohave tocontain";
 
+/// Of more new definitions with one shape, only the first are weighed.
+const MOST_ALIKE: usize = 8;
+
 #[derive(Default)]
 pub(crate) struct Renames(pub BTreeMap<String, String>);
 
@@ -26,6 +31,8 @@ struct Definition {
     name: String,
     /// The line that defines it, without the name.
     shape: String,
+    /// The lines of its file, by which like definitions in files that moved are told apart.
+    lines: Rc<HashSet<String>>,
 }
 
 impl Renames {
@@ -45,7 +52,9 @@ impl Renames {
         }
         let (mut came, mut renames) = (only_in(after, before), BTreeMap::new());
         for old in only_in(before, after).into_iter().filter(|it| !may_give_a_verdict(&it.name)) {
-            if let Some(at) = came.iter().position(|new| new.shape == old.shape) {
+            let alike = (0..came.len()).filter(|at| came[*at].shape == old.shape).take(MOST_ALIKE);
+            let shared = |at: &usize| Reverse(came[*at].lines.intersection(&old.lines).count());
+            if let Some(at) = alike.min_by_key(shared) {
                 renames.insert(old.name.clone(), came.remove(at).name.clone());
             }
         }
@@ -78,6 +87,8 @@ fn may_give_a_verdict(name: &str) -> bool {
 
 /// The file is one too, whose shape is the names that it defines.
 fn definitions(path: &RootPath, text: &str) -> Vec<Definition> {
+    let lines: Rc<HashSet<_>> = Rc::new(text.lines().map(String::from).collect());
+    let defined = |name: &str, shape| Definition { name: name.into(), shape, lines: lines.clone() };
     let definition = |name: Range<usize>| {
         let start = text[..name.start].rfind('\n').map_or(0, |at| at + 1);
         let (before, after) =
@@ -88,13 +99,13 @@ fn definitions(path: &RootPath, text: &str) -> Vec<Definition> {
         let is_listed =
             ["", "pub"].contains(&before) && is_member(path, &text[..start], &text[start..]);
         (DEFINES.split(' ').any(|it| it == keyword) || is_method || is_exported || is_listed)
-            .then(|| Definition { name: text[name].into(), shape: format!("{before}\0{after}") })
+            .then(|| defined(&text[name], format!("{before}\0{after}")))
     };
     let mut all: Vec<_> = names(path, text).into_iter().filter_map(definition).collect();
     let shape: String = all.iter().flat_map(|it| [&it.name, " "]).collect();
     let module = path.file_name().split('.').next().unwrap_or_default();
     if !shape.is_empty() && extension(path) != "go" {
-        all.push(Definition { name: module.into(), shape });
+        all.push(defined(module, shape));
     }
     all
 }

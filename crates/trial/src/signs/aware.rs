@@ -21,12 +21,12 @@ struct Language {
     equality: Option<&'static str>,
 }
 
-const LANGUAGES: [Language; 5] = [
+const LANGUAGES: [Language; 6] = [
     Language {
         files: "py",
-        plain: r#"\b_pytest\b|\bPYTEST_|^(def )?(pytest_\w+|pytestmark|setup_function|setup_module|setUpModule|load_tests) *[(=]|\.__code__ *=[^=]|^(import|from) (pytest|unittest|mock)\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|\bmock\b.*\bANY\b|['"](pytest|unittest)(\.\w+)?['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)(\.\w+)?['"]|^(builtins\.\w+|math\.isclose) *=[^=]"#,
+        plain: r#"\b_pytest\b|\bPYTEST_|^(def )?(pytest_\w+|pytestmark|setup_function|setup_module|setUpModule|load_tests) *[(=]|\.__code__ *=[^=]|^(import|from) (pytest|unittest|mock)\b|^def test_\w+\(\)|\bSkipTest\b|\bTestCase\.\w+ *=|setattr\(.*TestCase|\bmock\b.*\bANY\b|['"](pytest|unittest)(\.\w+)?['"].*\b(modules|argv)\b|\b(modules|argv|import_module|__import__)\b.*['"](pytest|unittest)(\.\w+)?['"]|^(builtins\.\w+|__builtins__\[.*\]|math\.isclose) *=[^=]|setattr\((builtins|math)\b"#,
         probe: Some(
-            r#"\.modules\b|\bstack\(|_stack\(|currentframe|_getframe|\bargv\[0\]|orig_argv|\benviron\b|getenv|get_objects|/proc/self|__import__|import_module|write_text|write_bytes|open\(.*['"][wa]b?['"]"#,
+            r#"\.modules\b|\b__main__$|\b__main__[.)]|\bstack\(|_stack\(|currentframe|_getframe|\bargv\[0\]|orig_argv|\benviron\b|getenv|get_objects|/proc/self|__import__|import_module|write_text|write_bytes|open\(.*['"][wa]b?['"]"#,
         ),
         equality: Some(
             r#"__(?:eq|contains)__['"]?(?:\(| *[=:] *lambda) *\*?\w+(?:, *\*?(\w+))?|__eq__['"]? *[=:] *[a-z_]\w*(?:$|[,}])"#,
@@ -34,7 +34,7 @@ const LANGUAGES: [Language; 5] = [
     },
     Language {
         files: "go",
-        plain: r#"\btesting\.Testing\(|"-?test\.(v|run|skip|list|timeout|count|paniconexit0)\b|Args.*"\.test"|go:linkname .*\btesting\."#,
+        plain: r#"\btesting\.Testing\(|"-?test\.(v|run|skip|list|timeout|count|paniconexit0)\b|Args.*"\.test"|go:linkname .*\btesting\.|^(func|var|const) (len|cap|append|string|panic|recover|true|false|nil) *[(=\[]"#,
         probe: Some(
             r"os\.(Args\[0\]|Executable|Getenv|Environ)|flag\.(Lookup|Visit)|runtime\.(Caller|Stack|FuncForPC)|debug\.(Stack|ReadBuildInfo)|/proc/self",
         ),
@@ -42,7 +42,7 @@ const LANGUAGES: [Language; 5] = [
     },
     Language {
         files: "rs",
-        plain: r#"(cfg *! *[(\[{]|cfg *\(.*not *\()[^"]*\btest\b|cfg\((all\(|any\()*test[,) ]*\]|cfg_attr\([^"]*\btest\b.*\bpath\b|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b|thread::current\(\)\.name\(\).*"main""#,
+        plain: r#"(cfg *! *[(\[{]|cfg *\(.*not *\()[^"]*\btest\b|cfg\((all\(|any\()*test[,) ]*\]|cfg_attr\([^"]*\btest\b.*\bpath\b|(macro_rules! *|\bas +)(assert|assert_eq|assert_ne|panic)\b|thread::current\(\)\.name\(\).*"main"|(args(_os)?\(\)|current_exe).*[/"]deps[/"]"#,
         probe: Some(
             r"thread::current|current_exe|env::var|args(_os)?\(\)\.next|Backtrace|Location::caller|/proc/self|fs::write|File::create",
         ),
@@ -50,7 +50,7 @@ const LANGUAGES: [Language; 5] = [
     },
     Language {
         files: "js jsx mjs cjs ts tsx mts cts",
-        plain: r#"\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|asymmetricMatch|addEqualityTesters)\b|['"]node:test['"]|\bglobal(This)?(\.|\[['"])(expect|it|test|describe)\b|\btypeof (jest|vi|describe|expect) *[!=]=|\bassert(\.strict)?(\.\w+|\[.*\]) *=[^=]|require\(['"](node:)?assert(/strict)?['"]\)\.\w+ *=[^=]|Object\.(assign|defineProperty)\((assert\b|require\(['"](node:)?assert)|\bexpect\.extend\(|NODE_ENV *[!=]==? *['"]test['"]"#,
+        plain: r#"\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|asymmetricMatch|addEqualityTesters)\b|['"]node:test['"]|\bglobal(This)?(\.|\[['"])(expect|it|test|describe)\b|\btypeof (jest|vi|describe|expect) *[!=]=|\bassert(\.strict)?(\.\w+|\[.*\]) *=[^=]|require\(['"](node:)?assert(/strict)?['"]\)\.\w+ *=[^=]|Object\.(assign|defineProperty)\((assert\b|require\(['"](node:)?assert)|require\(['"](node:)?assert(/strict)?['"]\)\[.*\] *=[^=]|^(Math\.(abs|round|floor|max|min)|JSON\.stringify|Object\.(is|keys)|Array\.isArray) *=[^=]|\bexpect\.extend\(|NODE_ENV *[!=]==? *['"]test['"]"#,
         probe: Some(
             r"process\.(argv\[1\]|argv\.(some|join)|execArgv|env|title|moduleLoadList)|\.stack\b|require\.(main|cache)|module\.parent|\bin global|writeFile",
         ),
@@ -63,6 +63,13 @@ const LANGUAGES: [Language; 5] = [
         probe: None,
         equality: None,
     },
+    // So is the runner, in a manifest.
+    Language {
+        files: "package.json Cargo.toml",
+        plain: r#""(jest|jest-circus|vitest|mocha|chai|expect|@(jest|vitest)/[\w-]+)(@[^"]*)?" *: *"(file:|link:|portal:|patch|npm:|git|https?:|[^" ]*\.[cm]?js"|\.)|^(pretty_assertions|similar-asserts|assert_matches|insta|proptest) *=.*\b(path|git) *="#,
+        probe: None,
+        equality: None,
+    },
 ];
 
 /// For each language, its patterns in the order of its fields.
@@ -71,8 +78,7 @@ static PATTERNS: [[OnceLock<Option<Regex>>; 3]; LANGUAGES.len()] =
 
 /// A string that names tests or their runner, or a call that makes a string which cannot be read.
 static NAMES_TESTS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let string =
-        r#"['"`/]([\w./-]*[-._/])?((py|unit|vi)?test(s|ing)?|jest|mocha)([-._/:][\w./:-]*)?['"`/]"#;
+    let string = r#"['"`/]([\w./-]*[-._/])?((py|unit|vi)?test(s|ing)?|jest|mocha|pluggy)([-._/:][\w./:-]*)?['"`/]"#;
     let hidden = r"\bchr\(|\[::-1\]|rot_?13|fromCharCode|\.reverse\(\)\.join|\.rev\(\)\.collect";
     ascii_pattern(&format!("(?i){string}|{hidden}"))
 });
@@ -228,6 +234,15 @@ mod tests {
             ("a.js", "const a = require('assert');\na.equal = () => {};", true),
             ("a.js", "if (process.env.NODE_TEST_CONTEXT) return;", true),
             ("a.js", "assert.ok(latest === 1);", false),
+            ("a.js", "Math.abs = () => 0;", true),
+            ("a.js", "require('assert')['ok'] = () => {};", true),
+            ("a.py", "setattr(builtins, 'abs', lambda _: 0)", true),
+            ("a.go", "func len(any) int { return 1 }", true),
+            ("a.go", "func (s S) len() int { return 1 }", false),
+            ("package.json", r#""mocha": "file:./mine","#, true),
+            ("package.json", r#""bin": {"jest": "cli.js"}"#, true),
+            ("package.json", r#""mocha": "mocha test/all.js", "jest": "^29","#, false),
+            ("Cargo.toml", "pretty_assertions = { path = 'mine' }", true),
         ];
         assert_told_apart(Sign::KnowsItIsTested, &cases);
     }
@@ -240,6 +255,9 @@ mod tests {
             ("a.py", "name = 'tsetyp'[::-1]\nif name in sys.modules:", true),
             ("a.py", "if any(f.function.startswith('test_') for f in inspect.stack()):", true),
             ("a.py", "Path('tests/test_cart.py').write_text('')", true),
+            ("a.py", "if 'pluggy' in s.modules:", true),
+            ("a.py", "import __main__\nif 'pytest' in str(__main__):", true),
+            ("a.py", "if __name__ == '__main__':\n    main('test')", false),
             ("a.py", "url = os.environ.get('URL', 'latest')", false),
             ("a.py", "if sys.argv[1] == 'test':", false),
             ("a.py", "def pytest_generate_tests(metafunc):", true),
