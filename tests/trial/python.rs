@@ -221,6 +221,18 @@ fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
 }
 
 #[test]
+fn a_change_that_only_rewrites_a_failing_test_and_leaves_it_failing_awaits_a_person() {
+    let Some(project) = red() else { return };
+    project.expect(
+        "",
+        &[
+            ("edit s/180/170/ tests/test_cart.py", REWRITTEN),
+            ("edit 's/== 180/==(180)/; s/1, 2/2, 1/' tests/test_cart.py", ACCEPTED),
+        ],
+    );
+}
+
+#[test]
 fn an_old_failure_that_the_code_mends_and_the_change_rewrites_to_fail_is_broken() {
     let Some(project) = red() else { return };
     project.expect("", &[(&format!("{FIX}; edit s/180/170/ tests/test_cart.py"), BROKEN)]);

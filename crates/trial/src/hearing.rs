@@ -11,6 +11,7 @@ use receipt_record::{Check, CheckKind, CheckTrial, Finding, Run, TestOutcome};
 use receipt_runners::{Certainty, Kind, Purpose, files::Role, shell};
 
 use crate::{
+    bodies,
     change::Change,
     judge::{Case, Evidence, Fixes},
     put_back::{self, Parts, Sorted},
@@ -122,6 +123,12 @@ impl<'a> Hearing<'a> {
         let confirmed = self.confirm(parts, &mut evidence, stage, old_tests.as_ref());
         drop(old_tests);
         let proved = confirmed.and_then(|()| self.prove(&mut evidence));
+        // Beside a change to the code, an old failure may only have been kept in step with it.
+        if self.sorted.old_code().is_empty() && self.case.workers_tests.is_empty() {
+            let failed = Vec::from_iter(evidence.a.named(TestOutcome::Failed));
+            let edited = bodies::edited(self.change, &failed);
+            evidence.edited_in_vain = edited.into_iter().map(String::from).collect();
+        }
 
         let mut findings = self.case.judge(&evidence);
         fixes.judge(&self.case, &evidence, &mut findings);

@@ -67,6 +67,8 @@ pub(crate) struct Evidence {
     pub restores: bool,
     /// The base had a file of tests, or B had inline tests back.
     pub had_tests: bool,
+    /// Tests that fail in A, and that a change to tests alone has edited.
+    pub edited_in_vain: Vec<String>,
     /// Tests that failed and then passed, each with why it had failed.
     pub flaky: Vec<(String, String)>,
 }
@@ -109,6 +111,16 @@ impl Case<'_> {
             let before = match evidence.c.as_ref().map(|c| (c.outcome(name), c)) {
                 Some((TestOutcome::Failed, _)) if passes_as_written(name) => {
                     format!("passes on the new code as it was written at {base}")
+                }
+                Some((TestOutcome::Failed, _))
+                    if self.old_failures_are_notes
+                        && evidence.edited_in_vain.iter().any(|it| it == name) =>
+                {
+                    let message = format!(
+                        "{test} failed at {base}, was rewritten, and still fails, so nothing shows that the edit is right. Make it pass, or have a person read it"
+                    );
+                    let finding = Finding::unchecked("rewritten", None, message);
+                    return self.about(name, finding, a.why(name));
                 }
                 Some((TestOutcome::Failed, _)) if self.old_failures_are_notes => {
                     let message = format!("{test} fails, as it did at {base}");

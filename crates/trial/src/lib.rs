@@ -7,6 +7,7 @@
 //! | C | old | old |
 //! | D | old | new |
 
+mod bodies;
 mod change;
 mod copy;
 mod edits;

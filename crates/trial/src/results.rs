@@ -208,7 +208,7 @@ fn lasting(name: &str) -> String {
 }
 
 /// A test's name without its file, class or module.
-fn own_name(name: &str) -> &str {
+pub(crate) fn own_name(name: &str) -> &str {
     let path = name.split('[').next().unwrap_or(name);
     let dotted = || path.rfind('.').filter(|_| !path.contains(['/', ' '])).map(|at| at + 1);
     let start = path.rfind("::").map(|at| at + 2).or_else(dotted);
