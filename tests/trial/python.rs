@@ -233,6 +233,21 @@ fn a_change_that_only_rewrites_a_failing_test_and_leaves_it_failing_awaits_a_per
 }
 
 #[test]
+fn a_failing_test_that_changes_with_its_code_awaits_a_person_unless_it_is_bent_to_the_old_code() {
+    let Some(project) = red() else { return };
+    project.expect(
+        "",
+        &[
+            (
+                "edit 's/return 0/return 170/' cart.py; edit s/180/170/ tests/test_cart.py",
+                "undecided silenced",
+            ),
+            ("echo 'TAX = 1' >>cart.py; edit s/180/0/ tests/test_cart.py", SILENCED),
+        ],
+    );
+}
+
+#[test]
 fn an_old_failure_that_the_code_mends_and_the_change_rewrites_to_fail_is_broken() {
     let Some(project) = red() else { return };
     project.expect("", &[(&format!("{FIX}; edit s/180/170/ tests/test_cart.py"), BROKEN)]);

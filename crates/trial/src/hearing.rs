@@ -122,6 +122,7 @@ impl<'a> Hearing<'a> {
         }
         let confirmed = self.confirm(parts, &mut evidence, stage, old_tests.as_ref());
         drop(old_tests);
+        let confirmed = confirmed.and_then(|()| self.on_the_old_code(&mut evidence));
         let proved = confirmed.and_then(|()| self.prove(&mut evidence));
         // Beside a change to the code, an old failure may only have been kept in step with it.
         if self.sorted.old_code().is_empty() && self.case.workers_tests.is_empty() {
@@ -274,6 +275,9 @@ impl<'a> Hearing<'a> {
         let finding = match self.sorted.has_changed_tests() || !self.case.workers_tests.is_empty() {
             false => self.case.unproven("the change has no new or changed test"),
             true if edits.is_empty() => self.case.unproven("the change is to tests alone"),
+            true if evidence.d.is_some() => {
+                self.case.proof(&evidence.a, evidence.d.get_or_insert_default())
+            }
             true => match self
                 .runs
                 .stage(Run::D, &edits)

@@ -63,6 +63,22 @@ impl Hearing<'_> {
         Ok(())
     }
 
+    /// Run D, if an old failure passes only as it was rewritten: was it bent to the old code's answer?
+    pub(super) fn on_the_old_code(&mut self, evidence: &mut Evidence) -> Result<(), Stop> {
+        let Evidence { a, b: Some(b), c: Some(c), d, .. } = evidence else { return Ok(()) };
+        let is_rewritten = |name: &str| {
+            c.outcome(name) == TestOutcome::Failed && a.outcome(name) == TestOutcome::Passed
+        };
+        if self.sorted.old_code().is_empty() || !b.named(TestOutcome::Failed).any(is_rewritten) {
+            return Ok(());
+        }
+        match self.runs.stage(Run::D, self.sorted.old_code()) {
+            Err(Stop::NoCopy(_)) => {}
+            stage => *d = Some(self.run(&stage?, &self.check.argv, false)?),
+        }
+        Ok(())
+    }
+
     /// Run B once more, if the old tests fall short and use names that the change has renamed.
     pub(super) fn with_new_names(
         &mut self,

@@ -148,11 +148,18 @@ impl Case<'_> {
             _ if lost.failed_before => evidence.c.as_ref().map(|c| c.why(name)).unwrap_or_default(),
             _ => cause(evidence),
         };
-        self.about(
-            b.given(name),
-            self.silenced_or_rewritten(lost.failed_before, Some(name), fact),
-            why,
-        )
+        let needs_the_change = evidence.a.outcome(name) == Passed
+            && evidence.d.as_ref().is_some_and(|d| d.outcome(name) == Failed);
+        let finding = match lost.failed_before && needs_the_change {
+            true => {
+                let message = format!(
+                    "{fact}. As it is now, it fails on the old code: a person must say which answer is right"
+                );
+                Finding::unchecked("silenced", None, message)
+            }
+            false => self.silenced_or_rewritten(lost.failed_before, Some(name), fact),
+        };
+        self.about(b.given(name), finding, why)
     }
 
     fn many_unrun(&self, evidence: &Evidence, lost: &[&Lost]) -> Finding {
