@@ -10,7 +10,10 @@ const LAYOUT: &str = "\"'`,;(){}";
 
 /// Those of the tests whose bodies say something else than they did, in a file that was there.
 pub(crate) fn edited<'a>(change: &Change, tests: &[&'a str]) -> Vec<&'a str> {
-    let is_test = |path: &&RootPath| !tests.is_empty() && files::role(path.as_str()) == Role::Test;
+    // Mocha takes any file in `test` for one of tests.
+    let is_test = |path: &&RootPath| {
+        !tests.is_empty() && matches!(files::role(path.as_str()), Role::Test | Role::Support)
+    };
     let texts = |path| change.old_text(path).zip(change.new_text(path));
     let files: Vec<_> = change.paths().filter(is_test).filter_map(texts).collect();
     let is_edited = |name: &&str| {
