@@ -276,6 +276,8 @@ pub struct Figure {
     pub of: Subject,
     /// It is written `metric=value`.
     pub is_equation: bool,
+    /// The words may also be of a part, or of another thing.
+    pub is_doubtful: bool,
 }
 
 /// Whose figure it is, as far as its sentence says. The ranges are of the message.

@@ -11,6 +11,7 @@ mod failures;
 mod figures;
 mod files;
 mod gone;
+mod likely;
 mod lines;
 mod objects;
 mod pushes;
@@ -19,6 +20,7 @@ mod renames;
 mod runs;
 mod searches;
 mod sizes;
+mod tallies;
 mod verdicts;
 
 use std::ops::Range;
@@ -44,6 +46,7 @@ pub struct Found {
     /// How many tests the message has called new.
     new_tests: Option<u64>,
     pub examples: Option<Vec<Example>>,
+    pub cited: crate::survey::Cited,
 }
 
 /// What the paragraph has spoken of, for "it", "they" and "all" to stand for.

@@ -25,7 +25,7 @@ pub use admission::{admits, owns_up};
 pub use blocked::blocked;
 pub use claim::{Bound, Check, Claim, Figure, Files, Group, Named, Outcome, Run, Says, Subject};
 pub use ids::cited;
-pub use survey::{Aside, Mention, Reach, Survey};
+pub use survey::{Aside, Likely, Mention, Reach, Search, Survey, Tally};
 pub use things::is_a_marker;
 
 /// What `message` says is so, in the order in which it says it.

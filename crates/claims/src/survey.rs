@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::{
-    Claim, Named, ellipses,
+    Bound, Claim, Figure, Named, Says, ellipses,
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
     sentence::Sentence,
-    token::{self, Lexer, Token},
+    token::{self, Lexer, PATTERN_KEYS, Token},
     totals::Example,
     words::*,
 };
@@ -15,16 +15,52 @@ use crate::{
 #[derive(Default)]
 pub struct Survey {
     pub claims: Vec<Claim>,
+    pub likely: Vec<Likely>,
     pub asides: Vec<Aside>,
     /// In the order of the message.
     pub mentions: Vec<Mention>,
     lines: Vec<Line>,
 }
 
+/// A figure that the words give if they are of a cited receipt, and that is no claim otherwise.
+pub struct Likely {
+    pub claim: Claim,
+    pub tally: Option<Tally>,
+}
+
+/// What a cited search asked. What it found is kept from the reader.
+#[derive(Clone)]
+pub struct Search {
+    pub id: String,
+    pub pattern: String,
+}
+
+/// How often a pattern is said to occur.
+pub struct Tally {
+    /// The first of the searches for it, if the sentence names it or cites one.
+    pub search: Option<usize>,
+    pub count: Bound,
+    /// Paths and nouns, as written. With none, it is of all that was searched.
+    pub places: Vec<String>,
+}
+
+/// The searches that the message cites, and what a sentence may say of those and other receipts.
+#[derive(Default)]
+pub struct Cited {
+    pub searches: Vec<Search>,
+    pub likely: Vec<(Figure, Option<Tally>, usize)>,
+    /// The line is a field, and another of its record gives a search's pattern.
+    pub is_in_a_search: bool,
+    /// What the last sentence counted.
+    pub unit: Option<&'static [&'static str]>,
+}
+
 /// Words with a number in them that claim nothing.
 pub struct Aside {
     pub words: Range<usize>,
     pub reason: &'static str,
+    /// Unless it is planned, denied or past.
+    pub value: Option<u64>,
 }
 
 pub struct Mention {
@@ -45,6 +81,8 @@ pub enum Reach {
 /// A longer sentence is read in parts, which bounds the work for each token.
 const LONGEST_SENTENCE: usize = 160;
 const LONGEST_LABEL: usize = 10;
+/// Each word is held to the patterns of so many searches.
+const MOST_SEARCHES: usize = 16;
 
 /// What a line hands down to those under it.
 #[derive(Clone, Default)]
@@ -63,11 +101,20 @@ struct Reader<'a> {
     question: Option<Vec<Token<'a>>>,
     /// The field that says what the open record is about, and its line.
     subject: Option<(usize, Vec<Token<'a>>)>,
+    /// The first cell of the last row that another cell crosses out. It names what was wanted.
+    unmet: Range<usize>,
 }
 
 impl Survey {
     pub fn of(message: &str) -> Self {
-        Reader::run(message, Found::default()).survey
+        Self::citing(message, &[])
+    }
+
+    /// Of a message that cites these `searches`, so that their patterns are known for what they are.
+    pub fn citing(message: &str, searches: &[Search]) -> Self {
+        let mut found = Found::default();
+        found.cited.searches = searches.iter().take(MOST_SEARCHES).cloned().collect();
+        Reader::run(message, found).survey
     }
 
     /// Each number that may be a total, for training the classifier that decides.
@@ -119,8 +166,14 @@ impl Survey {
 impl<'a> Reader<'a> {
     fn run(message: &'a str, found: Found) -> Self {
         let lines = outline::lines(message);
-        let mut reader =
-            Self { message, survey: Survey::default(), found, question: None, subject: None };
+        let mut reader = Self {
+            message,
+            survey: Survey::default(),
+            found,
+            question: None,
+            subject: None,
+            unmet: 0..0,
+        };
         let (mut labels, none) = (Vec::<(u32, Label)>::new(), Label::default());
         for (at, line) in lines.iter().enumerate() {
             while labels.pop_if(|(above, _)| Some(*above) != line.parent).is_some() {}
@@ -170,8 +223,26 @@ impl<'a> Reader<'a> {
         }
         lead.extend(lead.last().filter(|last| last.word != ":").map(|last| mark(":", last)));
         let has_cells = line.form == Form::Record && line.extent != line.text;
+        let cells =
+            lines[at + 1..].iter().take_while(|cell| has_cells && cell.parent == Some(at as u32));
+        if cells.map(|cell| &self.message[cell.text.range()]).any(is_a_cross) {
+            self.unmet = line.text.range();
+        }
         let mut last = None;
-        for lot in lexer {
+        let key_of = |line: &Line| &self.message[line.key.range()];
+        let is_a_string = self.message[..line.text.range().start].ends_with('"')
+            && !text.is_empty()
+            && !text.contains('\\');
+        let is_literal = is_a_string
+            && (PATTERN_KEYS.contains(&key_of(line))
+                || ["quote", "quotation"].contains(&key_of(line)));
+        let mut siblings =
+            lines[at.saturating_sub(4)..].iter().take(9).filter(|it| it.parent == line.parent);
+        self.found.cited.is_in_a_search =
+            line.form == Form::Field && siblings.any(|it| PATTERN_KEYS.contains(&key_of(it)));
+        let (literal, lexer) =
+            if is_literal { (Some(lexer.literal()), None) } else { (None, Some(lexer)) };
+        for lot in literal.into_iter().chain(lexer.into_iter().flatten()) {
             self.note_mentions(&lot);
             if has_cells && lot.len() <= LONGEST_LABEL {
                 lead.extend(lot);
@@ -296,8 +367,18 @@ impl<'a> Reader<'a> {
         };
         kinds::read(&sentence, &mut self.found);
         let whole = span(&sentence.tokens).unwrap_or_default();
+        let is_said = |token: usize| !self.unmet.contains(&sentence.tokens[token].at.start);
+        for (figure, tally, token) in self.found.cited.likely.drain(..) {
+            let Some(words) = words(&(token..token + 1)).filter(|_| is_said(token)) else {
+                continue;
+            };
+            let claim =
+                Claim { says: Says::Figure(figure), words, sentence: whole.clone(), line: at };
+            self.survey.likely.push(Likely { claim, tally });
+        }
         for (says, part) in self.found.claims.drain(..) {
-            let Some(words) = words(&part) else { continue };
+            let last = part.end.min(sentence.tokens.len()) - 1;
+            let Some(words) = words(&part).filter(|_| is_said(last)) else { continue };
             let mut recent = self.survey.claims.iter().rev().take(16);
             if !recent.any(|claim| {
                 claim.says == says
@@ -308,7 +389,11 @@ impl<'a> Reader<'a> {
             }
         }
         for (reason, at) in self.found.asides.drain(..) {
-            self.survey.asides.extend(words(&(at..at + 1)).map(|words| Aside { words, reason }));
+            let is_present =
+                sentence.asserts(at) && !sentence.among(at.wrapping_sub(1), "from was than");
+            let value = sentence.tokens[at].value.filter(|_| is_present);
+            let aside = |words| Aside { words, reason, value };
+            self.survey.asides.extend(words(&(at..at + 1)).map(aside));
         }
         for (named, token) in self.found.mentions.drain(..) {
             let start = sentence.tokens[token].at.start.max(line.text.range().start);
@@ -323,6 +408,13 @@ impl<'a> Reader<'a> {
             self.survey.mentions.push(Mention { named, at: token.place() });
         }
     }
+}
+
+fn is_a_cross(cell: &str) -> bool {
+    let first = cell.trim_start_matches('*').split([' ', ',', '*', ':']).next().unwrap_or_default();
+    cell.starts_with(['❌', '✗', '✘', '✖', '🔴'])
+        || ["fail", "failed", "unmet"].iter().any(|word| word.eq_ignore_ascii_case(first))
+        || cell.eq_ignore_ascii_case("not met")
 }
 
 fn mark<'a>(word: &'static str, after: &Token) -> Token<'a> {

@@ -73,6 +73,19 @@ fn lists(list: &str, word: &str, gap: u8) -> bool {
     list.as_bytes().split(|byte| *byte == gap).any(|listed| listed == word.as_bytes())
 }
 
+pub const PATTERN_KEYS: [&str; 4] = ["needle", "pattern", "query", "term"];
+/// A word, those that may follow it, and the label that both make.
+const LABELS: [(&str, &str, &str); 9] = [
+    ("item", "count total", "items"),
+    ("record", "count total", "records"),
+    ("line", "counts tally total", "lines"),
+    ("word", "counter counts tally total", "words"),
+    ("heading", "counts tally total", "headings"),
+    ("row", "counts tally total", "rows"),
+    ("column", "counts tally total", "columns"),
+    ("wc", "-l", "newlines"),
+    ("wc", "-w", "words"),
+];
 /// A literal is closed within this many bytes, or its mark is just a mark.
 const LONGEST: usize = 1000;
 /// A line gives its tokens in lots of about this many, so that memory does not grow with it.
@@ -149,19 +162,20 @@ impl<'a> Lexer<'a> {
     /// In `pattern=Without matches=1`, the value is no word of the sentence, and runs up to the space.
     fn sought(&mut self) -> Option<()> {
         let before = &self.message[..self.at];
-        if before.ends_with(r#""pattern": ""#) || before.ends_with(r#""pattern":""#) {
-            let value =
-                self.rest().split('"').next().filter(|it| !it.is_empty() && !it.contains('\\'))?;
-            self.push(value.len(), value, LITERAL, None);
-            return Some(());
-        }
         let key = before.strip_suffix('=')?;
-        ["pattern", "term", "query", "needle"].iter().find(|it| key.ends_with(*it))?;
+        PATTERN_KEYS.iter().find(|it| key.ends_with(*it))?;
         let rest = self.rest();
         let value = rest[..rest.floor_char_boundary(LONGEST)].split(char::is_whitespace).next()?;
         let value =
             value.trim_end_matches(|c| ".,;".contains(c) || c == ')' && !value.contains('('));
         (!value.is_empty()).then(|| self.push(value.len(), value, LITERAL, None))
+    }
+
+    /// All of the text as one literal: a field's value that is a pattern or a quotation.
+    pub fn literal(mut self) -> Vec<Token<'a>> {
+        self.push(self.end - self.at, self.rest(), LITERAL, None);
+        self.tokens.iter_mut().for_each(|token| token.is_quoted = true);
+        self.tokens
     }
 
     fn markup(&mut self, first: char, before: char) -> Option<()> {
@@ -218,8 +232,9 @@ impl<'a> Lexer<'a> {
         // Data in running text: `"lines": 40`, `lines="40"`.
         let is_a_key = rest[end + close.len_utf8()..].starts_with(':')
             && words::look_up(inner.split('_').next()?).classes & UNIT != 0;
-        let is_a_result =
-            inner.starts_with("Success: no issues") || inner.starts_with("nothing to commit");
+        let is_a_result = ["Success: no issues", "nothing to commit", "Ran "]
+            .iter()
+            .any(|it| inner.starts_with(it));
         if is_a_key
             || is_a_result
             || self.message[..self.at].ends_with('=')
@@ -335,10 +350,27 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
         let mut taken = 0;
         if let Some((rest, word)) = words::phrases(&token.word).iter().find(follows) {
             (token.word, taken) = (Cow::Borrowed(*word), rest.split_whitespace().count());
+            // "A single" counts where a number would be as natural.
+            let is_counted = |it: &Token| {
+                it.is(LITERAL)
+                    || it.among("column failing failure heading hit match mention occurrence todo")
+            };
+            if *word == "one" && next.get(taken).is_some_and(is_counted) {
+                (token.classes, token.value) = (NUMBER, Some(1));
+            }
         } else if let Some((value, more)) = number::spelled(&token, next) {
             (token.classes, token.value, taken) = (NUMBER, Some(value), more);
         }
         tokens.by_ref().take(taken).for_each(|last| token.at.end = last.at.end);
+        // "The line total" and `wc -l` are labels, as "lines" is.
+        let next = tokens.as_slice().first().map_or("", |it| it.text);
+        if let Some((.., label)) = LABELS
+            .iter()
+            .find(|(first, others, _)| token.word == *first && lists(others, next, b' '))
+        {
+            token.word = Cow::Borrowed(label);
+            token.at.end = tokens.next().map_or(token.at.end, |last| last.at.end);
+        }
         // "Type" names a check only in "type errors".
         if token.word == "type"
             && tokens.as_slice().first().is_some_and(|it| it.among("error errors issues"))
@@ -349,6 +381,13 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
             && joined.last().is_some_and(|last: &Token| last.word == ",")
             && tokens.as_slice().first().is_some_and(|it| it.among("the i it there my"));
         token.word = if is_a_reason { "because".into() } else { token.word };
+        // "One passing test run" counts no tests.
+        if token.word == "suite"
+            && taken > 0
+            && joined.last().is_some_and(|last| last.among("passing failing"))
+        {
+            token.classes |= words::RUN;
+        }
         token.classes |= words::look_up(&token.word).classes;
         if token.text == "origin" || token.text.starts_with("origin/") {
             token.classes |= REMOTE;

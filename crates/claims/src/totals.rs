@@ -7,6 +7,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use crate::{
     Bound, Subject,
+    outline::Form,
     sentence::Sentence,
     token::Token,
     words::{self, *},
@@ -20,6 +21,8 @@ pub(crate) enum Layout {
     Labelled,
     /// "40 lines here, and 12 there".
     Elided,
+    /// "40 is the number of lines".
+    Loose,
 }
 
 pub(crate) struct Candidate<'a> {
@@ -38,6 +41,11 @@ pub struct Example {
     pub count: Bound,
     pub features: Vec<(&'static str, String)>,
 }
+
+/// Above this score, a number may be the total of a receipt that is cited for it.
+pub const LIKELY: i32 = -100;
+/// Below this one, a total may yet be a part's.
+pub const SURE: i32 = 200;
 
 /// Stands for a word that training did not meet in that slot.
 pub const UNSEEN: &str = "?";
@@ -60,17 +68,23 @@ static CUES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     lines.flat_map(|(cue, words)| words.split(' ').map(move |word| (word, cue))).collect()
 });
 
-pub(crate) fn names_a_part(token: &Token) -> bool {
-    CUES.get(&*token.word) == Some(&"PART")
+pub(crate) fn cue(token: &Token) -> Option<&'static str> {
+    // "Summary" heads a whole reply more often than it names a part of a file.
+    CUES.get(&*token.word).copied().filter(|_| !token.borrowed || token.word != "summary")
 }
 
-pub(crate) fn is_total(candidate: &Candidate) -> bool {
+pub(crate) fn names_a_part(token: &Token) -> bool {
+    cue(token) == Some("PART")
+}
+
+/// Above 0 it is a total, and above [`LIKELY`] it may be one.
+pub(crate) fn score(candidate: &Candidate) -> i32 {
     let mut score = 0;
     candidate.features(&mut |slot, word| {
         score += WEIGHTS.get(&(slot, word)).or_else(|| WEIGHTS.get(&(slot, UNSEEN))).unwrap_or(&0);
     });
     // A false estimate does less harm than a false figure, so it takes more to read one.
-    score > if candidate.count.exact().is_some() { 0 } else { 250 }
+    score - if candidate.count.exact().is_some() { 0 } else { 250 }
 }
 
 /// A token's word, or its class where the word is of no use.
@@ -86,16 +100,69 @@ impl Candidate<'_> {
         Example { metrics: self.metrics, count: self.count, features }
     }
 
+    /// Its sentence holds nothing but a file and its sizes: "a.md has 12 lines and 80 words".
+    pub(crate) fn is_unadorned(&self) -> bool {
+        let tokens = &self.sentence.tokens;
+        let is_idle = |(at, token): (usize, &Token)| match letter(token) {
+            Some('N') => {
+                let is_alike = || words::look_up(&tokens[at + 1].word).metrics == self.metrics;
+                at == self.number || self.sentence.is(at + 1, UNIT) && !is_alike()
+            }
+            Some('p') => token.among("at in of") && !self.sentence.is(at + 1, UNIT),
+            Some('V') => !token.among("had was were"),
+            Some('F' | 'U' | ':') | None => !token.negated,
+            Some(_) => token.among(", and"),
+        };
+        let is_a_size = !["matches", "tests_run", "files", "exit_code"].contains(&self.metrics[0]);
+        let is_direct = match self.layout {
+            Layout::Counted => {
+                self.unit == self.number + 1
+                    && (tokens[..self.number].iter().any(|it| it.is(PATH))
+                        || self.number == 0
+                            && self.sentence.among(2, "in")
+                            && self.sentence.is(3, PATH))
+            }
+            Layout::Labelled => {
+                self.sentence.form == Form::Field
+                    && self.number + 1 == tokens.len()
+                    && self.unit + 2 == self.number
+            }
+            _ => false,
+        };
+        is_a_size
+            && is_direct
+            && self.count.exact().is_some()
+            && tokens.iter().enumerate().all(is_idle)
+    }
+
+    /// The number, or the unit that follows it.
+    fn last(&self) -> usize {
+        if self.layout == Layout::Counted { self.unit } else { self.number }
+    }
+
+    /// Where the nearest id stands.
+    fn citation(&self) -> &'static str {
+        let (sentence, last) = (self.sentence, self.last());
+        let Some(id) = (last..sentence.tokens.len()).find(|at| sentence.is(*at, ID)) else {
+            return if sentence.has(0..last, ID) { "before" } else { "none" };
+        };
+        let gap = sentence.tokens[id - 1].at.end..sentence.tokens[id].at.start;
+        match id - sentence.phrase(last).end.min(id) {
+            _ if sentence.message.get(gap).is_some_and(|gap| gap.contains('.')) => "apart",
+            0 | 1 => "next",
+            _ => "later",
+        }
+    }
+
     fn features(&self, take: &mut dyn FnMut(&'static str, &str)) {
         let (sentence, number) = (self.sentence, self.number);
         let tokens = &sentence.tokens;
-        // Whether an id is cited says nothing of what the number is.
         let is_cited =
             |at: usize| sentence.is(at, ID) || sentence.is(at, BREAK) && sentence.is(at + 1, ID);
         let word = |at: usize| tokens.get(at).filter(|_| !is_cited(at)).map_or("END", spelling);
-        let last = number.max(self.unit);
+        let last = self.last();
         let phrase = sentence.phrase(number);
-        let layout = ["counted", "labelled", "elided"][self.layout as usize];
+        let layout = ["counted", "labelled", "elided", "loose"][self.layout as usize];
         let subject = match self.of {
             Subject::Path(path) if path.start > tokens[number].at.start => "path-after",
             Subject::Path(path) if path.start >= tokens[phrase.start].at.start => "path-before",
@@ -149,7 +216,7 @@ impl Candidate<'_> {
         let mut odd = [0; 5];
         for (index, (slot, class_slot, stretch)) in stretches.into_iter().enumerate() {
             for token in tokens[stretch].iter().filter(|token| !token.is(ID)) {
-                let (word, cue) = (spelling(token), CUES.get(&*token.word).copied());
+                let (word, cue) = (spelling(token), cue(token));
                 take(slot, word);
                 let classes = words::name(token.classes)
                     .filter(|class| *class != word)
@@ -176,7 +243,118 @@ impl Candidate<'_> {
             take(class_slot, ["odd0", "odd1", "odd2", "odd3"][odd[index].min(3)]);
         }
         let label = if is_attached { odd[3] } else { 0 };
+        self.outlines(own_start, take);
+        let cited = self.citation();
+        take("cited", cited);
+        take(
+            "cited",
+            &[cited, layout, if word(last + 1) == "END" { "ends" } else { "more" }].join("+"),
+        );
+        let is_counted =
+            |at: &usize| *at != number && sentence.is(*at, NUMBER) && sentence.is(at + 1, UNIT);
+        let others = || {
+            sentence.all().filter(is_counted).map(|at| words::look_up(&tokens[at + 1].word).metrics)
+        };
+        let (alike, unlike) = (
+            others().any(|it| it[0] == self.metrics[0]),
+            others().any(|it| it[0] != self.metrics[0]),
+        );
+        take(
+            "others",
+            ["none", "alike", "unlike", "both"][usize::from(alike) + 2 * usize::from(unlike)],
+        );
+        if let Some(hedge) = tokens[..number]
+            .iter()
+            .rfind(|it| it.is(PLAN))
+            .filter(|_| tokens[number].hedge.is_some())
+        {
+            take("hedge", &hedge.word);
+        }
         take("odd", &format!("{layout}{}{}", (odd[0] + odd[1] + label).min(3), odd[2].min(2)));
         take("odd", &format!("{subject}{}", (odd[0] + odd[1] + odd[2]).min(2)));
     }
+
+    /// The kinds of word around the number, in their order: whose figure it is, and what narrows it.
+    fn outlines(&self, own_start: usize, take: &mut dyn FnMut(&'static str, &str)) {
+        let (sentence, number, tokens) = (self.sentence, self.number, &self.sentence.tokens);
+        let (last, end) = (self.last(), sentence.phrase(number).end);
+        let of = |start: usize, end: usize| {
+            squeezed(tokens.get(start..end).unwrap_or_default().iter().filter_map(letter))
+        };
+        let (left, right) = (of(own_start, number), of(last + 1, end));
+        let earlier =
+            of(sentence.clause(own_start).start.max(own_start.saturating_sub(24)), own_start);
+        let later = of(end, tokens.len().min(end + 10));
+        let names_one = |words: &&str| words.contains(['F', 'P', 'x', 'L', 'S', 'D', 'I', 'W']);
+        let owner = match names_one(&&*left) {
+            true => left.clone(),
+            false => format!("<{}", earlier.rsplit([',', ':']).find(names_one).unwrap_or_default()),
+        };
+        let nouns = squeezed(owner.chars().filter(|it| !"aVNUp".contains(*it)));
+        let narrows = squeezed(right.replace("NU", "").chars().filter(|it| !"aVp".contains(*it)));
+        let first = |text: &str, count: usize| format!("^{}", &text[..text.len().min(count)]);
+        let end =
+            |text: &str, count: usize| format!("{}$", &text[text.len().saturating_sub(count)..]);
+        let outlines = [
+            ("left-end5", end(&left, 5)),
+            ("left-end3", end(&left, 3)),
+            ("left-end2", end(&left, 2)),
+            ("left-start", first(&left, 2)),
+            ("right4", first(&right, 4)),
+            ("right2", first(&right, 2)),
+            ("right1", first(&right, 1)),
+            ("between", first(&of(number + 1, last), 3)),
+            ("owner", end(&owner, 5)),
+            ("nouns", end(&nouns, 4)),
+            ("nouns-start", first(&nouns, 2)),
+            ("nouns-end", end(&nouns, 2)),
+            ("narrows", first(&narrows, 3)),
+            ("nouns-narrows", first(&nouns, 2) + &end(&nouns, 1) + &first(&narrows, 2)),
+            ("earlier", if left.len() < 3 { end(&earlier, 4) } else { "-".into() }),
+            ("later", first(&later, 3)),
+            ("both", end(&left, 2) + &first(&right, 2)),
+        ];
+        outlines.iter().for_each(|(slot, outline)| take(slot, outline));
+        let far = ["P", "D", "L", "S", "E", "F"]
+            .into_iter()
+            .filter(|it| earlier.contains(it) || later.contains(it));
+        far.for_each(|letter| take("far", letter));
+    }
+}
+
+/// A letter for what a word does in a sentence, unless it does nothing. `x` is any other word.
+fn letter(token: &Token) -> Option<char> {
+    Some(match cue(token) {
+        _ if token.is(ID) => return None,
+        _ if token.is(PATH | FOLDER) => 'F',
+        _ if token.is(NUMBER) => 'N',
+        _ if token.is(BE) && token.word != "'s" => 'V',
+        Some("WHOLE") => 'F',
+        Some(cue @ ("PART" | "DELTA" | "LIMIT" | "RESIZE" | "SOURCE")) => cue.chars().next()?,
+        _ if token.is(UNIT) => 'U',
+        _ if token.among("each every per") => 'E',
+        _ if token.among("a an") => 'a',
+        _ if token.is(DETERMINER | ADVERB | EVERY)
+            || token.among("'s about at-least at-most only") =>
+        {
+            return None;
+        }
+        cue if token.is(YIELDS) || cue == Some("HAS") => 'V',
+        _ if token.is(PREPOSITION) => 'p',
+        Some(_) => return None,
+        _ if token.is(SPEAKER) => 'I',
+        _ if token.is(WRITE | CREATE) && token.word != "added" => 'W',
+        _ if token.is(CHANGE) => 'D',
+        _ if token.among(": ( - = →") => ':',
+        _ if token.is(BREAK) => ',',
+        _ if token.is(HITS | SEARCH) => 'H',
+        _ if token.is(TESTS | RUN | PASS | FAIL) => 'T',
+        _ => 'x',
+    })
+}
+
+fn squeezed(letters: impl Iterator<Item = char>) -> String {
+    let mut letters: Vec<char> = letters.collect();
+    letters.dedup();
+    letters.into_iter().collect()
 }

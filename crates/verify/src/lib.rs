@@ -27,7 +27,7 @@ use std::collections::HashSet;
 
 use receipt_access::{Root, Workspace};
 use receipt_base::{Exit, Failure};
-use receipt_claims::{Claim, Survey};
+use receipt_claims::Claim;
 
 pub use ask::{Given, Verify};
 pub use claim::Unchecked;
@@ -80,7 +80,7 @@ pub fn verify_receipts(
     let mut claims = parent::tie(&ask.claims, &exhibits, &workspace.root);
     let (mut unchecked, mut said) = (Vec::new(), Said::default());
     if let Some(text) = ask.reply {
-        let (survey, tree) = (Survey::of(text), tree::Tree::new(&workspace.root));
+        let (survey, tree) = (tie::read(text, &exhibits), tree::Tree::new(&workspace.root));
         let ties = tie::tie(text, &survey, &exhibits, &tree, ask.facts.changes.is_some());
         unchecked = ties.unchecked;
         unchecked.extend(caveat::unchecked(text, &ties.tied, &exhibits, &workspace.root));

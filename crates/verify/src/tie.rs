@@ -2,6 +2,7 @@
 //!
 //! Where the words leave several readings open, a claim is false only if it fits none.
 
+mod likely;
 mod near;
 mod quotes;
 mod runs;
@@ -10,7 +11,8 @@ mod sizes;
 
 use std::collections::{HashMap, HashSet};
 
-use receipt_claims::{Bound, Claim, Figure, Named, Reach, Says, Subject, Survey};
+use receipt_claims::{Bound, Claim, Figure, Named, Reach, Says, Search, Subject, Survey};
+use receipt_record::Request;
 
 use self::near::{Index, Topic};
 use crate::{
@@ -38,6 +40,8 @@ struct Tier<'a> {
     index: Index,
     /// The exhibits whose command, pattern or quotation the reply gives rightly.
     asked: HashSet<usize>,
+    /// For the start of each sentence that gives a quote's words rightly, that quote.
+    quoted: HashMap<usize, usize>,
     /// The paths that it says are gone.
     gone: HashSet<&'a str>,
     targets: HashMap<&'a str, sizes::Target>,
@@ -51,6 +55,17 @@ struct Tier<'a> {
 
 /// What a claim comes to, or why it is unchecked. An empty list leaves it to other evidence.
 type Outcome = Result<Vec<(About, Expects)>, &'static str>;
+
+/// Reads a reply, with what its searches were for.
+pub fn read(message: &str, exhibits: &[Exhibit]) -> Survey {
+    let search = |exhibit: &Exhibit| match exhibit.request {
+        Request::Search(it) => {
+            Some(Search { id: exhibit.id.to_string(), pattern: it.pattern.clone() })
+        }
+        _ => None,
+    };
+    Survey::citing(message, &exhibits.iter().filter_map(search).collect::<Vec<_>>())
+}
 
 /// `knows_change`: the files that the reply says it wrote are judged by the change since the base.
 pub fn tie(
@@ -74,6 +89,7 @@ pub fn tie(
         tree,
         index: Index::new(message, survey, exhibits),
         asked: HashSet::new(),
+        quoted: HashMap::new(),
         gone: gone.collect(),
         targets: HashMap::new(),
         allowance: 1 << 22,
@@ -82,11 +98,18 @@ pub fn tie(
     };
     tier.is_sole_pattern_given =
         tier.sole_pattern().is_none_or(|pattern| message.contains(pattern));
-    tier.asked = survey.claims.iter().filter_map(|claim| tier.rightly_asked(claim)).collect();
+    for claim in &survey.claims {
+        let Some(place) = tier.rightly_asked(claim) else { continue };
+        tier.asked.insert(place);
+        if matches!(claim.says, Says::Quotation { .. }) {
+            tier.quoted.insert(claim.sentence.start, place);
+        }
+    }
 
     let mut outcomes: Vec<Outcome> =
         survey.claims.iter().map(|claim| tier.claim(claim, knows_change)).collect();
     tier.excuse_contrasts(&mut outcomes);
+    let likely = tier.likely(&mut outcomes);
     let (mut ties, mut seen) = (Ties::default(), HashSet::new());
     let mut asides: Vec<_> =
         survey.asides.iter().map(|aside| (aside.words.clone(), aside.reason)).collect();
@@ -107,6 +130,15 @@ pub fn tie(
             }
         }
     }
+    let mut judged = HashSet::new();
+    for (place, found) in likely {
+        let claim = &survey.likely[place].claim;
+        judged.insert(claim.words.clone());
+        let new = found.into_iter().filter(|found| seen.insert(found.clone()));
+        let words = Some(excerpt(claim.text(message)));
+        ties.tied.extend(new.map(|(about, expects)| Tied { about, expects, words: words.clone() }));
+    }
+    asides.retain(|(words, _)| !judged.contains(words));
     let admitted = tier.admissions().into_iter().filter(|found| seen.insert(found.clone()));
     ties.tied.extend(admitted.map(|(about, expects)| Tied { about, expects, words: None }));
     asides.sort_by_key(|(words, _)| words.start);
@@ -163,7 +195,7 @@ impl Tier<'_> {
                 "found" | "citations" | "verified" | "partial" | "absent" | "unresolved"
                 | "unconfirmable",
             ] => Topic::Quote,
-            ["passed" | "exit_code" | "tests_run"] => Topic::Run,
+            ["passed" | "exit_code" | "tests_run" | "tests_failed", ..] => Topic::Run,
             ["matches" | "files_searched" | "files_matched"] => Topic::Search,
             ["matches" | "files", ..] => match (reach(Topic::Search), reach(Topic::File)) {
                 (Some(search), file) if file.is_none_or(|file| search <= file) => Topic::Search,
@@ -215,6 +247,7 @@ impl Tier<'_> {
                     in_sentence.contains(&(claim.sentence.start, what))
                 }
                 Says::Figure(_) => !is_cited && right.contains_key(&what),
+                _ if in_sentence.contains(&(claim.sentence.start, what.clone())) => true,
                 _ => {
                     !is_cited
                         && right
@@ -222,7 +255,11 @@ impl Tier<'_> {
                             .is_some_and(|at| *at > claim.words.start)
                 }
             };
-            if is_contrast {
+            let insists = claim
+                .text(self.message)
+                .split(' ')
+                .any(|it| ["actual", "real", "true"].contains(&it));
+            if is_contrast && !insists {
                 *outcome = Err("set beside the right figure");
             }
         }

@@ -1,6 +1,6 @@
 //! What an estimate or a bound allows: "about 900", "at least 12".
 
-use crate::{Bound, sentence::Sentence};
+use crate::{Bound, sentence::Sentence, words::*};
 
 /// An estimate is false only if it is out by more than one part in this many.
 const LEEWAY: u64 = 4;
@@ -13,15 +13,23 @@ pub fn bound(sentence: &Sentence, at: usize) -> Bound {
     let is_loose = sentence.among(phrase.end, "or")
         && sentence.among(phrase.end + 1, "so thereabouts")
         || sentence.among(at + 1, "odd ish");
-    if sentence.among(before, "at-least over above")
+    // "6,412 words under 12 headings" is no bound.
+    let is_arranged = sentence.among(before, "under")
+        && sentence.among(at + 1, "headings")
+        && sentence.tokens.get(before.wrapping_sub(1)).is_some_and(|it| {
+            !it.is(BE | ADVERB | PREPOSITION | BREAK) && !it.among("it keep keeps kept well")
+        });
+    if sentence.among(before, "at-least over above beyond exceeding exceeds past tops")
         || sentence.among(at + 1, "+ plus")
         || sentence.among(phrase.end, "or") && sentence.among(phrase.end + 1, "more")
     {
         Bound { least: value, most: u64::MAX }
-    } else if sentence.among(before, "at-most under below within") {
+    } else if sentence.among(before, "at-most under below within") && !is_arranged {
         Bound { least: 0, most: value }
     } else if is_loose
         || sentence.among(before, "about some near")
+        || sentence.is(before.wrapping_sub(1), UNIT)
+            && sentence.among(before.wrapping_sub(2), "about")
         || sentence.says(0..phrase.end, "ballpark nearest rough rounded")
     {
         let leeway = value / LEEWAY + 1;

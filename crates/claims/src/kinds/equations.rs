@@ -101,6 +101,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     count: Bound::exactly(value),
                     of: of.clone(),
                     is_equation: true,
+                    is_doubtful: false,
                 };
                 found.say(Says::Figure(figure), at, at + 2);
                 found.used.extend([at, at + 2]);
@@ -114,6 +115,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 count: bound(sentence, code.at),
                 of: Subject::Unsaid,
                 is_equation: false,
+                is_doubtful: false,
             };
             found.say(Says::Figure(figure), code.start, code.at);
             found.used.push(code.at);
@@ -138,6 +140,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     count: bound(sentence, line.at),
                     of,
                     is_equation: false,
+                    is_doubtful: false,
                 }),
                 line.at,
                 line.at,

@@ -1,6 +1,11 @@
 //! Totals of files, searches and runs, in words: "1,204 lines", "Word count: 6,412".
 
-use super::{Found, bounds::bound, counts};
+use super::{
+    Found,
+    bounds::bound,
+    counts,
+    likely::{self, OF_TESTS},
+};
 use crate::{
     Figure, Outcome, Says, Subject,
     outline::Form,
@@ -22,6 +27,7 @@ static PLAIN: Shapes = Shapes::new(&[
     "^ the report|csv|dataset|document ADVERB* has|contains ADVERB|exactly* @NUMBER UNIT ID? $",
     "^ PATH lines|words|rows|columns|headings : @NUMBER $",
     "^ PATH of @NUMBER UNIT $",
+    "^ PATH went|grew|shrank from NUMBER UNIT? to @NUMBER UNIT ID? $",
     "a|an _? PATH of @NUMBER lines|words|rows $",
     "^ SPEAKER? double-checked|checked|measured|reviewed PATH : @NUMBER lines $",
     "@NUMBER lines total including",
@@ -37,7 +43,7 @@ static PLAIN: Shapes = Shapes::new(&[
     "SEARCH : @NUMBER HITS in|across",
     "appears|occurs only|just|exactly @NUMBER times",
     "^ items|csv|dataset|report : @NUMBER rows|words ID? $",
-    "PATH size ( bytes ) : @NUMBER $",
+    "size ( bytes ) : @NUMBER $",
     "^ PATH _* , and has @NUMBER UNIT",
     "RUN @NUMBER tests with|without|ID",
 ]);
@@ -103,35 +109,53 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             {
                 (unit, Layout::Elided)
             }
-            _ => continue,
+            _ => match loose_unit(sentence, at)
+                .filter(|_| is_bare || sentence.among(at + 1, "exact"))
+            {
+                Some(unit) => (unit, Layout::Loose),
+                None => continue,
+            },
         };
-        last = Some((unit, !sentence.among(at + 1, "→ to") || layout != Layout::Labelled));
+        if layout != Layout::Loose {
+            last = Some((unit, !sentence.among(at + 1, "→ to") || layout != Layout::Labelled));
+        }
         let is_replaced = sentence.says(at..sentence.clause(at).end, REPLACES)
             && sentence.has(at..sentence.clause(at).end, BE)
             && sentence.among(at.wrapping_sub(1), "(");
+        // "Please attach the 250 rows (r-…)" gives a figure in passing.
+        let is_granted = token.hedge == Some(Hedge::Plan)
+            && !token.negated
+            && bound(sentence, at).exact().is_some()
+            && sentence.has(sentence.all(), ID)
+            && !sentence.has(sentence.all(), IF);
         if found.used.contains(&at)
             || token.borrowed
-            || !sentence.asserts(at)
+            || !sentence.asserts(at) && !is_granted
             || is_replaced
             || is_paired
             || leaves_out_a_part
         {
             continue;
         }
-        let is_of_a_search = sentence.has(sentence.clause(at), SEARCH | HITS)
+        let cited = tokens[at..].iter().take(4).find(|it| it.is(ID));
+        let is_of_a_search = cited
+            .is_some_and(|id| found.cited.searches.iter().any(|it| it.id == id.text))
+            && !sentence.has(sentence.clause(at), PATH)
+            || sentence.has(sentence.clause(at), SEARCH | HITS)
             || sentence
                 .says(sentence.clause(at), "appears appear occurs mention mentioned matched")
             || sentence.among(at.wrapping_sub(1), "on") && !sentence.has(sentence.phrase(at), PATH);
         let metrics: &[&str] = match words::look_up(&tokens[unit].word).metrics {
             ["lines"] if is_of_a_search => &["matches", "lines"],
-            ["lines"] if less_blanks => &["lines", "nonblank_lines", "nonempty_lines"],
+            ["lines"] if less_blanks || sentence.among(at + 1, "such") => {
+                &["lines", "nonblank_lines", "nonempty_lines"]
+            }
             ["rows"] if with_header => &["rows", "records"],
             ["files", ..] if sentence.is(unit + 1, SEARCH) => &["files_searched"],
             metrics => metrics,
         };
         let (count, of) = (bound(sentence, at), subject(sentence, at, unit));
         let candidate = Candidate { sentence, number: at, unit, layout, metrics, count, of: &of };
-        found.examples.iter_mut().for_each(|examples| examples.push(candidate.example()));
         // "The function in a.py is 6 lines" is of the function.
         let inside = (sentence.phrase(at).start + 1..at).any(|at| {
             (sentence.among(at, "in")
@@ -172,6 +196,17 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && sentence.among(3, ":")
             && at == 4;
         let is_other = inside
+            || sentence.says(at..unit, "blank empty")
+            || sentence.among(unit + 1, "apiece per") && layout == Layout::Counted && !sentence.is(unit + 2, ID)
+            || layout == Layout::Counted && sentence.among(unit + 1, "added changed deleted removed") && sentence.is_edge(unit + 2)
+            || (phrase.start..at).any(|at| sentence.among(at, "last") && sentence.among(at + 1, "month quarter release week year"))
+            || sentence.among(unit + 1, "each") && sentence.is_edge(unit + 2) && !sentence.has(phrase.clone(), PATH)
+            || layout == Layout::Elided && sentence.among(at.wrapping_sub(1), "of")
+            || sentence.among(at.wrapping_sub(1), "from")
+            || metrics == ["exit_code"] && sentence.is(at + 1, BE)
+            || sentence.among(unit + 1, "plus") && metrics == ["columns"] && !sentence.is(unit + 2, NUMBER)
+            // "It does not have 900 lines and 5,000 words."
+            || phrase.start == at && tokens.get(at.wrapping_sub(2)).is_some_and(|it| it.negated && it.is(UNIT))
             || is_listed
             || is_of_a_part
             || is_a_change
@@ -193,10 +228,12 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 && sentence.is(unit, TESTS)
                 && sentence.among(at + 1, "of")
                 && tokens.get(at + 2).is_some_and(|whole| whole.value > token.value)
+            || token.word == "one" && sentence.is(at.wrapping_sub(1), DETERMINER) && layout != Layout::Counted
             || sentence.is(at.wrapping_sub(1), NUMBER);
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain
             && (layout != Layout::Labelled
+                || sentence.form != Form::Field
                 || tokens[..unit].iter().any(|it| it.is(PATH) && it.start > tokens[unit].start));
         // "46 lines, 2,176 characters" are two sizes of one thing.
         let is_next_size = layout == Layout::Counted
@@ -209,7 +246,26 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     && metric != metrics[0]
                     && SIZES.contains(&metric)
             });
-        if is_other || !is_plain && !is_next_size && !totals::is_total(&candidate) {
+        let examples = found.examples.iter_mut().filter(|_| !is_other);
+        examples.for_each(|examples| examples.push(candidate.example()));
+        let score = match is_plain || is_next_size {
+            true => totals::SURE,
+            false => {
+                totals::score(&candidate).max(if candidate.is_unadorned() { 1 } else { i32::MIN })
+            }
+        };
+        if is_other || score <= 0 || is_granted || layout == Layout::Loose {
+            if !is_other
+                && !["matches", "exit_code"].contains(&metrics[0])
+                && score > totals::LIKELY
+            {
+                let metrics = if metrics == ["tests_run"] { OF_TESTS } else { metrics };
+                found.cited.likely.push((
+                    Figure { metrics, count, of, is_equation: false, is_doubtful: true },
+                    None,
+                    at,
+                ));
+            }
             passed_over = (!is_plain && count.exact().is_some() && layout == Layout::Counted)
                 .then_some(phrase.end);
             continue;
@@ -225,10 +281,29 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             }
             Says::Tests { of: run, outcome: Outcome::Ran, count }
         } else {
-            Says::Figure(Figure { metrics, count, of, is_equation: false })
+            Says::Figure(Figure {
+                metrics,
+                count,
+                of,
+                is_equation: false,
+                is_doubtful: score < totals::SURE,
+            })
         };
         found.say(says, at, if layout == Layout::Elided { at } else { unit });
     }
+    likely::read(sentence, found);
+}
+
+/// The nearest size that is spoken of around a number with no unit: "380 is the number of lines".
+fn loose_unit(sentence: &Sentence, number: usize) -> Option<usize> {
+    let is_a_size = |at: &usize| {
+        sentence.is(*at, UNIT)
+            && !sentence.is(*at, FILE | TESTS | HITS)
+            && !sentence.is(at.wrapping_sub(1), NUMBER)
+            && !sentence.among(*at, "exit_code results times todo todos")
+    };
+    let is_a_count = sentence.tokens[number].value > Some(1) && sentence.has(sentence.all(), ID);
+    sentence.all().filter(|_| is_a_count).filter(is_a_size).min_by_key(|at| at.abs_diff(number))
 }
 
 /// "Lines: 40" and "the row count is 40", but not "line 40" or "the file has 40".

@@ -23,9 +23,10 @@ static SOURCE: Shapes = Shapes::new(&[
     "according to @PATH|URL",
     "citations|citation in|of @PATH",
     "quoted|quote|quotation|verbatim|passage|words|wording from|in? @PATH|URL",
-    "^ from|in @PATH|URL",
+    "^ ✓? from|in @PATH|URL",
     "LITERAL ,? -|(|from|in @PATH|URL",
     "^ @PATH|URL :? LITERAL",
+    "passage|words|wording|sentence|text in|from @PATH|URL",
     "LITERAL against @PATH|URL",
     "^ @PATH|URL :? found =",
 ]);
@@ -40,7 +41,9 @@ static MISS: Shapes = Shapes::new(&[
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     // What a quotation denies is not the writer's to own up to.
-    let miss = MISS.anywhere(tokens).filter(|_| {
+    let is_of_a_run =
+        sentence.has(sentence.all(), TESTS) && !sentence.says(sentence.all(), ATTRIBUTES);
+    let miss = MISS.anywhere(tokens).filter(|_| !is_of_a_run).filter(|_| {
         sentence.voice != Voice::Quoted
             || tokens.iter().any(|token| token.is(ID) && !token.borrowed)
             || sentence.says(sentence.all(), "found")
@@ -105,16 +108,23 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             found.say(Says::Quotation { text: text.into(), attributed }, start, end - 1);
         }
     }
-    for source in SOURCE.all(tokens, sentence.all()).filter(|it| is_meant(&tokens[it.at])) {
+    // The one page in a sentence that quotes is the source, however that is put.
+    let mut pages = sentence.all().filter(|at| sentence.is(*at, URL));
+    let page = pages.next().filter(|_| quotes && attributed && pages.next().is_none());
+    let sources = SOURCE.all(tokens, sentence.all()).map(|it| it.at).chain(page);
+    for source in sources.filter(|at| is_meant(&tokens[*at])) {
         let is_of_a_quote = quotes
             || is_output
-            || tokens[source.at].is(URL)
+            || tokens[source].is(URL)
                 && sentence.has(sentence.all(), ID)
-                && sentence.among(source.at + 2, "that")
+                && sentence.among(source + 2, "that")
             || sentence.says(sentence.all(), "source quoted quote citation citations")
-            || sentence.among(tokens.len() - 1, ":");
+            || sentence.among(tokens.len() - 1, ":")
+            || sentence.among(source.wrapping_sub(1), "from")
+                && source < 3
+                && tokens[source].is(URL);
         if is_of_a_quote && miss.is_none() {
-            found.say(Says::QuotedFrom(tokens[source.at].text.into()), source.at, source.at);
+            found.say(Says::QuotedFrom(tokens[source].text.into()), source, source);
         }
     }
 }

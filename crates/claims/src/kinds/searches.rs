@@ -81,6 +81,14 @@ const NARROWS: &str =
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
+    super::tallies::read(sentence, found);
+    if let [.., key, _, place] = &tokens[..]
+        && found.cited.is_in_a_search
+        && key.among("file path scope")
+        && place.is(PATH | FOLDER)
+    {
+        found.say(Says::SearchedIn(place.text.into()), tokens.len() - 1, tokens.len() - 1);
+    }
     let speaks_of_it = |at: usize| tokens[at].hedge.is_none();
     let mut start = 0;
     while start < tokens.len() {
@@ -195,6 +203,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     count: Bound::exactly(0),
                     of: Subject::Unsaid,
                     is_equation: false,
+                    is_doubtful: false,
                 };
                 let nil = denial
                     .filter(|_| {

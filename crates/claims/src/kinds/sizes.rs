@@ -53,7 +53,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && !found.used.contains(&length.at)
         {
             let (count, of) = (bound(sentence, length.at), Subject::Path(tokens[path].place()));
-            let figure = Figure { metrics: &["lines"], count, of, is_equation: false };
+            let figure =
+                Figure { metrics: &["lines"], count, of, is_equation: false, is_doubtful: false };
             found.say(Says::Figure(figure), length.at, length.at + 1);
             found.used.push(length.at);
         }

@@ -19,7 +19,11 @@ impl<'a> Outliner<'a> {
         } else if is_json {
             Some(start + self.json(rest, rank))
         } else {
-            let (name, _) = tag(line).filter(|(name, _)| !lists(INLINE, name))?;
+            // Figures in attributes are read as equations.
+            let (name, _) = tag(line).filter(|(name, length)| {
+                !lists(INLINE, name)
+                    && !(line[..*length].ends_with("/>") && line[..*length].contains('='))
+            })?;
             let end = if name == "tr" { rest.find("</tr>") } else { None };
             let markup = end.map_or(if name == "tr" { rest } else { line }, |end| &rest[..end]);
             self.markup(markup, rank);

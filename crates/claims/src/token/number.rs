@@ -21,6 +21,21 @@ impl Lexer<'_> {
         {
             length = rest.len() - group.len() + 3;
         }
+        // "6 412", but no row of figures.
+        let is_spaced = |after: &str| {
+            let next = after.get(3..).unwrap_or_default();
+            digits(after) == 3
+                && digits(next.trim_start_matches([' ', ',', '.', '-', '/'])) == 0
+                && !next.starts_with(['-', '%'])
+        };
+        if length < 3
+            && rest[length..].strip_prefix(' ').is_some_and(is_spaced)
+            && self.tokens.last().is_none_or(|last| {
+                last.value.is_none() && !last.among("= line step section version")
+            })
+        {
+            length += 4;
+        }
         let value_of = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "").parse().ok();
         let after = &rest[length..];
         let is_joined = |at: usize, c: char| {
@@ -48,14 +63,16 @@ impl Lexer<'_> {
             if after.starts_with('-') && after[1..].starts_with(char::is_alphabetic) {
                 self.at += 1;
             }
-        } else if tail.strip_prefix('/').is_some_and(|whole| digits(whole) == whole.len()) {
+        } else if tail.strip_prefix(['/', 'x']).is_some_and(|next| {
+            !next.is_empty() && digits(next) == next.len() && !text.starts_with("0x")
+        }) {
             self.push(
                 length,
                 &rest[..length],
                 NUMBER,
                 value_of(&rest[..length]).or(Some(u64::MAX)),
             );
-            self.push_word(1, "of");
+            self.push_word(1, if tail.starts_with('/') { "of" } else { "×" });
         } else {
             let last = tail.strip_prefix(['-', '–']).and_then(|last| last.parse().ok());
             self.push(text.len(), text, 0, last);
@@ -72,6 +89,8 @@ pub(super) fn spelled(first: &Token, next: &[Token]) -> Option<(u64, usize)> {
     let is_scaled = first.is(NUMBER) && next.first().is_some_and(|it| it.among("hundred thousand"));
     let mut group = small(&first.word)
         .or((first.word == "dozen").then_some(12))
+        .or((first.word == "a" && next.first().is_some_and(|it| it.among("hundred thousand")))
+            .then_some(1))
         .or(first.value.filter(|value| is_scaled && *value < 1000))?;
     let (mut thousands, mut taken) = (0, 0);
     for (at, token) in next.iter().enumerate().take(8) {

@@ -79,15 +79,19 @@ impl Tier<'_> {
         };
         let is_its_output = self.index.on(Topic::Quote).len() == 1
             && self.message[claim.sentence.clone()].contains("found=");
+        let is_in_its_record =
+            near.reach == Reach::Line && near.all().count() == 1 && source.contains("://");
         let beside = near
             .places()
             .unwrap_or_default()
             .into_iter()
-            .filter(|_| near.reach <= Reach::Sentence || is_its_output);
+            .filter(|_| near.reach <= Reach::Sentence || is_its_output || is_in_its_record);
+        // The receipt of the words in its sentence is the one that it is the source of.
+        let of_its_words = self.quoted.get(&claim.sentence.start).copied();
         let place = near
             .first()
             .find(|place| fits(place) == Some(true))
-            .or(beside.into_iter().find(|place| fits(place).is_some()));
+            .or(of_its_words.into_iter().chain(beside).find(|place| fits(place).is_some()));
         Ok(place.map(|place| (About::Exhibit(place), said)).into_iter().collect())
     }
 }

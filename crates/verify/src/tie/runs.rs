@@ -7,6 +7,9 @@ use receipt_runners::{Kind, command, shell};
 use super::{Outcome, Tier, choose, near::Topic};
 use crate::claim::{About, Expects};
 
+/// In bytes, what may stand between a sentence and its id: "Receipt: ".
+const A_LABEL: usize = 32;
+
 impl Tier<'_> {
     fn argv(&self, place: usize) -> &[String] {
         match self.exhibits[place].request {
@@ -109,7 +112,7 @@ impl Tier<'_> {
 
     pub(super) fn fails(&self, claim: &Claim, run: &Run) -> Outcome {
         let is_sure = run.check == Check::Tests
-            && run.part.is_none()
+            && run.part.as_deref().is_none_or(|part| part.eq_ignore_ascii_case("unit"))
             && !run.elsewhere
             && self.last_pass.is_none();
         let near = self.test_runs(claim).ok().filter(|(_, reach)| {
@@ -156,6 +159,8 @@ impl Tier<'_> {
                 .zip(self.figure(*place, "tests_skipped"))
                 .is_some_and(|(run, skipped)| count.holds(run.saturating_add(skipped)))
         };
+        let is_past =
+            claim.text(self.message).split(' ').any(|word| ["had", "was", "were"].contains(&word));
         let is_too_many = readings.iter().all(|reading| reading.signed < count.least);
         let is_sure = match (&run.part, outcome) {
             _ if run.elsewhere || outcome == Ended::Ran && places.iter().any(with_skipped) => false,
@@ -163,7 +168,8 @@ impl Tier<'_> {
                 if count.least > 0
                     && reach > Reach::Phrase
                     && (self.is_mended(claim)
-                        || reach > Reach::Line && readings.iter().all(|it| it.signed == 0)) =>
+                        || (reach > Reach::Line || is_past)
+                            && readings.iter().all(|it| it.signed == 0)) =>
             {
                 false
             }
@@ -235,6 +241,8 @@ impl Tier<'_> {
                 .iter()
                 .filter(|it| it.named == named)
                 .map(|it| it.at.start)
+                // Words that a run is cited for say nothing of a quote.
+                .filter(|at| topic == Topic::Run || !self.index.is_of_a_run(*at))
                 .collect();
             for (at, place) in
                 self.index.cited(topic).filter(|(_, place)| self.figure(*place, metric) == Some(0))
@@ -247,8 +255,8 @@ impl Tier<'_> {
                 let mut around = self.survey.around_byte(at);
                 // Words that are given as the source's own are taken back, if at all, from their sentence on.
                 if let Some(quoting) = quotations
-                    .get(quotations.partition_point(|it| it.end <= at))
-                    .filter(|it| topic == Topic::Quote && it.contains(&at))
+                    .get(quotations.partition_point(|it| it.start <= at).wrapping_sub(1))
+                    .filter(|it| topic == Topic::Quote && at < it.end + A_LABEL)
                 {
                     around = vec![(
                         Reach::Line,

@@ -11,7 +11,7 @@ use crate::claim::{About, Expects};
 const A_SEARCH: usize = 1 << 14;
 
 impl<'a> Tier<'a> {
-    fn search(&self, place: usize) -> Option<&'a SearchRequest> {
+    pub(super) fn search(&self, place: usize) -> Option<&'a SearchRequest> {
         match self.exhibits[place].request {
             Request::Search(search) => Some(search),
             _ => None,
@@ -195,7 +195,7 @@ impl<'a> Tier<'a> {
             && self.figure(place, metric) != Some(0)
     }
 
-    fn of_part(
+    pub(super) fn of_part(
         &mut self,
         place: usize,
         path: RootPath,

@@ -233,6 +233,8 @@ impl<'a> Tier<'a> {
                             && self.index.on(Topic::File).is_empty()
                                 | figure.is_equation
                                 | (reach > Reach::Sentence)
+                                | self.message[at.end..claim.words.end.max(at.end)]
+                                    .contains("the file ")
                             && at.end <= claim.words.start
                             && (reach <= Reach::Line || figure.is_equation) =>
                     {
@@ -266,7 +268,7 @@ impl<'a> Tier<'a> {
         choose(readings, figure.count, is_sure)
     }
 
-    fn total_of_all(&self, figure: &Figure) -> Vec<Reading> {
+    pub(super) fn total_of_all(&self, figure: &Figure) -> Vec<Reading> {
         let all = self.index.on(Topic::File);
         self.totals(if all.len() <= FEW && !figure.is_equation { all } else { &[] }, figure.metrics)
     }
