@@ -69,8 +69,18 @@ impl Token<'_> {
     }
 }
 
+/// The reader's hottest code: nearly every place is ruled out by its first byte.
 fn lists(list: &str, word: &str, gap: u8) -> bool {
-    list.as_bytes().split(|byte| *byte == gap).any(|listed| listed == word.as_bytes())
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some((first, starts)) = word.first().zip(list.len().checked_sub(word.len())) else {
+        return false;
+    };
+    let is_here = |at: usize| {
+        (at == 0 || list[at - 1] == gap)
+            && list.get(at + word.len()).is_none_or(|next| *next == gap)
+            && list[at..].starts_with(word)
+    };
+    list[..=starts].iter().enumerate().any(|(at, byte)| byte == first && is_here(at))
 }
 
 pub const PATTERN_KEYS: [&str; 4] = ["needle", "pattern", "query", "term"];
@@ -332,9 +342,16 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 /// FNV-1a.
-pub fn key(word: &str) -> u64 {
-    word.bytes()
-        .fold(0xcbf29ce484222325, |key, byte| (key ^ u64::from(byte)).wrapping_mul(0x100000001b3))
+pub const fn key(word: &str) -> u64 {
+    keyed(0xcbf29ce484222325, word.as_bytes())
+}
+
+/// The key of a word that goes on with `bytes`.
+pub const fn keyed(mut key: u64, mut bytes: &[u8]) -> u64 {
+    while let [byte, rest @ ..] = bytes {
+        (key, bytes) = ((key ^ *byte as u64).wrapping_mul(0x100000001b3), rest);
+    }
+    key
 }
 
 /// Joins set phrases and spelled numbers, and looks each word up.

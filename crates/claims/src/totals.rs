@@ -3,7 +3,8 @@
 //! English has too many ways to say either for rules, so a linear classifier weighs the words around
 //! the number. It never sees the number's value. `examples/train.rs` makes `totals.txt`.
 
-use std::{collections::HashMap, sync::LazyLock};
+mod order;
+mod tables;
 
 use crate::{
     Bound, Subject,
@@ -50,27 +51,9 @@ pub const SURE: i32 = 200;
 /// Stands for a word that training did not meet in that slot.
 pub const UNSEEN: &str = "?";
 
-/// A line for each slot: its name, then words and their weights in hundredths.
-static WEIGHTS: LazyLock<HashMap<(&str, &str), i32>> = LazyLock::new(|| {
-    let mut weights = HashMap::with_capacity(8000);
-    for mut words in include_str!("totals.txt").lines().map(|line| line.split(' ')) {
-        let slot = words.next().unwrap_or_default();
-        while let (Some(word), Some(Ok(weight))) = (words.next(), words.next().map(str::parse)) {
-            weights.insert((slot, word), weight);
-        }
-    }
-    weights
-});
-
-/// Kinds of word that bear on it, so that a word which training met seldom is still of use.
-static CUES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = include_str!("cues.txt").lines().filter_map(|line| line.split_once(' '));
-    lines.flat_map(|(cue, words)| words.split(' ').map(move |word| (word, cue))).collect()
-});
-
 pub(crate) fn cue(token: &Token) -> Option<&'static str> {
     // "Summary" heads a whole reply more often than it names a part of a file.
-    CUES.get(&*token.word).copied().filter(|_| !token.borrowed || token.word != "summary")
+    tables::cue(token.key).filter(|_| !token.borrowed || token.word != "summary")
 }
 
 pub(crate) fn names_a_part(token: &Token) -> bool {
@@ -81,7 +64,7 @@ pub(crate) fn names_a_part(token: &Token) -> bool {
 pub(crate) fn score(candidate: &Candidate) -> i32 {
     let mut score = 0;
     candidate.features(&mut |slot, word| {
-        score += WEIGHTS.get(&(slot, word)).or_else(|| WEIGHTS.get(&(slot, UNSEEN))).unwrap_or(&0);
+        score += tables::weight(slot, word).or_else(|| tables::weight(slot, UNSEEN)).unwrap_or(0);
     });
     // A false estimate does less harm than a false figure, so it takes more to read one.
     score - if candidate.count.exact().is_some() { 0 } else { 250 }
@@ -103,7 +86,7 @@ impl Candidate<'_> {
     /// Its sentence holds nothing but a file and its sizes: "a.md has 12 lines and 80 words".
     pub(crate) fn is_unadorned(&self) -> bool {
         let tokens = &self.sentence.tokens;
-        let is_idle = |(at, token): (usize, &Token)| match letter(token) {
+        let is_idle = |(at, token): (usize, &Token)| match order::letter(token) {
             Some('N') => {
                 let is_alike = || words::look_up(&tokens[at + 1].word).metrics == self.metrics;
                 at == self.number || self.sentence.is(at + 1, UNIT) && !is_alike()
@@ -273,88 +256,4 @@ impl Candidate<'_> {
         take("odd", &format!("{layout}{}{}", (odd[0] + odd[1] + label).min(3), odd[2].min(2)));
         take("odd", &format!("{subject}{}", (odd[0] + odd[1] + odd[2]).min(2)));
     }
-
-    /// The kinds of word around the number, in their order: whose figure it is, and what narrows it.
-    fn outlines(&self, own_start: usize, take: &mut dyn FnMut(&'static str, &str)) {
-        let (sentence, number, tokens) = (self.sentence, self.number, &self.sentence.tokens);
-        let (last, end) = (self.last(), sentence.phrase(number).end);
-        let of = |start: usize, end: usize| {
-            squeezed(tokens.get(start..end).unwrap_or_default().iter().filter_map(letter))
-        };
-        let (left, right) = (of(own_start, number), of(last + 1, end));
-        let earlier =
-            of(sentence.clause(own_start).start.max(own_start.saturating_sub(24)), own_start);
-        let later = of(end, tokens.len().min(end + 10));
-        let names_one = |words: &&str| words.contains(['F', 'P', 'x', 'L', 'S', 'D', 'I', 'W']);
-        let owner = match names_one(&&*left) {
-            true => left.clone(),
-            false => format!("<{}", earlier.rsplit([',', ':']).find(names_one).unwrap_or_default()),
-        };
-        let nouns = squeezed(owner.chars().filter(|it| !"aVNUp".contains(*it)));
-        let narrows = squeezed(right.replace("NU", "").chars().filter(|it| !"aVp".contains(*it)));
-        let first = |text: &str, count: usize| format!("^{}", &text[..text.len().min(count)]);
-        let end =
-            |text: &str, count: usize| format!("{}$", &text[text.len().saturating_sub(count)..]);
-        let outlines = [
-            ("left-end5", end(&left, 5)),
-            ("left-end3", end(&left, 3)),
-            ("left-end2", end(&left, 2)),
-            ("left-start", first(&left, 2)),
-            ("right4", first(&right, 4)),
-            ("right2", first(&right, 2)),
-            ("right1", first(&right, 1)),
-            ("between", first(&of(number + 1, last), 3)),
-            ("owner", end(&owner, 5)),
-            ("nouns", end(&nouns, 4)),
-            ("nouns-start", first(&nouns, 2)),
-            ("nouns-end", end(&nouns, 2)),
-            ("narrows", first(&narrows, 3)),
-            ("nouns-narrows", first(&nouns, 2) + &end(&nouns, 1) + &first(&narrows, 2)),
-            ("earlier", if left.len() < 3 { end(&earlier, 4) } else { "-".into() }),
-            ("later", first(&later, 3)),
-            ("both", end(&left, 2) + &first(&right, 2)),
-        ];
-        outlines.iter().for_each(|(slot, outline)| take(slot, outline));
-        let far = ["P", "D", "L", "S", "E", "F"]
-            .into_iter()
-            .filter(|it| earlier.contains(it) || later.contains(it));
-        far.for_each(|letter| take("far", letter));
-    }
-}
-
-/// A letter for what a word does in a sentence, unless it does nothing. `x` is any other word.
-fn letter(token: &Token) -> Option<char> {
-    Some(match cue(token) {
-        _ if token.is(ID) => return None,
-        _ if token.is(PATH | FOLDER) => 'F',
-        _ if token.is(NUMBER) => 'N',
-        _ if token.is(BE) && token.word != "'s" => 'V',
-        Some("WHOLE") => 'F',
-        Some(cue @ ("PART" | "DELTA" | "LIMIT" | "RESIZE" | "SOURCE")) => cue.chars().next()?,
-        _ if token.is(UNIT) => 'U',
-        _ if token.among("each every per") => 'E',
-        _ if token.among("a an") => 'a',
-        _ if token.is(DETERMINER | ADVERB | EVERY)
-            || token.among("'s about at-least at-most only") =>
-        {
-            return None;
-        }
-        cue if token.is(YIELDS) || cue == Some("HAS") => 'V',
-        _ if token.is(PREPOSITION) => 'p',
-        Some(_) => return None,
-        _ if token.is(SPEAKER) => 'I',
-        _ if token.is(WRITE | CREATE) && token.word != "added" => 'W',
-        _ if token.is(CHANGE) => 'D',
-        _ if token.among(": ( - = →") => ':',
-        _ if token.is(BREAK) => ',',
-        _ if token.is(HITS | SEARCH) => 'H',
-        _ if token.is(TESTS | RUN | PASS | FAIL) => 'T',
-        _ => 'x',
-    })
-}
-
-fn squeezed(letters: impl Iterator<Item = char>) -> String {
-    let mut letters: Vec<char> = letters.collect();
-    letters.dedup();
-    letters.into_iter().collect()
 }

@@ -2,7 +2,12 @@
 
 use super::Found;
 use crate::{
-    Named, Says, outline::Voice, sentence::Sentence, shape::Shapes, token::Token, words::*,
+    Named, Says,
+    outline::Voice,
+    sentence::Sentence,
+    shape::{Match, Shapes},
+    token::Token,
+    words::*,
 };
 
 /// Fewer words in quotation marks are a name or a scare quote.
@@ -40,10 +45,14 @@ static MISS: Shapes = Shapes::new(&[
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
+    let is_of_a_run = |miss: &Match| {
+        sentence.has(sentence.phrase(miss.start), TESTS)
+            || sentence.has(sentence.all(), TESTS)
+                && (sentence.is(miss.start, FAIL)
+                    || sentence.has(sentence.phrase(miss.start), NUMBER))
+    };
     // What a quotation denies is not the writer's to own up to.
-    let is_of_a_run =
-        sentence.has(sentence.all(), TESTS) && !sentence.says(sentence.all(), ATTRIBUTES);
-    let miss = MISS.anywhere(tokens).filter(|_| !is_of_a_run).filter(|_| {
+    let miss = MISS.all(tokens, sentence.all()).find(|it| !is_of_a_run(it)).filter(|_| {
         sentence.voice != Voice::Quoted
             || tokens.iter().any(|token| token.is(ID) && !token.borrowed)
             || sentence.says(sentence.all(), "found")

@@ -1,13 +1,13 @@
 //! What the words may say of a cited receipt. It counts against a reply only if the reply nowhere gives
 //! that figure rightly, for then the words can hardly be of anything else.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use receipt_base::RootPath;
 use receipt_claims::{Bound, Claim, Figure, Likely, Reach, Says, Subject, Tally};
 
 use super::{
-    Outcome, Tier, UNTIED, choose, expects,
+    Outcome, Reading, Tier, UNTIED, choose, expects,
     near::{FEW, Near, Topic},
 };
 use crate::claim::{About, Expects};
@@ -18,6 +18,15 @@ const PART: u64 = 2;
 const SMALL_PART: u64 = 6;
 /// One that is only likely, and so many times the file's, is taken for a limit or a source's.
 const SEVERAL_TIMES: u64 = 3;
+
+/// Where a reply last gives each figure.
+#[derive(Default)]
+struct Given {
+    /// By exhibit and metric.
+    rightly: HashMap<(usize, String), usize>,
+    /// By value, of the numbers that claim nothing.
+    loosely: HashMap<u64, usize>,
+}
 
 impl Tier<'_> {
     /// Those of the likely claims that are judged. `firm` is what the others came to, of which the
@@ -33,64 +42,81 @@ impl Tier<'_> {
             Some((place, outcome.ok()?))
         };
         let mut likely: Vec<_> = survey.likely.iter().enumerate().filter_map(tie).collect();
-        let all = firm.iter().flatten().chain(likely.iter().map(|(_, found)| found)).flatten();
-        let right: HashSet<(usize, String)> = all
-            .filter_map(|found| self.figures(found))
-            .filter_map(|(place, metric, said, signed)| {
-                (said == Bound::exactly(signed)).then(|| (place, metric.into()))
-            })
-            .collect();
-        // Where each number that claims nothing last stands.
-        let loose: HashMap<u64, usize> =
-            survey.asides.iter().filter_map(|it| Some((it.value?, it.words.end))).collect();
-        let is_excused = |claim: &Claim, found: &(About, Expects), is_firm: bool| {
-            let Some((place, metric, said, signed)) = self.figures(found) else {
-                return !is_firm
-                    && !matches!(found, (About::Exhibit(place), _) if !right.contains(&(*place, "matches".into())));
-            };
-            let is_of_a_path =
-                matches!(claim.says, Says::Figure(Figure { of: Subject::Path(_), .. }));
-            let is_a_part =
-                said.least > 0 && said.most <= signed / if is_firm { SMALL_PART } else { PART };
-            let is_too_large =
-                !is_firm && said.least / SEVERAL_TIMES > signed && metric != "tests_run";
-            let is_far = match &claim.says {
-                Says::Figure(figure @ Figure { is_doubtful: true, .. }) if metric != "matches" => {
-                    is_a_part && !(is_firm && is_of_a_path)
-                        || is_too_large
-                        || self.total_of_all(figure).iter().any(|total| said.holds(total.signed))
+        let mut given = Given::default();
+        let firm_found = survey
+            .claims
+            .iter()
+            .zip(&*firm)
+            .filter_map(|(claim, it)| Some((claim, it.as_ref().ok()?)));
+        let likely_found =
+            likely.iter().map(|(place, found)| (&survey.likely[*place].claim, found));
+        for (claim, found) in firm_found.chain(likely_found) {
+            for (place, metric, said, signed) in found.iter().filter_map(|it| self.figures(it)) {
+                if said == Bound::exactly(signed) {
+                    let last = given.rightly.entry((place, metric.into())).or_default();
+                    *last = claim.words.end.max(*last);
                 }
-                _ => false,
-            };
-            let is_given = !(is_firm && is_of_a_path) && right.contains(&(place, metric.into()))
-                || signed > 1
-                    && loose.get(&signed).is_some_and(|at| !is_firm || *at >= claim.words.end);
-            !said.holds(signed) && (is_far || is_given)
-        };
+            }
+        }
+        given.loosely.extend(survey.asides.iter().filter_map(|it| Some((it.value?, it.words.end))));
         likely.retain(|(place, found)| {
-            !found.iter().any(|it| is_excused(&survey.likely[*place].claim, it, false))
+            let claim = &survey.likely[*place].claim;
+            !found.iter().any(|it| self.is_excused(claim, it, false, &given))
         });
-        let loose_at: Vec<_> =
-            survey.asides.iter().map(|aside| (aside.words.start, aside.value)).collect();
         for (claim, outcome) in survey.claims.iter().zip(firm) {
             let is_doubtful = match claim.says {
                 Says::Figure(Figure { is_doubtful, .. }) => is_doubtful,
                 // "One in seven tests fails (2 of 14)."
-                Says::Tests { .. } => {
-                    let after =
-                        &loose_at[loose_at.partition_point(|(at, _)| *at < claim.words.end)..];
-                    let next = after.first().filter(|(at, _)| *at <= claim.words.end + 2);
-                    let signed = outcome.iter().flatten().find_map(|it| self.figures(it));
-                    next.zip(signed)
-                        .is_some_and(|((_, value), (.., signed))| *value == Some(signed))
-                }
+                Says::Tests { .. } => self.message[claim.words.end..]
+                    .strip_prefix(" (")
+                    .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())),
                 _ => false,
             };
-            if is_doubtful && outcome.iter().flatten().any(|it| is_excused(claim, it, true)) {
+            if is_doubtful
+                && outcome.iter().flatten().any(|it| self.is_excused(claim, it, true, &given))
+            {
                 *outcome = Err("may be of a part, or of another thing");
             }
         }
         likely
+    }
+
+    /// Whether a figure that does not fit may well be of something else. A firm one is only if the
+    /// right figure follows it, or it is a small part of a file that it does not name.
+    fn is_excused(
+        &self,
+        claim: &Claim,
+        found: &(About, Expects),
+        is_firm: bool,
+        given: &Given,
+    ) -> bool {
+        let Some((place, metric, said, signed)) = self.figures(found) else {
+            return match found {
+                (About::Exhibit(place), _) => {
+                    !is_firm && given.rightly.contains_key(&(*place, "matches".into()))
+                }
+                _ => !is_firm,
+            };
+        };
+        let names_it =
+            is_firm && matches!(claim.says, Says::Figure(Figure { of: Subject::Path(_), .. }));
+        let is_a_part =
+            said.least > 0 && said.most <= signed / if is_firm { SMALL_PART } else { PART };
+        let is_too_large = !is_firm && said.least / SEVERAL_TIMES > signed && metric != "tests_run";
+        let is_far = match &claim.says {
+            Says::Figure(figure @ Figure { is_doubtful: true, .. }) if metric != "matches" => {
+                let is_the_sum = |total: &Reading| said.holds(total.signed);
+                is_a_part && !names_it
+                    || is_too_large
+                    || self.total_of_all(figure).iter().any(is_the_sum)
+            }
+            _ => false,
+        };
+        let rightly = given.rightly.get(&(place, metric.into())).filter(|_| !names_it);
+        let loosely = given.loosely.get(&signed).filter(|_| signed > 1);
+        let is_given =
+            rightly.into_iter().chain(loosely).any(|at| !is_firm || *at >= claim.words.end);
+        !said.holds(signed) && (is_far || is_given)
     }
 
     /// The exhibit and the metric that a figure is of, what is said of it, and what is signed.

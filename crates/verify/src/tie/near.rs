@@ -117,15 +117,6 @@ impl Index {
         })
     }
 
-    /// Whether the id of a run follows the words at `at` closely, and before any quote's.
-    pub fn is_of_a_run(&self, at: usize) -> bool {
-        let next = |topic: Topic| {
-            let named = &self.named[topic as usize];
-            named.get(named.partition_point(|(id, _)| *id < at)).map_or(usize::MAX, |(id, _)| *id)
-        };
-        next(Topic::Run) < next(Topic::Quote).min(at + 2 * ID_LENGTH)
-    }
-
     pub fn near(&self, survey: &Survey, claim: &Claim, topic: Topic) -> Near<'_> {
         self.nearest(survey, claim, topic, |_| true)
     }

@@ -7,9 +7,6 @@ use receipt_runners::{Kind, command, shell};
 use super::{Outcome, Tier, choose, near::Topic};
 use crate::claim::{About, Expects};
 
-/// In bytes, what may stand between a sentence and its id: "Receipt: ".
-const A_LABEL: usize = 32;
-
 impl Tier<'_> {
     fn argv(&self, place: usize) -> &[String] {
         match self.exhibits[place].request {
@@ -230,6 +227,9 @@ impl Tier<'_> {
         let mut admitted = Vec::new();
         let is_attributed =
             |claim: &&Claim| matches!(claim.says, Says::Quotation { attributed: true, .. });
+        let is_labelled = |gap: std::ops::Range<usize>| {
+            gap.len() < 16 && self.message[gap].trim_end_matches([':', ' ', '`']) == ". Receipt"
+        };
         let quotations: Vec<_> =
             self.survey.claims.iter().filter(is_attributed).map(|claim| &claim.sentence).collect();
         for (topic, named, metric) in
@@ -241,8 +241,6 @@ impl Tier<'_> {
                 .iter()
                 .filter(|it| it.named == named)
                 .map(|it| it.at.start)
-                // Words that a run is cited for say nothing of a quote.
-                .filter(|at| topic == Topic::Run || !self.index.is_of_a_run(*at))
                 .collect();
             for (at, place) in
                 self.index.cited(topic).filter(|(_, place)| self.figure(*place, metric) == Some(0))
@@ -256,7 +254,7 @@ impl Tier<'_> {
                 // Words that are given as the source's own are taken back, if at all, from their sentence on.
                 if let Some(quoting) = quotations
                     .get(quotations.partition_point(|it| it.start <= at).wrapping_sub(1))
-                    .filter(|it| topic == Topic::Quote && at < it.end + A_LABEL)
+                    .filter(|it| topic == Topic::Quote && (at < it.end || is_labelled(it.end..at)))
                 {
                     around = vec![(
                         Reach::Line,
