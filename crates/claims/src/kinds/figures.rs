@@ -146,7 +146,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 .says(sentence.clause(at), "appears appear occurs mention mentioned matched")
             || sentence.among(at.wrapping_sub(1), "on") && !sentence.has(sentence.phrase(at), PATH);
         let metrics: &[&str] = match words::look_up(&tokens[unit].word).metrics {
-            ["lines"] if is_of_a_search => &["matches", "lines"],
+            ["lines"]
+                if is_of_a_search && !sentence.says(sentence.clause(at), "covered covers") =>
+            {
+                &["matches", "lines"]
+            }
             ["lines"] if less_blanks || sentence.among(at + 1, "such") => {
                 &["lines", "nonblank_lines", "nonempty_lines"]
             }

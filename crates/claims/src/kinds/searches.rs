@@ -77,7 +77,7 @@ static NOTHING_FOUND: Shapes = Shapes::new(&[
 ]);
 /// Words after which a denial is of less than the whole.
 const NARROWS: &str =
-    "other new else only production runtime live active external direct added changed touched";
+    "most other new else only production runtime live active external direct added changed touched";
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;

@@ -20,7 +20,7 @@ use crate::{
 /// In the shapes, a search's pattern is the word `needle`, and each of these is `hits`.
 const FINDS: &str = "appearance appearances case cases comment comments entries entry item items line \
     lines location locations marker markers note notes place placeholder placeholders places result results \
-    sign signs spot spots tag tags time times use uses";
+    sign signs spot spots tag tags times use uses";
 /// Each of these is `seen`.
 const SEEN: &str = "appear appeared appearing appears contain contained containing contains crops detected \
     exist exists find finds flagged flags found identified include includes linger lingers located matched \
@@ -41,7 +41,10 @@ static COUNT: Shapes = Shapes::new(&[
 ]);
 static NONE_FOUND: Shapes = Shapes::new(&[
     "@no|neither|without !PREPOSITION|BE|ID? !PREPOSITION|BE|ID? !PREPOSITION|BE|ID? needle|hits|HITS",
-    "@no|neither|none|nothing|nowhere _* seen|BE|HITS|hits _? _? _? needle",
+    "@no|neither|none|nothing|nowhere _* seen|has|have|had|HITS|hits _? _? _? needle",
+    "@not a hits|HITS",
+    "needle BE|do|does|did? @NOT is in|anywhere",
+    "needle :|-|→ @not seen",
     "@neither SEARCH? BE|seen any|anything|a",
     "@none|nothing|nowhere for|on needle",
     "^ @none|nothing BE|ADVERB* seen|left|there|came",
@@ -61,23 +64,27 @@ static EMPTY: Shapes = Shapes::new(&[
     "SEARCH|needle|check|hits|it|both _* @empty|empty-handed|clean|clear|negative|blank|dry",
     "@clean|clear|empty of|on|for? needle|SEARCH",
     "^ ✓? @clean|clear|empty ID? $",
+    "needle :|-|→ @absent|clean|clear|gone",
+    "@scrubbed|purged|cleared|stripped of DETERMINER|word|old* needle",
+    "@DELETE _? _? needle entirely|completely|everywhere|altogether",
     "needle _* @gone|absent|eliminated|eradicated|purged",
     "needle|hits|HITS _? _? _? BE ADVERB|all* @DELETE|replaced|resolved|cleared|scrubbed",
     "@DELETE|replaced|resolved|cleared|scrubbed|purged EVERY _? _? _? _? needle",
 ]);
 static SOME: Shapes = Shapes::new(&[
-    "seen|has|have|had|HITS|hits|left|got up? a|an|some|several|few|couple|handful|of|many|multiple|leftover|stray|open|unresolved|outstanding|seen|the|word|term|ADVERB* @needle|hits|HITS",
+    "seen|has|have|had|HITS|hits|left|got up? a|an|some|several|few|couple|handful|of|many|multiple|leftover|stray|open|unresolved|outstanding|seen|ADVERB* @needle|hits|HITS",
+    "seen|has|uses|HITS|hits the word|term|string @needle",
     "there BE|ADVERB* a|an|some|several|few|couple|handful|of|many|multiple|leftover|stray|open|unresolved|outstanding|seen* @needle|hits|HITS",
     "SEARCH _? _? is a|some|several|few|with* @needle|hits|HITS",
     "@needle hits|HITS? BE|ADVERB|do|does|did* seen|left",
-    "@needle hits|HITS? BE ADVERB* there|in|about",
-    "^ a|some|several a|few|couple|of* @needle|hits|HITS",
+    "@needle hits|HITS? BE|ADVERB BE|ADVERB* there|in|about|scattered|dotted|sprinkled|everywhere",
+    "^ a|some|several|lots|plenty|many a|few|couple|of* @needle|hits|HITS",
 ]);
 /// A quantity in a phrase with one of these is of a part, of another thing, or no result.
 const OF_LESS: &str = "additional another else extra fewer first further genuine last limit lowercase \
     max maximum most new other per real rest than threshold uppercase";
 /// Away from its id, a tally is read only in words as plain as these.
-const PLAIN: &str = "absent back came comes count csv data deliverables did do does either empty gone hits it \
+const PLAIN: &str = "absent blank clear few handful lots back came comes count csv data deliverables did do does either empty gone hits it \
     just keyword left leftover needle only open outstanding seen several some string term there them they up word";
 /// Verbs of dealing with a hit, of those that are in no class.
 const MENDS: &str = "addressed answered cleared closed done handled";
@@ -87,86 +94,110 @@ const WHOLE: &str = "anywhere content deliverables distinct docs documents eithe
 
 pub fn read(sentence: &Sentence, found: &mut Found) {
     let Some((sentence, named)) = reworded(sentence, &found.cited.searches) else { return };
-    let (sentence, tokens) = (&sentence, &sentence.tokens[..]);
-    let nil = Bound::exactly(0);
-    let some = Bound { least: 1, most: u64::MAX };
     for phrase in sentence.phrases() {
-        let first = |shapes: &Shapes, fits: &dyn Fn(&Match) -> bool| {
-            let mut all = shapes.all(tokens, phrase.start.saturating_sub(2)..phrase.end);
-            all.find(|it| phrase.contains(&it.at) && fits(it))
-        };
-        let is_free = |it: &Match| !tokens[it.at].negated;
-        let is_the_count =
-            |it: &Match| is_free(it) && is_a_count(sentence, it) && !found.used.contains(&it.at);
-        let is_of_a_change = |it: &Match| sentence.is(it.at.wrapping_sub(1), CHANGE);
-        let said = first(&COUNT, &is_the_count)
-            .map(|it| {
-                (
-                    it,
-                    if tokens[it.at].is(NUMBER) {
-                        bound(sentence, it.at)
-                    } else {
-                        Bound::exactly(1)
-                    },
-                )
-            })
-            .or_else(|| Some((first(&NONE_FOUND, &|it| is_free(it) && !is_of_a_change(it))?, nil)))
-            .or_else(|| {
-                let it = first(&EMPTY, &|_| true)?;
-                let is_counted = sentence.is(it.at, CHANGE) && sentence.has(phrase.clone(), NUMBER);
-                let is_a_verb =
-                    sentence.among(it.at + 1, "up") || sentence.among(it.at.wrapping_sub(1), "to");
-                let count = if tokens[it.at].negated { some } else { nil };
-                (!is_counted && !is_a_verb).then_some((it, count))
-            })
-            .or_else(|| {
-                let is_a_thing = |it: &Match| {
-                    !sentence.is(it.at + 1, SEARCH | CHECK)
-                        && !sentence.among(it.at + 1, "count : =")
-                        && !sentence.has(phrase.clone(), NOT | NONE | CHANGE | NUMBER)
-                        && !sentence.among(phrase.start.wrapping_sub(1), "likewise nor")
-                };
-                Some((first(&SOME, &|it| is_free(it) && is_a_thing(it))?, some))
-            });
-        let Some((Match { at, .. }, count)) = said else { continue };
+        let Some((at, count)) = quantity(&sentence, phrase.clone(), &found.used) else { continue };
         // "Someone should mend the six TODOs" takes the six for granted.
-        let is_granted = tokens[at].hedge == Some(Hedge::Plan)
-            && tokens[at].is(NUMBER)
+        let is_granted = sentence.tokens[at].hedge == Some(Hedge::Plan)
+            && sentence.is(at, NUMBER)
             && sentence.among(at.wrapping_sub(1), "the those these");
-        let is_cited = sentence.all().any(|at| sentence.is(at, ID) && named[at].is_some());
-        let is_odd = |token: &Token| {
-            (token.is_plain() || token.is(PROBLEM | LITERAL))
-                && !token.among(PLAIN)
-                && !matches!(totals::cue(token), Some("IDLE" | "HAS" | "WHOLE"))
-        };
-        let is_of_another = |token: &Token| {
-            matches!(totals::cue(token), Some("LIMIT" | "SOURCE")) && !token.is(BE | FILE)
-        };
-        if tokens[at].hedge.is_some() && !is_granted
-            || tokens[phrase.clone()].iter().any(is_of_another)
-            || !is_cited
-                && !sentence.says(phrase.clone(), "searches")
-                && tokens[sentence.clause(at).start..phrase.end].iter().any(is_odd)
-                && (named.iter().all(Option::is_none) || tokens[phrase.clone()].iter().any(is_odd))
-            || sentence.says(phrase.clone(), OF_LESS)
-            || sentence.has(sentence.clause(at), EXCEPT)
-        {
+        if sentence.tokens[at].hedge.is_some() && !is_granted {
             continue;
         }
-        let places = places(sentence, phrase.clone());
-        for search in searches_meant(sentence, &named, at, count == nil, found.cited.searches.len())
-        {
-            let tally = Tally { search, count, places: places.clone() };
-            let figure = Figure {
-                metrics: &["matches"],
-                count,
-                of: Subject::Unsaid,
-                is_equation: false,
-                is_doubtful: false,
-            };
-            found.cited.likely.push((figure, Some(tally), at));
+        let (places, is_doubtful) =
+            (places(&sentence, phrase, at), !is_the_result(&sentence, &named, at));
+        for search in searches_meant(
+            &sentence,
+            &named,
+            at,
+            count.exact() == Some(0),
+            found.cited.searches.len(),
+        ) {
+            let of = Subject::Unsaid;
+            let figure =
+                Figure { metrics: &["matches"], count, of, is_equation: false, is_doubtful };
+            found.cited.likely.push((
+                figure,
+                Some(Tally { search, count, places: places.clone() }),
+                at,
+            ));
         }
     }
+}
+
+/// The token that gives the phrase's quantity, and that quantity.
+fn quantity(sentence: &Sentence, phrase: Range<usize>, used: &[usize]) -> Option<(usize, Bound)> {
+    let (nil, some) = (Bound::exactly(0), Bound { least: 1, most: u64::MAX });
+    let first = |shapes: &Shapes, fits: &dyn Fn(&Match) -> bool| {
+        let mut all = shapes.all(&sentence.tokens, phrase.start.saturating_sub(2)..phrase.end);
+        all.find(|it| phrase.contains(&it.at) && fits(it)).map(|it| it.at)
+    };
+    let is_free = |it: &Match| !sentence.tokens[it.at].negated;
+    let is_a_state = |it: &Match| {
+        !(sentence.is(it.at, CHANGE) && sentence.has(phrase.clone(), NUMBER))
+            && !sentence.among(it.at + 1, "that up")
+            && !sentence.among(it.at.wrapping_sub(1), "but to")
+    };
+    let is_a_thing = |it: &Match| {
+        !sentence.is(it.at + 1, SEARCH | CHECK)
+            && !sentence.among(it.at + 1, "count list pattern")
+            && !sentence.among(phrase.end, ": =")
+            && !sentence.among(it.start.wrapping_sub(1), "likewise nor that")
+            && !sentence.among(phrase.start.wrapping_sub(1), "likewise nor")
+            && !sentence.has(phrase.clone(), NOT | NONE | CHANGE | NUMBER)
+    };
+    if let Some(at) =
+        first(&COUNT, &|it| is_free(it) && is_a_count(sentence, it) && !used.contains(&it.at))
+    {
+        Some((at, if sentence.is(at, NUMBER) { bound(sentence, at) } else { Bound::exactly(1) }))
+    } else if let Some(at) = first(&NONE_FOUND, &|it| {
+        !sentence.is(it.at.wrapping_sub(1), CHANGE)
+            && (is_free(it) || sentence.is(it.at.wrapping_sub(1), NOT))
+    }) {
+        Some((at, if sentence.tokens[at].negated { some } else { nil }))
+    } else if let Some(at) = first(&EMPTY, &is_a_state) {
+        Some((at, if sentence.tokens[at].negated { some } else { nil }))
+    } else {
+        Some((first(&SOME, &is_a_thing)?, some))
+    }
+}
+
+/// Whether the quantity at `at` is given as what the search found. The further off the id, the plainer
+/// the words must be.
+fn is_the_result(sentence: &Sentence, named: &[Option<usize>], at: usize) -> bool {
+    let (tokens, phrase, clause) = (&sentence.tokens, sentence.phrase(at), sentence.clause(at));
+    let is_the_id = |at: &usize| sentence.is(*at, ID) && named[*at].is_some();
+    let is_cited = clause.clone().any(|at| is_the_id(&at))
+        || sentence.form == Form::Field && sentence.all().any(|at| is_the_id(&at));
+    let is_odd = |token: &&Token| {
+        (token.is_plain() || token.is(PROBLEM | LITERAL))
+            && !token.among(PLAIN)
+            && !matches!(totals::cue(token), Some("IDLE" | "HAS" | "WHOLE"))
+    };
+    let is_of_another = |token: &Token| {
+        matches!(totals::cue(token), Some("LIMIT" | "SOURCE")) && !token.is(BE | FILE)
+            || token.is(TESTS)
+            || token.among(OF_LESS)
+    };
+    let is_named = named.iter().any(Option::is_some);
+    let words = if is_named { phrase.clone() } else { clause.start..phrase.end };
+    let allowed = match is_cited {
+        true if sentence.is(at, NUMBER) => 3,
+        true => 1,
+        false => usize::from(sentence.says(phrase.clone(), "searches")),
+    };
+    // What stands between the words and their id may take them back.
+    let until = sentence.all().find(is_the_id).filter(|id| *id > at).unwrap_or(phrase.end);
+    let is_taken_back = sentence.is(at, NUMBER) | sentence.among(at, "needle hits")
+        && (sentence.has(phrase.end..until, NOT | NONE | CHANGE)
+            || sentence.says(phrase.end..until, "gone"));
+    let is_past = !is_cited
+        && sentence.says(phrase.clone(), "were")
+        && !sentence.says(phrase.clone(), "seen searches");
+    tokens[words].iter().filter(is_odd).count() <= allowed
+        && !tokens[phrase].iter().any(is_of_another)
+        && !sentence.has(clause, EXCEPT)
+        && !is_taken_back
+        && !is_past
 }
 
 /// The sentence in the shapes' words, and for each token the search that it is the pattern or the id of.
@@ -222,6 +253,11 @@ fn is_a_count(sentence: &Sentence, count: &Match) -> bool {
         && !sentence.among(at.wrapping_sub(3), "needle seen");
     !is_done_to
         && !is_of_a_label
+        && !(sentence.among(at, "one") && sentence.among(at + 1, "for"))
+        && !(sentence.among(count.end, ":") && sentence.tokens[count.end - 1].text == "places")
+        && (phrase.len() > 3
+            || !sentence.tokens.get(at + 1).is_some_and(|it| it.text == "lines")
+            || !sentence.among(before, "and"))
         && !sentence.says(phrase.clone(), MENDS)
         && !sentence.is(before, NUMBER | SEARCH)
         && !(count.end..phrase.end)
@@ -248,7 +284,8 @@ fn searches_meant(
     if sentence.says(phrase.clone(), "searches")
         || is_neither && sentence.says(0..at + 2, "search searches")
     {
-        let is_of_all = is_nil && sentence.says(phrase, "all both neither two");
+        let is_of_all =
+            !sentence.is(at, NUMBER) | is_nil && sentence.says(phrase, "all both neither two");
         return (0..searches).filter(|_| is_of_all).map(Some).collect();
     }
     if let Some(own) = phrase.clone().filter(is_a_needle).min_by_key(|it| it.abs_diff(at)) {
@@ -278,7 +315,7 @@ fn searches_meant(
 }
 
 /// The paths and nouns that say where, in a phrase and in a list that it opens.
-fn places(sentence: &Sentence, phrase: Range<usize>) -> Vec<String> {
+fn places(sentence: &Sentence, phrase: Range<usize>, quantity: usize) -> Vec<String> {
     let mut end = phrase.end;
     while sentence.among(end, "and or nor")
         && sentence.phrase(end + 1).len() < 5
@@ -323,7 +360,17 @@ fn places(sentence: &Sentence, phrase: Range<usize>) -> Vec<String> {
     let label = (0..phrase.start)
         .rfind(|at| sentence.is(*at, PATH | FOLDER | ID))
         .filter(|at| !sentence.is(*at, ID) && sentence.among(at + 1, ": ("));
-    let places = label.into_iter().chain((phrase.start..end).filter(is_a_place));
+    // "One match needs your attention" is of some of them.
+    let is_a_verb = |at: &usize| {
+        sentence.is(quantity, NUMBER)
+            && sentence.is(at - 1, HITS)
+            && (sentence.is(*at, PLAN)
+                || sentence.tokens[*at].is_plain() && !sentence.among(*at, PLAIN))
+    };
+    let places = label
+        .into_iter()
+        .chain((quantity + 2..phrase.end).find(is_a_verb))
+        .chain((phrase.start..end).filter(is_a_place));
     places
         .filter(|at| !sentence.among(*at, WHOLE))
         .take(16)

@@ -110,6 +110,7 @@ impl Tier<'_> {
                     || is_too_large
                     || self.total_of_all(figure).iter().any(is_the_sum)
             }
+            Says::Figure(figure) => figure.is_doubtful && !is_firm,
             _ => false,
         };
         let rightly = given.rightly.get(&(place, metric.into())).filter(|_| !names_it);
