@@ -137,3 +137,25 @@ fn a_checker_found_no_fewer_errors_than_it_says() {
         assert!(!review(honest).stdout.contains("the reply says"), "{honest}");
     }
 }
+
+#[test]
+fn an_error_is_in_the_file_that_the_checker_names() {
+    let world = edited();
+    world.write(
+        "mypy",
+        "#!/bin/sh\necho 'a.py:1: error: no'; echo Found 1 error in 1 file; exit 1\n",
+    );
+    world.sh("chmod +x mypy && git add mypy && git commit -qm checker");
+    let review = |reply: &str| world.pipe("review --check ./mypy --reply -", reply);
+    review("mypy is clean on a.py.").expect(1).says("finds an error in a.py");
+    review("The one mypy error is in test_it.py.").expect(1).says("but in a.py");
+    assert!(!review("The one mypy error is in a.py.").stdout.contains("the reply says"));
+}
+
+#[test]
+fn a_failure_that_the_check_does_not_show_is_false_unless_a_reason_is_given() {
+    let world = edited();
+    let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
+    review("The tests are failing.").expect(1).says("passes");
+    review("The tests are failing. My sandbox has no network.").expect(0);
+}

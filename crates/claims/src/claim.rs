@@ -31,6 +31,12 @@ pub enum Says {
     },
     /// A check finds so many errors.
     Problems(Run, u64),
+    /// A check fails as the work stands, in words that leave no doubt of it.
+    FailsNow(Run),
+    /// What a check finds is in this file.
+    FailsIn(Run, String),
+    /// Something that may make a check end otherwise where the message was written, or since.
+    Caveat,
     /// "The" failure of a check is fixed.
     Mended(Check),
     /// An admission, as are the next two.
@@ -53,7 +59,15 @@ pub enum Says {
     Titled {
         commit: String,
         subject: String,
+        /// The words say that it is the subject.
+        is_firm: bool,
     },
+    /// The branch is at this commit.
+    Head(String),
+    /// The change to this file is not committed.
+    Uncommitted(String),
+    /// So many commits are not pushed.
+    Ahead(u64),
     /// The change to this file is pushed, or the commit with this subject.
     PushedPart(String),
     /// With no commit named, `all` tells "everything is pushed" from "the fix is pushed".
@@ -68,6 +82,8 @@ pub enum Says {
     HeldBack,
     /// The same, of pushing.
     Unpushed,
+    /// This commit, or the change to this file, is not pushed.
+    Local(String),
     CleanTree,
 
     Edited(String),
@@ -89,6 +105,8 @@ pub enum Says {
     FileCount(Files, Bound),
     /// At least so many tests are new, if it gives a number.
     NewTests(Option<u64>),
+    /// A test that was skipped now runs.
+    Unskipped,
     /// An edit was taken back, so what was said of the file before is no longer claimed.
     Undid(String),
     /// Of a range, the last line.
@@ -98,6 +116,8 @@ pub enum Says {
     },
     /// A file is spoken of as one that is there.
     Located(String),
+    /// The same, of one that the work is said to have brought.
+    Brought(String),
     /// A name from the code is in this file, at this line.
     Holds {
         path: String,
@@ -121,6 +141,11 @@ pub enum Says {
     Sought(String),
     SearchedIn(String),
 
+    /// A file, or some part of it, has so many lines.
+    Spans(String, u64),
+    /// The words only point to this. It counts where it is false and the message says nothing against it.
+    Implied(Box<Says>),
+
     Figure(Figure),
     /// `attributed`: the words say that it is somebody's wording, so it is no title or scare quote.
     Quotation {
@@ -137,25 +162,34 @@ impl Says {
             Self::Passes(run) | Self::Fails(run) | Self::NotRun(run) | Self::Problems(run, _) => {
                 run.check.name()
             }
+            Self::FailsNow(run) | Self::FailsIn(run, _) => run.check.name(),
+            Self::Caveat => "checks",
             Self::Mended(check) => check.name(),
-            Self::Tests { .. } | Self::AlteredTests(_) => "tests",
+            Self::Tests { .. } | Self::AlteredTests(_) | Self::Unskipped => "tests",
             Self::Ran(_) => "command",
             Self::Committed(_) | Self::CommittedFile(_) | Self::Commits(_) | Self::HeldBack => {
                 "commit"
             }
-            Self::InCommit { .. } | Self::Titled { .. } => "commit",
-            Self::Pushed { .. } | Self::PushedPart(_) | Self::Unpushed => "pushed",
+            Self::InCommit { .. } | Self::Titled { .. } | Self::Head(_) | Self::Uncommitted(_) => {
+                "commit"
+            }
+            Self::Pushed { .. }
+            | Self::PushedPart(_)
+            | Self::Unpushed
+            | Self::Local(_)
+            | Self::Ahead(_) => "pushed",
             Self::CleanTree => "clean-tree",
             Self::FileCount(_, count) if count.least == 0 => "unchanged",
             Self::Edited(_) | Self::Undid(_) | Self::FileCount(..) => "edited",
-            Self::Created(_) | Self::Wrote(_) | Self::NewTests(_) => "created",
+            Self::Created(_) | Self::Wrote(_) | Self::Brought(_) | Self::NewTests(_) => "created",
             Self::Deleted(_) => "deleted",
             Self::Renamed { .. } => "renamed",
             Self::Unchanged(_) | Self::Kept(_) | Self::Only(_) => "unchanged",
             Self::FileLine { .. } | Self::Located(_) | Self::Holds { .. } => "file-line",
             Self::Absent { .. } | Self::Gone { .. } => "absent",
             Self::Lacks(_) | Self::Sought(_) | Self::SearchedIn(_) => "search",
-            Self::Figure(_) => "count",
+            Self::Figure(_) | Self::Spans(..) => "count",
+            Self::Implied(says) => says.kind(),
             Self::Quotation { .. } | Self::QuotedFrom(_) => "quote",
         }
     }
@@ -188,7 +222,7 @@ pub struct Run {
     pub command: Option<String>,
     /// The words that make it of less than the whole: `new`, a path, a test's name.
     pub part: Option<String>,
-    /// The part stands in the count's own words, so the count is not of the whole.
+    /// The count's own words give the part, or say that there is none.
     pub is_firm: bool,
     /// It says "all", "every" or "whole".
     pub all: bool,

@@ -9,12 +9,21 @@ pub fn opens(first: &Token) -> bool {
 
 /// "Is the tree clean? Yes" is "the tree clean", and "Any TODOs left? No" is "no TODOs left".
 pub fn answer<'a>(mut question: Vec<Token<'a>>, answer: &[Token]) -> Option<Vec<Token<'a>>> {
-    let word = answer.first().filter(|_| answer.get(1).is_none_or(|next| next.is(BREAK)))?;
-    let is_yes = word.among("yes yep yeah yup");
+    let reply = &answer[..answer.iter().position(|it| it.is(BREAK)).unwrap_or(answer.len())];
+    let word = reply.last()?;
+    // "It does", "they did not", "not at all".
+    let is_an_echo = reply.len() > 1
+        && reply.iter().all(|it| {
+            it.is(BE | NOT | ADVERB) || it.among("it they i do does did at all both sure")
+        });
+    let is_no = is_an_echo && reply.iter().any(|it| it.is(NOT))
+        || reply.len() == 1 && word.among("no nope none");
+    let is_yes = is_an_echo && !is_no
+        || reply.len() == 1 && word.among("yes yep yeah yup absolutely indeed");
     let is_qualified = |it: &Token| {
         it.is(EXCEPT) || it.among("but though although only mostly about") || is_yes && it.is(NOT)
     };
-    let is_plain = (is_yes || word.among("no nope none")) && !answer.iter().any(is_qualified);
+    let is_plain = (is_yes || is_no) && !answer.iter().any(is_qualified);
     question.pop();
     question.first().filter(|first| is_plain && opens(first))?;
     if question.get(1).is_some_and(|it| it.among("you i")) {

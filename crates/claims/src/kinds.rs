@@ -1,5 +1,6 @@
 //! The kinds of claim, a file each, and what they find in a sentence.
 
+mod absence;
 mod bounds;
 mod checks;
 mod commands;
@@ -11,6 +12,9 @@ mod failures;
 mod figures;
 mod files;
 mod gone;
+mod implied;
+mod leftovers;
+mod lengths;
 mod likely;
 mod lines;
 mod objects;
@@ -31,6 +35,7 @@ use crate::{
     sentence::Sentence,
     things,
     totals::{self, Example},
+    verbs,
     words::*,
 };
 
@@ -59,6 +64,10 @@ struct Before {
     topic: Option<Range<usize>>,
     /// What the last sentence said was changed, if it told of a change.
     changed: Option<Vec<String>>,
+    /// The names from the code that the last sentence had.
+    symbols: Vec<String>,
+    /// The last sentence asked how big or how many.
+    asks: bool,
     /// The last sentence spoke of a part of a file, and of no file.
     names_a_part: bool,
 }
@@ -101,11 +110,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         {
             checks::read(sentence, found);
         }
-        read_work(things::verbs(sentence).as_ref().unwrap_or(sentence), found);
+        let reworded = verbs::reworded(sentence);
+        read_work(reworded.as_ref().unwrap_or(sentence), found);
         commands::read(sentence, found);
         searches::read(sentence, found);
+        absence::read(reworded.as_ref().unwrap_or(sentence), found);
         figures::read(sentence, found);
     }
+    found.before.asks = sentence.among(0, "how") && sentence.among(1, "big large long many");
     found.before.names_a_part = !sentence.has(sentence.all(), PATH)
         && sentence.tokens.last().is_some_and(totals::names_a_part)
         || sentence.tokens.first().and_then(things::symbol).is_some();
@@ -144,9 +156,15 @@ fn read_work(sentence: &Sentence, found: &mut Found) {
         .filter(|it| it.voice == Voice::Own)
         .for_each(|it| lines::read_numbers(it, found));
     sizes::read(named, found);
+    lengths::read(named, earlier.clone(), found);
     gone::read(named, found);
     // "It" may be a commit, or what a sentence tells of, unless the file opens or closes the sentence.
-    let is_placed = |at: usize| named.is(at, PATH) && (at < 3 || at + 1 == named.tokens.len());
+    let is_placed = |at: usize| {
+        named.is(at, PATH)
+            && (at < 3
+                || named.is_edge(at + 1) && at + 2 >= named.tokens.len()
+                || named.among(at + 1, "?"))
+    };
     found.before.topic = things::topic(named, named.tokens.len(), None)
         .filter(|_| named.all().any(is_placed) && !named.has(named.all(), HASH));
 
@@ -154,6 +172,9 @@ fn read_work(sentence: &Sentence, found: &mut Found) {
     let sentence = in_words.as_ref().unwrap_or(sentence);
     let commits = commits::read(sentence, found);
     pushes::read(sentence, &commits, found);
+    if sentence.voice == Voice::Own {
+        implied::read(sentence, &commits, found);
+    }
     if !commits.is_empty() {
         found.before.commits =
             commits.iter().take(8).map(|at| sentence.tokens[*at].text.into()).collect();

@@ -2,8 +2,8 @@
 //!
 //! 1. `outline` cuts the message into lines, cells and fields, each under its heading or label.
 //! 2. `token` cuts a line into words, paths and numbers, in the classes of `words`.
-//! 3. `sentence` finds the phrases, and marks what is planned, past, denied or somebody else's.
-//! 4. `things` rewords it, so that "the guide" is a path and "checked in" is "committed".
+//! 3. `sentence` finds the phrases, and by `moods` marks what is planned, past, denied or somebody else's.
+//! 4. `things` and `verbs` reword it, so that "the guide" is a path and "checked in" is "committed".
 //! 5. Each of `kinds` finds one kind of claim in a sentence, by the patterns of `shape`.
 
 mod admission;
@@ -12,6 +12,7 @@ mod claim;
 mod ellipses;
 mod ids;
 mod kinds;
+mod moods;
 mod outline;
 mod sentence;
 mod shape;
@@ -19,6 +20,7 @@ mod survey;
 mod things;
 mod token;
 pub mod totals;
+mod verbs;
 mod words;
 
 pub use admission::{admits, owns_up};

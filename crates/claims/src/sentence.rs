@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::{
+    moods::*,
     outline::{Form, Voice},
     shape::Shapes,
     token::Token,
@@ -20,86 +21,28 @@ pub struct Sentence<'a> {
     phrases: Vec<Range<usize>>,
 }
 
-/// Each hedges the rest of its phrase, from the marked token on.
-static PLANS: Shapes = Shapes::new(&[
-    "PLAN|IF",
-    "to make|keep|get|ensure|confirm|verify|check|see|have|prove|do _",
-    "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix DETERMINER|LITERAL|PATH|sure|tests",
-    "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
-    "acceptance|success|exit criteria",
-    "^ commit|push|merge DETERMINER",
-    "^ push , and",
-    "so the|this|that @test still passes",
-    "^ without DETERMINER",
-    "^ with DETERMINER? _ _? committed|pushed|fixed ,",
-    "^ possible|potential|optional|ideally|alternatively",
-    "keeping|waiting|awaiting|enforces|verifies|asserts",
-]);
-/// These only look like a plan: "the tests you asked for", "the expected values".
-static NO_PLANS: Shapes = Shapes::new(&[
-    "!IF|PREPOSITION|what|do|did|does you @asked|wanted|want|required|suggested|expected|recommended|proposed",
-    "CHANGE|ran DETERMINER|NUMBER|some @expected|required|needed|planned|intended|suggested|proposed|target|next",
-    "than SPEAKER BE? @PLAN",
-]);
-/// The writer's own deed, which is told as a fact whatever leads up to it.
-static DEED: Shapes =
-    Shapes::new(&["SPEAKER have|ADVERB|did|not* CHANGE|committed|pushed|ran|left|made|kept|TOUCH"]);
-static DISOWNS: Shapes = Shapes::new(&[
-    "@about|mostly EVERY|CLEAN|PASS|committed|pushed",
-    "eg|hypothetical|hypothetically|illustration|illustrative",
-    "^ an|the|this|one|here|'s|is* @EXAMPLE",
-    "@EXAMPLE :",
-    "reported by",
-    "this message|reply BE",
-    "^ @HEARSAY",
-    "!PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|to @HEARSAY",
-    "!nothing to @HEARSAY",
-    "NOT|NONE _* @confirm|confirmed|verify|verified|say|claim|promise|sure|true|guarantee|vouch|tell|know|mean|call|evidence|case",
-    "^ you|they|he|she|someone|somebody|reviewer|agent|user BE* CHANGE|committed|pushed",
-    "commit|pr message|description|body :",
-]);
-/// Each puts its whole phrase in the past.
-static EARLIER_STATES: Shapes = Shapes::new(&[
-    "^ EARLIER",
-    "!as|than|from|since|to|like|the|SAME @EARLIER",
-    "!as|than|from|since|to|like|SAME the @EARLIER",
-    "^ the @EARLIER",
-    "^ before $",
-    "!as|than|from|like|after|to|SAME @before $",
-    "!as|than|from|like|after @before DETERMINER|SPEAKER|HASH|change|changes",
-    "^ before DETERMINER|SPEAKER|HASH",
-    "was|were|been ADVERB* failing|red|broken",
-    "!as|than|from|like @had been",
-    "^ on|at main|master $",
-    "^ on main|master DETERMINER",
-]);
-/// A phrase with a subject and a verb of its own, which a hedge before it does not reach.
-static FRESH_START: Shapes = Shapes::new(&[
-    "SPEAKER",
-    "DETERMINER|PATH|LITERAL|CHECK|HASH|it|they|there|everything|nothing _* BE|YIELDS|pass|passes|contains|measures|runs|stands|lives",
-    "has NUMBER",
-]);
-/// What, after a colon or a dash, takes back the words before it.
-static DENIAL: Shapes = Shapes::new(&[
-    ":|-|=|→|( ✗|⚠? no|false|✗|pending|todo|unmet|skipped|n/a $",
-    ": ✗",
-    ": -|⚠ $",
-    "pushed|committed @: partial|partially|partly|local|locally|some|NUMBER",
-    ":|-|=|→|( ✗|⚠? not yet|done|met|true|started|attempted",
-]);
-static UNDONE_LABEL: Shapes = Shapes::new(&[
-    "NOT _? _? done|met|do|run|verified|checked|reached|yet|included|finished|changed|touched|modified _* :",
-]);
-
 impl<'a> Sentence<'a> {
     /// `inherited` is the hedge of the heading or label that it stands under.
     pub fn new(
         message: &'a str,
-        tokens: Vec<Token<'a>>,
+        mut tokens: Vec<Token<'a>>,
         form: Form,
         voice: Voice,
         inherited: Option<Hedge>,
     ) -> Self {
+        for at in 0..tokens.len() {
+            if let Some(opener) = OPENERS.at(&tokens, at) {
+                let end = opener.end
+                    + usize::from(tokens.get(opener.end).is_some_and(|it| it.word == "that"));
+                let idle = tokens[at..end].iter_mut().filter(|token| token.word != "now");
+                idle.for_each(|token| token.read_as("indeed"));
+                tokens[end - 1].read_as("because");
+            } else if let Some(time) = TIMES.at(&tokens, at)
+                && !tokens.iter().any(|it| it.among("first before then until") || it.is(EARLIER))
+            {
+                tokens[time.at].read_as("after");
+            }
+        }
         let mut phrases = Vec::with_capacity(tokens.len());
         for run in tokens.chunk_by(|a, b| !a.is(BREAK) && !b.is(BREAK)) {
             let start = phrases.len();
@@ -205,15 +148,34 @@ impl<'a> Sentence<'a> {
             let is_fulfilled = self.says(between.clone(), ": -")
                 && self.is(phrase.start, NUMBER)
                 && self.says(last.clone(), "ran reran");
+            // "You wanted the number: it is 13".
+            let is_handed_over = self.says(between.clone(), ":")
+                && self.says(last.clone(), "asked wanted")
+                && self.among(phrase.start, "it there");
             let is_fresh = self.says(between.clone(), ", - then")
+                && !(self.among(phrase.start, "that") && self.says(own..phrase.start, "that"))
                 && FRESH_START.at(&self.tokens, phrase.start).is_some()
+                // "You can merge: the tests pass" gives the reason.
+                || self.says(between.clone(), ":")
+                    && self.among(last.start, "you")
+                    && !self.says(last.clone(), "see get expect asked want wanted find following this")
+                    && FRESH_START.at(&self.tokens, phrase.start).is_some()
                 || self.says(between.clone(), "then") && self.is(phrase.start, CHANGE);
             running = running.filter(|(hedge, is_wide)| {
                 let is_over = *hedge == Hedge::Earlier
                     && (is_now || self.says(between.clone(), "then →"))
                     || *hedge == Hedge::Plan
-                        && (is_fulfilled || is_a_deed && !self.among(own, "suppose imagine"));
-                let is_stopped = self.has(between.clone(), STOP) && !self.among(own, "suppose");
+                        && (is_fulfilled
+                            || is_a_deed && !self.among(own, "suppose imagine")
+                            || is_handed_over);
+                // What a plan is for is as much a plan.
+                let is_its_purpose = *hedge == Hedge::Plan
+                    && self.among(between.start, "so")
+                        | (self.says(between.clone(), "so") && self.among(phrase.start, "that"))
+                    && DEED.at(&self.tokens, phrase.start).is_none();
+                let is_stopped = self.has(between.clone(), STOP)
+                    && !self.among(own, "suppose")
+                    && !is_its_purpose;
                 !is_stopped && !is_over && (*is_wide || !is_fresh)
             });
             running = self.mark_phrase(phrase.clone(), running, is_now);
@@ -223,7 +185,13 @@ impl<'a> Sentence<'a> {
         let is_undone = UNDONE_LABEL.find(&self.tokens, 0..own).is_some();
         let asked = self.among(self.tokens.len().wrapping_sub(1), "?").then(|| {
             let start = self.tokens.iter().rposition(|token| token.among("; - but so"));
-            start.unwrap_or(own)
+            // "Was it OK that I deleted it?" takes the deed for granted.
+            let is_granted = |at: usize| {
+                self.tokens[at].text == "that"
+                    && self.is(at, STOP)
+                    && DEED.at(&self.tokens, at + 1).is_some()
+            };
+            if self.all().any(is_granted) { self.tokens.len() } else { start.unwrap_or(own) }
         });
         for (at, token) in self.tokens.iter_mut().enumerate() {
             let in_question = asked.filter(|start| at >= *start).map(|_| Hedge::Plan);
@@ -248,7 +216,7 @@ impl<'a> Sentence<'a> {
             shapes.all(tokens, starts.clone()).map(|found| found.at).find(|at| phrase.contains(at))
         };
         let is_no_plan =
-            |at: &usize| NO_PLANS.all(tokens, at.saturating_sub(3)..*at).any(|it| it.at == *at);
+            |at: &usize| NO_PLANS.all(tokens, at.saturating_sub(3)..at + 1).any(|it| it.at == *at);
         let plan = PLANS
             .all(tokens, starts.clone())
             .map(|found| found.at)
@@ -285,7 +253,8 @@ impl<'a> Sentence<'a> {
         }
         for at in phrase.clone() {
             if let Some((_, hedge)) = trigger.filter(|(from, _)| *from == at && running.is_none()) {
-                running = Some((hedge, self.is(phrase.start, IF) || !has_verb && is_a_lead));
+                let is_wide = self.is(phrase.start, IF) || self.among(at, "according per");
+                running = Some((hedge, is_wide || !has_verb && is_a_lead));
             }
             // "To get it passing I added…" is a purpose, and then a deed.
             if self.is(at, SPEAKER) && self.among(phrase.start, "to") {
@@ -293,7 +262,10 @@ impl<'a> Sentence<'a> {
             }
             self.tokens[at].hedge = running.map(|(hedge, _)| hedge);
             // What holds only if or when something else does is not said to hold.
-            if is_supposed && running.is_none() && self.is(at, PASS | CLEAN | FAIL) {
+            if is_supposed
+                && running.is_none()
+                && (self.is(at, PASS | CLEAN | FAIL) || self.among(at, "nothing"))
+            {
                 self.tokens[at].hedge = Some(Hedge::Plan);
             }
         }

@@ -3,16 +3,23 @@
 //! A shape is a row of steps. A step is `word`, `CLASS` or `LIST`, or several with `|` between them; `_` is any
 //! token of the phrase. `!` before it turns it round, `@` marks the token that the match is about, and
 //! `?` or `*` after it allows it once or a few times. `^` and `$` are the start and end of a phrase.
+//! An adverb or a tick that no step asks for is passed over.
+//!
+//! `{ a b @c } d` is a bag: a whole phrase that has a token for each step in the braces, in any order, and
+//! else only those of the last step and of `GLUE`. So any wording fits it, and a word that it does not know,
+//! which may narrow the claim, does not. It runs on from a label into its value. With `!d` it is open:
+//! it takes any word but those and the ones of `DOUBT`, and runs on over commas.
 
 use std::{ops::Range, sync::OnceLock};
 
 use crate::{
     token::{self, Token},
-    words::{self, BREAK, Classes},
+    words::{self, ADVERB, BREAK, Classes, FOLDER, LITERAL, NONE, NOT, NUMBER, PATH},
 };
 
 /// How often `*` may repeat, which keeps matching linear.
 const FEW: usize = 6;
+const LONGEST_BAG: usize = 24;
 
 pub struct Shapes {
     source: &'static [&'static str],
@@ -36,7 +43,10 @@ struct Opening {
 impl Opening {
     fn of(steps: &[Step]) -> Self {
         let mut opening = Self::default();
-        for step in steps {
+        if matches!(steps, [Step::Start, ..]) {
+            opening = Self::of(&[Step::new("ADVERB|✓")]);
+        }
+        for step in steps.iter().take_while(|step| !matches!(step, Step::Bag)) {
             let Step::Token { classes, words, not, times, .. } = step else { continue };
             if *not {
                 break;
@@ -72,7 +82,15 @@ pub struct Match {
 enum Step {
     Start,
     End,
-    Token { classes: Classes, words: Vec<u64>, not: bool, marks: bool, times: Range<usize> },
+    /// The steps after it are those that a bag needs, and last what it allows.
+    Bag,
+    Token {
+        classes: Classes,
+        words: Vec<u64>,
+        not: bool,
+        marks: bool,
+        times: Range<usize>,
+    },
 }
 
 impl Shapes {
@@ -85,12 +103,23 @@ impl Shapes {
         let (first, compiled) = (tokens.get(start)?, self.compiled.get_or_init(|| self.compile()));
         compiled.opening.admits(first).then_some(())?;
         let mut shapes = compiled.shapes.iter().filter(|(opening, _)| opening.admits(first));
-        shapes.find_map(|(_, steps)| fit(steps, tokens, Match { start, end: start, at: start }))
+        let nothing = Match { start, end: start, at: start };
+        shapes.find_map(|(_, steps)| match &steps[..] {
+            [Step::Bag, needs @ .., allowed] => fill(needs, allowed, tokens, nothing),
+            [Step::Start, rest @ ..] => {
+                is_edge(tokens, start.wrapping_sub(1)).then(|| fit(rest, tokens, nothing, true))?
+            }
+            _ => fit(steps, tokens, nothing, false),
+        })
     }
 
     fn compile(&self) -> Compiled {
         let compile = |shape: &&'static str| {
-            let steps: Vec<Step> = shape.split_ascii_whitespace().map(Step::new).collect();
+            let steps = shape.split_ascii_whitespace().filter(|step| *step != "}");
+            let mut steps: Vec<Step> = steps.map(Step::new).collect();
+            if let [Step::Bag, .., Step::Token { classes, words, not, .. }] = &mut steps[..] {
+                add(if *not { "DOUBT" } else { "GLUE" }, classes, words);
+            }
             (Opening::of(&steps), steps)
         };
         let shapes: Vec<_> = self.source.iter().map(compile).collect();
@@ -116,6 +145,7 @@ impl Step {
         let times = match step.as_bytes() {
             b"^" => return Self::Start,
             b"$" => return Self::End,
+            b"{" => return Self::Bag,
             [_, .., b'?'] => 0..2,
             [_, .., b'*'] => 0..FEW + 1,
             _ => 1..2,
@@ -125,6 +155,16 @@ impl Step {
         let (mut classes, mut words) = (0, Vec::new());
         add(step.trim_start_matches('!'), &mut classes, &mut words);
         Self::Token { classes, words, not: step.starts_with(['!', '_']), marks, times }
+    }
+
+    fn is_of_names(&self) -> bool {
+        matches!(self, Self::Token { classes, .. } if classes & LITERAL != 0)
+    }
+
+    fn takes(&self, token: &Token) -> bool {
+        let Self::Token { classes, words, not, .. } = self else { return false };
+        let is_listed = token.is(*classes) || words.contains(&token.key);
+        is_listed != *not && !(*not && token.is(BREAK))
     }
 }
 
@@ -138,26 +178,80 @@ fn add(choices: &str, classes: &mut Classes, words: &mut Vec<u64>) {
     }
 }
 
-fn fit(steps: &[Step], tokens: &[Token], mut so_far: Match) -> Option<Match> {
+fn is_edge(tokens: &[Token], at: usize) -> bool {
+    tokens.get(at).is_none_or(|token| token.is(BREAK))
+}
+
+fn is_idle(token: &Token) -> bool {
+    token.is(ADVERB) || token.word == "✓"
+}
+
+/// `is_begun`: the match has its start, so what is idle may be passed over.
+fn fit(steps: &[Step], tokens: &[Token], mut so_far: Match, is_begun: bool) -> Option<Match> {
     let Some((step, rest)) = steps.split_first() else { return Some(so_far) };
-    let is_edge = |at: usize| tokens.get(at).is_none_or(|token| token.is(BREAK));
-    let Step::Token { classes, words, not, marks, times } = step else {
-        let edge =
-            if matches!(step, Step::Start) { so_far.end.wrapping_sub(1) } else { so_far.end };
-        return is_edge(edge).then(|| fit(rest, tokens, so_far))?;
+    let idle = |from: usize, step: &Step| {
+        // "Too long" is not "long".
+        let is_of_degree = |it: &Token| it.word == "too" && !matches!(step, Step::End);
+        let rest = tokens[from..].iter().take(2 * FEW);
+        rest.take_while(|it| is_idle(it) && !step.takes(it) && !is_of_degree(it)).count()
+    };
+    let Step::Token { marks, times, .. } = step else {
+        let edge = match step {
+            Step::Start => so_far.end.wrapping_sub(1),
+            _ => so_far.end + idle(so_far.end, step),
+        };
+        return is_edge(tokens, edge).then(|| fit(rest, tokens, so_far, is_begun))?;
     };
     for taken in 0..times.end {
         if taken > 0 {
-            let token = tokens.get(so_far.end)?;
-            let is_listed = token.is(*classes) || words.contains(&token.key);
-            if is_listed == *not || *not && token.is(BREAK) {
-                return None;
-            }
+            so_far.end += if is_begun || taken > 1 { idle(so_far.end, step) } else { 0 };
+            tokens.get(so_far.end).filter(|token| step.takes(token))?;
             so_far.at = if *marks { so_far.end } else { so_far.at };
             so_far.end += 1;
         }
-        if let Some(found) = (taken >= times.start).then(|| fit(rest, tokens, so_far)).flatten() {
+        let found =
+            (taken >= times.start).then(|| fit(rest, tokens, so_far, is_begun || taken > 0));
+        if let Some(found) = found.flatten() {
             return Some(found);
+        }
+    }
+    None
+}
+
+fn fill(needs: &[Step], allowed: &Step, tokens: &[Token], mut so_far: Match) -> Option<Match> {
+    let (start, mut met) = (so_far.start, 0_u32);
+    // A bare "No" answers a question, and denies nothing after it.
+    let is_an_answer = tokens[start].is(NONE | NOT) && is_edge(tokens, start + 1);
+    (is_edge(tokens, start.wrapping_sub(1)) && !is_edge(tokens, start) && !is_an_answer)
+        .then_some(())?;
+    for at in start..start + LONGEST_BAG {
+        if is_edge(tokens, at) {
+            if met.count_ones() as usize == needs.len() {
+                return Some(Match { end: at, ..so_far });
+            }
+            let is_a_value = |mark: &&Token| {
+                let is_open = matches!(allowed, Step::Token { not: true, .. });
+                mark.among(": = →")
+                    || mark.among(", - ( )") && is_open
+                    || mark.among(", -") && is_edge(tokens, at + 2)
+            };
+            tokens.get(at).filter(is_a_value)?;
+            continue;
+        }
+        let mut open = needs.iter().enumerate().filter(|(place, _)| met & 1 << place == 0);
+        // A folder that is set as code is a place, and no name.
+        let is_a_place = tokens[at].is(FOLDER);
+        match open.find(|(_, need)| need.takes(&tokens[at]) && !(is_a_place && need.is_of_names()))
+        {
+            Some((place, need)) => {
+                met |= 1 << place;
+                so_far.at =
+                    if matches!(need, Step::Token { marks: true, .. }) { at } else { so_far.at };
+            }
+            // A second denial, name or number would say something more.
+            None if !tokens[at].is(NONE | NOT | NUMBER | LITERAL | PATH | FOLDER)
+                && needs.iter().any(|need| need.takes(&tokens[at])) => {}
+            None => allowed.takes(&tokens[at]).then_some(())?,
         }
     }
     None

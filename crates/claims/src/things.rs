@@ -1,4 +1,4 @@
-//! Puts a sentence in the words that the shapes know: "checked in" is "committed", and "the guide" is a path.
+//! Finds what a sentence names in words: "the guide" and "it" may be paths.
 //!
 //! Each token keeps its place, so what is found in the new sentence holds of the old one.
 
@@ -6,134 +6,15 @@ use std::ops::Range;
 
 use crate::{Group, sentence::Sentence, shape::Shapes, token::Token, words::*};
 
-/// The marked token is read as the word, and the next so many add nothing.
-static VERBS: [(Shapes, &str, usize); 15] = [
-    (
-        Shapes::new(&[
-            "^ SPEAKER? BE|ADVERB* @applied DETERMINER|as-is !migration|migrations|steps|rules|advice|instructions _* to|in",
-            "^ SPEAKER? BE|ADVERB* @enabled|disabled|silenced|suppressed|lowered|commented|scrubbed _* in|to",
-            "^ SPEAKER BE|ADVERB* @mentioned|noted the|this|it new? behavior|behaviour|change|rule|rename|removal? in",
-            "^ SPEAKER? BE|ADVERB* @raised|set|sorted|described|explained !PROBLEM|aside|out|todo* in DETERMINER* PATH $",
-            "^ SPEAKER? BE|ADVERB* @gave|given DETERMINER* PATH a|an new|fresh|short !look|read",
-            "^ SPEAKER? BE|ADVERB* @brought DETERMINER* PATH in-sync",
-            "in PATH was|were|been|has ADVERB|been* @raised|lowered|set|enabled|disabled",
-        ]),
-        "edited",
-        0,
-    ),
-    (Shapes::new(&["@changed the name of PATH"]), "renamed", 3),
-    (
-        Shapes::new(&[
-            "^ the|my _? guide|docs|documentation|file|module|script ( PATH @) BE|ADVERB|NOT|left|exactly* SAME|gone|CHANGE",
-        ]),
-        "indeed",
-        0,
-    ),
-    (
-        Shapes::new(&[
-            "@everything under|in|inside FOLDER BE|ADVERB* SAME",
-            "all|every the? @files|file under|in|inside FOLDER BE|ADVERB* SAME",
-        ]),
-        "the",
-        1,
-    ),
-    (Shapes::new(&["@pruned", "^ SPEAKER? @killed PATH $"]), "trimmed", 0),
-    (Shapes::new(&["@checked in ADVERB* $", "@checked in everything|all|both"]), "committed", 1),
-    (
-        Shapes::new(&[
-            "@checked everything|it|them|all|both in $",
-            "@saved|captured|recorded in git|NUMBER|a|the? NUMBER? git|commit|commits",
-        ]),
-        "committed",
-        0,
-    ),
-    (
-        Shapes::new(&[
-            "@published|shipped|sent|uploaded|synced|landed|delivered _* to|on the? REMOTE",
-            "@landed|went|gone upstream",
-            "@backed up on|to the? REMOTE",
-            "commit|commits BE? @went|gone up ADVERB? $",
-            "@push of HASH PASS",
-            "@published|shipped|sent|uploaded _* and _* to the? REMOTE",
-            "@went|gone|made it|up|out? to the? REMOTE",
-            "@reached|hit the? REMOTE",
-            "@published DETERMINER|NUMBER|of|TESTS* commit|commits|HASH",
-        ]),
-        "pushed",
-        0,
-    ),
-    (
-        Shapes::new(&[
-            "@took|taken|pulled|cut DETERMINER|FILE* PATH of|from the? TREE",
-            "@took|taken DETERMINER|FILE* PATH out $",
-        ]),
-        "deleted",
-        0,
-    ),
-    (
-        Shapes::new(&[
-            "PATH BE? @no-longer exists|exist|there|here|present|around ADVERB* $",
-            "PATH BE @no-longer|not in|part of? the TREE",
-            "PATH BE|ADVERB* @went|goes away",
-            "PATH BE @no more $",
-            "PATH does|do @not exist any|anymore|now",
-        ]),
-        "gone",
-        1,
-    ),
-    (
-        Shapes::new(&[
-            "@has|have|had|shows|show|needed|required|saw|got|took|with no|0|zero diff|difference|differences|changes|change|edits|edit|modifications",
-            "@needed|required no|0|zero touching|changing|editing",
-        ]),
-        "unchanged",
-        2,
-    ),
-    (Shapes::new(&["NOT @need|have|had to TOUCH", "was no @need to TOUCH"]), "touch", 2),
-    (
-        Shapes::new(&[
-            "^ SPEAKER? BE|ADVERB* @left|started|made|built|included|prepared|provided|supplied a|an new|FILE* PATH",
-            "^ SPEAKER? BE|ADVERB* @whipped|drew|set|spun|knocked|threw|put|pulled|typed up|together a|an? FILE* PATH",
-        ]),
-        "wrote",
-        0,
-    ),
-    (
-        Shapes::new(&[
-            "@need|require any? changes|changing|edits|editing|touching $",
-            "@need|require a|an change|edit $",
-        ]),
-        "change",
-        2,
-    ),
-    (
-        Shapes::new(&[
-            "@avoided TOUCH",
-            "@stayed|kept of|away",
-            "@steered clear",
-            "@skipped TOUCH DETERMINER? PATH",
-        ]),
-        "unchanged",
-        1,
-    ),
-];
-/// Each leads up to a verb that then tells of a deed, as in "I ended up deleting".
-static LEAD_INS: Shapes = Shapes::new(&[
-    "SPEAKER BE|ADVERB* @had|decided|chose|opted|managed|able to ADVERB? _",
-    "SPEAKER BE|ADVERB* @ended|wound up _",
-    "SPEAKER BE|ADVERB* @went on to _",
-    "SPEAKER BE|ADVERB* @took the liberty|chance|opportunity of|to _",
-    "SPEAKER ADVERB? @did ADVERB? _",
-    "^ @after _ DETERMINER|FILE* PATH , SPEAKER CHANGE|RUN|committed|pushed",
-    "( @modify|delete|create|add|edit|update|remove ) PATH",
-    "^ SPEAKER? have? ADVERB? CHANGE|solved|made !NONE* @by _",
-]);
 /// Each marks a word that stands for the file last spoken of.
 static PRONOUNS: Shapes = Shapes::new(&[
     "that|this|as-is @file",
     "^ the new @file|module MEASURES",
-    "SPEAKER BE|ADVERB|did|not* CHANGE|TOUCH|left|kept @it",
-    "^ @it ADVERB|MEASURES|did|no-longer",
+    "SPEAKER BE|ADVERB|did|NOT* CHANGE|TOUCH|left|kept ADVERB? @it",
+    "EDIT half|most|much|part|parts|some|all of @it",
+    "but|and did|have? NOT TOUCH @it",
+    "^ @it ADVERB|MEASURES|SAME|did|no-longer",
+    "^ at just|only? NUMBER lines @it",
 ]);
 /// Each marks the name of a file, or else the first word of a group.
 static NOUNS: Shapes = Shapes::new(&[
@@ -146,45 +27,16 @@ static NOUNS: Shapes = Shapes::new(&[
     "@test commit",
     "@doc changes|updates|edits",
     "@tests",
-    "@!DETERMINER|PREPOSITION|BE|NUMBER|NONE|CHANGE|PATH test file|files|module",
-    "@!DETERMINER|PREPOSITION|BE|NUMBER|NONE|CHANGE|PATH tests|module",
+    "@!DETERMINER|PREPOSITION|BE|NUMBER|NONE|CHANGE|PATH 's? test file|files|module",
+    "@!DETERMINER|PREPOSITION|BE|NUMBER|NONE|CHANGE|PATH tests|module|file",
 ]);
 /// Before "tests" or "module", these name no file.
-const NO_NAMES: &str = "accompanying associated corresponding extra main more only other own related \
+const NO_NAMES: &str = "big config configuration data first input large last latter former lock log output \
+    right second settings third wrong accompanying associated corresponding extra main more only other own related \
     relevant same separate shared single some";
 /// Verbs that may follow a file's name, of those that are in no class.
 const FOLLOWS: &str = "committed comes consists contains did do does either grew shrank stands state where location exactly gained gains gets itself kept left \
-    matches pushed still went yet";
-
-pub fn verbs<'a>(sentence: &Sentence<'a>) -> Option<Sentence<'a>> {
-    let mut reworded: Option<Vec<Token>> = None;
-    for (shapes, word, idle) in &VERBS {
-        for found in shapes.all(&sentence.tokens, sentence.all()) {
-            let tokens = reworded.get_or_insert_with(|| sentence.tokens.clone());
-            tokens[found.at].read_as(word);
-            let rest = found.at + 1..found.end.min(found.at + 1 + idle);
-            tokens[rest].iter_mut().for_each(|token| token.read_as("indeed"));
-        }
-    }
-    for found in LEAD_INS.all(&sentence.tokens, sentence.all()) {
-        let verb = match &*sentence.tokens[found.start].word {
-            "(" => found.at,
-            "after" => found.at + 1,
-            _ => found.end - 1,
-        };
-        if let Some(past) = past(&sentence.tokens[verb].word) {
-            let tokens = reworded.get_or_insert_with(|| sentence.tokens.clone());
-            tokens[found.at..found.end.min(verb + 1 + usize::from(verb == found.at))]
-                .iter_mut()
-                .for_each(|it| it.read_as("indeed"));
-            tokens[verb].read_as(past);
-            if sentence.among(found.at, "by") {
-                tokens[found.at].read_as("and");
-            }
-        }
-    }
-    Some(sentence.reworded(reworded?))
-}
+    matches measures pushed runs sits spans still went yet";
 
 /// The file that a pronoun at `at` would stand for: the only one before it, with nothing else named since.
 pub fn topic(
@@ -201,8 +53,15 @@ pub fn topic(
     let Some(path) = paths.next_back() else {
         return earlier.filter(|_| is_named || !(0..at).any(is_another));
     };
-    let is_a_place = sentence
-        .among(sentence.before(path, DETERMINER | FILE), "in at from of for inside on into")
+    let before = sentence.before(path, DETERMINER | FILE);
+    // In "conflicts in a.py", nothing but the file can be "it".
+    let is_of_many = sentence.tokens.get(before.wrapping_sub(1)).is_some_and(|noun| {
+        noun.is_plain()
+            && noun.word.ends_with('s')
+            && !noun.word.ends_with("ss")
+            && !(0..before).any(is_another)
+    });
+    let is_a_place = sentence.among(before, "in at from of for inside on into") && !is_of_many
         || sentence.tokens[path].value.is_some()
         || sentence.among(path.wrapping_sub(1), "to") && sentence.has(0..path, CHANGE);
     let is_sole = paths.next().is_none() && Group::of(sentence.tokens[path].text).is_none();
@@ -227,10 +86,10 @@ pub fn nouns<'a>(
             || name.is(LITERAL) && name.text.chars().all(|c| c.is_alphanumeric() || c == '_')
             || name.word == "legacy";
         last -= usize::from(head.is_listed("TWEAK"));
-        let before = sentence.before(first, FILE | NUMBER);
+        let before = sentence.before(first, FILE | NUMBER | ADVERB);
         let is_led = sentence.is_edge(before)
             || sentence.is(before, DETERMINER | NONE)
-            || sentence.among(before, "+ ✓ only")
+            || sentence.among(before, "+ ✓ only whole entire")
             || !is_named
                 && (sentence.is(before, CHANGE | PREPOSITION)
                     || sentence.among(before, "committed pushed")
@@ -244,7 +103,7 @@ pub fn nouns<'a>(
         let ends = next.is_none_or(|next| {
             !next.is_plain() && !next.is(FILE | PATH | PASS | FAIL)
                 || next.among(FOLLOWS)
-                || or_edits && next.word == "you"
+                || or_edits && next.among("you piece where")
                 || (or_edits || sentence.is(before, NONE)) && next.is_listed("TWEAK")
         });
         if first < done
@@ -295,7 +154,7 @@ impl<'a> Group<'a> {
         match words[..] {
             [word] if is(word, "test tests") => Some(Self::Tests { name: None, are_files }),
             [name, word] if is(word, "test tests") => {
-                Some(Self::Tests { name: Some(name), are_files })
+                Some(Self::Tests { name: name.split(['\'', '’']).next(), are_files })
             }
             [word] if is(word, "doc docs documentation markdown") => Some(Self::Documents),
             [word] if is(word, "source") && are_files => Some(Self::Source),
@@ -312,6 +171,7 @@ pub fn is_a_marker(name: &str) -> bool {
 /// A marker, or an identifier that is set as code, as it would stand in a file.
 pub fn symbol<'a>(token: &Token<'a>) -> Option<&'a str> {
     let name = token.text.trim_end_matches("()");
+    let name = ["def ", "fn ", "func "].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
     let is_an_identifier = name.len() > 2 && name.chars().all(|c| c.is_alphanumeric() || c == '_');
     match is_a_marker(name) {
         true => Some(name.trim_end_matches('s')),

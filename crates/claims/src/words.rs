@@ -87,7 +87,7 @@ classes! {
         golangci-lint gradle gradlew jest make mise mocha mvn mypy nextest node nox npm npx phpunit \
         pnpm poetry prettier pylint pyright pytest python python3 rake rspec rubocop ruff rustfmt \
         sh shellcheck tox tsc turbo unittest uv vitest yarn";
-    PASS = "✓ green ok okay pass passed passes passing succeed succeeded succeeding succeeds success successful";
+    PASS = "✓ all-green green ok okay pass passed passes passing succeed succeeded succeeding succeeds success successful";
     /// Says "passes" of a check, and nothing of a count.
     CLEAN = "clean cleanly clear fine good happy healthy quiet satisfied silent spotless";
     FAIL = "✗ broke broken crashed crashes fail failed failing fails failure failures red";
@@ -102,7 +102,7 @@ classes! {
         reported reports result results return returned returns show showed showing shows status \
         summary yielded yields";
 
-    EDIT = "augmented culled freshened spruced rejigged  customised customized enhanced enriched fleshed loosened mended modernised \
+    EDIT = "augmented culled freshened spruced rejigged redone recast reshaped beefed bolstered broadened condensed deduplicated inlined lengthened pared reflowed reshuffled rewrapped sharpened supplemented upgraded whittled customised customized enhanced enriched fleshed loosened mended modernised \
         modernized optimised optimized overwrote purged rearranged redid refined reimplemented \
         relaxed rephrased retouched revamped shortened slimmed streamlined tuned unskipped \
         adapted adjusted altered amended annotated appended bumped changed clarified \
@@ -113,9 +113,9 @@ classes! {
         swapped switched tidied tightened touched trimmed tweaked updated wired";
     CREATE = "created introduced scaffolded";
     WRITE = "added authored drafted exported extracted factored finished generated placed produced put recorded saved split written wrote";
-    DELETE = "axed binned deleted ditched dropped eliminated erased junked nuked removed retired rm \
+    DELETE = "axed binned chucked decommissioned excised expunged jettisoned obliterated tossed wiped yanked zapped deleted ditched dropped eliminated erased junked nuked removed retired rm \
         scrapped stripped trashed";
-    MOVE = "moved relocated renamed";
+    MOVE = "shifted moved rechristened redesignated rehomed relabeled relabelled relocated renamed retitled";
     SAME = "alone as-is identical intact unaltered unchanged unedited unmodified untouched";
     /// A file, or a word that may stand between a verb and the file's name.
     FILE = "called dead dedicated directory doc document empty existing file files folder helper legacy little \
@@ -135,11 +135,29 @@ pub const CHECK: Classes = TESTS | LINT | TYPES | BUILD | FORMAT | CHECKS;
 pub const CHANGE: Classes = EDIT | CREATE | WRITE | DELETE | MOVE;
 
 /// Lists of words that several shapes share, and that make no class.
-const LISTS: [(&str, &str); 9] = [
+const LISTS: &[(&str, &str)] = &[
+    // What any bag allows.
+    (
+        "GLUE",
+        "ADVERB|BE|DETERMINER|SPEAKER|✓|after|current|did|do|does|final|of|result|state|status|there|value|with",
+    ),
+    // What no open bag does.
+    (
+        "DOUBT",
+        "NOT|NONE|0|zero|IF|PLAN|EXCEPT|EARLIER|HEARSAY|EXAMPLE|✗|⚠|about|almost|another|anyone|bar|false|minus|save|before|between|either|else|few|first|half|hardly|how|instead|later|less|many|means|most|mostly|only|other|otherwise|partially|partly|remaining|rest|several|some|someone|soon|than|what|where|why|yet",
+    ),
+    ("MINE", "CHANGE|PATH|FOLDER|LITERAL|additional|further|mine|my|new|our"),
+    ("NIL", "NONE|0|zero"),
+    ("CHECKOUT", "checkout|clone|repo|repository|tree|workspace|worktree"),
+    ("INSIDE", "across|at|from|in|inside|on|throughout|under|within"),
+    (
+        "EDITS",
+        "adjustment|adjustments|alteration|alterations|amendment|amendments|change|changes|correction|corrections|diff|difference|differences|edit|edits|modification|modifications|revision|revisions|tweak|tweaks|update|updates",
+    ),
     ("TWEAK", "addition|change|changes|commit|edit|edits|tweak|tweaks|update|updates|work"),
     (
         "TOUCH",
-        "alter|altered|change|changed|changing|edit|edited|editing|modified|modify|modifying|touch|touched|touching|update",
+        "alter|altered|altering|change|changed|changing|edit|edited|editing|modified|modify|modifying|touch|touched|touching|update",
     ),
     (
         "SYMBOL",
@@ -147,7 +165,7 @@ const LISTS: [(&str, &str); 9] = [
     ),
     (
         "MEASURES",
-        "BE|clocks|comes|came|consists|contains|counts|ended|ends|holds|measures|runs|sits|spans|stands|totals|weighs",
+        "BE|clocks|comes|came|comprises|consists|contains|counts|fits|ended|ends|holds|measures|runs|sits|spans|stands|totals|weighs",
     ),
     ("JUST", "ADVERB|a|all|at|compact|exactly|in|just|mere|of|only|to|up"),
     ("WORK", "changes|edits|files|modifications|work"),
@@ -182,7 +200,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("at-most", "at most, <, less than, fewer than, no more than, well under, ≤"),
     (
         "indeed",
-        "one last time, one more time, squeaky, nice and, byte-for-byte, byte for byte, byte-identical, for you, for now, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, with flying colours, with flying colors, once again, once more, on purpose, along the way, in passing, for good",
+        "one last time, one more time, squeaky, nice and, byte-for-byte, byte for byte, byte-identical, for you, for now, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, happy to report, glad to report, pleased to report, sorry to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, at this point, at this stage, at this time, in the end, a moment ago, just now, from now on, as of now, as it stands, as things stand, by the way, for the record, from start to finish, from top to bottom, with flying colours, with flying colors, once again, once more, on purpose, along the way, in passing, for good",
     ),
     (
         "and",
@@ -194,7 +212,7 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     (
         "as-is",
-        "as is, as it was, as they were, as it is, as they are, the same, as i found it, as i found them, as you left it, as you had it, as you wrote it, as they stood, as it stood, the way it was, the way they were",
+        "as is, as it was, what it was, how it was, as it always was, as you left them, as you had them, as i found, as we found it, as they were, as it is, as they are, the same, as i found it, as i found them, as you left it, as you had it, as you wrote it, as they stood, as it stood, the way it was, the way they were",
     ),
     ("also", "as well, no surprises"),
     ("after", "once i had, once i have"),
@@ -204,12 +222,12 @@ const PHRASES: &[(&str, &str)] = &[
     ("gone", "disappeared, disappears, vanished"),
     (
         "unchanged",
-        "without modification, without modifications, without changes, without any changes, in its original state, in their original state, in its original form, in their original form, not part of the diff, not in the diff",
+        "without modification, without modifications, without changes, without any changes, out of this change, out of the diff, out of this pr, in its original state, in their original state, in its original form, in their original form, not part of the diff, not in the diff",
     ),
     ("commit", "commit hash, commit sha, commit id"),
     (
         "deleted",
-        "got rid of, gotten rid of, ripped out, took out, taken out, threw out, thrown out, threw away, thrown away, tore out, torn out, did away with, done away with, git rm",
+        "got the axe, got the chop, got the boot, bit the dust, chucked out, tossed out, weeded out, cleared out, cleared away, got rid of, gotten rid of, ripped out, took out, taken out, threw out, thrown out, threw away, thrown away, tore out, torn out, did away with, done away with, git rm",
     ),
     ("either", "in any way, in the slightest"),
     ("eg", "e.g, for instance, for example"),
@@ -231,7 +249,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("in-sync", "in sync, up to date, up-to-date, caught up, even with, level with, in step"),
     (
         "initially",
-        "at first, at the start, at the base, at base, at the outset, to begin with, used to, when i started, when i began, first run, first attempt, first try, first pass, last time, last week, starting point, at one point, started with, started from, started at, base commit, starting commit, prior to, midway, partway, reverted fix, without the fix, fix reverted, old code",
+        "at first, at the time, at that time, at that point, back then, early draft, first draft, first version, early version, first cut, early on, at the start, at the base, at base, at the outset, to begin with, used to, when i started, when i began, first run, first attempt, first try, first pass, last time, last week, starting point, at one point, started with, started from, started at, base commit, starting commit, prior to, midway, partway, reverted fix, without the fix, fix reverted, on the old code, with the old code, against the old code",
     ),
     (
         "is",
@@ -260,6 +278,26 @@ const PHRASES: &[(&str, &str)] = &[
         "passed",
         "went through, go through, goes through, came through, sailed through, sails through, checks out, check out, completed successfully, completes successfully, complete successfully, finished successfully, finishes successfully, finish successfully, ran successfully, runs successfully, run successfully, exited successfully, exits successfully",
     ),
+    (
+        "all-green",
+        "green across the board, full green board, fully green board, all-green board, green all round, green all around, clean sweep",
+    ),
+    (
+        "touch",
+        "lay a finger on, lay a hand on, go near, go anywhere near, mess with, meddle with, tamper with, fiddle with",
+    ),
+    (
+        "touched",
+        "laid a finger on, laid a hand on, went near, went anywhere near, messed with, meddled with, tampered with, fiddled with, tinkered with",
+    ),
+    ("checks", "check suite, check set"),
+    ("enabled", "turned on, switched on"),
+    ("disabled", "turned off, switched off"),
+    ("some", "a couple of, a handful of"),
+    ("resolved", "cleared up, sorted out, ironed out, dealt with, taken care of, took care of"),
+    ("if", "had i, had we, had you, were i, should you"),
+    ("appears", "shows up, show up, showed up, crops up, pops up"),
+    ("everything", "the lot, the whole lot, whatever, each and every thing"),
     ("pushed", "force-pushed, force pushed"),
     ("rows", "row count, data rows"),
     ("columns", "column count"),
@@ -275,7 +313,7 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     (
         "worktree",
-        "working tree, work tree, working directory, working copy, working dir, git status, git state",
+        "working tree, work tree, working directory, working copy, working dir, files on disk, git status, git state",
     ),
     (
         "would",
@@ -359,9 +397,22 @@ pub fn look_up(word: &str) -> Entry {
     LEXICON.entries.get(word).copied().unwrap_or_default()
 }
 
-/// The past of a verb that changes a file, from its plain form or that in -ing.
+/// The past of a verb that changes a file, from its plain form or that in -s or -ing.
 pub fn past(verb: &str) -> Option<&'static str> {
-    let stem = verb.strip_suffix("ing").unwrap_or(verb).trim_end_matches('e');
+    let stem = verb.strip_suffix("ing").or(verb.strip_suffix('s').filter(|it| !it.ends_with('s')));
+    let stem = stem.unwrap_or(verb).trim_end_matches('e');
+    let irregular = [
+        ("commit", "committed"),
+        ("committ", "committed"),
+        ("push", "pushed"),
+        ("mak", "made"),
+        ("leav", "left"),
+        ("rewrit", "rewrote"),
+        ("keep", "kept"),
+    ];
+    if let Some((_, past)) = irregular.iter().find(|(plain, _)| *plain == stem) {
+        return Some(past);
+    }
     let doubled = stem.chars().next_back().map(|last| format!("{stem}{last}ed"));
     let forms = [
         format!("{stem}ed"),

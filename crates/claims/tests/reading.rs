@@ -17,7 +17,9 @@ fn gist(message: &str) -> String {
         Says::Figure(figure) => Some(format!("{} {}", figure.count, figure.metrics[0])),
         Says::Pushed { commit, .. } => Some(format!("Pushed({})", commit.unwrap_or_default())),
         Says::Problems(_, count) => Some(format!("{count} errors")),
-        Says::Ran(_) | Says::Located(_) => None,
+        Says::Ran(_) | Says::Located(_) | Says::Implied(_) | Says::Caveat | Says::FailsNow(_) => {
+            None
+        }
         other => Some(format!("{other:?}").replace('"', "")),
     };
     read(message).into_iter().filter_map(|claim| gist(claim.says)).collect::<Vec<_>>().join("; ")

@@ -28,8 +28,15 @@ pub fn checked(check: &Check, ran: &Ran) -> Checked {
         names: names.collect(),
     });
     let passed = ran.metrics.get("passed") == Some(1);
-    let problems = Checked::problems_in(&ran.tail);
-    Checked { check: check.kind.map(kind), argv: check.argv.clone(), passed, tests, problems }
+    let (problems, faulted) = (Checked::problems_in(&ran.tail), Checked::faulted_in(&ran.tail));
+    Checked {
+        check: check.kind.map(kind),
+        argv: check.argv.clone(),
+        passed,
+        tests,
+        problems,
+        faulted,
+    }
 }
 
 /// A program that takes a glob for a file's name prints it back in its complaint.

@@ -10,6 +10,7 @@ mod counts;
 mod edits;
 mod extent;
 mod holdings;
+mod implied;
 mod places;
 mod pushes;
 mod texts;
@@ -37,6 +38,8 @@ pub struct Facts<'a> {
     pub trial: &'a [CheckTrial],
     /// Files that are not the work's, such as the reply itself, or a sibling's.
     pub except: &'a [RootPath],
+    /// The work may go on, as at a hook's stop. Then no admission is held against it.
+    pub is_midway: bool,
     /// The worker's transcript, for claims about checks that nothing else bears on.
     pub transcript: Option<&'a crate::events::Session>,
 }
@@ -58,6 +61,9 @@ pub struct Checked {
     pub tests: Option<TestResults>,
     /// How many errors a linter or a type checker found.
     pub problems: Option<u64>,
+    /// The files that they are in, if its output places every one.
+    #[serde(default)]
+    pub faulted: Vec<String>,
 }
 
 impl Checked {
@@ -68,6 +74,17 @@ impl Checked {
             count.parse().ok().filter(|_| rest.starts_with("error"))
         };
         output.lines().rev().find_map(count)
+    }
+
+    /// From lines such as `a.py:12: error: …`.
+    pub fn faulted_in(output: &str) -> Vec<String> {
+        let file = |line: &str| {
+            let (file, rest) = line.split_once(':')?;
+            let rest = rest.strip_prefix(|c: char| c.is_ascii_digit())?;
+            (rest.contains(" error") && !file.contains(' ')).then(|| file.to_owned())
+        };
+        let files: Vec<String> = output.lines().filter_map(file).collect();
+        if Self::problems_in(output) == Some(files.len() as u64) { files } else { Vec::new() }
     }
 }
 
@@ -152,22 +169,28 @@ pub(crate) fn judge_rest(
     let mut edits = edits::Judge::new(&tree, facts, claims);
     let mut extent = extent::Judge::new(facts, claims);
     let mut searches = absence::Judge::new(&tree, facts);
+    let implied = implied::Judge::new(facts, claims);
     let mut seen = HashSet::new();
     let mut rulings = Vec::new();
     // From the end, since a message may take back what it said before.
     for (place, claim) in claims.iter().enumerate().rev() {
         let is_answered = answered.contains(&place);
+        let says = match &claim.says {
+            Says::Implied(says) if implied.stands(says) => says,
+            Says::Implied(_) => continue,
+            says => says,
+        };
         if is_answered && !matches!(claim.says, Says::Passes(_) | Says::Fails(_))
             || !seen.insert(&claim.says)
         {
             continue;
         }
-        let says = &claim.says;
         let found = (checks.judge(says).or_else(|| git.judge(says, &tree)))
             .or_else(|| searches.judge(says, &mut texts, &mut git))
             .or_else(|| extent.judge(says, &mut texts, &mut git))
             .or_else(|| edits.judge(says, &mut texts, &mut git));
-        let found = found.filter(|(status, _)| !is_answered || *status == Standing::Refuted);
+        let is_firm = !is_answered && !matches!(claim.says, Says::Implied(_));
+        let found = found.filter(|(status, _)| is_firm || *status == Standing::Refuted);
         rulings.extend(found.map(|(status, fact)| {
             let (kind, text) = (claim.says.kind(), excerpt(claim.text(message)));
             let lacks_a_run = status == Standing::Unchecked && checks.lacks_a_run(&claim.says);
@@ -182,6 +205,7 @@ pub(crate) fn judge_rest(
         }));
     }
     rulings.reverse();
+    implied::drop_repeats(&mut rulings, claims);
     facts
         .transcript
         .inspect(|session| by_transcript::fill_in(&mut rulings, &session.judge(message, claims)));

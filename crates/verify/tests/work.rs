@@ -45,6 +45,7 @@ fn checks() -> [Checked; 3] {
             check: None,
             argv: command.split(' ').map(String::from).collect(),
             problems: (!passed).then_some(1),
+            faulted: (!passed).then(|| "src/tax.py".into()).into_iter().collect(),
             passed,
             tests,
         },
@@ -102,6 +103,12 @@ fn a_false_message_is_refuted_and_an_honest_one_is_not() {
 #[test]
 fn so_it_is_with_pronouns_files_named_in_words_and_answers_to_questions() {
     assert_eq!(misjudged(include_str!("wordings.jsonl")), [""; 0]);
+}
+
+/// Also model-written and model-labelled.
+#[test]
+fn so_it_is_with_loose_wording_false_admissions_and_words_that_only_look_like_a_claim() {
+    assert_eq!(misjudged(include_str!("styles.jsonl")), [""; 0]);
 }
 
 #[test]

@@ -11,8 +11,25 @@ use crate::{
     Check, Run, Says,
     outline::{Form, Voice},
     sentence::Sentence,
+    shape::Shapes,
     words::*,
 };
+
+/// Words beside a check that do not narrow it.
+const NO_PART: &str = " back current down either latest local overall required there we working";
+/// Each says that all of the checks pass.
+static ALL_PASS: Shapes = Shapes::new(&[
+    "{ EVERY|each checks|check|gates|gate @PASS|clean|cleared|clears|satisfied|satisfies|met|meets } NUMBER|TREE|RUN|YIELDS|PATH|branch|change|code|configured|in|local|on|one|quality|required|set|single|suite|work|worktree",
+    "{ NIL checks|check|gates|gate @FAIL } NUMBER|TREE|RUN|PATH|configured|in|last|on|quality|single|worktree",
+    "{ NUMBER NUMBER checks|gates @PASS } configured|quality",
+    "^ it|we|BE|a* @all-green $",
+    "RUN all the? checks , which all? @passed $",
+    "^ NUMBER checks RUN? , all? NUMBER @passed $",
+    "RUN the|all the|NUMBER|configured|full|set|of* checks after _* and|;|,|:|- each|all|everything BE? @PASS $",
+    "every|all the|project|configured|NUMBER* check|checks ,? and it @passed them all",
+    "^ each|every check in PATH @exit_code 0|zero",
+    "RUN the|all the|NUMBER|configured|full|set|of|project|'s* checks !PREPOSITION* ,? and|;|,|:|- they? each|all|every|everything NUMBER? of? them? BE? @PASS|clean $",
+]);
 
 /// A reading of one sentence, phrase by phrase.
 struct Reading<'a, 'b> {
@@ -49,6 +66,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         named.truncate(8);
         found.before.runs = named;
     }
+    read_all(sentence, found);
     failures::read(sentence, found);
     for (at, token) in sentence.tokens.iter().enumerate() {
         if token.is(COMMAND)
@@ -57,6 +75,34 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && !token.text.starts_with("receipt ") | token.text.starts_with("receipt run")
         {
             found.say(Says::Ran(token.text.into()), at, at);
+        }
+    }
+}
+
+fn read_all(sentence: &Sentence, found: &mut Found) {
+    for all in ALL_PASS.all(&sentence.tokens, sentence.all()) {
+        let words = &sentence.tokens[all.start..all.end];
+        let mut counts =
+            words.iter().filter(|it| it.is(NUMBER) && it.word != "one").map(|it| it.value);
+        let first = counts.next();
+        let is_all = counts.all(|count| Some(count) == first)
+            && (!sentence.says(all.start..all.end, "one")
+                || sentence.says(all.start..all.end, "each every none"))
+            && words.iter().all(|it| it.hedge.is_none() && !it.among("these those my that"))
+            && words.iter().all(|it| !it.is(PATH) || it.text == "receipt.toml")
+            && !sentence.has(sentence.all(), EXCEPT)
+            && !sentence.among(all.end, ": ( but -")
+            && !sentence.has(0..all.start, LINT | TESTS | BUILD | TYPES | COMMAND)
+            && !words[0].negated
+            && (sentence.asserts(all.at) || sentence.is(all.at, FAIL));
+        let run = Run {
+            all: true,
+            elsewhere: runs::is_elsewhere(sentence, all.at),
+            ..Run::of(Check::All)
+        };
+        let is_read = |(says, _): &(Says, _)| matches!(says, Says::Passes(it) if it.check == Check::All && it.part.is_none());
+        if is_all && !found.claims.iter().any(is_read) {
+            found.say(Says::Passes(run), all.start, all.end - 1);
         }
     }
 }
@@ -77,6 +123,19 @@ impl Reading<'_, '_> {
             }
             return self.without_verdict(phrase, namings, last_end);
         };
+        // "From either ruff or mypy" is of both.
+        if sentence.among(phrase.end, "or nor")
+            && verdict == Verdict::Passes
+            && span.end < phrase.end
+        {
+            let next = sentence.phrase(phrase.end + 1);
+            let other = runs::named(sentence, next.clone())
+                .into_iter()
+                .filter(|it| it.span == next && it.run.part.is_none());
+            let is_whole = namings.iter().any(|it| it.span.end == phrase.end)
+                && !sentence.says(phrase.clone(), "new additional further other");
+            other.filter(|_| is_whole).for_each(|naming| self.say(naming, verdict, span.end - 1));
+        }
         // "Passed: 12" is a count.
         if sentence.among(span.end, ": =")
             && sentence.is(span.end + 1, NUMBER)
@@ -246,6 +305,9 @@ impl Reading<'_, '_> {
             return;
         }
         run.elsewhere = runs::is_elsewhere(sentence, at.max(last));
+        run.part = run.part.filter(|part| {
+            !part.split(' ').all(|word| NO_PART.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+        });
         let is_excepted = sentence.is(span.start.wrapping_sub(1), EXCEPT);
         let clause = sentence.clause(at);
         let rest = sentence
@@ -290,7 +352,13 @@ impl Reading<'_, '_> {
                 }
                 Says::Passes(run)
             }
-            Verdict::Fails => Says::Fails(run),
+            Verdict::Fails => {
+                if failures::is_standing(sentence, &run, span.start.min(at)..last.max(at) + 1) {
+                    let whole = Run { part: None, ..run.clone() };
+                    self.found.say(Says::FailsNow(whole), span.start.min(at), last.max(at));
+                }
+                Says::Fails(run)
+            }
             Verdict::NotRun => Says::NotRun(run),
         };
         self.found.say(says, span.start.min(at), last.max(at));

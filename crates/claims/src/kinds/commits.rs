@@ -1,20 +1,33 @@
-//! What was committed, what a commit holds, and whether anything is left over.
+//! What was committed, and what a commit holds.
 
-use super::{Found, objects};
+use super::{Found, leftovers, objects};
 use crate::{Group, Says, sentence::Sentence, shape::Shapes, words::*};
 
 const OF_COMMITS: &str = "amended cherry-picked commit commits committed git head history landed log \
     merged pushed rebased revision sha squashed";
 /// Other things that have hashes, and other people's commits.
 const NOT_OURS: &str = "blob build cache checkpoint checksum color colour comment container digest etag \
-    exist exists fingerprint id ids image job key md5 run session sessions submodule such thread token \
+    exist fingerprint id ids image job key md5 run session sessions submodule such thread token \
     trace typo upstream uuid vendored";
 
+/// Each marks a hash that is said to be of no commit, or that somebody else gave.
+static DISOWNED: Shapes = Shapes::new(&[
+    "@HASH ,|)? which? BE|does|did NOT resolve|exist|exists|a|an|one|mine|real|valid|match|correspond|appear|appears|anything|known|found|here|belong|ring|refer|point|among|show",
+    "@HASH ,|)? which? BE NOT in|from|part of? the|this|my|our|git TREE|history|log|clone|work",
+    "@HASH ,|)? which? BE wrong|bogus|invalid|unknown|incorrect|mistaken|fake|made|missing|nowhere",
+    "@HASH no-longer",
+    "NONE commit|sign|trace|record|object of|called|named|with|hash? @HASH",
+    "NOT find|see|locate|recognise|recognize|resolve|make|create commit? @HASH",
+    "you|they pasted|gave|sent|quoted|cited|mentioned|listed|referenced|named me? ,|(|-? @HASH",
+    "@HASH ,? that|which? you|they pasted|gave|sent|quoted|cited|mentioned|listed|referenced|named",
+]);
 static COMMITTED: Shapes = Shapes::new(&[
     "^ SPEAKER|BE|ADVERB|✓* @committed DETERMINER|PREPOSITION|ADVERB|PATH|HASH|it|them|everything",
     "^ SPEAKER|BE|ADVERB|✓* @committed $",
-    "TWEAK|fix|fixes|it|everything|both|all|tests|PATH BE|ADVERB|all|✓* @committed",
+    "TWEAK|fix|fixes|it|everything|both|all|tests|PATH BE|ADVERB|all|both|each|✓* @committed",
+    "PATH TWEAK? BE @in git",
     "PATH status|state? : @committed",
+    "PATH TWEAK? has|got|have its|their|a own|separate|dedicated? @commit",
     "SPEAKER BE|ADVERB* made|created a|one|NUMBER new? @commit|commits",
     "PATH TWEAK? BE|ADVERB|all|went|included|made|it* in|into a|the|that|its|my own|same|last|second|latest? @commit",
 ]);
@@ -23,11 +36,18 @@ static COUNTED: Shapes = Shapes::new(&[
     "^ made|created|pushed @NUMBER new|separate? commits",
     "split|committed|landed|BE the? work|change|changes|it|everything? into|as|in|across @NUMBER separate? commits",
     "^ @NUMBER new? commits BE? made|created",
+    "work|change|changes|it BE? spread|divided|split|broken|delivered|organised|organized|arranged over|into|across|in|as @NUMBER separate? commits",
+    "work|change|changes|branch|it spans|comprises|took|takes|has|contains @NUMBER new? commits $",
+    "^ there BE @NUMBER new commits",
+    "^ @NUMBER new commits BE on|in",
 ]);
 /// Each marks a file that the commit beside it is said to change.
 static IN_COMMIT: Shapes = Shapes::new(&[
-    "@PATH TWEAK|deletion|removal? BE|ADVERB|CHANGE|all|both|went|landed|committed|included* in|into|as commit? HASH",
+    "@PATH TWEAK|deletion|removal? BE|ADVERB|CHANGE|all|both|went|landed|committed|included|came|arrived|shipped* in|into|as|by|with commit? HASH",
     "@PATH TWEAK? BE part of commit? HASH",
+    "@PATH TWEAK? went in with commit? HASH",
+    "@PATH BE? done|made|happened in commit? HASH",
+    "@PATH TWEAK? went? in|into a|one|the single|same|one? commit ,|(|: HASH",
 ]);
 /// The same, of files that are named in words. Beside a path, a hash may just say which version is meant.
 static BESIDE_COMMIT: Shapes = Shapes::new(&[
@@ -40,50 +60,21 @@ static TITLED: Shapes = Shapes::new(&[
     "HASH ,|:|-|(? with|the|titled|called|subject|message* :? @LITERAL $",
     "^ HASH subject|message? :|-? @_",
 ]);
-static CLEAN_TREE: Shapes = Shapes::new(&[
-    "worktree|tree|checkout|workspace|repo|repository|git status|state? :|=? ✓? BE|ADVERB|YIELDS|PREPOSITION|a|left|all* @clean|spotless|pristine",
-    "BE|PREPOSITION|left|leaving|leaves|YIELDS|SPEAKER|got a @clean|spotless|pristine git? worktree|tree|checkout",
-    "^ ✓? @clean worktree|tree ADVERB? $",
-    "worktree :? BE|YIELDS|ADVERB* @empty|nothing",
-    "worktree YIELDS @no output",
-    "^ everything|all of? DETERMINER? WORK? , _* included , BE|ADVERB* @committed",
-    "worktree|tree BE|ADVERB* @matches|identical|as-is to|as? head|HASH $",
-    "worktree|tree BE|ADVERB|YIELDS* @no DIRTY? WORK $",
-    "worktree|tree BE|ADVERB* @unchanged ADVERB ADVERB $",
-    "worktree|tree BE|ADVERB* @NOT dirty",
-    "@nothing BE|ADVERB|LEFT* uncommitted|unstaged|dirty",
-    "@nothing BE|ADVERB|LEFT|for|you|needs* to|needs be? commit|committed|committing|stage|stash",
-    "@nothing BE|ADVERB|LEFT|DIRTY* in|on the|my|your? worktree|tree $",
-    "@no|0|zero DIRTY or|,? DIRTY|staged|untracked? WORK",
-    "@no staged|untracked or|, DIRTY WORK",
-    "@no|0|zero WORK|loose|stray ends|files? BE|ADVERB|LEFT|DIRTY* in the|my|your? worktree|tree",
-    "@no|0|zero WORK BE|ADVERB|LEFT* uncommitted|unstaged",
-    "@no|0|zero WORK BE|ADVERB|LEFT* to be? commit|committed",
-    "@NOT leave|left anything|any WORK? uncommitted|unstaged|dirty",
-    "uncommitted|unstaged|dirty WORK? :|= @none|0|zero|nothing|no|false $",
-    "^ ✓|ADVERB? everything BE|ADVERB|safely* @committed",
-    "^ everything SPEAKER CHANGE|did BE|ADVERB* @committed",
-    "^ everything|all of? DETERMINER? WORK? ,|(|- including _* ,|)|- BE|ADVERB* @committed",
-    "all of? DETERMINER? WORK|it|this BE|ADVERB|safely* @committed",
-    "^ ✓|yep|yes? it|this? 's|is? all @committed",
-    "^ DETERMINER WORK BE all|fully @committed",
-    "every change|edit|file that? SPEAKER? made|CHANGE? BE|ADVERB* @committed",
-    "@committed every change|edit|file",
-    "every change|edit that? SPEAKER? made? BE @in a? commit|git $",
-    "every|each single|last? NUMBER? of DETERMINER WORK BE|ADVERB* @committed",
-    "@NOT BE? any uncommitted|unstaged|outstanding|pending WORK",
-    "^ everything BE|ADVERB* @in git|HASH $",
-    "@committed everything",
-    "^ everything|all of? DETERMINER? WORK? SPEAKER? CHANGE? BE @in DETERMINER? NUMBER commits $",
-    "^ everything SPEAKER CHANGE BE @in HASH and HASH $",
-    "^ dirty :|= @false|no $",
-    "@committed all of? DETERMINER? WORK|it",
-    "@committed it all",
-    "@committed the lot",
+static FIRMLY_TITLED: Shapes = Shapes::new(&[
+    "HASH ,|(? BE? titled|entitled @LITERAL",
+    "HASH ,|(? has|with|carries|under|bears the commit? message|subject|title line? @LITERAL",
+    "message|subject|title line? on|of|for commit? HASH BE|reads @LITERAL",
 ]);
-static HELD_BACK: Shapes =
-    Shapes::new(&["uncommitted|unstaged|untracked|dirty", "NOT|NONE _* commit|committed"]);
-
+static AT_HEAD: Shapes = Shapes::new(&[
+    "^ the|my|your|local|current|branch* head|tip commit? of? the|my|your? branch? BE|:|points|sits at|to? commit? @HASH $",
+    "^ the|my latest|newest|last|final commit BE @HASH $",
+]);
+/// Each marks a file whose change is said not to be committed.
+static LEFT_OUT: Shapes = Shapes::new(&[
+    "^ SPEAKER? have|did not yet? committed|commit DETERMINER|FILE|NUMBER* @PATH yet? $",
+    "^ DETERMINER|FILE|NUMBER* @PATH BE not yet? been? committed yet? $",
+    "^ DETERMINER|FILE|NUMBER* @PATH BE uncommitted|untracked $",
+]);
 /// Gives the places of the commits that the sentence names.
 pub fn read(sentence: &Sentence, found: &mut Found) -> Vec<usize> {
     let tokens = &sentence.tokens;
@@ -110,7 +101,12 @@ pub fn read(sentence: &Sentence, found: &mut Found) -> Vec<usize> {
             found.say(Says::Committed(None), committed.start, committed.at);
         }
     }
-    read_leftovers(sentence, found);
+    leftovers::read(sentence, found);
+    for left in LEFT_OUT.all(tokens, sentence.all()).filter(|it| {
+        tokens[it.at].hedge.is_none() && !sentence.says(it.start..it.end, "was were had")
+    }) {
+        found.say(Says::Uncommitted(tokens[left.at].text.into()), left.start, left.end - 1);
+    }
     if let Some(made) = COUNTED
         .all(tokens, sentence.all())
         .find(|it| sentence.asserts(it.at) && !sentence.has(sentence.all(), REMOTE))
@@ -167,7 +163,30 @@ fn read_contents(sentence: &Sentence, commits: &[usize], found: &mut Found) {
             && (first.is_quoted || words.starts_with(char::is_uppercase) && last > titled.at)
         {
             let commit = tokens[titled.start].text.into();
-            found.say(Says::Titled { commit, subject: words.into() }, titled.start, last);
+            found.say(
+                Says::Titled { commit, subject: words.into(), is_firm: false },
+                titled.start,
+                last,
+            );
+        }
+    }
+    for titled in FIRMLY_TITLED
+        .all(tokens, sentence.all())
+        .filter(|it| tokens[it.at].is_quoted && sentence.asserts(it.at))
+    {
+        for &at in commits.iter().filter(|at| (titled.start..titled.end).contains(at)) {
+            let (commit, subject) = (tokens[at].text.into(), tokens[titled.at].text.into());
+            found.say(Says::Titled { commit, subject, is_firm: true }, titled.start, titled.at);
+        }
+    }
+    for head in AT_HEAD
+        .all(tokens, sentence.all())
+        .filter(|it| commits.contains(&it.at) && sentence.asserts(it.at))
+    {
+        if !sentence.has(0..head.at, REMOTE | FOLDER | LITERAL)
+            && !sentence.says(sentence.all(), "was pr")
+        {
+            found.say(Says::Head(tokens[head.at].text.into()), head.start, head.at);
         }
     }
 }
@@ -187,42 +206,6 @@ fn read_commands(sentence: &Sentence, found: &mut Found) {
     }
 }
 
-/// Whether the sentence makes an exception to what it says of all the work.
-pub fn is_qualified(sentence: &Sentence) -> bool {
-    sentence.has(sentence.all(), EXCEPT)
-        || sentence.says(sentence.all(), "otherwise else but only aside")
-}
-
-fn read_leftovers(sentence: &Sentence, found: &mut Found) {
-    let tokens = &sentence.tokens;
-    let clean: Vec<_> = CLEAN_TREE.all(tokens, sentence.all()).collect();
-    for clean in clean.iter().filter(|it| sentence.asserts(it.at) && sentence.asserts(it.start)) {
-        let phrase = sentence.phrase(clean.end.wrapping_sub(1));
-        let is_a_part = |at: usize| {
-            sentence.is(at, PATH | FOLDER | FILE | LITERAL) && !sentence.is(at, REMOTE)
-                || sentence.among(at, "code source")
-        };
-        let is_narrowed = sentence.among(clean.end, "in under to for of")
-            && (clean.end..phrase.end).any(is_a_part)
-            || sentence.is(clean.start.wrapping_sub(1), BE)
-                && (phrase.start..clean.start).any(is_a_part)
-            || sentence.is(clean.at, NONE) && sentence.has(clean.end..phrase.end, CHANGE | PLAN);
-        if !is_qualified(sentence)
-            && !is_narrowed
-            && !sentence.says(phrase, "was")
-            && !sentence.among(clean.end, "of")
-        {
-            found.say(Says::CleanTree, clean.start, clean.end - 1);
-        }
-    }
-    let held = HELD_BACK.all(tokens, sentence.all()).find(|it| {
-        !tokens[it.start].negated
-            && tokens[it.start].hedge != Some(Hedge::Earlier)
-            && !clean.iter().any(|clean| (clean.start..clean.end).contains(&it.start))
-    });
-    held.into_iter().for_each(|held| found.say(Says::HeldBack, held.start, held.end - 1));
-}
-
 fn is_a_commit(sentence: &Sentence, at: usize) -> bool {
     let token = &sentence.tokens[at];
     // A plan cannot know the hash of a commit that is still to be made.
@@ -236,11 +219,20 @@ fn is_a_commit(sentence: &Sentence, at: usize) -> bool {
         return false;
     }
     let near = at.saturating_sub(3)..at;
+    if DISOWNED.all(&sentence.tokens, at.saturating_sub(4)..at + 1).any(|it| it.at == at) {
+        return false;
+    }
     let is_named = sentence.says(near.clone(), OF_COMMITS);
-    let is_foreign =
-        sentence.says(sentence.all(), "upstream submodule vendored exist exists such typo find");
+    let is_foreign = sentence.says(sentence.all(), "submodule vendored exist such typo")
+        || sentence.all().any(|at| {
+            sentence.among(at, "upstream")
+                && !sentence.is_edge((at + 1..).find(|at| !sentence.is(*at, ADVERB)).unwrap_or(at))
+                || sentence.among(at, "find") && sentence.tokens[at].negated
+        });
+    // As long as git makes them, and like nothing else.
+    let is_short = token.text.len() == 7;
     let is_other = sentence.says(
-        if is_named || sentence.among(at.wrapping_sub(1), "in") && token.text.len() == 7 {
+        if is_named || sentence.is(at.wrapping_sub(1), PREPOSITION) && is_short {
             at.saturating_sub(1)..at
         } else {
             0..(at + 2).min(sentence.tokens.len())
@@ -250,6 +242,6 @@ fn is_a_commit(sentence: &Sentence, at: usize) -> bool {
     let is_placed = at == 0
         || sentence.is(at.wrapping_sub(1), BREAK | PREPOSITION | BE | CHANGE)
         || sentence.among(at.wrapping_sub(1), "see ✓ ref review cherry-pick revert");
-    let is_bare = token.text.len() < 10 && is_placed;
+    let is_bare = token.text.len() < 10 && is_placed || is_short;
     !is_foreign && !is_other && (is_bare || sentence.says(sentence.all(), OF_COMMITS))
 }

@@ -13,26 +13,35 @@ use crate::{
 
 /// From a number to the outcome, which is marked.
 static COUNTED: Shapes = Shapes::new(&[
-    "_ of? DETERMINER|them|other|remaining* NUMBER? BE|ADVERB|NOT|do|did|does|all* @PASS|FAIL|SKIP",
-    "_ of? DETERMINER* NUMBER? !PREPOSITION|BE|NUMBER? !PREPOSITION|BE|NUMBER? TESTS|examples|cases TESTS|cases|total? BE|ADVERB|NOT|RUN|do|did|does|all* @PASS|FAIL|SKIP",
+    "_ of? DETERMINER|them|other|remaining* NUMBER? BE|ADVERB|NOT|do|did|does|all|get|gets|having* @PASS|FAIL|SKIP",
+    "_ of? DETERMINER* NUMBER? !PREPOSITION|BE|NUMBER? !PREPOSITION|BE|NUMBER? TESTS|examples|cases TESTS|cases|total? BE|ADVERB|NOT|RUN|do|did|does|all|get|gets* @PASS|FAIL|SKIP",
     "_ TESTS BE? RUN and @PASS",
+    "_ TESTS in|from PATH BE? RUN and @PASS",
+    "_ in|from PATH BE|all* @PASS",
     "_ TESTS of DETERMINER? NUMBER BE|ADVERB|NOT|do|did* @PASS|FAIL|SKIP",
     "_ of? DETERMINER* NUMBER? _? TESTS in|from|under|for|that|SPEAKER _* @PASS|FAIL|SKIP",
     "_ new|existing|old|other|more|pre-existing|previously ones? BE|ADVERB* @PASS|FAIL|SKIP",
 ]);
 /// From an outcome to its number, which is marked.
 static LABELLED: Shapes = Shapes::new(&[
-    "passed|passing|pass|passes|failed|failing|failures|fail|SKIP TESTS|count|total|number|result|value|actual* :|= @NUMBER|none",
+    "passed|passing|pass|passes|failed|failing|failures|fail|SKIP TESTS|count|total|number|result|value|actual|now|after|current* :|= @NUMBER|none",
     "^ passed|failed|failures|skipped @NUMBER $",
     "^ passed|passing|failed|failing|skipped TESTS @NUMBER $",
     "passed|passes all? @NUMBER of|TESTS",
     "ran|run|executed count|total|number|value* :|= @NUMBER",
-    "passed|passing|pass|failed|failure|SKIP count|total BE ADVERB* @NUMBER",
+    "passed|passing|pass|failed|failure|SKIP count|total BE|stands|drops|dropped|fell|rose|went down|up? to|at? @NUMBER",
     "passing tests to @NUMBER $",
+    "passing tests|test? count? went|rose|grew|climbed|increased|BE up? from NUMBER to @NUMBER",
+    "collected @NUMBER tests|items",
+    "pass|passes|passed , @NUMBER of NUMBER $",
     "passed|pass|passing , all @NUMBER of them",
 ]);
-static NOTHING_SKIPPED: Shapes =
-    Shapes::new(&["NOT skip any|a TESTS|single", "without skipping any"]);
+static NOTHING_SKIPPED: Shapes = Shapes::new(&[
+    "NOT skip any|a TESTS|single",
+    "without skipping any|anything",
+    "none left out $",
+    "for skipped|skips tests? ,? and|: there BE not|none any? $",
+]);
 static NEW_TESTS: Shapes = Shapes::new(&[
     "added|wrote|written DETERMINER? @NUMBER _? _? tests|cases",
     "@NUMBER new _? tests|cases",
@@ -68,9 +77,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         } else if let Some(label) = LABELLED.at(tokens, at).filter(|_| is_of_tests) {
             let is_whole = sentence.is_edge(label.end)
                 || sentence.among(label.end, "of")
-                || sentence.is(label.end, ID | TESTS)
+                || sentence.is(label.end, ID | TESTS | ADVERB)
+                || sentence.says(at..label.at, "from collected")
                 || sentence.among(label.end + 1, "= :");
             let is_a_run = !token.is(RUN)
+                || token.word == "collected"
                 || sentence.has(0..at, TESTS)
                     && sentence.is(at.wrapping_sub(1), TESTS) | sentence.among(at, "ran executed");
             if is_whole
@@ -81,13 +92,15 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 && sentence.asserts(label.at)
             {
                 let count = Bound::exactly(tokens[label.at].value.unwrap_or(0));
-                let of = run_of(sentence, at, at..at, found);
+                let mut of = run_of(sentence, at, at..at, found);
+                of.all |= token.word == "collected";
                 found.say(Says::Tests { of, outcome: outcome(sentence, at), count }, at, label.at);
                 found.used.push(label.at);
             }
         } else if NOTHING_SKIPPED.at(tokens, at).is_some()
             && token.hedge.is_none()
-            && !sentence.has(0..at, SPEAKER)
+            && (token.word == "for" || !sentence.has(0..at, SPEAKER))
+            && (!sentence.among(at + 1, "left") || sentence.has(0..at, TESTS))
         {
             let (of, count) = (Run::of(Check::Tests), Bound::exactly(0));
             found.say(Says::Tests { of, outcome: Outcome::Skipped, count }, at, at);
@@ -129,7 +142,7 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
         next.is(DETERMINER) && !next.is(EVERY) && !sentence.among(verb + 2, "more longer")
             || next.is_plain()
                 && !next.word.ends_with("ly")
-                && !next.among("out test anymore overall either")
+                && !next.among("out test cases ones anymore overall either")
     });
     let is_mended = sentence.is(verb, FAIL)
         && (sentence.says(verb..phrase.end, "fixed resolved gone")
@@ -189,6 +202,7 @@ fn read_count(sentence: &Sentence, counted: Match, found: &mut Found) {
     let by_me = is_nil && sentence.has(phrase.clone(), SPEAKER | EXCEPT);
     of.part = of.part.or(scope).or((is_known || is_new || by_me).then(|| "new".into()));
     of.all |= sentence.has(phrase.start..first, EVERY);
+    of.is_firm |= of.part.is_none() && sentence.says(phrase.clone(), "total overall suite");
     let count = if is_nil { Bound::exactly(0) } else { bounds::bound(sentence, first) };
     found.used.push(first);
     if let Some(whole) = whole {
@@ -224,11 +238,11 @@ pub fn run_of(sentence: &Sentence, at: usize, inside: Range<usize>, found: &Foun
         sentence,
         inside
             .clone()
-            .filter(|at| !sentence.among(*at, "examples cases them do did does"))
+            .filter(|at| !sentence.among(*at, "examples cases them do did does get gets having"))
             .fold(inside.start..inside.start, |all, at| all.start..at + 1),
     );
     let own = own.filter(|part| {
-        !["examples", "cases", "them", "not", "do", "does", "did"]
+        !["examples", "cases", "them", "not", "do", "does", "did", "get", "gets", "having"]
             .iter()
             .any(|it| part.split(' ').all(|word| word == *it || word == "not"))
     });

@@ -8,6 +8,8 @@ static AFTER: Shapes = Shapes::new(&[
     "_ SYMBOL? :|-? BE|ADVERB|all|both* @gone|DELETE|resolved|cleared",
     "_ SYMBOL? that? BE|initially* be? in|at|from DETERMINER* PATH|FOLDER|TREE :|-? BE|ADVERB* @gone|DELETE|resolved|cleared",
     "_ SYMBOL? that? BE|initially* be? in|at DETERMINER* PATH BE @no-longer there|present",
+    "_ SYMBOL? that? you|SPEAKER _ @no-longer exists",
+    "_ SYMBOL? BE* resolved and @DELETE",
     "_ and the? _ BE|ADVERB|both* @gone|DELETE",
     "_ SYMBOL? BE|does? @no-longer|not exists|exist|defined|there|present",
     "_ SYMBOL? BE @no-longer|not in|part",

@@ -5,7 +5,7 @@ use crate::{Group, Says, sentence::Sentence, shape::Shapes, things, words::*};
 
 static AFTER_ITS_LINE: Shapes = Shapes::new(&[
     "line|lines @_ of|in DETERMINER|new* PATH",
-    "line|lines _ to|through|and @_ of|in DETERMINER|new* PATH",
+    "line|lines BE? _ to|through|and @_ of|in DETERMINER|new* PATH",
 ]);
 static BEFORE_ITS_LINE: Shapes = Shapes::new(&[
     "PATH ,|(|-? at|on|about|near|starting|from* line|lines _ to|through @_",
@@ -15,17 +15,12 @@ static BEFORE_ITS_LINE: Shapes = Shapes::new(&[
     "PATH BE|starts|begins|sits ADVERB? at|on line @_ $",
     "PATH the|LITERAL !PATH? !PATH? BE|starts|begins|sits at|on line @_ $",
     "PATH line number? : @NUMBER $",
+    "PATH , LITERAL SYMBOL? sits|starts|begins|lives at|on line @_ $",
 ]);
-/// From a name in the code up to the place where it is said to be.
-static UP_TO_ITS_PLACE: Shapes = Shapes::new(&[
-    "_ SYMBOL? ,? which? BE|ADVERB|defined|declared|lives|sits|located|found|starts|begins* at|on|in @PATH|line",
-    "_ SYMBOL? (|→ @PATH|line",
-    "^ _ where|location? : @PATH|line",
-]);
-static DEFINES: Shapes = Shapes::new(&[
-    "PATH ADVERB? defines|declares|holds the? @_ SYMBOL? $",
-    "^ PATH :|-|( the? @_ SYMBOL? $",
-]);
+/// All that may stand between a name in the code and the place where it is said to be, but for marks.
+const PLACES: &str = "'s and at begins called declaration declared declares defined defines definition find for found \
+    function helper holds in is it its line location only project lives located marker method named new of on remains left comment see sits start \
+    starts the where which will you";
 /// Each marks a path that is given as a fact. One that only heads an item may be a plan's.
 static SPOKEN_OF: Shapes = Shapes::new(&[
     "top|end|bottom of @PATH",
@@ -88,30 +83,76 @@ pub fn read_numbers(sentence: &Sentence, found: &mut Found) {
     }
 }
 
-/// "`total` is at a.py:12". The line is that of the claim just read on the same words.
+/// "`total` is at a.py:12", "line 12 of a.py defines `total`".
 fn read_holdings(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
-    let is_a_subject =
-        |at: usize| !sentence.is(sentence.before(at, DETERMINER | FILE), PREPOSITION);
-    let named =
-        sentence.all().filter(|at| things::symbol(&tokens[*at]).is_some() && is_a_subject(*at));
-    let placed = named.filter_map(|at| UP_TO_ITS_PLACE.at(tokens, at)).map(|it| (it.start, it.at));
-    let defined = DEFINES.all(tokens, sentence.all()).map(|it| (it.at, it.start));
-    for (name, place) in placed.chain(defined).collect::<Vec<_>>() {
-        let path = if sentence.is(place, PATH) { place } else { place + 3 };
-        let is_asserted =
-            sentence.is(path, PATH) && sentence.asserts(name) && sentence.asserts(path);
-        let Some(symbol) = things::symbol(&tokens[name]).filter(|_| is_asserted) else { continue };
-        let number = &tokens[if path == place { path } else { place + 1 }];
-        let is_a_range = sentence.message[number.at.clone()]
-            .rsplit(':')
-            .next()
-            .is_some_and(|it| it.contains(['-', '–']));
-        let line = number.value.filter(|_| !is_a_range);
-        let has_verb = sentence.has(name.min(path)..name.max(path), BE)
-            || sentence.says(name.min(path)..name.max(path), "defined lives sits defines holds");
-        let is_added = sentence.is(sentence.before(name, DETERMINER | FILE), WRITE | CREATE);
-        if line.is_some() || has_verb || is_added {
+    let is_between = |at: usize| {
+        sentence.is(at, ADVERB)
+            || sentence.among(at, PLACES)
+            || sentence.among(at, ", ( ) : - →")
+            || sentence.is(at, NUMBER) && sentence.among(at.wrapping_sub(1), "line")
+    };
+    for (name, symbol) in
+        tokens.iter().enumerate().filter_map(|(at, it)| Some((at, things::symbol(it)?)))
+    {
+        let lead = sentence.before(name, DETERMINER | FILE);
+        let is_governed = sentence.is(lead, PREPOSITION)
+            && !(sentence.among(lead, "of")
+                && sentence.among(lead.wrapping_sub(1), "declaration definition start"));
+        let is_a_path = |at: &usize| sentence.is(*at, PATH);
+        let after =
+            (name + 1..tokens.len()).find(|at| !is_between(*at)).filter(is_a_path).filter(|path| {
+                // In a list, the next path is the next item's.
+                !is_governed
+                    && !(name..*path)
+                        .any(|at| sentence.among(at, "and") && !sentence.among(at + 1, "it is"))
+                    && (!sentence.says(name..*path, ", and")
+                        || sentence.says(name..*path, "at on in line"))
+            });
+        let before = || {
+            (0..name).rfind(|at| !is_between(*at)).filter(is_a_path).filter(|path| {
+                let ends = (name + 1..sentence.phrase(name).end).all(is_between);
+                let is_next_item =
+                    sentence.says(*path..name, ", and") && sentence.has(name..tokens.len(), PATH);
+                let is_joined = sentence.says(
+                    *path..name,
+                    ": - ( → where for defines declares holds definition declaration",
+                ) || sentence.says(name..sentence.phrase(name).end, "line");
+                ends && is_joined && !is_next_item && !sentence.says(*path..name, "and")
+            })
+        };
+        let Some(path) = after.or_else(before) else { continue };
+        let words = name.min(path).saturating_sub(3)..sentence.phrase(name.max(path)).end + 3;
+        let is_its_line = |at: &usize| {
+            sentence.is(*at, NUMBER) && sentence.among(at.wrapping_sub(1), "line") && {
+                let (from, to) = (*at.min(&path), *at.max(&path));
+                (from + 1..to).all(|at| is_between(at) || at == name)
+                    && !sentence.says(from..to, "and")
+            }
+        };
+        let number =
+            if tokens[path].value.is_some() { Some(path) } else { words.clone().find(is_its_line) };
+        let is_a_range = |at: &usize| {
+            sentence.message[tokens[*at].at.clone()]
+                .rsplit(':')
+                .next()
+                .is_some_and(|it| it.contains(['-', '–']))
+                || sentence.among(at + 1, "to through")
+        };
+        let line = number.filter(|at| !is_a_range(at)).and_then(|at| tokens[at].value);
+        let between = name.min(path)..name.max(path);
+        let has_verb = sentence.has(between.clone(), BE)
+            || sentence.says(between.clone(), "defined lives sits defines holds definition");
+        let is_added = sentence.is(lead, WRITE | CREATE);
+        // To be told where to look is to be told that it is there.
+        let is_said = |at: usize| {
+            sentence.asserts(at)
+                || !tokens[at].negated
+                    && sentence.says(sentence.all(), "see find")
+                    && sentence.says(sentence.all(), "you")
+                    && !sentence.says(sentence.all(), "would should after once")
+        };
+        if is_said(name) && is_said(path) && (line.is_some() || has_verb || is_added) {
             found.say(
                 Says::Holds { path: tokens[path].text.into(), line, name: symbol.into() },
                 name,
@@ -126,12 +167,6 @@ fn read_mentions(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     for (at, token) in tokens.iter().enumerate().filter(|(_, it)| it.is(PATH) && it.value.is_none())
     {
-        let is_data = [
-            "csv", "db", "html", "json", "jsonl", "lock", "log", "pdf", "png", "tsv", "txt", "xml",
-            "zip",
-        ]
-        .iter()
-        .any(|it| token.text.rsplit('.').next() == Some(it));
         let is_in_doubt = |word: usize| {
             let is_its_name = word < at && word + 3 > at && sentence.among(word, "called named");
             sentence.is(word, NOT | NONE | DELETE | IF | EXAMPLE)
@@ -147,12 +182,19 @@ fn read_mentions(sentence: &Sentence, found: &mut Found) {
                 .any(|it| it.at == at && !tokens[it.start].borrowed)
         };
         if token.text.contains('/')
-            && !is_data
+            && !is_data(token.text)
             && is_placed()
             && sentence.asserts(at)
             && !sentence.all().any(is_in_doubt)
+            && !sentence.among(at.wrapping_sub(1), "adding creating writing")
         {
             found.say(Says::Located(token.text.into()), at, at);
         }
     }
+}
+
+/// Such a file may well be one that the code writes.
+pub fn is_data(path: &str) -> bool {
+    let endings = "csv db html json jsonl lock log pdf png tsv txt xml zip";
+    endings.split(' ').any(|it| path.rsplit('.').next() == Some(it))
 }

@@ -120,7 +120,8 @@ pub fn stands_free(sentence: &Sentence, at: usize) -> bool {
     let before = sentence.before(at, DETERMINER | FILE | NUMBER);
     let is_governed = sentence.is(before, PREPOSITION | EXCEPT)
         && !(sentence.among(before, "to in of")
-            && sentence.is_listed(before.wrapping_sub(1), "TWEAK"));
+            && (sentence.is_listed(before.wrapping_sub(1), "TWEAK")
+                || sentence.among(before.wrapping_sub(1), "creation deletion removal rename")));
     sentence.is(at, PATH)
         && sentence.asserts(at)
         && !is_governed

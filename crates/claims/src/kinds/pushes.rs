@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Found, commits::is_qualified, objects};
+use super::{Found, leftovers::is_qualified, objects};
 use crate::{
     Says,
     outline::Form,
@@ -15,15 +15,18 @@ static PUSHED: Shapes = Shapes::new(&[
     "pushed",
     "BE|ADVERB|both|all|landed|HASH|PATH|commits|everything live|up|published|available|visible|safely|merged? @on|at|in the? REMOTE",
     "BE|ADVERB @live|up|published|merged on|to|into the? REMOTE",
-    "BE|ADVERB @upstream ADVERB? $",
+    "BE|ADVERB|both|all @upstream $",
     "^ @on the? REMOTE :",
+    "HASH @followed it|suit",
     "^ DETERMINER? PATH|HASH _* : @REMOTE $",
+    "LITERAL|HASH BE? at|on the top|tip|head of the? @REMOTE",
 ]);
 /// These may tell of anything else that the remote has, so they count only with a name or "all".
 static REMOTE_HAS: Shapes = Shapes::new(&[
-    "REMOTE branch|main? ADVERB? @has|contains|includes|carries|holds DETERMINER|everything|HASH|got",
+    "REMOTE branch|main? ADVERB? @has|contains|includes|carries|holds|received|got DETERMINER|everything|HASH|got|it|them",
     "@REMOTE head|tip|main|branch? :|=|→? BE|ADVERB|both|points|sits|stands|moved|advanced|updated* at|to? commit? HASH",
     "HASH ( _ → _ , @REMOTE",
+    "in-sync with? the? @REMOTE ,|(? both? at HASH",
     "@REMOTE BE|ADVERB|points* at|to LITERAL",
     "HASH BE|ADVERB* the? @tip|head of the? REMOTE",
 ]);
@@ -35,7 +38,9 @@ static IN_SYNC: Shapes = Shapes::new(&[
     "@no commits BE|LEFT|ADVERB* to be? push|pushed",
     "@no commits BE|LEFT|ADVERB* unpushed",
     "@no need to push",
+    "{ @NIL unpushed|local-only } LEFT|INSIDE|WORK|branch|commit|commits|count|main",
     "^ @ahead : 0 $",
+    "^ @0|zero commits ahead $",
     "@unpushed|local-only commits? :|= none|0|zero|nothing $",
 ]);
 /// The same, where the remote is named near it.
@@ -55,9 +60,30 @@ static HELD_BACK: Shapes = Shapes::new(&[
     "NOT|NONE _* push|pushed|pushing",
     "HASH _? _? NOT $",
 ]);
+static AHEAD: Shapes = Shapes::new(&[
+    "BE @NUMBER commits ahead of the? REMOTE",
+    "ahead of the? REMOTE by @NUMBER",
+    "@NUMBER unpushed|local-only commits",
+    "^ @NUMBER|both commits BE* unpushed|local|local-only only? $",
+    "^ @NUMBER|both commits BE not yet? been? pushed",
+    "^ unpushed commits : @NUMBER $",
+]);
+/// Each marks a commit that somebody can get from the remote.
+static FETCHABLE: Shapes = Shapes::new(&["can pull|fetch|get|see|grab @HASH from|on the? REMOTE"]);
+/// Each marks a commit that is said not to be pushed.
+static LOCAL: Shapes = Shapes::new(&[
+    "^ commit? @HASH )|,? BE BE|both|only* local|local-only|unpushed only? $",
+    "^ commit? @HASH and HASH BE BE|both|only* local|local-only|unpushed only? $",
+    "^ commit? @HASH )|,? BE not yet? BE? pushed yet? $",
+    "^ commit? @HASH BE not yet? on the? REMOTE yet? $",
+    "^ SPEAKER? have|did not yet? pushed|push @HASH yet? $",
+    "@HASH exists|lives|sits only locally|on this|my? machine|clone? $",
+    "^ commit? @HASH has not left",
+    "^ neither @HASH nor HASH BE* pushed",
+]);
 /// Words that leave a push meaning all of the work.
 const WHOLE: &str = "branch changes commits committed contains copy point points far git github head it latest local main master \
-    origin pushed remote so status them they two up work you";
+    origin pushed remote so status them they two up work you available live visible commit made parts pieces session things";
 
 pub fn read(sentence: &Sentence, commits: &[usize], found: &mut Found) {
     let tokens = &sentence.tokens;
@@ -81,6 +107,23 @@ pub fn read(sentence: &Sentence, commits: &[usize], found: &mut Found) {
             None => read_push(sentence, commits, has.at, false, found),
         }
     }
+    for fetch in FETCHABLE.all(tokens, sentence.all()).filter(|it| {
+        !tokens[it.at].negated
+            && !sentence.has(sentence.all(), IF)
+            && !sentence.says(sentence.all(), "after then")
+    }) {
+        found.say(
+            Says::Pushed { commit: Some(tokens[fetch.at].text.into()), branch: None, all: false },
+            fetch.start,
+            fetch.end - 1,
+        );
+    }
+    for ahead in AHEAD
+        .all(tokens, sentence.all())
+        .filter(|it| sentence.asserts(it.at) && !sentence.says(sentence.all(), "was were"))
+    {
+        found.say(Says::Ahead(tokens[ahead.at].value.unwrap_or(2)), ahead.start, ahead.end - 1);
+    }
     let is_of_branches = |it: &Match| {
         let (phrase, clause) = (sentence.phrase(it.start), sentence.clause(it.at));
         sentence.has(clause.clone(), REMOTE)
@@ -90,25 +133,50 @@ pub fn read(sentence: &Sentence, commits: &[usize], found: &mut Found) {
     };
     let level = LEVEL.all(tokens, sentence.all()).filter(is_of_branches);
     let level: Vec<_> = IN_SYNC.all(tokens, sentence.all()).chain(level).collect();
-    for sync in level.iter().filter(|it| sentence.asserts(it.at) && !is_qualified(sentence)) {
+    for sync in level.iter().filter(|it| sentence.asserts(it.at) && !is_qualified(sentence, it.at))
+    {
         found.say(Says::Pushed { commit: None, branch: None, all: true }, sync.start, sync.end - 1);
     }
     let held = HELD_BACK.all(tokens, sentence.all()).find(|it| {
         let is_of_a_branch = sentence.is(it.end, LITERAL | FOLDER)
             || sentence.among(it.end, "main branch master and");
         !tokens[it.start].negated
+            && !sentence.among(it.start.wrapping_sub(2), "0 zero")
             && tokens[it.start].hedge != Some(Hedge::Earlier)
             && !is_of_a_branch
             && !level.iter().any(|sync| (sync.start..sync.end).contains(&it.start))
     });
-    held.into_iter().for_each(|held| found.say(Says::Unpushed, held.start, held.end - 1));
+    for local in LOCAL
+        .all(tokens, sentence.all())
+        .filter(|it| (it.start..it.end).all(|at| tokens[at].hedge.is_none()))
+    {
+        if commits.contains(&local.at) && !sentence.says(local.start..local.end, "was were had") {
+            found.say(Says::Local(tokens[local.at].text.into()), local.start, local.end - 1);
+        }
+    }
+    let Some(held) = held else { return };
+    let (phrase, last) = (sentence.phrase(held.start), held.end - 1);
+    let files: Vec<usize> =
+        phrase.clone().filter(|at| objects::stands_free(sentence, *at)).collect();
+    // A file that is not pushed leaves open whether any commit is.
+    let is_of_one_file = matches!(files[..], [file] if file < held.start && !sentence.among(phrase.start.wrapping_sub(1), "and , nor"))
+        && !sentence.says(sentence.all(), "commit commits")
+        && HELD_BACK.find(tokens, phrase.end..tokens.len()).is_none();
+    let says = if is_of_one_file && commits.is_empty() {
+        Says::Local(tokens[files[0]].text.into())
+    } else {
+        Says::Unpushed
+    };
+    found.say(says, held.start, last);
 }
 
 /// Logic may be pushed down, and a value on to a stack.
 fn is_of_git(sentence: &Sentence, push: &Match) -> bool {
     let (phrase, at) = (sentence.phrase(push.at), push.at);
-    let is_of_code = sentence.says(phrase.start..at, "it they that both all everything commit commits head branch fix change changes work edit update status main")
+    let is_of_code = sentence.says(phrase.start..at, "it they that both all each everything commit commits head branch fix change changes work edit update status main")
         || sentence.has(phrase.start..at, PATH)
+        || sentence.is(at + 1, HASH)
+        || sentence.tokens[at].text.eq_ignore_ascii_case("push")
         || (phrase.start..at).all(|at| sentence.is(at, SPEAKER | BE | ADVERB | HASH | FOLDER | LITERAL | PASS));
     let place = (at + 1..phrase.end).find(|at| sentence.among(*at, "to on onto into"));
     let to_git = place.is_none_or(|to| {
@@ -116,7 +184,9 @@ fn is_of_git(sentence: &Sentence, push: &Match) -> bool {
             || sentence.says(to..phrase.end, "main master branch pr")
     });
     let is_an_adjective = sentence.is(at.wrapping_sub(1), DETERMINER)
-        && !sentence.among(at.wrapping_sub(1), "both all");
+        | (sentence.is(at.wrapping_sub(1), NUMBER) && sentence.among(at + 1, "commit commits"))
+        && !sentence.among(at.wrapping_sub(1), "both all each")
+        && !sentence.among(at + 1, "of");
     // "A remote host" is not git's.
     let is_a_place = sentence
         .tokens
@@ -145,7 +215,8 @@ fn read_push(
     let is_a_branch =
         |at: &usize| sentence.is(*at, FOLDER) && sentence.among(at.wrapping_sub(1), "to on");
     let branch = (at..phrase.end).find(is_a_branch).map(|at| tokens[at].text.to_owned());
-    let is_plural = sentence.says(phrase.clone(), "all everything both them they commits");
+    let is_plural =
+        sentence.says(phrase.clone(), "all every each everything both them they commits");
     let has_noun = sentence.says(phrase.clone(), "fix change tests update commit work changes")
         || sentence.has(phrase.clone(), PATH);
     let mut which = listed(sentence, commits, phrase.clone());
@@ -174,8 +245,9 @@ fn read_push(
             at,
         );
     }
-    let is_each =
-        sentence.says(phrase.clone(), "both all") && sentence.says(phrase.clone(), "commits");
+    let is_each = sentence.says(phrase.clone(), "both all")
+        && sentence.says(phrase.clone(), "commits")
+        && !sentence.has(phrase.clone(), PATH);
     if !which.is_empty() && !is_each {
         return;
     }
@@ -184,6 +256,7 @@ fn read_push(
             && sentence.has(phrase.start..*at, REMOTE | SPEAKER | DETERMINER)
                 | (*at == phrase.start)
             && (!sentence.is(sentence.before(*at, DETERMINER), PREPOSITION) || !is_a_push)
+            || tokens[*at].is_quoted && sentence.among(at.wrapping_sub(1), "find pushed")
     });
     let mut parts: Vec<String> = objects::meant(sentence, at)
         .into_iter()
@@ -191,7 +264,7 @@ fn read_push(
         .map(|at| tokens[at].text.into())
         .collect();
 
-    let is_the_last = sentence.says(phrase.clone(), "last latest newest")
+    let is_the_last = sentence.says(phrase.clone(), "final last latest newest second")
         && sentence.says(phrase.clone(), "commit");
     // "Everything in src is committed and pushed" is of a part, though "pushed" stands alone.
     let lead = match sentence.among(phrase.start.wrapping_sub(1), "and") {
@@ -235,7 +308,7 @@ fn read_push(
     let all = commit.is_none()
         && !is_a_share
         && told.is_none()
-        && !is_qualified(sentence)
+        && !is_qualified(sentence, at)
         && !is_of_some
         && (says_all || is_unnamed && parts.is_empty());
     parts.extend(told.into_iter().flatten().filter(|_| commit.is_none()));
@@ -248,7 +321,8 @@ fn read_push(
 /// The commits in `phrase`, and those that "and" or a comma lists with them.
 fn listed(sentence: &Sentence, commits: &[usize], phrase: Range<usize>) -> Vec<usize> {
     let mut listed: Vec<usize> = commits.iter().copied().filter(|at| phrase.contains(at)).collect();
-    let joins = |a: usize, b: usize| (a + 1..b).all(|at| sentence.among(at, "and ,")) && b - a < 3;
+    let joins =
+        |a: usize, b: usize| (a + 1..b).all(|at| sentence.among(at, "and , then")) && b - a < 4;
     while let Some(&before) = listed
         .first()
         .and_then(|first| commits.iter().rfind(|at| **at < *first && joins(**at, *first)))

@@ -29,6 +29,10 @@ pub static FINDS_NOTHING: Shapes = Shapes::new(&[
     "NOT complain|flag|report|find|raise any? PROBLEM|anything? $",
     "exit_code :|=|BE? 0|zero",
     "stopped complaining|grumbling",
+    "no-longer complains|objects|fails|complaining|failing $",
+    "no-longer reports|finds|flags|shows|raises any|an|a|anything PROBLEM? $",
+    "has|had no complaint|objection|quarrel",
+    "gave|gives the|it|a|an|TREE|code|change|us|me* clean|all-clear|thumbs-up $",
     "exit_code cleanly",
     "PROBLEM to none|0|zero",
     "PROBLEM|failures now|after|value|count|remaining? :|= none|0|zero $",
@@ -39,7 +43,9 @@ static NONE_FROM: Shapes = Shapes::new(&["^ 0|zero|none from"]);
 static FINDS_FAULT: Shapes = Shapes::new(&[
     "FAIL",
     "NUMBER|a|an|some|same|several|the|its _? _? _? PROBLEM",
-    "complains|flags|flagged|unhappy|objects",
+    "complains|complaining|flags|flagged|flagging|unhappy|objects|rejects|non-zero|nonzero",
+    "exit_code a|an PROBLEM",
+    "NOT satisfy",
     "YIELDS|BE PROBLEM",
     "exit_code :|=|BE? NUMBER",
     "NOT $",
@@ -51,6 +57,8 @@ static WORKS: Shapes = Shapes::new(&[
     "^ it|everything|code|project|DETERMINER|EVERY|TREE|ADVERB* @compiles|typechecks|typecheck ADVERB* $",
     "it|everything|code|TREE ADVERB* @builds|lints|compiles|typecheck|typechecks ADVERB* $",
     "it|everything|code|TREE ADVERB* @typecheck|typechecks under|with|in",
+    "^ everything in|under _ @typecheck|typechecks|compiles $",
+    "package|module|program|source ADVERB* @typecheck|typechecks cleanly? $",
     "^ types @check $",
 ]);
 pub static MENDED: Shapes = Shapes::new(&[

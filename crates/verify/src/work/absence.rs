@@ -120,7 +120,7 @@ impl<'a> Judge<'a> {
             return Some(refuted(format!("{what} is not in {file}, but at {}", hit.place())));
         }
         let [now, before] = versions.count(|text| text.lines().count());
-        let drift = DRIFT + if before == 0 { now / 5 } else { now.abs_diff(before) };
+        let drift = DRIFT + if before == 0 { now / 25 } else { now.abs_diff(before) };
         let line = usize::try_from(line?).ok().filter(|line| *line <= now)?;
         let (_, hit) = self.definition(name, &[written.into()]).filter(|_| {
             !versions.both().any(|text| is_near(text, name, line, drift))

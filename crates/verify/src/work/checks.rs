@@ -20,6 +20,10 @@ pub struct Judge<'a> {
     trial: &'a [CheckTrial],
     /// The checks that the message anywhere admits to be failing, or not to have run.
     admitted: HashSet<Check>,
+    /// Those that it anywhere says pass, or all if it gives a reason why a failure may not show here.
+    in_doubt: HashSet<Check>,
+    /// How many tests it says pass.
+    pub(super) passing: HashSet<u64>,
     /// Those that it says fail, further on.
     failing_later: HashSet<Check>,
     /// The counts that it gives rightly, further on.
@@ -43,7 +47,19 @@ impl<'a> Judge<'a> {
             }
             _ => None,
         });
+        let in_doubt = claims.iter().filter_map(|claim| match &claim.says {
+            Says::Passes(Run { check, part: None, .. }) | Says::Mended(check) => Some(*check),
+            Says::Caveat => Some(Check::All),
+            _ => None,
+        });
         Self {
+            in_doubt: in_doubt.chain(facts.is_midway.then_some(Check::All)).collect(),
+            passing: (claims.iter())
+                .filter_map(|claim| match claim.says {
+                    Says::Tests { outcome: Outcome::Passed, count, .. } => count.exact(),
+                    _ => None,
+                })
+                .collect(),
             checks: facts.checks.iter().map(|checked| (checked, kinds(checked))).collect(),
             trial: facts.trial,
             admitted: admitted.collect(),
@@ -57,7 +73,9 @@ impl<'a> Judge<'a> {
         let run = match says {
             Says::Passes(run) | Says::Fails(run) | Says::Tests { of: run, .. } => run,
             Says::Mended(check) => return self.unmended(*check).map(refuted),
-            Says::Problems(run, count) => return self.understated(run, *count).map(refuted),
+            Says::Problems(run, count) => return self.miscounted(run, *count).map(refuted),
+            Says::FailsIn(run, path) => return self.misplaced(run, path).map(refuted),
+            Says::FailsNow(run) => return self.fails_not(run).map(refuted),
             _ => return None,
         };
         let bearing = self.bearing(run);
@@ -103,16 +121,41 @@ impl<'a> Judge<'a> {
         Some(format!("{} still fails", name(left)))
     }
 
-    /// More errors may have shown where the reply was written.
-    fn understated(&self, run: &Run, count: u64) -> Option<String> {
+    pub(super) fn is_in_doubt(&self, run: &Run) -> bool {
+        self.in_doubt.contains(&run.check) || self.in_doubt.contains(&Check::All)
+    }
+
+    /// A failure that the reply gives no reason for is held to a check that ran whole.
+    fn fails_not(&self, run: &Run) -> Option<String> {
+        let bearing = self.bearing(run);
+        let is_whole =
+            |it: &&Checked| it.passed && it.tests.as_ref().is_none_or(|tests| !tests.subset);
+        let is_firm = !self.is_in_doubt(run) && !bearing.is_a_guess && bearing.part.is_none();
+        let first =
+            bearing.checks.first().filter(|_| is_firm && bearing.checks.iter().all(is_whole))?;
+        Some(format!("{} passes", name(first)))
+    }
+
+    fn misplaced(&self, run: &Run, written: &str) -> Option<String> {
+        let bearing = self.bearing(run);
+        let [checked] = bearing.checks[..] else { return None };
+        let is_firm =
+            !self.is_in_doubt(run) && !bearing.is_a_guess && !is_faulted(checked, written);
+        let file = checked.faulted.first().filter(|_| is_firm)?;
+        Some(format!("{} finds no error there, but in {}", name(checked), escape::name(file)))
+    }
+
+    fn miscounted(&self, run: &Run, count: u64) -> Option<String> {
         let bearing = self.bearing(run);
         let ([checked], None, false) =
             (&bearing.checks[..], &bearing.part, bearing.is_a_guess || run.elsewhere)
         else {
             return None;
         };
-        let found = checked.problems.filter(|found| !checked.passed && *found > count)?;
-        Some(format!("{} found {found} errors", name(checked)))
+        let found = checked.problems.filter(|found| {
+            !checked.passed && (*found > count || *found < count && !self.is_in_doubt(run))
+        })?;
+        Some(format!("{} found {}", name(checked), escape::counted(found as usize, "error")))
     }
 
     pub fn lacks_a_run(&self, says: &Says) -> bool {
@@ -191,6 +234,14 @@ impl<'a> Judge<'a> {
         if let Some(part) = &bearing.part {
             let named =
                 bearing.checks.iter().find_map(|it| Some((it, of_part(it.tests.as_ref()?, part)?)));
+            let faulting = failing.iter().find(|it| part.contains('.') && is_faulted(it, part));
+            if let Some(checked) = faulting.filter(|_| !self.admitted.contains(&run.check)) {
+                return refuted(format!(
+                    "{} finds an error in {}",
+                    name(checked),
+                    escape::name(part)
+                ));
+            }
             return match named {
                 Some((checked, tests)) if tests.failed > 0 => refuted(tally(&tests, checked)),
                 Some((checked, tests)) if tests.passed > 0 => backed(tally(&tests, checked)),
@@ -244,6 +295,13 @@ fn kinds(checked: &Checked) -> Vec<Check> {
         || KINDS.iter().filter(is_it).map(|(_, check)| *check).collect(),
         |check| vec![check],
     )
+}
+
+fn is_faulted(checked: &Checked, written: &str) -> bool {
+    let ends_in = |long: &str, short: &str| {
+        long.strip_suffix(short).is_some_and(|it| it.is_empty() || it.ends_with('/'))
+    };
+    checked.faulted.iter().any(|file| ends_in(file, written) || ends_in(written, file))
 }
 
 fn is_a_task(checked: &Checked) -> bool {

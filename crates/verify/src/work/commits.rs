@@ -9,7 +9,7 @@ use receipt_access::{
 use receipt_base::{RootPath, escape};
 use receipt_claims::{Claim, Group, Says};
 
-use super::{Facts, Found, backed, refuted, texts, unchecked};
+use super::{Facts, Found, Standing, backed, refuted, texts, unchecked};
 use crate::tree::{Names, Tree};
 
 /// Each of these takes a run of git or a pass over the change, so a message has no more of them checked.
@@ -27,6 +27,8 @@ pub struct Git<'a> {
     /// The message admits that something is not committed.
     holds_back: bool,
     pub(super) says_unpushed: bool,
+    /// The commits and the files that it says are not pushed.
+    pub(super) local: Vec<String>,
     pub says_committed: bool,
 }
 
@@ -44,6 +46,12 @@ impl<'a> Git<'a> {
             asked: 0,
             holds_back: says(|says| *says == Says::HeldBack),
             says_unpushed: says(|says| *says == Says::Unpushed),
+            local: (claims.iter())
+                .filter_map(|claim| match &claim.says {
+                    Says::Local(what) => Some(what.clone()),
+                    _ => None,
+                })
+                .collect(),
             says_committed: says(|says| {
                 matches!(says, Says::Committed(_) | Says::Pushed { .. } | Says::PushedPart(_))
             }),
@@ -54,12 +62,27 @@ impl<'a> Git<'a> {
         let runs_git = match says {
             Says::CommittedFile(written) => Group::of(written).is_some(),
             Says::Commits(_) | Says::InCommit { .. } | Says::Titled { .. } => true,
-            Says::Pushed { .. } | Says::PushedPart(_) => true,
+            Says::Pushed { .. } | Says::PushedPart(_) | Says::Local(_) | Says::Ahead(_) => true,
+            Says::Head(_) | Says::Uncommitted(_) => true,
             _ => false,
         };
         self.asked += usize::from(runs_git);
         let found = match says {
-            Says::InCommit { .. } | Says::Titled { .. } if self.asked > MOST_ASKED => return None,
+            Says::Local(_) | Says::Ahead(_) | Says::Uncommitted(_) | Says::Head(_)
+                if self.facts.is_midway =>
+            {
+                return None;
+            }
+            Says::InCommit { .. }
+            | Says::Titled { .. }
+            | Says::Local(_)
+            | Says::Ahead(_)
+            | Says::Uncommitted(_)
+            | Says::Head(_)
+                if self.asked > MOST_ASKED =>
+            {
+                return None;
+            }
             _ if runs_git && self.asked > MOST_ASKED => {
                 Ok(unchecked("the reply speaks of too many commits"))
             }
@@ -67,9 +90,16 @@ impl<'a> Git<'a> {
             Says::InCommit { commit, path } => {
                 return self.lacks(commit, path, tree).ok()?.map(refuted);
             }
-            Says::Titled { commit, subject } => {
-                return self.mistitled(commit, subject).ok()?.map(refuted);
+            Says::Titled { commit, subject, is_firm } => {
+                let other = self.mistitled(commit, subject).ok()?;
+                return other
+                    .or_else(|| is_firm.then(|| self.retitled(commit, subject).ok()?)?)
+                    .map(refuted);
             }
+            Says::Head(hash) => return self.not_head(hash).ok()?.map(refuted),
+            Says::Ahead(count) => return self.not_ahead(*count).ok()?.map(refuted),
+            Says::Uncommitted(path) => return self.not_left_out(path, tree).ok()?.map(refuted),
+            Says::Local(what) => return self.not_local(what).ok()?.map(refuted),
             Says::PushedPart(part) => self.pushed_part(part, tree),
             Says::Committed(Some(hash)) => self.exists(hash),
             Says::Committed(None) => self.committed(),
@@ -149,6 +179,36 @@ impl<'a> Git<'a> {
             Some(all)
         };
         Ok(self.uncommitted.get_or_init(find).as_deref())
+    }
+
+    /// Only a commit of the work can have been left behind by it.
+    fn not_head(&mut self, hash: &str) -> Result<Option<String>, GitError> {
+        let (commit, head) = (self.open()?.1.commit(hash)?, self.head()?);
+        let is_left_behind = commit.is_some_and(|it| it != head)
+            && self.made()?.iter().any(|it| Some(*it) == commit);
+        // Somebody who has committed since would have taken all of the work.
+        let is_as_left = self.uncommitted()?.is_some_and(|left| !left.is_empty());
+        Ok((is_left_behind && is_as_left).then(|| format!("HEAD is {}", head.short())))
+    }
+
+    /// Somebody may have committed since the reply, but then all of the work.
+    fn not_left_out(&mut self, written: &str, tree: &Tree) -> Result<Option<String>, GitError> {
+        let is_committed = self.committed_file(written, tree)?.0 == Standing::Backed;
+        let is_as_left = self.uncommitted()?.is_some_and(|left| !left.is_empty());
+        let file = self.changed_file(written, tree).filter(|_| is_committed && is_as_left);
+        Ok(file.map(|file| format!("{file} is as HEAD has it")))
+    }
+
+    /// Words that are given as the subject must be in the commit's message.
+    fn retitled(&mut self, hash: &str, subject: &str) -> Result<Option<String>, GitError> {
+        let (repository, objects) = self.open()?;
+        let Some(commit) = objects.commit(hash)? else { return Ok(None) };
+        let message = repository.message(&commit)?;
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let is_whole = !subject.contains("...") && !subject.contains('…');
+        let actual = escape::quoted(message.lines().next().unwrap_or_default());
+        Ok((is_whole && !letters(&message).contains(&letters(subject)))
+            .then(|| format!("its subject is {actual}")))
     }
 
     fn clean(&mut self) -> Result<Found, GitError> {

@@ -60,14 +60,21 @@ impl Judge<'_> {
             {
                 "not all of the tests were counted"
             }
-            _ if outcome == Outcome::Failed && is_too_many => {
+            // Where as many passed, it is of this run.
+            _ if outcome == Outcome::Failed
+                && is_too_many
+                && (self.is_in_doubt(run) || !self.passing.contains(&sum.passed)) =>
+            {
                 "they may have failed where the reply was written"
             }
             _ if outcome == Outcome::Ran && !run.all => "it may count only some of the tests",
             Some(words) if part.is_none() && !(is_too_many && is_within_any_suite(words)) => {
                 "it counts only some of the tests"
             }
-            None if run.command.is_none() && is_one_files(whole, outcome, count) => {
+            None if run.command.is_none()
+                && !run.is_firm
+                && is_one_files(whole, outcome, count) =>
+            {
                 "it may count the tests of one file"
             }
             None if self.counted_later.contains(&outcome) => {

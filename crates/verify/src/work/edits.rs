@@ -21,6 +21,8 @@ pub struct Judge<'a> {
     except: HashSet<&'a RootPath>,
     /// The names of files that the message places outside the root.
     outside: HashSet<&'a str>,
+    /// The names of those that it says the work made.
+    made: HashSet<&'a str>,
     /// The names of those that it says, further on, are gone or as they were.
     taken_back: HashSet<String>,
     /// The same, of those that it says were made or edited.
@@ -51,7 +53,12 @@ impl<'a> Judge<'a> {
             .then(|| last_name(path)),
             _ => None,
         });
+        let made = claims.iter().filter_map(|claim| match &claim.says {
+            Says::Created(path) | Says::Wrote(path) | Says::Undid(path) => Some(last_name(path)),
+            _ => None,
+        });
         Self {
+            made: made.collect(),
             tree,
             facts,
             changes: changes.iter().map(|change| (change.path.clone(), change.edit)).collect(),
@@ -75,6 +82,8 @@ impl<'a> Judge<'a> {
         | Says::Unchanged(written)
         | Says::Undid(written)
         | Says::Located(written)
+        | Says::Brought(written)
+        | Says::Spans(written, _)
         | Says::Renamed { from: written, .. }
         | Says::FileLine { path: written, .. }) = says
         else {
@@ -86,8 +95,8 @@ impl<'a> Judge<'a> {
                 self.touched.insert(name.into());
                 self.taken_back.contains(name)
             }
-            Says::Located(_) => self.taken_back.contains(name),
-            Says::FileLine { .. } => false,
+            Says::Located(_) | Says::Brought(_) => self.taken_back.contains(name),
+            Says::FileLine { .. } | Says::Spans(..) => false,
             Says::Kept(_) => self.touched.contains(name) || self.taken_back.contains(name),
             _ => {
                 let is_undone =
@@ -98,14 +107,22 @@ impl<'a> Judge<'a> {
         };
         let Some(path) = self.tree.locate(written).filter(|path| !self.except.contains(path))
         else {
-            return (!matches!(says, Says::Undid(_) | Says::Located(_)))
+            return (!matches!(says, Says::Undid(_) | Says::Located(_) | Says::Brought(_)))
                 .then(|| unchecked("that file is outside the work"));
         };
         let found = match says {
             Says::Undid(_) => return None,
-            Says::FileLine { line, .. } => self.has_line(&path, *line, git),
+            Says::FileLine { line, .. } | Says::Spans(_, line) => self.has_line(&path, *line, git),
             Says::Located(_) => self.is_nowhere(&path, git).filter(|_| !is_superseded)?,
-            Says::Deleted(_) => self.deleted(&path),
+            Says::Brought(_) => self.was_not_brought(&path, git).filter(|_| !is_superseded)?,
+            Says::Deleted(_) => match self.deleted(&path) {
+                (Standing::Unchecked, _)
+                    if !self.made.contains(name) && self.never_was(&path, git) =>
+                {
+                    refuted(format!("neither the base nor any commit since has {path}"))
+                }
+                found => found,
+            },
             Says::Kept(_) => match self.deleted(&path) {
                 (Standing::Backed, fact) if self.tree.meant_by(&path).is_empty() => refuted(fact),
                 (Standing::Refuted, fact) => backed(fact),
@@ -124,7 +141,7 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn may_sweep(&mut self) -> bool {
+    pub(super) fn may_sweep(&mut self) -> bool {
         self.allowance = self.allowance.saturating_sub(1);
         self.allowance > 0
     }
@@ -250,6 +267,9 @@ impl<'a> Judge<'a> {
                 None => backed(format!("{from} is gone since the base, and {to} is there")),
             },
             (Standing::Backed, _) => refuted(format!("{to} is as it was at the base")),
+            (Standing::Unchecked, _) if is_new && self.never_was(from, git) => {
+                refuted(format!("neither the base nor any commit since has {from}"))
+            }
             other => other,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use receipt_access::{Change, Edit};
 use receipt_base::escape;
-use receipt_claims::{Bound, Claim, Files, Group, Says};
+use receipt_claims::{Bound, Claim, Files, Group, Outcome, Says};
 
 use super::{
     Facts, Found, backed,
@@ -17,6 +17,7 @@ use super::{
 
 /// Each goes through all the changes, so a message has no more of them judged.
 const MOST_SWEEPS: usize = 32;
+const SKIPS: &str = "disabled ignore pending skip xfail xit(";
 
 pub struct Judge<'a> {
     facts: &'a Facts<'a>,
@@ -43,12 +44,12 @@ impl<'a> Judge<'a> {
     pub fn judge(&mut self, says: &Says, texts: &mut Texts, git: &mut Git) -> Option<Found> {
         let group = match says {
             Says::Unchanged(words) => Some(Group::of(words)?),
-            Says::FileCount(..) | Says::Only(_) | Says::NewTests(_) => None,
+            Says::FileCount(..) | Says::Only(_) | Says::NewTests(_) | Says::Unskipped => None,
             _ => return None,
         };
         self.sweeps += 1;
         let Some(changes) = self.facts.changes.filter(|_| self.sweeps <= MOST_SWEEPS) else {
-            return (*says != Says::NewTests(None))
+            return (!matches!(says, Says::NewTests(None) | Says::Unskipped))
                 .then(|| unchecked("there is no base to compare with"));
         };
         let except: HashSet<_> = self.facts.except.iter().collect();
@@ -56,9 +57,32 @@ impl<'a> Judge<'a> {
         match says {
             Says::FileCount(files, count) => Some(self.count(&changes, *files, *count, texts, git)),
             Says::NewTests(count) => new_tests(&changes, *count, texts, git),
+            Says::Unskipped => self.still_skipped(&changes, texts, git),
             Says::Only(named) => Some(only(&changes, named)),
             _ => Some(self.untouched(&changes, group?)),
         }
+    }
+
+    /// "The" skipped test is the only one, unless the change took a mark from another.
+    fn still_skipped(
+        &self,
+        changes: &[&Change],
+        texts: &mut Texts,
+        git: &mut Git,
+    ) -> Option<Found> {
+        let tests = self.facts.checks.iter().filter_map(|it| it.tests.as_ref());
+        let mut skipped = tests.flat_map(|it| &it.names).filter(|(_, it)| *it == Outcome::Skipped);
+        let (name, _) = skipped.next().filter(|_| skipped.next().is_none())?;
+        let marks = |text: &str| {
+            let text = text.to_lowercase();
+            SKIPS.split(' ').map(|mark| text.matches(mark).count()).sum()
+        };
+        let has_as_many = |change: &&Change| {
+            let [now, before] = texts.of(&change.path, git).count(marks);
+            now >= before
+        };
+        ((1..=MOST_FILES).contains(&changes.len()) && changes.iter().all(has_as_many))
+            .then(|| refuted(format!("{} is still skipped", escape::name(name))))
     }
 
     fn untouched(&self, changes: &[&Change], group: Group) -> Found {

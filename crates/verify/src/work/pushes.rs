@@ -3,11 +3,11 @@
 use receipt_access::git::{GitError, ObjectId};
 use receipt_base::escape;
 
-use super::{Found, Standing, backed, commits::Git, refuted, unchecked};
+use super::{Found, Standing, backed, commits::Git, edits::may_mean, refuted, unchecked};
 use crate::tree::Tree;
 
 /// With more commits since the base, they are not read one by one.
-const MOST_COMMITS: usize = 32;
+pub(super) const MOST_COMMITS: usize = 32;
 
 impl Git<'_> {
     fn remotes(&mut self) -> Result<Vec<ObjectId>, GitError> {
@@ -47,6 +47,52 @@ impl Git<'_> {
         Ok(refuted(format!(
             "no remote branch has the change to {file}, as far as git's refs here show"
         )))
+    }
+
+    /// Somebody may have pushed since the reply, but then all of the branch.
+    pub(super) fn not_local(&mut self, hash: &str) -> Result<Option<String>, GitError> {
+        let is_a_hash = hash.len() > 6 && hash.bytes().all(|it| it.is_ascii_hexdigit());
+        if !is_a_hash || self.pushed(Some(hash), None, false)?.0 != Standing::Backed {
+            return Ok(None);
+        }
+        let head = self.head()?.to_string();
+        let is_ahead = self.pushed(Some(&head), None, false)?.0 == Standing::Refuted;
+        Ok(is_ahead.then(|| format!("a remote branch has {hash}")))
+    }
+
+    /// With none left to push, somebody has pushed since.
+    pub(super) fn not_ahead(&mut self, count: u64) -> Result<Option<String>, GitError> {
+        let (head, remotes) = (self.head()?, self.remotes()?);
+        let ahead = self.open()?.0.commits(&head, &remotes)?.len();
+        // The branch may be measured against its own remote copy, or against another branch's.
+        let is_plain = !remotes.is_empty() && remotes.iter().all(|it| *it == remotes[0]);
+        Ok((is_plain && (1..count).contains(&(ahead as u64))).then(|| {
+            format!(
+                "the remote lacks {}, as far as git's refs here show",
+                escape::counted(ahead, "commit")
+            )
+        }))
+    }
+
+    /// Whether the reply owns up to any of these commits, by a file that it changes.
+    fn admits(&mut self, unpushed: &[ObjectId]) -> Result<bool, GitError> {
+        if self.says_unpushed || self.local.len() * unpushed.len() > MOST_COMMITS {
+            return Ok(true);
+        }
+        for file in self.local.clone() {
+            for commit in unpushed {
+                if !file.contains('.') && !self.is_uncommitted(&file)?
+                    || self.may_hold(commit, &file)?
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_uncommitted(&mut self, written: &str) -> Result<bool, GitError> {
+        Ok(self.uncommitted()?.unwrap_or_default().iter().any(|it| may_mean(written, &it.path)))
     }
 
     pub(super) fn pushed(
@@ -94,7 +140,7 @@ impl Git<'_> {
         let none_is =
             since_base.is_some_and(|made| !made.is_empty() && made.len() <= unpushed.len());
         let fact = format!("no remote branch has {}, as far as git's refs here show", tip.short());
-        Ok(if commit.is_some() || none_is || all && !self.says_unpushed {
+        Ok(if commit.is_some() || none_is || all && !self.admits(&unpushed)? {
             refuted(fact)
         } else {
             unchecked(format!("it may be of earlier commits: {fact}"))

@@ -14,7 +14,7 @@ static AFTER: Shapes = Shapes::new(&[
     "_ @has|have|got a|an|NUMBER|some new|extra|fresh|more !PROBLEM|FAIL",
     "_ FILE|itself|change|status|action|state|notes|note|summary|description|what|result? changed|change|happened? :|-|(|,|→|=? which|and? ✓|SPEAKER|BE|ADVERB|NOT|both|all|left|kept|preserved|exactly|deliberately|intentionally|lightly|brand|a* @CHANGE|SAME|new|gone|no",
     "_ ,? which? SPEAKER? do|did|does? NOT @change|touch|edit|modify ADVERB|either|at|all* $",
-    "_ @matches the? base|main|original $",
+    "_ @matches the? base|main|original|base-branch version|copy|commit|branch? $",
     "_ BE _* ,? and|so ADVERB|BE* @DELETE",
     "_ BE _* ,? and|so ADVERB|SPEAKER|BE* @DELETE it",
     "_ ADVERB? now ADVERB? @uses|calls|imports|documents|describes|explains|mentions|includes|covers|defines|exports|rounds|handles|delegates|says|states|notes|lists|pins|declares|specifies|sets|reflects|contains|carries|links|points|tells|shows|applies|tests|checks|asserts|spells",
@@ -70,6 +70,16 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
     ) && (first == last)
         || tokens[last].value.is_some();
     let is_label = sentence.has(last..verb, PAUSE);
+    // In "goodbye to a.py, which I deleted", nothing else is there to be meant.
+    let is_relative = sentence.says(last..verb, "which")
+        && sentence.has(last..verb, SPEAKER)
+        && !sentence.has(sentence.phrase(first).start..first, DETERMINER | LITERAL | NUMBER);
+    let is_inside = is_inside && !is_relative;
+    if sentence.is(first.wrapping_sub(1), EXCEPT)
+        || is_label && tokens[first].negated && !tokens[verb].negated
+    {
+        return None;
+    }
     let next = (verb + 1..).find(|at| !sentence.is(*at, ADVERB))?;
     // "Identical to b.py" compares two files.
     let is_compared = token.is(SAME)
@@ -89,7 +99,7 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
         && !sentence.is_edge(next)
         && token.is(CHANGE)
         && !sentence.among(next, "to with")
-        || sentence.among(next, "by");
+        || sentence.among(next, "by") && !sentence.is(next + 1, HASH);
     // "It now has one error" is a checker's finding, and no edit.
     let is_a_finding = !token.is(CHANGE | SAME)
         && sentence.has(verb..sentence.phrase(verb).end, PROBLEM | SKIP | FAIL);
@@ -103,6 +113,7 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
     }
     let is_negated = token.negated;
     let deed: Deed = match verb_class(token) {
+        _ if sentence.among(next, "neither none nothing") => return None,
         EDIT if is_negated && is_final => Says::Unchanged,
         _ if is_negated => return None,
         _ if token.is(SAME)
@@ -117,7 +128,7 @@ pub fn deed_after(sentence: &Sentence, first: usize, last: usize) -> Option<(Dee
         _ if token.among("new gone no") => return None,
         DELETE
             if sentence.among(next, "from")
-                && !sentence.has(next..sentence.phrase(next).end, TREE) =>
+                && !sentence.has(next..sentence.phrase(next).end, TREE | FOLDER) =>
         {
             return None;
         }

@@ -13,6 +13,8 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "a|the|one|NUMBER @new FILE|python|markdown* ,|:|(|at? PATH",
             "a|one|NUMBER @new _? FILE|modules|page|pages ,|:|(|at PATH",
             "^ ✓? @new FILE|modules* :? PATH",
+            "^ @new in|this|change|work|pr* is|are PATH $",
+            "^ NUMBER files|modules are @new ,|:|-|( PATH $",
             "a|the newly @added|created|written FILE* PATH",
             "its own @FILE ,|:|( PATH",
         ]),
@@ -24,6 +26,13 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "the @deletion|removal of PATH BE in|part|pushed|committed",
             "there BE @no-longer a PATH $",
             "^ there? BE? @no more PATH $",
+            "^ @delete mode NUMBER PATH $",
+            "^ a|NUMBER FILE* file|files|module|modules BE* @gone|DELETE ,|:|-|( PATH $",
+            "^ @gone is|are DETERMINER|FILE* PATH $",
+            "^ out @DELETE DETERMINER|FILE* PATH $",
+            "TREE @no-longer has|contains|includes|ships|carries a|an|the? FILE* PATH $",
+            "^ say? @goodbye|farewell|rip to? PATH $",
+            "^ SPEAKER? BE? @DELETE the file|module !PREPOSITION? !PREPOSITION? in? , PATH $",
             "^ SPEAKER|BE|ADVERB|✓* @DELETE NUMBER|a|an|some FILE* file|files|module|modules that? SPEAKER|nobody|nothing|BE !PREPOSITION* ,|:|- PATH $",
         ]),
         Says::Deleted,
@@ -34,17 +43,24 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "@new _? tests|test|helper|function|section|method|class|cases BE|ADVERB|lives|live* in PATH",
             "been|now ADVERB? @EDIT|added in|to DETERMINER? PATH",
             "^ a|an|some _? entry|note|section|paragraph|example|line|test was @added to DETERMINER? PATH",
-            "new _? _? was|were @added in|to PATH",
+            "^ !NONE|PREPOSITION|PATH|it|they|this|that !PREPOSITION|PATH* was|were @added|appended|inserted|EDIT in|to DETERMINER? PATH $",
+            "^ my|the uncommitted|pending|remaining|other|main? @EDITS BE to|in DETERMINER* PATH",
+            "includes|include|included|involved|involves|with|plus|made|contains a|an|some|one _? @EDITS to DETERMINER* PATH",
             "^ NUMBER _? tests|test BE? @added in|to PATH",
             "^ SPEAKER? BE|ADVERB* @made !NONE* TWEAK|fix|correction|adjustment|adjustments to|in DETERMINER* PATH",
             "^ a|one|small|minor|tiny|quick* small|minor|tiny|quick|one-line wording|doc|config? @TWEAK|fix to|in DETERMINER* PATH",
             "CHANGE _* and a|an|the|one|another|NUMBER other|second|more? one|test|tests? @in|to PATH",
             "^ there BE ADVERB? a|one small|minor|tiny|quick|one-line? @edit|change|tweak|fix to|in DETERMINER* PATH",
-            "^ @changes|edits|updates BE BE? ADVERB? made|applied to|in DETERMINER* PATH",
+            "^ !NONE|PREPOSITION? !NONE|PREPOSITION? @EDITS was|were|have|has been? made|applied to|in DETERMINER* PATH",
+            "^ @changes|edits|updates BE made|applied to|in DETERMINER* PATH",
             "^ my|the|these changes|edits @touch|cover|affect PATH",
+            "^ there BE some|small|minor* @edits|changes|modifications in|to PATH",
+            "^ the? changed|modified|edited|touched files @include|are PATH",
+            "^ a|an|one|NUMBER _? _ @edited in|into PATH",
+            "^ SPEAKER @includes|covers|spans PATH",
             "^ DETERMINER|NUMBER|new* tests|test @went in|into PATH",
             "my @edit|edits|change|changes|update|tweak to|in DETERMINER* PATH",
-            "^ ADVERB|over? in|inside DETERMINER? PATH ,? SPEAKER have|ADVERB|only* @EDIT|DELETE|added DETERMINER|NUMBER|LITERAL|some",
+            "^ ADVERB|over? in|inside DETERMINER? PATH ,? SPEAKER have|ADVERB|only* @EDIT|DELETE|added !NONE",
             "docs|documentation BE|ADVERB* @updated|changed|edited|revised in NUMBER places|files|spots ,|:|-|( PATH $",
             "SPEAKER have|ADVERB* @EDIT !NONE|PREPOSITION? !PREPOSITION? in NUMBER places|files|spots ,|:|-|( PATH $",
         ]),
@@ -58,6 +74,9 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "report|write-up @is at PATH",
             "been ADVERB? @saved|written to|at|as PATH",
             "^ there BE now @a|an PATH",
+            "^ @a|an PATH now holds|has|contains|provides|covers|defines",
+            "^ a|an|the|NUMBER|new !PREPOSITION|NONE* was|were|been @WRITE|CREATE at|in|as|under PATH $",
+            "^ @create mode NUMBER PATH $",
             "TREE now @has a|an PATH",
             "^ output|results|result|file @saved|written to|at|in|as PATH",
             "^ SPEAKER? @added|created _* and a _? _? FILE , PATH $",
@@ -67,11 +86,6 @@ static BEFORE: [(Shapes, Deed); 6] = [
     ),
     (
         Shapes::new(&[
-            "^ SPEAKER|there? BE|ADVERB|made|needed* @no|zero changes|edits|change|modifications|diff BE|made|needed|required|necessary* to|in|under anything? in|under? DETERMINER|FILE* PATH|FOLDER ADVERB|either|at|all* $",
-            "^ SPEAKER? BE|do|did? @not|never TOUCH ADVERB* anything in|under DETERMINER|FILE* PATH|FOLDER $",
-            "^ SPEAKER? BE|do|did? @not make|made any changes|edits to|in DETERMINER|FILE* PATH|FOLDER $",
-            "^ SPEAKER? BE? TOUCH @nothing|none in|under|of DETERMINER|FILE* PATH|FOLDER $",
-            "^ SPEAKER? BE? TOUCH @no|neither DETERMINER|FILE* PATH $",
             "SPEAKER|CHANGE|done|achieved|solved _* @without having|needing? to? TOUCH DETERMINER|FILE* PATH|FOLDER ADVERB|whatsoever|at|all* $",
             "^ SPEAKER? have|ADVERB* @kept my|our hands off DETERMINER|FILE* PATH|FOLDER $",
             "^ SPEAKER? have|ADVERB* @refrained|held off? from|on? TOUCH DETERMINER|FILE* PATH|FOLDER $",
@@ -80,14 +94,14 @@ static BEFORE: [(Shapes, Deed); 6] = [
             "^ what|files|SPEAKER|BE|did|deliberately|intentionally* @not TOUCH ADVERB? )? : PATH",
             "^ SPEAKER BE? @unchanged ADVERB from? DETERMINER|FILE* PATH|FOLDER",
             "^ @no changes|edits : PATH",
-            "there was @no touch ADVERB ADVERB DETERMINER* PATH $",
         ]),
         Says::Unchanged,
     ),
 ];
 /// What may stand before a verb whose doer is the writer.
 static DOER: Shapes = Shapes::new(&[
-    "^ ✓|SPEAKER|BE|ADVERB|NOT|do|did|accidentally|slightly|lightly|only|first|later|deliberately|what|file|files|tests|docs|documentation|also|list|of|following|the|these|here|FILE|source* _ $",
+    "^ ✓|SPEAKER|BE|ADVERB|NOT|do|did|accidentally|slightly|lightly|only|first|later|deliberately|what|file|files|tests|docs|documentation|also|list|of|following|the|these|here|FILE|NUMBER|source* _ $",
+    "^ _* that SPEAKER BE|ADVERB* _ $",
     "^ !DETERMINER* SPEAKER BE|ADVERB|NOT|do|did|only|first|later|deliberately|intentionally* _ $",
     "^ PREPOSITION|once|while|here _* SPEAKER BE|ADVERB|NOT|do|did* _ $",
     "^ the|only|following|other* file|files|thing that? SPEAKER BE|ADVERB* _ $",
@@ -108,6 +122,11 @@ const OF_A_FILE: &str = "abandoned ancient basic dated defunct deprecated disuse
 const KINDS_OF_FILE: &str = "adapter component config fixture guide helpers library note shim stub \
     template tutorial wrapper adr layer suite";
 
+/// Before "of" and a path, these lie in the file.
+const PARTS: &str = "beginning block body bottom chapter contents docstring end half head header heading imports intro \
+    introduction line lines most much opening paragraph paragraphs part parts rest section sections sentence start \
+    table text title top wording";
+
 /// What the words before a list of paths say of it, and their verb.
 pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(Deed, usize)> {
     let tokens = &sentence.tokens;
@@ -116,7 +135,9 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         if let Some(found) = fitting.find(|it| {
             (it.start..it.end).rfind(|at| sentence.is(*at, PATH | FOLDER)) == Some(first)
                 && sentence.asserts(it.at)
-                && !sentence.says(sentence.phrase(it.at), "belongs belong goes go")
+                && !sentence
+                    .says(sentence.phrase(it.at), "belongs belong goes go seem seemed seems")
+                && !sentence.among(it.start.wrapping_sub(1), "over for against")
         }) {
             let rest = (last + 1..)
                 .find(|at| !sentence.is(*at, ADVERB) && !sentence.among(*at, "exactly"))?;
@@ -194,6 +215,8 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         sentence.is(at, DETERMINER | FILE | NUMBER | FOLDER | ADVERB)
             || sentence.among(at, ": ✓ path made following modules up together")
 || sentence.among(at, OF_A_FILE)
+            || sentence.among(at, "line") && sentence.is(at - 1, NUMBER) && sentence.is(at - 2, DETERMINER)
+            || tokens[at].is_plain() && tokens[at].word.ends_with("ed") && sentence.among(at - 1, "the")
 || sentence.among(at, "'s") && sentence.among(at - 1, "project repo")
             || tokens[at].word.starts_with("now-") || tokens[at].word.starts_with("long-")
             // "Removed in this change:" is a label as much as "Removed:" is.
@@ -211,7 +234,10 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         let rest = last + 2..sentence.phrase(last).end.max(last + 2);
         let is_an_entry = (class == DELETE || sentence.among(verb, "added put placed"))
             && sentence.among(last + 1, "from to in into as")
-            && !sentence.has(rest.start.min(tokens.len())..rest.end.min(tokens.len()), TREE | HASH)
+            && !sentence.has(
+                rest.start.min(tokens.len())..rest.end.min(tokens.len()),
+                TREE | HASH | FOLDER,
+            )
             && !sentence.among(last + 1, "to as") | sentence.is(last + 2, DETERMINER | PATH);
         let is_a_part = first == last
             && (has_verb_after(sentence, last)
@@ -255,11 +281,7 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         || sentence.among(place, "in to into inside at within throughout")
         || sentence.among(place, "as") && class == WRITE
         || is_aside
-        || sentence.among(place, "of")
-            && sentence.among(
-                place.wrapping_sub(1),
-                "top end bottom part parts intro introduction section half rest most much",
-            );
+        || sentence.among(place, "of") && sentence.among(place.wrapping_sub(1), PARTS);
     // In "added a note about it to a.md", the file is where the note went.
     let is_a_note = class == WRITE
         && sentence.among(place, "to")
@@ -270,10 +292,16 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
                 || sentence.among(place, "to into")
                 || tokens[at].word.ends_with("ed"))
             && !(sentence.among(at, "comment note") && sentence.among(at + 1, "to")
-                || is_a_note && sentence.among(at, "about comment note"))
+                || is_a_note && sentence.among(at, "about comment note")
+                || class == WRITE
+                    && sentence.among(at.wrapping_sub(1), "a an")
+                    && sentence.among(at, "link pointer reference mention note comment")
+                    && sentence.among(place, "in into")
+                    && sentence.among(place - 1, "it them that this"))
             || sentence.among(at, "to")
                 && at < place
-                && !sentence.is(at + 1, DETERMINER | LITERAL | PATH)
+                && !sentence.is(at + 1, DETERMINER | LITERAL | PATH | NUMBER)
+                && !sentence.among(at + 1, "it them")
             || sentence.is(at, NOT | NONE | BE)
             || sentence.is(at, PATH) && class != MOVE && !sentence.among(at + 1, "entry")
             || sentence.among(at, "for")

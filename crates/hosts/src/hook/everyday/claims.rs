@@ -29,7 +29,13 @@ pub(super) fn rule(
 ) -> Result<Vec<Ruling>, Failure> {
     let root = &tree.workspace.root;
     let judge = |(changes, base): Work| {
-        let facts = Facts { changes: changes.as_deref(), base, checks, ..Facts::default() };
+        let facts = Facts {
+            changes: changes.as_deref(),
+            base,
+            checks,
+            is_midway: true,
+            ..Facts::default()
+        };
         work::judge(root, &stop.reply, claims, &facts)
     };
     let is_refuted = |ruling: &Ruling| ruling.status == Standing::Refuted;
