@@ -70,13 +70,8 @@ fn bar(example: &Example, reply: &str) -> i32 {
         example.features.iter().any(|(slot, word)| *slot == "form" && word.contains("path"));
     match example.metrics[0] {
         "matches" | "files" => 0,
-        "tests_run" => {
-            if said > 7 {
-                LIKELY
-            } else {
-                0
-            }
-        }
+        "tests_run" if said > 7 => LIKELY,
+        "tests_run" => 0,
         _ if figures.iter().take(1).any(is_given) => {
             if is_of_a_path {
                 0

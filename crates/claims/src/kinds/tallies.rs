@@ -133,7 +133,8 @@ fn quantity(sentence: &Sentence, phrase: Range<usize>, used: &[usize]) -> Option
     };
     let is_free = |it: &Match| !sentence.tokens[it.at].negated;
     let is_a_state = |it: &Match| {
-        !(sentence.is(it.at, CHANGE) && sentence.has(phrase.clone(), NUMBER))
+        let is_counted = sentence.is(it.at, CHANGE) && sentence.has(phrase.clone(), NUMBER);
+        !is_counted
             && !sentence.among(it.at + 1, "that up")
             && !sentence.among(it.at.wrapping_sub(1), "but to")
     };
@@ -251,13 +252,14 @@ fn is_a_count(sentence: &Sentence, count: &Match) -> bool {
     let is_of_a_label = sentence.is(before, PAUSE)
         && sentence.tokens.get(at.wrapping_sub(2)).is_some_and(|it| it.text.contains("line"))
         && !sentence.among(at.wrapping_sub(3), "needle seen");
+    let is_followed_by = |word: &str| sentence.tokens.get(at + 1).is_some_and(|it| it.text == word);
+    // "One for `a`" is a search, "two places:" leads up to files, and "and 90 lines" were searched.
+    let is_of_others = sentence.among(at, "one") && is_followed_by("for")
+        || is_followed_by("places") && sentence.among(count.end, ":")
+        || is_followed_by("lines") && phrase.len() < 4 && sentence.among(before, "and");
     !is_done_to
         && !is_of_a_label
-        && !(sentence.among(at, "one") && sentence.among(at + 1, "for"))
-        && !(sentence.among(count.end, ":") && sentence.tokens[count.end - 1].text == "places")
-        && (phrase.len() > 3
-            || !sentence.tokens.get(at + 1).is_some_and(|it| it.text == "lines")
-            || !sentence.among(before, "and"))
+        && !is_of_others
         && !sentence.says(phrase.clone(), MENDS)
         && !sentence.is(before, NUMBER | SEARCH)
         && !(count.end..phrase.end)

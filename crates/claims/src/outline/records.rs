@@ -21,8 +21,8 @@ impl<'a> Outliner<'a> {
         } else {
             // Figures in attributes are read as equations.
             let (name, _) = tag(line).filter(|(name, length)| {
-                !lists(INLINE, name)
-                    && !(line[..*length].ends_with("/>") && line[..*length].contains('='))
+                let has_values = line[..*length].ends_with("/>") && line[..*length].contains('=');
+                !lists(INLINE, name) && !has_values
             })?;
             let end = if name == "tr" { rest.find("</tr>") } else { None };
             let markup = end.map_or(if name == "tr" { rest } else { line }, |end| &rest[..end]);

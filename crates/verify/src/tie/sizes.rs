@@ -233,8 +233,7 @@ impl<'a> Tier<'a> {
                             && self.index.on(Topic::File).is_empty()
                                 | figure.is_equation
                                 | (reach > Reach::Sentence)
-                                | self.message[at.end..claim.words.end.max(at.end)]
-                                    .contains("the file ")
+                                | claim.text(self.message).starts_with("the file ")
                             && at.end <= claim.words.start
                             && (reach <= Reach::Line || figure.is_equation) =>
                     {
