@@ -125,6 +125,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         // "Please attach the 250 rows (r-…)" gives a figure in passing.
         let is_granted = token.hedge == Some(Hedge::Plan)
             && !token.negated
+            && !sentence.is(unit, TESTS)
             && bound(sentence, at).exact().is_some()
             && sentence.has(sentence.all(), ID)
             && !sentence.has(sentence.all(), IF);
@@ -201,6 +202,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && at == 4;
         let is_other = inside
             || sentence.says(at..unit, "blank empty")
+            || sentence.is(unit, TESTS) && sentence.says(0..at, "ci") && !sentence.has(at..tokens.len(), ID)
             || sentence.among(unit + 1, "apiece per") && layout == Layout::Counted && !sentence.is(unit + 2, ID)
             || layout == Layout::Counted && sentence.among(unit + 1, "added changed deleted removed") && sentence.is_edge(unit + 2)
             || (phrase.start..at).any(|at| sentence.among(at, "last") && sentence.among(at + 1, "month quarter release week year"))

@@ -81,6 +81,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     let tokens = &sentence.tokens;
     let units = tokens.iter().filter(|it| it.is(UNIT) && it.word.ends_with('s') && !it.borrowed);
     let unit = units.map(|it| words::look_up(&it.word).metrics).next_back();
+    let unit = unit.map(|metrics| if metrics == ["tests_run"] { OF_TESTS } else { metrics });
     let earlier = std::mem::replace(&mut found.cited.unit, unit).filter(|_| unit.is_none());
     let mut say = |metrics, count, at| {
         let figure =
