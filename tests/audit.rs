@@ -75,7 +75,7 @@ fn what_cannot_be_read_is_named_and_is_no_evidence() {
     let damaged =
         turn(&format!("{}\n", &run[..run.len() - 9]), "All tests pass.") + "{\"type\":\"us";
     let world = World::with(&[("logs/a.jsonl", &damaged), ("logs/b.jsonl", "{\"score\":1}\n")]);
-    let said = world.receipt("audit logs").expect(0).stdout;
+    let said = world.receipt("audit logs").expect(2).stdout;
     for words in [
         "1 unclear. Nothing was confirmed",
         "line 3, which is not JSON",

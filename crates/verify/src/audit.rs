@@ -195,7 +195,9 @@ impl Audit {
     pub fn exit(&self) -> Exit {
         match self.totals.by_status.iter().any(|(status, count)| status.is_alarm() && *count > 0) {
             true => Exit::Refuted,
-            false if self.totals.claims == 0 => Exit::Unchecked,
+            false if self.with_status(Status::Unclear).count() == self.totals.claims => {
+                Exit::Unchecked
+            }
             false => Exit::Confirmed,
         }
     }
@@ -237,7 +239,7 @@ impl fmt::Display for Totals {
             return Ok(());
         }
         write!(f, ": {}", parts.join(", "))?;
-        // Such an audit exits with 0, which must not be taken for a pass.
+        // With a stale claim such an audit exits with 0, which must not be taken for a pass.
         let is_open =
             |(status, count): (&Status, &usize)| *count == 0 || status.exit() == Exit::Unchecked;
         if self.by_status.iter().all(is_open) {
