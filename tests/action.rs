@@ -5,18 +5,7 @@ mod job;
 use serde_json::json;
 
 use self::job::{Job, SECRET, action, can_run, event};
-use crate::world::World;
-
-const TESTS: &str = "import unittest
-from cart import total
-
-class Cart(unittest.TestCase):
-    def test_empty(self):
-        self.assertEqual(total([]), 0)
-
-    def test_sum(self):
-        self.assertEqual(total([1, 2]), 3)
-";
+use crate::{review::TESTS, world::World};
 
 const FIX: &str = "echo 'def total(prices): return sum(prices)' > cart.py";
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::world::World;
 
-const TESTS: &str = "import unittest
+pub const TESTS: &str = "import unittest
 from cart import total
 
 class Cart(unittest.TestCase):
