@@ -87,7 +87,9 @@ pub fn changes_since(root: &Root, commit: &ObjectId) -> Result<Vec<Change>, Fail
     );
     let (committed, mut tree) = (committed?, tree?);
     tree.add_tracked(root, committed.tracked());
-    Ok(committed.compare(root, &tree.entries, Trust::Index)?.changes)
+    let changes = committed.compare(root, &tree.entries, Trust::Index)?.changes;
+    parallel::discard(tree.entries);
+    Ok(changes)
 }
 
 impl Committed {
@@ -114,6 +116,9 @@ impl Committed {
                 true => path,
                 false => RootPath::recorded([folder.as_str(), path.as_str()].join("/")),
             };
+            let index = index?;
+            all.files.reserve(files.len());
+            all.index.reserve(index.len());
             for file in files {
                 let path = from_root(file.path);
                 if file.mode != Mode::Submodule {
@@ -124,7 +129,7 @@ impl Committed {
                     all.absent.insert(path, file.id);
                 }
             }
-            for entry in index? {
+            for entry in index {
                 let path = from_root(entry.path);
                 if entry.mode == Mode::Submodule && !is_checked_out(&path) {
                     all.absent_now.insert(path.clone(), entry.id);
@@ -135,8 +140,10 @@ impl Committed {
             }
             all.checkouts.push(Checkout { repository, objects: Mutex::default() });
         }
-        all.files.sort_by(|a, b| a.0.path.cmp(&b.0.path));
-        all.index.sort_by(|a, b| a.path.cmp(&b.path));
+        if all.checkouts.len() > 1 {
+            all.files.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+            all.index.sort_by(|a, b| a.path.cmp(&b.path));
+        }
         Ok(all)
     }
 
@@ -225,6 +232,13 @@ impl Committed {
 
     fn indexed(&self, path: &RootPath) -> Option<&IndexEntry> {
         self.index.get(self.index.binary_search_by(|entry| entry.path.cmp(path)).ok()?)
+    }
+}
+
+impl Drop for Committed {
+    fn drop(&mut self) {
+        parallel::discard(std::mem::take(&mut self.files));
+        parallel::discard(std::mem::take(&mut self.index));
     }
 }
 

@@ -1,32 +1,32 @@
-//! Reads a git repository through git's plumbing, in such a way that nothing that the repository
-//! configures is run: no hook, filter, monitor, pager or transport. It writes nothing.
+//! Reads a git repository in such a way that nothing that it configures is run: no hook, filter,
+//! monitor, pager or transport. It writes nothing.
+//!
+//! Objects and the index are read with `gix`. History, settings and the list of branches come from git's
+//! plumbing, since `gix` cannot read every store of refs.
 
 mod command;
 mod commit;
 mod error;
 mod history;
+mod id;
 mod listing;
 mod objects;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashMap, path::Path};
 
 pub use error::GitError;
 pub use history::{Branches, Ref};
+pub use id::ObjectId;
 pub use listing::{IndexEntry, Mode, TreeEntry};
-pub use objects::{ObjectId, Objects};
+pub use objects::Objects;
 
 use crate::worktree;
 use command::Git;
 
 pub struct Repository {
     git: Git,
-    git_dir: PathBuf,
-    common_dir: PathBuf,
 }
 
 impl Repository {
@@ -35,26 +35,26 @@ impl Repository {
         let found = folder.ancestors().find_map(|top| Some((top, worktree::git_dirs(top)?)));
         let (top, (git_dir, common_dir)) =
             found.ok_or_else(|| GitError::NoRepository(folder.into()))?;
-        Ok(Self { git: Git::new(folder, top, &git_dir), git_dir, common_dir })
+        Ok(Self { git: Git { folder: folder.into(), top: top.into(), git_dir, common_dir } })
     }
 
     /// Holds this worktree's `HEAD`, index and `MERGE_HEAD`.
     pub fn git_dir(&self) -> &Path {
-        &self.git_dir
+        &self.git.git_dir
     }
 
     /// Holds what all worktrees share: objects, refs and `info/exclude`.
     pub fn common_dir(&self) -> &Path {
-        &self.common_dir
+        &self.git.common_dir
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.common_dir.join("shallow").exists()
+        self.git.common_dir.join("shallow").exists()
     }
 
-    /// A reader of objects. Keep it while there are more to read: it is one program.
+    /// A reader of objects. Keep it while there are more to read: it has the packs open.
     pub fn objects(&self) -> Result<Objects, GitError> {
-        Objects::start(&self.git)
+        Objects::open(&self.git)
     }
 
     /// The commit that a revision names, such as `HEAD`, `main` or the start of a hash.

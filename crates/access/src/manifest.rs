@@ -1,9 +1,10 @@
 //! A tree as text, whose SHA-256 is the digest `receiptTreeV1`. The spec fixes it to the byte.
 
-use std::{borrow::Cow, cmp::Ordering, fmt, fmt::Write};
+use std::{borrow::Cow, cmp::Ordering, fmt, fmt::Write, sync::OnceLock};
 
 use receipt_base::{Digest, RootPath};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
 
 use crate::{DoorError, Entry, Fault, Root, Tree, parallel};
 
@@ -14,8 +15,17 @@ pub enum Content {
 }
 
 /// Paths in order, each once.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Manifest(Vec<(RootPath, Content)>);
+#[derive(Clone, Debug, Default)]
+pub struct Manifest {
+    entries: Vec<(RootPath, Content)>,
+    digest: OnceLock<Digest>,
+}
+
+impl PartialEq for Manifest {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Edit {
@@ -49,13 +59,26 @@ impl fmt::Display for Change {
 impl FromIterator<(RootPath, Content)> for Manifest {
     fn from_iter<I: IntoIterator<Item = (RootPath, Content)>>(entries: I) -> Self {
         let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        entries.dedup_by(|a, b| a.0 == b.0);
-        Self(entries)
+        put_in_order(&mut entries, |entry| &entry.0);
+        Self { entries, digest: OnceLock::new() }
+    }
+}
+
+impl Drop for Manifest {
+    fn drop(&mut self) {
+        parallel::discard(std::mem::take(&mut self.entries));
     }
 }
 
 impl Manifest {
+    /// The manifest of `files`, and in its order what came with each.
+    pub fn beside<T>(mut files: Vec<(RootPath, Content, T)>) -> (Self, Vec<T>) {
+        put_in_order(&mut files, |file| &file.0);
+        let (entries, rest) =
+            files.into_iter().map(|(path, content, it)| ((path, content), it)).unzip();
+        (Self { entries, digest: OnceLock::new() }, rest)
+    }
+
     /// Hashes every file in `tree`. One that has gone since the walk is left out.
     pub fn of(root: &Root, tree: &Tree) -> Result<Self, DoorError> {
         Self::of_with(root, tree, None)
@@ -88,37 +111,38 @@ impl Manifest {
     }
 
     pub fn to_text(&self) -> String {
-        let mut text = String::with_capacity(self.0.len() * 100);
-        for (path, content) in &self.0 {
-            let _ = match content {
-                Content::File(digest) => writeln!(text, "f {digest} {}", escape(path.as_str())),
-                Content::Link(target) => {
-                    writeln!(text, "l {} {}", escape(target), escape(path.as_str()))
-                }
-            };
-        }
+        let mut text = String::with_capacity(self.entries.len() * 100);
+        self.entries.iter().for_each(|entry| add_line(&mut text, entry));
         text
     }
 
     pub fn digest(&self) -> Digest {
-        Digest::of(self.to_text().as_bytes())
+        *self.digest.get_or_init(|| {
+            let (mut hasher, mut text) = (Sha256::new(), String::new());
+            for some in self.entries.chunks(256) {
+                text.clear();
+                some.iter().for_each(|entry| add_line(&mut text, entry));
+                hasher.update(&text);
+            }
+            hasher.into()
+        })
     }
 
     pub fn entries(&self) -> &[(RootPath, Content)] {
-        &self.0
+        &self.entries
     }
 
     pub fn get(&self, path: &RootPath) -> Option<&Content> {
-        self.position(path).map(|at| &self.0[at].1)
+        self.position(path).map(|at| &self.entries[at].1)
     }
 
     pub fn position(&self, path: &RootPath) -> Option<usize> {
-        self.0.binary_search_by(|(other, _)| other.cmp(path)).ok()
+        self.entries.binary_search_by(|(other, _)| other.cmp(path)).ok()
     }
 
     /// What turned this tree into `now`.
     pub fn changes(&self, now: &Self) -> Vec<Change> {
-        let (mut old, mut new) = (self.0.iter().peekable(), now.0.iter().peekable());
+        let (mut old, mut new) = (self.entries.iter().peekable(), now.entries.iter().peekable());
         let mut changes = Vec::new();
         loop {
             let order = match (old.peek(), new.peek()) {
@@ -154,9 +178,25 @@ impl Entry {
     }
 }
 
+/// Leaves each path once: the first of them.
+pub(crate) fn put_in_order<T>(items: &mut Vec<T>, path: impl Fn(&T) -> &RootPath) {
+    if !items.is_sorted_by(|a, b| path(a) < path(b)) {
+        items.sort_by(|a, b| path(a).cmp(path(b)));
+        items.dedup_by(|a, b| path(a) == path(b));
+    }
+}
+
+fn add_line(text: &mut String, (path, content): &(RootPath, Content)) {
+    let _ = match content {
+        Content::File(digest) => write!(text, "f {digest} "),
+        Content::Link(target) => write!(text, "l {} ", escape(target)),
+    };
+    text.extend([&escape(path.as_str()), "\n"]);
+}
+
 fn escape(name: &str) -> Cow<'_, str> {
     let is_special = |c: char| c <= ' ' || c == '%' || c == '\x7f';
-    if !name.contains(is_special) {
+    if !name.bytes().fold(false, |any, byte| any | is_special(byte.into())) {
         return name.into();
     }
     name.chars()
@@ -193,6 +233,7 @@ mod tests {
         let expected =
             format!("l ../x%20y a.b\nf {EMPTY} a/b\nf {EMPTY} caf%00e9\nf {EMPTY} é%0A100%25\n");
         assert_eq!(manifest.to_text(), expected);
+        assert_eq!(manifest.digest(), Digest::of(expected.as_bytes()));
         assert_eq!(Manifest::parse(expected.as_bytes()), Some(manifest));
     }
 

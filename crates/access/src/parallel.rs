@@ -8,6 +8,9 @@ use rayon::prelude::*;
 const FEW: usize = 4;
 const MANY: usize = 128;
 
+/// Fewer items than this are freed in less time than it takes to hand them over.
+const WORTH_A_THREAD: usize = 4096;
+
 /// How long the calling thread works alone on any number in between. Starting and waking a pool
 /// takes about a millisecond.
 const ALONE_FOR: Duration = Duration::from_millis(3);
@@ -44,7 +47,7 @@ pub fn both<A: Send, B>(aside: impl FnOnce() -> A + Send, here: impl FnOnce() ->
 
 /// Frees many items on another core, while the caller goes on.
 pub fn discard<T: Send + 'static>(items: Vec<T>) {
-    if items.len() >= MANY {
+    if items.len() >= WORTH_A_THREAD {
         rayon::spawn(|| drop(items));
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     worktree,
 };
 
-const MAX_ENTRIES: usize = 2_000_000;
+pub(crate) const MAX_ENTRIES: usize = 2_000_000;
 
 /// Enough to keep every core busy, and few enough that a walk stops soon after its limit.
 const FOLDERS_AT_ONCE: usize = 256;

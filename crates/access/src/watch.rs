@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Entry, Globs, IgnoreFiles, PassedOver, Root, SCRATCH, Tree, Walk, git::Repository,
-    ignored::Rules,
+    ignored::Rules, manifest::put_in_order,
 };
 
 const RULES: input::Limit = input::Limit { what: "a file of ignore rules", mib: 1 };
@@ -93,8 +93,7 @@ impl Tree {
         }
         let added = Vec::from_iter(self.entries[listed..].iter().map(|entry| entry.path.clone()));
         if !added.is_empty() {
-            self.entries.sort_by(|a, b| a.path.cmp(&b.path));
-            self.entries.dedup_by(|a, b| a.path == b.path);
+            put_in_order(&mut self.entries, |entry| &entry.path);
         }
         added
     }

@@ -101,9 +101,8 @@ impl FromStr for Id {
     fn from_str(text: &str) -> Result<Self, BadId> {
         let lower = text.trim().to_ascii_lowercase();
         let parse = |kind: Kind| {
-            let mut start = [0; 10];
-            hex::decode_to_slice(lower.strip_prefix(kind.prefix())?, &mut start).ok()?;
-            Some(Self { kind, start })
+            let digits = lower.strip_prefix(kind.prefix())?;
+            Some(Self { kind, start: faster_hex::hex_decode_array(digits.as_bytes()).ok()? })
         };
         Kind::ALL.into_iter().find_map(parse).ok_or_else(|| BadId(text.into()))
     }
@@ -111,7 +110,7 @@ impl FromStr for Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind.prefix(), hex::encode(self.start))
+        write!(f, "{}{}", self.kind.prefix(), faster_hex::hex_string(&self.start))
     }
 }
 

@@ -59,14 +59,8 @@ impl Size {
 
 impl FromIterator<(RootPath, Content, Size)> for Scan {
     fn from_iter<I: IntoIterator<Item = (RootPath, Content, Size)>>(files: I) -> Self {
-        let mut files: Vec<_> = files.into_iter().collect();
-        files.sort_by(|a, b| a.0.cmp(&b.0));
-        files.dedup_by(|a, b| a.0 == b.0);
-        let sizes = files.iter().map(|(_, _, size)| *size).collect();
-        Self {
-            manifest: files.into_iter().map(|(path, content, _)| (path, content)).collect(),
-            sizes,
-        }
+        let (manifest, sizes) = Manifest::beside(files.into_iter().collect());
+        Self { manifest, sizes }
     }
 }
 
@@ -106,16 +100,20 @@ impl Scan {
         entries.zip(sizes).map(|((path, content), size)| (path, content, size))
     }
 
+    pub fn executables(&self) -> impl Iterator<Item = &(RootPath, Content)> {
+        let files = self.manifest.entries().iter().zip(&self.sizes);
+        files.filter(|(_, size)| size.executable).map(|(file, _)| file)
+    }
+
     /// What turned this tree into `now`, in order. A gained or lost executable bit is a change.
     pub fn changes(&self, now: &Self) -> Vec<Change> {
         let mut changes = self.manifest.changes(&now.manifest);
         for (one, other) in [(self, now), (now, self)] {
-            let files = one.manifest.entries().iter().zip(&one.sizes);
-            let differing = files.filter(|((path, _), size)| {
-                size.executable && other.size(path).is_some_and(|other| !other.executable)
-            });
+            let differing = one
+                .executables()
+                .filter(|(path, _)| other.size(path).is_some_and(|other| !other.executable));
             changes.extend(
-                differing.map(|((path, _), _)| Change { path: path.clone(), edit: Edit::Changed }),
+                differing.map(|(path, _)| Change { path: path.clone(), edit: Edit::Changed }),
             );
         }
         changes.sort_by(|a, b| a.path.cmp(&b.path));

@@ -153,7 +153,8 @@ impl<'a> Survey<'a> {
         oddities: Vec<(RootPath, PassedOver)>,
     ) -> Self {
         let parents = [&before.contract.terms.except, before.workspace.own_files()].concat();
-        let mut changes = before.baseline.changes(&now);
+        // The digest is kept for the acceptance.
+        let (mut changes, _) = parallel::both(|| before.baseline.changes(&now), || now.digest());
         changes.retain(|change| !parents.contains(&change.path));
         let is_hosts = |Change { path, .. }: &mut Change| {
             HOST_FILES.contains(&path.as_str()) && !(named.reaches(path) && named.matches(path))
@@ -301,24 +302,26 @@ fn read(
 ) -> Result<Scan, Failure> {
     let mut before =
         known.entries().iter().zip(stamps.as_chunks::<{ Stamp::BYTES }>().0).peekable();
-    let (mut files, mut unknown) = (Vec::with_capacity(entries.len()), Vec::new());
-    for entry in entries {
-        while before.next_if(|((path, _), _)| *path < entry.path).is_some() {}
-        match before.peek() {
-            Some(((path, content), stamp))
-                if *path == entry.path && entry.stamp.map(Stamp::to_bytes) == Some(**stamp) =>
-            {
-                let size = Size::of(&entry);
-                files.push((entry.path, content.clone(), size));
-            }
-            _ => unknown.push(entry),
-        }
-    }
-    for (content, entry) in
-        parallel::map(&unknown, |entry| entry.content(root)).into_iter().zip(unknown)
-    {
+    let mut as_known = |entry: &Entry| {
+        let is_its = |((path, _), _): &(&(RootPath, _), _)| *path == entry.path;
+        let ((_, content), stamp) = before.next_if(is_its).or_else(|| {
+            while before.next_if(|((path, _), _)| *path < entry.path).is_some() {}
+            before.next_if(is_its)
+        })?;
+        (entry.stamp.map(Stamp::to_bytes) == Some(*stamp)).then_some(content)
+    };
+    let known: Vec<_> = entries.iter().map(&mut as_known).collect();
+    let unknown = entries.iter().zip(&known).filter(|(_, known)| known.is_none());
+    let unknown: Vec<_> = unknown.map(|(entry, _)| entry).collect();
+    let mut read = parallel::map(&unknown, |entry| entry.content(root)).into_iter();
+    let mut files = Vec::with_capacity(entries.len());
+    for (entry, known) in entries.into_iter().zip(known) {
+        let content = match known {
+            Some(content) => Some(content.clone()),
+            None => read.next().transpose()?.flatten(),
+        };
         let size = Size::of(&entry);
-        files.extend(content?.map(|content| (entry.path, content, size)));
+        files.extend(content.map(|content| (entry.path, content, size)));
     }
     Ok(files.into_iter().collect())
 }

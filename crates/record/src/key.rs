@@ -53,7 +53,7 @@ impl KeyId {
 
     /// A name for this key's files. An id can hold a `/`.
     pub(crate) fn file_stem(&self) -> String {
-        hex::encode(&Digest::of(self.0.as_bytes()).as_bytes()[..16])
+        faster_hex::hex_string(&Digest::of(self.0.as_bytes()).as_bytes()[..16])
     }
 }
 
@@ -92,7 +92,7 @@ impl Key {
             Material::Hmac(secret) => {
                 format!(
                     "hmac-{}",
-                    hex::encode(
+                    faster_hex::hex_string(
                         &mac(secret, &[b"receipt key id v1"]).finalize().into_bytes()[..16]
                     )
                 )

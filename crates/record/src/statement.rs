@@ -111,6 +111,6 @@ impl Issue {
         let mut nonce = [0; 16];
         getrandom::fill(&mut nonce).map_err(KeyError::NoRandomness)?;
         let tool = Tool { name: "receipt".into(), version: env!("CARGO_PKG_VERSION").into() };
-        Ok(Self { issued_at: Time::now(), nonce: hex::encode(nonce), tool })
+        Ok(Self { issued_at: Time::now(), nonce: faster_hex::hex_string(&nonce), tool })
     }
 }

@@ -1,7 +1,5 @@
 //! The user's own days and hours: times as people type them, and as they read them.
 
-use std::{fs, path::Path};
-
 use jiff::{
     Span, Timestamp, ToSpan, ZonedDateTime,
     civil::{self, Date, DateTime},
@@ -27,13 +25,9 @@ pub struct When {
 }
 
 impl Calendar {
-    /// `tz` is the variable `TZ`. Without it the zone is the system's, and failing that UTC.
-    pub fn now(tz: Option<&str>) -> Self {
-        let name = tz.map_or("/etc/localtime", |tz| tz.trim_start_matches(':'));
-        let file = Path::new("/usr/share/zoneinfo").join(name);
-        let rules = || TimeZone::tzif(name, &file.is_file().then(|| fs::read(&file).ok())??).ok();
-        let zone = rules().or_else(|| TimeZone::posix(name).ok()).unwrap_or(TimeZone::UTC);
-        Self(Timestamp::now().to_zoned_datetime(zone))
+    /// In the zone that `TZ` names, else the system's, else UTC.
+    pub fn now() -> Self {
+        Self(Timestamp::now().to_zoned_datetime(TimeZone::try_system().unwrap_or(TimeZone::UTC)))
     }
 
     pub fn read(&self, typed: &str) -> Result<When, String> {

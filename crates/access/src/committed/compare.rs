@@ -3,8 +3,8 @@
 
 use std::{
     io::{self, BufRead},
+    iter,
     sync::LazyLock,
-    time::SystemTime,
 };
 
 use receipt_base::{Digest, RootPath, input};
@@ -38,9 +38,6 @@ pub struct Compared {
     pub read: Manifest,
 }
 
-/// Whether a file holds what was committed, and its content if that was read.
-type Seen = (bool, Option<Content>);
-
 impl Committed {
     /// `entries` are in order, with their stamps.
     pub fn compare(
@@ -59,42 +56,60 @@ impl Committed {
                 .take(1)
                 .all(|it| it.setting("core.fileMode").ok().flatten().as_deref() != Some("false"))
         });
-        let edit = |entry: &Entry| {
-            let Some((file, at)) = self.file(&entry.path) else {
+        let has_its_mode = |entry: &Entry, file: &TreeEntry| {
+            let is_executable = entry.stamp.is_some_and(|stamp| stamp.executable);
+            is_executable == (file.mode == Mode::Executable) || !*keeps_modes
+        };
+
+        // All three lists are in order.
+        let (mut files, mut index) = (self.files.iter().peekable(), self.index.iter().peekable());
+        let (mut to_read, mut missing) = (Vec::new(), Vec::new());
+        for entry in entries {
+            let is_before = |(file, _): &&(TreeEntry, _)| file.path < entry.path;
+            missing.extend(iter::from_fn(|| files.next_if(is_before)).map(|(file, _)| file));
+            let file = files.next_if(|(file, _)| file.path == entry.path);
+            let is_as_indexed = file.is_some_and(|(file, at)| {
+                let Some((written, stamp)) = written[*at].zip(entry.stamp) else { return false };
+                while index.next_if(|indexed| indexed.path < entry.path).is_some() {}
+                index.next_if(|indexed| indexed.path == entry.path).is_some_and(|indexed| {
+                    indexed.id == file.id && stamp.is_as_indexed(indexed, written)
+                }) && has_its_mode(entry, file)
+            });
+            to_read.extend((!is_as_indexed).then_some((entry, file.map(|(file, _)| file))));
+        }
+        missing.extend(files.map(|(file, _)| file));
+
+        let edit = |(entry, file): &(&Entry, Option<&TreeEntry>)| {
+            let Some(file) = file else {
                 let content = if trust == Trust::Nothing { entry.content(root)? } else { None };
                 return Ok((trust == Trust::Index || content.is_some())
                     .then_some((Some(Edit::Added), content)));
             };
-            let (is_same, content) = match self.see(root, entry, file, written[*at]) {
+            let (is_same, content) = match self.see(root, entry, file) {
                 Err(DoorError { fault: Fault::Missing, .. }) => return Ok(None),
                 seen => seen?,
             };
-            let is_executable = entry.stamp.is_some_and(|stamp| stamp.executable);
-            let is_same =
-                is_same && (is_executable == (file.mode == Mode::Executable) || !*keeps_modes);
-            Ok(Some(((!is_same).then_some(Edit::Changed), content)))
+            let is_same = is_same && has_its_mode(entry, file);
+            Ok(Some(((!is_same).then_some(Edit::Changed), Some(content))))
         };
-
-        let (mut changes, mut read, mut there) = (Vec::new(), Vec::new(), Vec::new());
-        for (seen, entry) in parallel::map(entries, edit).into_iter().zip(entries) {
-            let Some((edit, content)) = seen? else { continue };
-            there.push(&entry.path);
+        let (mut changes, mut read, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        for (seen, (entry, file)) in parallel::map(&to_read, edit).into_iter().zip(to_read) {
+            let Some((edit, content)) = seen? else {
+                missing.extend(file);
+                continue;
+            };
             changes.extend(edit.map(|edit| Change { path: entry.path.clone(), edit }));
             read.extend(
                 content.filter(|_| trust == Trust::Nothing).map(|it| (entry.path.clone(), it)),
             );
         }
-        let (mut there, mut left_out) = (there.into_iter().peekable(), Vec::new());
-        for (file, _) in &self.files {
-            while there.next_if(|path| **path < file.path).is_some() {}
-            if there.peek() == Some(&&file.path) {
-                continue;
-            }
+        for file in missing {
             match self.indexed(&file.path).is_some_and(|it| it.skip_worktree && it.id == file.id) {
                 true => left_out.push(file.path.clone()),
                 false => changes.push(Change { path: file.path.clone(), edit: Edit::Removed }),
             }
         }
+        left_out.sort();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Compared { changes, left_out, read: read.into_iter().collect() })
     }
@@ -124,27 +139,21 @@ impl Committed {
         stored.into_iter().flatten().collect()
     }
 
-    /// `written` is when the index was, if it is to be believed.
+    /// Whether a file holds what was committed, and what it holds.
     pub(super) fn see(
         &self,
         root: &Root,
         entry: &Entry,
         file: &TreeEntry,
-        written: Option<SystemTime>,
-    ) -> Result<Seen, DoorError> {
+    ) -> Result<(bool, Content), DoorError> {
         if let Some(target) = &entry.link {
             let is_same = is_blob(
                 &file.id,
                 RootPath::recorded(target).to_path().as_os_str().as_encoded_bytes(),
             );
-            return Ok((is_same && file.mode == Mode::Link, Some(Content::Link(target.clone()))));
+            return Ok((is_same && file.mode == Mode::Link, Content::Link(target.clone())));
         }
         let indexed = || self.indexed(&entry.path).filter(|indexed| indexed.id == file.id);
-        if let (Some(written), Some(stamp)) = (written, entry.stamp)
-            && indexed().is_some_and(|indexed| stamp.is_as_indexed(indexed, written))
-        {
-            return Ok((true, None));
-        }
         let size = entry.stamp.map_or(0, |stamp| stamp.size);
         let read = root.read(&entry.path, |bytes| has_id(&file.id, size, bytes))?;
         // The size in the index is the one that git wrote, so line endings changed by hand stay a change.
@@ -153,7 +162,7 @@ impl Committed {
             || is_large_file(&file.id, read.digest, size)
             || as_checked_out() && as_stored(root, &file.path, &file.id).is_some()
             || indexed().is_some_and(|indexed| self.is_as_filtered(entry, indexed));
-        Ok((is_same && file.mode != Mode::Link, Some(Content::File(read.digest))))
+        Ok((is_same && file.mode != Mode::Link, Content::File(read.digest)))
     }
 }
 

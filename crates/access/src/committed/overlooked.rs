@@ -37,7 +37,7 @@ impl Committed {
             let is_unseen = is_marked || stamp.is_some_and(|it| is_as_written(it, indexed));
             let file = TreeEntry { path: path.clone(), mode: indexed.mode, id: indexed.id };
             let entry = Entry { path: path.clone(), link: None, stamp };
-            let differs = || !self.see(root, &entry, &file, None).is_ok_and(|(same, _)| same);
+            let differs = || !self.see(root, &entry, &file).is_ok_and(|(same, _)| same);
             if is_unseen && indexed.mode != Mode::Link && differs() {
                 found.push(Overlooked { path: path.clone(), is_marked, is_staged });
             }

@@ -1,4 +1,4 @@
-//! The one way in which git is started.
+//! Where a repository lies, and the one way in which git is started there.
 
 use std::{
     env,
@@ -28,15 +28,32 @@ const INHERITED: [&str; 6] = [
     "GIT_SHALLOW_FILE",
 ];
 
+const SETTINGS_FILE: input::Limit = input::Limit { what: "git's settings", mib: 16 };
+
+#[derive(Clone)]
 pub struct Git {
-    folder: PathBuf,
-    top: PathBuf,
-    git_dir: PathBuf,
+    pub folder: PathBuf,
+    pub top: PathBuf,
+    pub git_dir: PathBuf,
+    pub common_dir: PathBuf,
 }
 
 impl Git {
-    pub fn new(folder: &Path, top: &Path, git_dir: &Path) -> Self {
-        Self { folder: folder.into(), top: top.into(), git_dir: git_dir.into() }
+    /// The way from the top of the checkout to the folder that paths are from.
+    pub fn within(&self) -> &Path {
+        self.folder.strip_prefix(&self.top).unwrap_or(Path::new(""))
+    }
+
+    /// Git takes this one setting from the repository's own file alone.
+    pub fn hash(&self) -> gix_hash::Kind {
+        let settings = input::read(&self.common_dir.join("config"), SETTINGS_FILE);
+        let asks = |line: &str| {
+            line.replace([' ', '\t', '"'], "").to_lowercase().starts_with("objectformat=sha256")
+        };
+        match input::text(&settings.unwrap_or_default()).lines().any(asks) {
+            true => gix_hash::Kind::Sha256,
+            false => gix_hash::Kind::Sha1,
+        }
     }
 
     /// Only for plumbing that compares no working file: that would run a filter.

@@ -2,13 +2,12 @@
 
 use receipt_base::{RootPath, input};
 
-use super::{Repository, error::GitError, objects::ObjectId};
+use super::{Repository, error::GitError, id::ObjectId};
 use crate::{Change, Edit};
 
 impl Repository {
     pub fn message(&self, commit: &ObjectId) -> Result<String, GitError> {
-        let object = self.git.output(&["cat-file", "commit", &commit.to_string()])?;
-        Ok(input::text(&object).split_once("\n\n").unwrap_or_default().1.into())
+        Ok(input::text(self.objects()?.message(commit)?).into())
     }
 
     /// How a commit differs from its parent. A rename is two changes, and a merge has none.

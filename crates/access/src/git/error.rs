@@ -17,6 +17,10 @@ pub enum GitError {
 }
 
 impl GitError {
+    pub(super) fn of(error: impl ToString) -> Self {
+        Self::Failed(error.to_string())
+    }
+
     pub(super) fn said(stderr: &[u8]) -> Self {
         Self::Failed(input::text(stderr).trim().lines().last().unwrap_or("it ended early").into())
     }

@@ -2,7 +2,7 @@
 
 use receipt_base::input;
 
-use super::{command::Git, error::GitError, objects::ObjectId};
+use super::{command::Git, error::GitError, id::ObjectId};
 
 /// Where no remote says which branch is the default, it is the first of these that exists.
 const USUAL_DEFAULTS: [&str; 4] = ["main", "master", "trunk", "develop"];

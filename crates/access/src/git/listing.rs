@@ -1,11 +1,14 @@
 //! What a commit holds, and what the index does.
 
+use gix_index::entry::Flags;
 use receipt_base::RootPath;
 
-use super::{command::Git, error::GitError, objects::ObjectId};
+use super::{command::Git, error::GitError, id::ObjectId, objects::Objects};
 
-const ASSUME_UNCHANGED: u32 = 1 << 15;
-const SKIP_WORKTREE: u32 = 1 << 30;
+/// Git's own limit. A tree that is not what its name says may hold itself.
+const DEEPEST: usize = 2048;
+
+const FOLDER: u32 = 0o040000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -41,68 +44,94 @@ pub struct IndexEntry {
 }
 
 pub(super) fn tree(git: &Git, commit: &ObjectId) -> Result<Vec<TreeEntry>, GitError> {
-    // MODE KIND ID\tPATH\0
-    let entry = |record: &[u8]| {
-        let ([mode, _, id], path) = fields(record)?;
-        Some(TreeEntry { path, mode: Mode::parse(mode), id: id.parse().ok()? })
-    };
-    let listing = git.output(&["ls-tree", "-r", "-z", &commit.to_string()])?;
-    let records = listing.split(|byte| *byte == 0).filter(|record| !record.is_empty());
-    let mut entries = records.map(entry).collect::<Option<Vec<_>>>().ok_or_else(unknown_form)?;
-    entries.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(entries)
+    let mut objects = Objects::open(git)?;
+    let top = objects.at(commit, &RootPath::root())?;
+    top.map_or(Ok(Vec::new()), |top| files_in(&mut objects, top, b""))
+}
+
+/// In order. `folder` is empty, or ends with a slash.
+fn files_in(
+    objects: &mut Objects,
+    tree: ObjectId,
+    folder: &[u8],
+) -> Result<Vec<TreeEntry>, GitError> {
+    let (mut files, mut path) = (Vec::new(), Vec::new());
+    let mut waiting = vec![(tree, folder.to_vec(), 0)];
+    while let Some((tree, folder, depth)) = waiting.pop() {
+        if depth > DEEPEST || files.len() > crate::walk::MAX_ENTRIES {
+            return Err(GitError::Failed("a commit has too many files or folders".into()));
+        }
+        let others = waiting.len();
+        for entry in objects.entries(&tree)? {
+            let entry = entry.map_err(GitError::of)?;
+            path.clone_from(&folder);
+            path.extend_from_slice(entry.filename);
+            if entry.mode.is_tree() {
+                waiting.push((entry.oid.into(), [&path[..], b"/"].concat(), depth + 1));
+            } else {
+                let mode = Mode::of(entry.mode.value().into());
+                files.push(TreeEntry {
+                    path: RootPath::from_bytes(&path),
+                    mode,
+                    id: entry.oid.into(),
+                });
+            }
+        }
+        // So that they are taken in order, and the sort has little to do.
+        waiting[others..].reverse();
+    }
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(files)
 }
 
 pub(super) fn index(git: &Git) -> Result<Vec<IndexEntry>, GitError> {
-    let listing = git.output(&["ls-files", "--stage", "--debug", "-z"])?;
-    let (mut rest, mut entries) = (listing.as_slice(), Vec::new());
-    while !rest.is_empty() {
-        entries.push(index_entry(&mut rest).ok_or_else(unknown_form)?);
+    // Like git, it leaves the checksum to `git fsck`.
+    let options = gix_index::decode::Options { thread_limit: Some(1), ..Default::default() };
+    let index =
+        gix_index::File::at_or_default(git.git_dir.join("index"), git.hash(), true, options)
+            .map_err(GitError::of)?;
+    let within = git.within().join("");
+    let within = within.as_os_str().as_encoded_bytes();
+    let (mut entries, mut objects) = (Vec::with_capacity(index.entries().len()), None);
+    for entry in index.entries() {
+        let Some(path) = entry.path(&index).strip_prefix(within) else { continue };
+        let (stat, flags) = (entry.stat, entry.flags);
+        let listed = IndexEntry {
+            path: RootPath::from_bytes(path),
+            mode: Mode::of(entry.mode.bits()),
+            id: ObjectId::from(&*entry.id),
+            stage: entry.stage_raw() as u8,
+            size: stat.size,
+            inode: stat.ino,
+            modified: (stat.mtime.secs, stat.mtime.nsecs),
+            changed: (stat.ctime.secs, stat.ctime.nsecs),
+            skip_worktree: flags.contains(Flags::SKIP_WORKTREE),
+            assume_unchanged: flags.contains(Flags::ASSUME_VALID),
+        };
+        if entry.mode.bits() != FOLDER {
+            entries.push(listed);
+            continue;
+        }
+        // A sparse index has one entry for a whole folder that is left out.
+        let opened = objects.take().map_or_else(|| Objects::open(git), Ok)?;
+        let left_out = files_in(objects.insert(opened), listed.id, path)?.into_iter();
+        entries.extend(left_out.map(|TreeEntry { path, mode, id }| IndexEntry {
+            path,
+            mode,
+            id,
+            ..listed
+        }));
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
 }
 
-/// `MODE ID STAGE\tPATH\0`, then five lines that give ctime, mtime, dev, ino, uid, gid, size, flags.
-fn index_entry(rest: &mut &[u8]) -> Option<IndexEntry> {
-    let (record, after) = rest.split_at(memchr::memchr(0, rest)?);
-    let (details, after) = after.split_at(memchr::memchr_iter(b'\n', after).nth(4)? + 1);
-    *rest = after;
-    let ([mode, id, stage], path) = fields(record)?;
-    let (numbers, flags) = str::from_utf8(details).ok()?.trim_end().rsplit_once(' ')?;
-    let mut numbers = numbers.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-    let mut next = |skipped| numbers.nth(skipped)?.parse().ok();
-    let flags = u32::from_str_radix(flags, 16).ok()?;
-    Some(IndexEntry {
-        path,
-        mode: Mode::parse(mode),
-        id: id.parse().ok()?,
-        stage: stage.parse().ok()?,
-        changed: (next(0)?, next(0)?),
-        modified: (next(0)?, next(0)?),
-        inode: next(1)?,
-        size: next(2)?,
-        skip_worktree: flags & SKIP_WORKTREE != 0,
-        assume_unchanged: flags & ASSUME_UNCHANGED != 0,
-    })
-}
-
-fn fields(record: &[u8]) -> Option<([&str; 3], RootPath)> {
-    let (head, path) = record.split_at(memchr::memchr(b'\t', record)?);
-    let mut words = str::from_utf8(head).ok()?.split(' ');
-    Some(([words.next()?, words.next()?, words.next()?], RootPath::from_bytes(&path[1..])))
-}
-
-fn unknown_form() -> GitError {
-    GitError::Failed("it lists files in a form that this version does not read".into())
-}
-
 impl Mode {
-    fn parse(octal: &str) -> Self {
-        match octal {
-            "100755" => Self::Executable,
-            "120000" => Self::Link,
-            "160000" => Self::Submodule,
+    fn of(bits: u32) -> Self {
+        match bits & 0o170000 {
+            0o120000 => Self::Link,
+            0o160000 => Self::Submodule,
+            _ if bits & 0o100 != 0 => Self::Executable,
             _ => Self::File,
         }
     }

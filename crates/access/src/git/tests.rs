@@ -39,6 +39,67 @@ fn a_commit_and_the_index_list_the_same_files_from_the_folder_given() {
     );
 }
 
+/// Each layout is held to what git itself lists.
+#[test]
+fn every_layout_of_a_repository_reads_as_git_reads_it() {
+    let anew = |how: &str| {
+        format!(
+            "rm -rf .git; git init -qb main {how} || exit 0
+             git add .; git -c user.name=t -c user.email=t@example.com commit -qm 1"
+        )
+    };
+    let layouts = [
+        String::new(),
+        "git gc -q; git multi-pack-index write".into(),
+        "git update-index --index-version 4".into(),
+        "git update-index --split-index; echo two > b; git add b".into(),
+        "git sparse-checkout set --sparse-index elsewhere".into(),
+        "mv .git old; git clone -qn --shared old new; mv new/.git .; git reset -q".into(),
+        "echo odd > \"$(printf 'd/caf\\351 -')\" || :; mkdir d.e; : > d.e/f; git add .; git commit -qm 2".into(),
+        anew("--object-format=sha256"),
+        anew("--ref-format=reftable"),
+    ];
+    for layout in layouts {
+        // A git that lacks the layout leaves no repository.
+        let folder = after(&format!(
+            "{layout}\ngit -c user.name=t -c user.email=t@example.com tag -am v v1"
+        ));
+        let Ok(repository) = Repository::open(folder.path()) else { continue };
+        let said = |command: &str, id_at: usize| {
+            let listing = repository.git.output(&Vec::from_iter(command.split(' '))).unwrap();
+            let entry = |record: &[u8]| {
+                let (head, path) = record.split_at(memchr::memchr(b'\t', record)?);
+                let id = str::from_utf8(head).unwrap().split(' ').nth(id_at).unwrap();
+                Some((RootPath::from_bytes(&path[1..]), id.parse::<ObjectId>().unwrap()))
+            };
+            Vec::from_iter(listing.split(|byte| *byte == 0).filter_map(entry))
+        };
+        let head = repository.git.answer(&["rev-parse", "HEAD"]).unwrap().unwrap();
+        for name in ["HEAD", "main", "heads/main", "v1", "v1~0", "@", &head, &head[..7]] {
+            assert_eq!(repository.resolve(name).unwrap(), head.parse().ok(), "{layout}: {name}");
+        }
+        for name in ["", "nowhere", "--all", "^main", "main..main", "HEAD:x", "a b", "../HEAD"] {
+            assert_eq!(repository.resolve(name).unwrap(), None, "{layout}: {name}");
+        }
+        let (tree, index) = (repository.tree(&head.parse().unwrap()), repository.index());
+        let tree = Vec::from_iter(tree.unwrap().into_iter().map(|it| (it.path, it.id)));
+        let index = Vec::from_iter(index.unwrap().into_iter().map(|it| (it.path, it.id)));
+        assert_eq!(tree, said("ls-tree -r -z HEAD", 2), "{layout}");
+        assert_eq!(index, said("ls-files --stage -z", 1), "{layout}");
+        assert!(tree.len() >= 3, "{layout}");
+    }
+}
+
+#[test]
+fn a_blob_too_large_to_hold_is_streamed_whole() {
+    let folder = after("head -c 17000000 /dev/zero > big; git add big");
+    let repository = Repository::open(folder.path()).unwrap();
+    let (id, mut objects) = (repository.index().unwrap()[0].id, repository.objects().unwrap());
+    let read =
+        objects.stream(&id, |size, bytes| Ok((size, std::io::copy(bytes, &mut std::io::sink())?)));
+    assert_eq!(read.unwrap(), Some((17_000_000, 17_000_000)));
+}
+
 #[test]
 fn branches_know_their_upstream_and_the_default() {
     let folder = after(

@@ -9,8 +9,6 @@ use clap::{
 use receipt_base::Kind;
 use receipt_report::{Calendar, Scope, When};
 
-use crate::context;
-
 #[derive(Args)]
 pub struct ReportArgs {
     #[command(flatten)]
@@ -59,16 +57,12 @@ impl ScopeArgs {
     pub fn scope(&self, root: Option<&Path>) -> Scope {
         let here = || root.map_or(".".into(), |root| Path::new(".").join(root));
         let project = self.project.clone().map(|typed| typed.unwrap_or_else(here));
-        Scope { project, since: self.since, until: self.until, calendar: calendar() }
+        Scope { project, since: self.since, until: self.until, calendar: Calendar::now() }
     }
 }
 
-fn calendar() -> Calendar {
-    Calendar::now(context::variable("TZ").as_deref().and_then(Path::to_str))
-}
-
 fn parse_when(text: &str) -> Result<When, String> {
-    calendar().read(text)
+    Calendar::now().read(text)
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {

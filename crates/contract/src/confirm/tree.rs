@@ -14,8 +14,8 @@ use crate::{
 
 /// The digest of the manifest of the executable files, but for those that are set `aside`.
 pub(crate) fn executables(scan: &Scan, aside: &Manifest) -> Digest {
-    let bound = scan.files().filter(|(path, _, size)| size.executable && aside.get(path).is_none());
-    bound.map(|(path, content, _)| (path, content)).collect::<Manifest>().digest()
+    let bound = scan.executables().filter(|(path, _)| aside.get(path).is_none());
+    bound.cloned().collect::<Manifest>().digest()
 }
 
 /// `converted` has the stored content of the files that this checkout writes otherwise.
@@ -26,15 +26,16 @@ pub(crate) fn in_git(
     aside: &Manifest,
 ) -> InGit {
     let work = scan.files().filter(|(path, content, _)| aside.get(path) != Some(content));
-    let stored: Scan = work
-        .map(|(path, content, size)| {
-            let content = converted.get(&path).cloned().unwrap_or(content);
-            (path, content, size)
-        })
-        .collect();
+    let as_stored = |(path, content, size)| {
+        let content = converted.get(&path).cloned().unwrap_or(content);
+        (path, content, size)
+    };
+    let differs = !(converted.entries().is_empty() && aside.entries().is_empty());
+    let stored: Option<Scan> = differs.then(|| work.map(as_stored).collect());
+    let stored = stored.as_ref().unwrap_or(scan);
     InGit {
         tree: stored.digest(),
-        executables: executables(&stored, aside),
+        executables: executables(stored, aside),
         submodules: submodules(index),
     }
 }
