@@ -104,7 +104,7 @@ impl Installed {
             escape::line(&file.strip_prefix(&self.root).unwrap_or(file).to_string_lossy()).into()
         };
         let message = format!(
-            "the checks ran on packages that are not as they were installed: {}. Install them afresh, or have a person read that",
+            "the checks ran on packages that are not as they were installed: {}. Remove them and install afresh, or have a person read that",
             escape::list::<String>(files.iter().map(shown))
         );
         (!files.is_empty()).then(|| Finding::unchecked("edited-package", None, message))

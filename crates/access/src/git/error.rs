@@ -41,7 +41,9 @@ impl Explain for GitError {
             Self::NoRepository(_) => "run it in a checkout, or pass --root DIR",
             Self::NoCommit => "commit the state that the work starts from",
             Self::CannotStart(_) => "install git, and put it on PATH",
-            Self::Failed(_) => "see what `git status` and `git fsck` say",
+            Self::Failed(_) => {
+                "see what `git fsck` says; in a partial clone, `git diff --stat BASE` fetches what it lacks"
+            }
         }
         .into()
     }

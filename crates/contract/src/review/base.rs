@@ -124,5 +124,5 @@ fn nearest(repository: &Repository, typed: &str) -> Option<String> {
         _ => strsim::osa_distance(typed, &branch.name),
     };
     let nearest = branches.all().min_by_key(|branch| typos(branch))?;
-    (typos(nearest) <= 2).then(|| nearest.name.clone())
+    (typos(nearest) <= 2 && nearest.name != typed).then(|| nearest.name.clone())
 }

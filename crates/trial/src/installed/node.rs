@@ -54,6 +54,9 @@ pub(super) fn edited(installed: &Installed) -> Vec<PathBuf> {
     for folder in &installed.node {
         let marks = END_MARKS.map(|name| written_at(&folder.join(name)));
         let mark = marks.into_iter().flatten().max();
+        // No installer leaves a module here, and Node takes one before the package of its name.
+        let loose = entries(folder).filter(is_code).filter(|it| it.path().is_file()).flat_map(file);
+        edited.extend(loose.filter(|it| installed.work.covers(it.written)).map(|it| it.path));
         let mut packages = read(installed, folder);
         // With no mark, a link that an install has added cannot be told from one that it has not.
         if mark.is_some() {
@@ -138,20 +141,25 @@ fn read_package(folder: &Path) -> (Package, Vec<PathBuf>) {
     while let Some::<PathBuf>(folder) = waiting.pop() {
         for entry in entries(&folder) {
             let name = entry.file_name();
-            let is_code = || match Path::new(&name).extension() {
-                Some(ending) => CODE.iter().any(|it| ending == *it),
-                None => folder.ends_with("bin"),
-            };
             match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 _ if name.as_encoded_bytes().starts_with(b".") => {}
                 true if name == "node_modules" => within.push(entry.path()),
                 true => waiting.push(entry.path()),
-                false if is_code() => package.files.extend(file(entry)),
+                false if is_code(&entry) => package.files.extend(file(entry)),
                 false => {}
             }
         }
     }
     (package, within)
+}
+
+fn is_code(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    match Path::new(&name).extension() {
+        _ if name.as_encoded_bytes().starts_with(b".") => false,
+        Some(ending) => CODE.iter().any(|it| ending == *it),
+        None => entry.path().parent().is_some_and(|folder| folder.ends_with("bin")),
+    }
 }
 
 fn file(entry: DirEntry) -> Option<File> {

@@ -128,20 +128,19 @@ fn unrecorded(
     packages: &[Package],
 ) -> Vec<PathBuf> {
     let paths = packages.iter().flat_map(Package::files);
-    let mut recorded: HashSet<&str> =
+    let recorded: HashSet<&str> =
         paths.filter_map(|(path, _)| path.split('/').next()).collect();
     // What `setup.py install` left lists only its modules.
     let eggs = entries(folder).map(|it| it.path());
     let eggs = eggs.filter(|it| it.extension().is_some_and(|it| it == "egg-info"));
     let modules: String = eggs.map(|egg| text(&egg.join("top_level.txt")) + "\n").collect();
-    recorded.extend(modules.lines());
     let made = written_at(&environment.join("pyvenv.cfg"));
     let last = packages.iter().map(|package| package.installed_at).max().flatten().max(made);
     let unrecorded = |entry: fs::DirEntry| {
         let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
         let module = name.strip_suffix(".py").unwrap_or(&name);
         match () {
-            () if recorded.contains(&*name) || recorded.contains(module) => None,
+            () if recorded.contains(&*name) || modules.lines().any(|it| it == module) => None,
             () if name.starts_with(OWN) => {
                 (written_at(&path) > last.map(|time| time + SLACK)).then_some(path)
             }
