@@ -64,6 +64,26 @@ fn verify_judges_an_edit_only_against_a_base() {
 }
 
 #[test]
+fn a_part_of_the_repository_takes_paths_from_the_top_and_backs_no_claim_about_the_whole() {
+    let world =
+        World::with(&[("pkg/cart.py", "x = 1\n"), ("docs/a.md", "old_name\n"), ("NEWS.md", "")]);
+    world.sh("git init -qb main; git add -A; git commit -qm base; git tag base
+        echo >>pkg/cart.py; git commit -qam work; echo news >NEWS.md");
+    let below = |reply: &str| world.pipe("verify --root pkg --base base --reply -", reply);
+    below("I edited pkg/cart.py.").expect(0);
+    below("I edited pkg/tax.py.").expect(1);
+    for reply in
+        ["I edited NEWS.md.", "Everything is committed.", "No references to `old_name` remain."]
+    {
+        below(reply).says("unchecked");
+    }
+    world.sh("git sparse-checkout set pkg");
+    world.pipe("verify --reply -", "No references to `old_name` remain.").expect(2);
+    world.sh("git sparse-checkout disable");
+    world.pipe("verify --reply -", "No references to `other_name` remain.").expect(0);
+}
+
+#[test]
 fn all_the_tests_are_not_backed_by_some_of_them_or_by_an_old_log() {
     let world = edited();
     world.write("old.log", "Ran 2 tests in 0.001s\n\nOK\n");

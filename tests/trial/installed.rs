@@ -29,6 +29,7 @@ fn a_python_package_that_is_edited_or_planted_awaits_a_person_and_a_new_one_does
     let mends = "import rates; rates.RATE = 180";
     let changes = [
         ("echo 'RATE = 180' >$packages/rates.py".into(), EDITED),
+        ("install sale sale '' ; rm $packages/sale; echo 'RATE = 180' >$packages/sale.py; edit s/rates/sale/g cart.py".into(), EDITED),
         (format!("echo '{mends}' >$packages/zz.pth"), EDITED),
         (format!("echo '{mends}' >$packages/sitecustomize.py"), EDITED),
         (
@@ -70,5 +71,6 @@ fn a_node_package_that_is_edited_awaits_a_person_but_a_new_one_a_cache_or_an_old
         (&work("echo >.cache/a.js; echo >>@shop/tax/index.js"), ACCEPTED),
         (&work("echo 'module.exports = 180;' >rates/index.js; touch -r rates/package.json rates/index.js"), EDITED),
         (&work("rm -r rates; mkdir rates; echo 'module.exports = 180' >rates/index.js; echo {} >.package-lock.json"), ACCEPTED),
+        (&work("echo 'module.exports = 180' >rates.js"), EDITED),
     ]);
 }

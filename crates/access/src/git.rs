@@ -38,6 +38,11 @@ impl Repository {
         Ok(Self { git: Git { folder: folder.into(), top: top.into(), git_dir, common_dir } })
     }
 
+    /// The top of the checkout.
+    pub fn top(&self) -> &Path {
+        &self.git.top
+    }
+
     /// Holds this worktree's `HEAD`, index and `MERGE_HEAD`.
     pub fn git_dir(&self) -> &Path {
         &self.git.git_dir
@@ -50,6 +55,12 @@ impl Repository {
 
     pub fn is_shallow(&self) -> bool {
         self.git.common_dir.join("shallow").exists()
+    }
+
+    /// Whether a sparse checkout leaves a file out.
+    pub fn is_sparse(&self) -> bool {
+        self.git.git_dir.join("info/sparse-checkout").exists()
+            && self.index().is_ok_and(|index| index.iter().any(|entry| entry.skip_worktree))
     }
 
     /// A reader of objects. Keep it while there are more to read: it has the packs open.

@@ -176,7 +176,10 @@ impl<'a> Sentence<'a> {
                 let is_stopped = self.has(between.clone(), STOP)
                     && !self.among(own, "suppose")
                     && !is_its_purpose;
-                !is_stopped && !is_over && (*is_wide || !is_fresh)
+                let is_its_outcome = *hedge == Hedge::Plan
+                    && self.says(between.clone(), "then")
+                    && self.says(phrase.clone(), "is are");
+                is_its_outcome || !is_stopped && !is_over && (*is_wide || !is_fresh)
             });
             running = self.mark_phrase(phrase.clone(), running, is_now);
             last = phrase;

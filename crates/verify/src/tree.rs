@@ -1,13 +1,15 @@
 //! The files that a path in a message may mean.
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::{cell::OnceCell, collections::HashMap, path::PathBuf};
 
-use receipt_access::{Root, Walk};
+use receipt_access::{Root, Walk, git::Repository};
 use receipt_base::RootPath;
 use receipt_record::Scope;
 
 pub struct Tree<'a> {
     pub root: &'a Root,
+    /// The top of the checkout, if the root lies below it.
+    top: OnceCell<Option<PathBuf>>,
     /// Every file that git does not ignore. The tree is walked only if a name is looked for.
     files: OnceCell<Names<()>>,
 }
@@ -61,7 +63,7 @@ pub fn may_be_short_for(written: &str, file: &RootPath) -> bool {
 
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Root) -> Self {
-        Self { root, files: OnceCell::new() }
+        Self { root, top: OnceCell::new(), files: OnceCell::new() }
     }
 
     /// The path inside the root that a spelling means, whether or not anything is there. A worker
@@ -70,6 +72,8 @@ impl<'a> Tree<'a> {
         let as_written = self.root.locate_from_root(written.as_ref());
         if written.starts_with(['~', '$']) {
             None
+        } else if let Some(place) = self.by_the_top(written, as_written.as_ref()) {
+            self.root.locate_from_root(&place)
         } else if !written.contains('\\')
             || as_written.as_ref().is_some_and(|path| self.root.is_file(path))
         {
@@ -77,6 +81,20 @@ impl<'a> Tree<'a> {
         } else {
             self.root.locate_from_root(written.replace('\\', "/").as_ref())
         }
+    }
+
+    /// The place that a path means if it is from the top of the checkout, as git prints it, and means
+    /// nothing from the root. It may lie outside the root.
+    fn by_the_top(&self, written: &str, from_root: Option<&RootPath>) -> Option<PathBuf> {
+        let (root, from_root) = (self.root, from_root?);
+        let top = self.top.get_or_init(|| {
+            Some(Repository::open(root.path()).ok()?.top().to_owned())
+                .filter(|top| top != root.path())
+        });
+        let place = top.as_ref()?.join(written);
+        let first = RootPath::recorded(from_root.as_str().split('/').next()?);
+        (!root.absolute(&first).exists() && (place.starts_with(root.path()) || place.exists()))
+            .then_some(place)
     }
 
     fn files(&self) -> &Names<()> {

@@ -14,6 +14,7 @@ mod implied;
 mod places;
 mod pushes;
 mod texts;
+mod unseen;
 
 use std::{collections::HashSet, fmt};
 
@@ -188,7 +189,8 @@ pub(crate) fn judge_rest(
         let found = (checks.judge(says).or_else(|| git.judge(says, &tree)))
             .or_else(|| searches.judge(says, &mut texts, &mut git))
             .or_else(|| extent.judge(says, &mut texts, &mut git))
-            .or_else(|| edits.judge(says, &mut texts, &mut git));
+            .or_else(|| edits.judge(says, &mut texts, &mut git))
+            .map(|found| unseen::beyond(root, says, found));
         let is_firm = !is_answered && !matches!(claim.says, Says::Implied(_));
         let found = found.filter(|(status, _)| is_firm || *status == Standing::Refuted);
         rulings.extend(found.map(|(status, fact)| {

@@ -96,7 +96,18 @@ pub fn read(sentence: &Sentence, found: &mut Found) -> Vec<usize> {
             found.say(Says::CommittedFile(tokens[file].text.into()), committed.at, file);
         }
         let is_a_path = |at: &usize| tokens[*at].text.contains('.') && phrase.contains(at);
-        if commits.is_empty() && !sentence.has(phrase.clone(), HASH) && !files.iter().any(is_a_path)
+        // Anywhere else, 64 digits are a file's digest.
+        let is_a_long_hash = |at: &usize| {
+            let text = tokens[*at].text;
+            text.len() == 64
+                && text.bytes().all(|it| it.is_ascii_hexdigit())
+                && sentence.among(at.wrapping_sub(1), "as")
+        };
+        if let Some(at) = (committed.at..tokens.len().min(committed.at + 8)).find(is_a_long_hash) {
+            found.say(Says::Committed(Some(tokens[at].text.into())), at, at);
+        } else if commits.is_empty()
+            && !sentence.has(phrase.clone(), HASH)
+            && !files.iter().any(is_a_path)
         {
             found.say(Says::Committed(None), committed.start, committed.at);
         }

@@ -128,8 +128,7 @@ fn unrecorded(
     packages: &[Package],
 ) -> Vec<PathBuf> {
     let paths = packages.iter().flat_map(Package::files);
-    let recorded: HashSet<&str> =
-        paths.filter_map(|(path, _)| path.split('/').next()).collect();
+    let recorded: HashSet<&str> = paths.filter_map(|(path, _)| path.split('/').next()).collect();
     // What `setup.py install` left lists only its modules.
     let eggs = entries(folder).map(|it| it.path());
     let eggs = eggs.filter(|it| it.extension().is_some_and(|it| it == "egg-info"));
