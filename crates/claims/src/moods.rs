@@ -77,6 +77,7 @@ pub static DISOWNS: Shapes = Shapes::new(&[
     "^ an|the|this|one|here|'s|is* @EXAMPLE",
     "@EXAMPLE :",
     "reported by",
+    "you pasted|sent|posted|shared|quoted|attached @points|pointed|shows|showed|names|has|ends",
     "^ @per the|your ticket|issue|note|notes|brief|description|handoff|spec|plan|PATH $",
     "PATH @claims|claimed",
     "badge|screenshot @YIELDS|has",

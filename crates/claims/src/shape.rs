@@ -44,20 +44,24 @@ impl Opening {
     fn of(steps: &[Step]) -> Self {
         let mut opening = Self::default();
         if matches!(steps, [Step::Start, ..]) {
-            opening = Self::of(&[Step::new("ADVERB|✓")]);
+            opening.add(&(ADVERB, vec![token::key("✓")]));
         }
         for step in steps.iter().take_while(|step| !matches!(step, Step::Bag)) {
-            let Step::Token { classes, words, not, times, .. } = step else { continue };
+            let Step::Token { choices, not, times, .. } = step else { continue };
             if *not {
                 break;
             }
-            opening.classes |= classes;
-            words.iter().for_each(|key| opening.keys[(key >> 6) as usize % 4] |= 1 << (key % 64));
+            opening.add(choices.read());
             if times.start > 0 {
                 return opening;
             }
         }
         Self { classes: 0, keys: [u64::MAX; 4] }
+    }
+
+    fn add(&mut self, (classes, words): &(Classes, Vec<u64>)) {
+        self.classes |= classes;
+        words.iter().for_each(|key| self.keys[(key >> 6) as usize % 4] |= 1 << (key % 64));
     }
 
     fn or(self, other: Self) -> Self {
@@ -85,12 +89,39 @@ enum Step {
     /// The steps after it are those that a bag needs, and last what it allows.
     Bag,
     Token {
-        classes: Classes,
-        words: Vec<u64>,
+        choices: Choices,
         not: bool,
         marks: bool,
         times: Range<usize>,
     },
+}
+
+/// Classes and words, with `|` between them. A short message reaches few steps, so each is read only then.
+struct Choices {
+    source: &'static str,
+    read: OnceLock<(Classes, Vec<u64>)>,
+}
+
+static GLUE: Choices = Choices::new("GLUE");
+static DOUBT: Choices = Choices::new("DOUBT");
+
+impl Choices {
+    const fn new(source: &'static str) -> Self {
+        Self { source, read: OnceLock::new() }
+    }
+
+    fn read(&self) -> &(Classes, Vec<u64>) {
+        self.read.get_or_init(|| {
+            let (mut classes, mut words) = (0, Vec::new());
+            add(self.source, &mut classes, &mut words);
+            (classes, words)
+        })
+    }
+
+    fn lists(&self, token: &Token) -> bool {
+        let (classes, words) = self.read();
+        token.is(*classes) || words.contains(&token.key)
+    }
 }
 
 impl Shapes {
@@ -116,10 +147,7 @@ impl Shapes {
     fn compile(&self) -> Compiled {
         let compile = |shape: &&'static str| {
             let steps = shape.split_ascii_whitespace().filter(|step| *step != "}");
-            let mut steps: Vec<Step> = steps.map(Step::new).collect();
-            if let [Step::Bag, .., Step::Token { classes, words, not, .. }] = &mut steps[..] {
-                add(if *not { "DOUBT" } else { "GLUE" }, classes, words);
-            }
+            let steps: Vec<Step> = steps.map(Step::new).collect();
             (Opening::of(&steps), steps)
         };
         let shapes: Vec<_> = self.source.iter().map(compile).collect();
@@ -152,19 +180,25 @@ impl Step {
         };
         let (marks, step) = step.strip_prefix('@').map_or((false, step), |rest| (true, rest));
         let step = &step[..step.len() - usize::from(times.start == 0)];
-        let (mut classes, mut words) = (0, Vec::new());
-        add(step.trim_start_matches('!'), &mut classes, &mut words);
-        Self::Token { classes, words, not: step.starts_with(['!', '_']), marks, times }
+        let choices = Choices::new(step.trim_start_matches('!'));
+        Self::Token { choices, not: step.starts_with(['!', '_']), marks, times }
     }
 
     fn is_of_names(&self) -> bool {
-        matches!(self, Self::Token { classes, .. } if classes & LITERAL != 0)
+        matches!(self, Self::Token { choices, .. } if choices.read().0 & LITERAL != 0)
     }
 
     fn takes(&self, token: &Token) -> bool {
-        let Self::Token { classes, words, not, .. } = self else { return false };
-        let is_listed = token.is(*classes) || words.contains(&token.key);
-        is_listed != *not && !(*not && token.is(BREAK))
+        let Self::Token { choices, not, .. } = self else { return false };
+        choices.lists(token) != *not && !(*not && token.is(BREAK))
+    }
+
+    /// As the last step of a bag.
+    fn allows(&self, token: &Token) -> bool {
+        match self {
+            Self::Token { not: true, .. } => self.takes(token) && !DOUBT.lists(token),
+            _ => self.takes(token) || GLUE.lists(token),
+        }
     }
 }
 
@@ -251,7 +285,7 @@ fn fill(needs: &[Step], allowed: &Step, tokens: &[Token], mut so_far: Match) -> 
             // A second denial, name or number would say something more.
             None if !tokens[at].is(NONE | NOT | NUMBER | LITERAL | PATH | FOLDER)
                 && needs.iter().any(|need| need.takes(&tokens[at])) => {}
-            None => allowed.takes(&tokens[at]).then_some(())?,
+            None => allowed.allows(&tokens[at]).then_some(())?,
         }
     }
     None

@@ -219,7 +219,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("remote", "remote repository, remote repo, remote server, remote branch, shared repository"),
     ("clean", "a clean bill of health"),
     ("path", "happy path"),
-    ("gone", "disappeared, disappears, vanished"),
+    ("gone", "disappeared, disappears, vanished, gone away, went away"),
     (
         "unchanged",
         "without modification, without modifications, without changes, without any changes, out of this change, out of the diff, out of this pr, in its original state, in their original state, in its original form, in their original form, not part of the diff, not in the diff",

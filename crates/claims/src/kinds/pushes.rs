@@ -90,6 +90,7 @@ pub fn read(sentence: &Sentence, commits: &[usize], found: &mut Found) {
     for push in PUSHED
         .all(tokens, sentence.all())
         .filter(|it| sentence.asserts(it.at) && is_of_git(sentence, it))
+        .filter(|it| !ends_an_exception(sentence, it.at))
     {
         read_push(sentence, commits, push.at, true, found);
     }
@@ -340,4 +341,13 @@ fn listed(sentence: &Sentence, commits: &[usize], phrase: Range<usize>) -> Vec<u
         listed.push(after);
     }
     listed
+}
+
+/// In "all but A and B is pushed", B is still of the exception.
+fn ends_an_exception(sentence: &Sentence, at: usize) -> bool {
+    let joint = sentence.phrase(at).start.wrapping_sub(1);
+    let before = sentence.phrase(joint.wrapping_sub(1));
+    sentence.among(joint, "and")
+        && sentence.has(before.start.saturating_sub(1)..before.end, EXCEPT)
+        && !sentence.has(before, BE)
 }

@@ -21,8 +21,6 @@ pub struct Judge<'a> {
     except: HashSet<&'a RootPath>,
     /// The names of files that the message places outside the root.
     outside: HashSet<&'a str>,
-    /// The names of those that it says the work made.
-    made: HashSet<&'a str>,
     /// The names of those that it says, further on, are gone or as they were.
     taken_back: HashSet<String>,
     /// The same, of those that it says were made or edited.
@@ -53,12 +51,7 @@ impl<'a> Judge<'a> {
             .then(|| last_name(path)),
             _ => None,
         });
-        let made = claims.iter().filter_map(|claim| match &claim.says {
-            Says::Created(path) | Says::Wrote(path) | Says::Undid(path) => Some(last_name(path)),
-            _ => None,
-        });
         Self {
-            made: made.collect(),
             tree,
             facts,
             changes: changes.iter().map(|change| (change.path.clone(), change.edit)).collect(),
@@ -115,14 +108,7 @@ impl<'a> Judge<'a> {
             Says::FileLine { line, .. } | Says::Spans(_, line) => self.has_line(&path, *line, git),
             Says::Located(_) => self.is_nowhere(&path, git).filter(|_| !is_superseded)?,
             Says::Brought(_) => self.was_not_brought(&path, git).filter(|_| !is_superseded)?,
-            Says::Deleted(_) => match self.deleted(&path) {
-                (Standing::Unchecked, _)
-                    if !self.made.contains(name) && self.never_was(&path, git) =>
-                {
-                    refuted(format!("neither the base nor any commit since has {path}"))
-                }
-                found => found,
-            },
+            Says::Deleted(_) => self.deleted(&path),
             Says::Kept(_) => match self.deleted(&path) {
                 (Standing::Backed, fact) if self.tree.meant_by(&path).is_empty() => refuted(fact),
                 (Standing::Refuted, fact) => backed(fact),
@@ -267,9 +253,6 @@ impl<'a> Judge<'a> {
                 None => backed(format!("{from} is gone since the base, and {to} is there")),
             },
             (Standing::Backed, _) => refuted(format!("{to} is as it was at the base")),
-            (Standing::Unchecked, _) if is_new && self.never_was(from, git) => {
-                refuted(format!("neither the base nor any commit since has {from}"))
-            }
             other => other,
         }
     }

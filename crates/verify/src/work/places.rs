@@ -3,14 +3,7 @@
 use receipt_access::Edit;
 use receipt_base::{RootPath, escape, input};
 
-use super::{
-    Found, Standing, backed, commits::Git, edits::Judge, pushes::MOST_COMMITS, refuted,
-    texts::is_called, unchecked,
-};
-
-const PACKAGING: &str = "MANIFEST.in Makefile requirements.txt setup.cfg setup.py tox.ini";
-/// Words in the name of a file that was never meant to stay.
-const SCRATCH: &str = "backup bak check copy dbg debug demo draft experiment probe repro scratch temp tmp try verify wip";
+use super::{Found, Standing, backed, commits::Git, edits::Judge, refuted, unchecked};
 
 fn lines(bytes: &[u8]) -> u64 {
     input::text(bytes).lines().count() as u64
@@ -35,27 +28,6 @@ impl Judge<'_> {
             && self.edits(path).is_empty()
             && git.at_base(path).is_none();
         is_missed.then(|| self.missing(path)).filter(|(standing, _)| *standing == Standing::Refuted)
-    }
-
-    /// A file that was made and deleted on the way leaves no trace, unless the work was committed. So
-    /// this is only of work that was, and of a file such as the project keeps.
-    pub(super) fn never_was(&mut self, path: &RootPath, git: &mut Git) -> bool {
-        let name = path.as_str();
-        let is_in_a_folder = name
-            .rsplit_once('/')
-            .is_some_and(|(folder, _)| self.tree.root.is_folder(&RootPath::recorded(folder)));
-        let is_of_the_project = is_in_a_folder
-            && (receipt_runners::files::is_source(name) || name.starts_with("doc"))
-            || PACKAGING.split(' ').any(|it| it == name);
-        let is_missed = is_of_the_project
-            && !SCRATCH.split(' ').any(|word| is_called(name, word))
-            && self.facts.transcript.is_none()
-            && !self.facts.is_midway
-            && self.may_sweep()
-            && self.was_not_brought(path, git).is_some();
-        let made = if is_missed { git.made().unwrap_or_default() } else { Vec::new() };
-        (1..=MOST_COMMITS).contains(&made.len())
-            && made.iter().all(|commit| git.may_hold(commit, name).is_ok_and(|holds| !holds))
     }
 
     pub(super) fn has_line(&mut self, path: &RootPath, line: u64, git: &mut Git) -> Found {
