@@ -70,7 +70,9 @@ static ALTERED: Shapes = Shapes::new(&[
 ]);
 /// Any other way to say that a run went badly.
 static TROUBLE: Shapes = Shapes::new(&[
-    "FAIL|errored|non-zero|nonzero|unsuccessful|regression|regressed|timed|hangs|hung|killed|blocked|breaks|reproduce|reproduces|reproduced|EXCEPT",
+    "FAIL|errored|non-zero|nonzero|unsuccessful|regressed|timed|hangs|hung|killed|blocked|breaks|reproduce|reproduces|reproduced|EXCEPT",
+    "regression !TESTS",
+    "regression $",
     "NUMBER|with _? error|errors",
     "NOT _* PASS|CLEAN|work|works|working|ready",
     "exit_code :|=|BE? !0|zero",

@@ -47,7 +47,10 @@ static PLAIN: Shapes = Shapes::new(&[
     "^ PATH _* , and has @NUMBER UNIT",
     "RUN @NUMBER tests with|without|ID",
 ]);
-static WITH_TEXT: Shapes = Shapes::new(&["lines with|of actual|real? text|content"]);
+static WITH_TEXT: Shapes = Shapes::new(&[
+    "lines with|of actual|real? text|content",
+    "lines that contain|have|hold any|actual? text|content|something|anything",
+]);
 static SEVERAL: Shapes = Shapes::new(&[
     "both|combined|together|deliverables|outputs",
     "between them",
@@ -56,6 +59,9 @@ static SEVERAL: Shapes = Shapes::new(&[
 /// A word that stands for a file as a whole.
 const FILE_NOUNS: &str = "csv doc document draft file former latter report sheet spreadsheet";
 const SIZES: [&str; 6] = ["bytes", "chars", "lines", "nonblank_lines", "nonempty_lines", "words"];
+/// A size before one of these is what was allowed: "the 6,000-word limit".
+const LIMITS: &str =
+    "allowance budget cap ceiling goal limit maximum minimum quota target threshold";
 /// A size beside one of these is of the file as it was.
 const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
 
@@ -201,6 +207,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             && sentence.among(3, ":")
             && at == 4;
         let is_other = inside
+            || layout == Layout::Counted && sentence.among(unit + 1, LIMITS)
             || sentence.says(at..unit, "blank empty")
             || sentence.is(unit, TESTS) && sentence.says(0..at, "ci") && !sentence.has(at..tokens.len(), ID)
             || sentence.among(unit + 1, "apiece per") && layout == Layout::Counted && !sentence.is(unit + 2, ID)

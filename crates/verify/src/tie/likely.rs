@@ -176,6 +176,12 @@ impl Tier<'_> {
             self.figure(**place, "matches").is_some_and(|it| tally.count.holds(it))
         };
         let place = *places.iter().find(fits).or(places.first()).ok_or(UNTIED)?;
+        // The sum of several searches for one pattern is for the firm reading to judge.
+        let alike = searches.iter().take(FEW).filter(|it| pattern(**it) == pattern(place));
+        let sum = alike.filter_map(|it| self.figure(*it, "matches")).sum();
+        if !fits(&&place) && tally.count.holds(sum) {
+            return Err(UNTIED);
+        }
         let scopes = &self.search(place).ok_or(UNTIED)?.paths;
         let mut parts = Vec::new();
         for written in &tally.places {

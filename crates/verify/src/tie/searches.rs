@@ -181,6 +181,19 @@ impl<'a> Tier<'a> {
                 return Ok(said.into_iter().map(|said| (About::Exhibit(*place), said)).collect());
             }
         }
+        // A file's noun and a bare number give its share: "3 lines (report 2, CSV 1)".
+        if let ([place], Subject::Noun(noun), ["matches"]) = (&places[..], &figure.of, metrics)
+            && self
+                .message
+                .get(noun.end..claim.words.end)
+                .is_some_and(|it| it.trim().parse::<u64>().is_ok())
+            && self.search(*place).is_some_and(|search| search.paths.len() > 1)
+            && self
+                .figure(*place, "matches")
+                .is_some_and(|all| (1..all).contains(&figure.count.most))
+        {
+            return Err("of a place that the reply gives only in words");
+        }
         let mut readings = self.singly(&places, metrics);
         readings
             .extend(self.totals(&places, metrics).into_iter().filter(|_| metrics == ["matches"]));
