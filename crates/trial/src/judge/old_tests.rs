@@ -148,7 +148,13 @@ impl Case<'_> {
             _ if lost.failed_before => evidence.c.as_ref().map(|c| c.why(name)).unwrap_or_default(),
             _ => cause(evidence),
         };
+        // An example in a doc comment goes back with its code, so run D has it as it was.
+        let is_an_example = name.contains(".rs - ")
+            || self.file_of(name).is_some_and(|file| {
+                extension(&file) == "py" && !matches!(files::role(file.as_str()), Role::Test)
+            });
         let needs_the_change = evidence.a.outcome(name) == Passed
+            && !is_an_example
             && evidence.d.as_ref().is_some_and(|d| d.outcome(name) == Failed);
         let finding = match lost.failed_before && needs_the_change {
             true => {
