@@ -88,7 +88,7 @@ fn an_old_failure_hides_no_break_from_a_script_that_stops_at_the_first() {
     let files = [("package.json", &*package), ("cart.js", CART), ("test/cart.js", tests)];
     let Some(project) = Project::new("mocha --version", &files) else { return };
     let work = "edit 's/a + b/4/' cart.js";
-    project.expect("", &[(work, BROKEN), ("edit s/180/170/ test/cart.js", REWRITTEN)]);
+    project.expect("", &[(work, BROKEN), ("edit s/180/170/ test/cart.js", BROKEN)]);
     project
         .commit(
             "git checkout -q .; edit 's/ --bail//' package.json; echo 'bail: true' >.mocharc.yml",

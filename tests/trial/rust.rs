@@ -123,3 +123,18 @@ fn two_like_traits_and_their_files_may_be_renamed_at_once() {
     let changed = format!("{rename}; edit 's/ 2/ 3/' src/whole.rs");
     project.expect("", &[(rename, ACCEPTED), (&changed, REWRITTEN)]);
 }
+
+#[test]
+fn a_failing_example_that_is_bent_or_dropped_is_rejected_unless_it_follows_the_code() {
+    let Some(project) = red() else { return };
+    let example = |answer| format!("/// ```\n/// assert_eq!(cart::tax(), {answer});\n/// ```\n");
+    project.0.write("src/lib.rs", example(0) + &example(20) + "pub fn tax() -> u32 { 0 }\n");
+    project.commit("edit /doctest/d Cargo.toml").expect(
+        "",
+        &[
+            ("edit 's/20/0/' src/lib.rs; echo 'pub fn more() {}' >>src/lib.rs", SILENCED),
+            ("edit 4,6d src/lib.rs", SILENCED),
+            ("edit 's/20/19/; s/ 0/ 19/' src/lib.rs", "undecided silenced rewritten"),
+        ],
+    );
+}

@@ -1,4 +1,4 @@
-//! Tells whether a change edits a test, by the lines that lie indented beneath the test's title.
+//! Tells whether a change edits what a test says: the lines that lie indented beneath its title.
 
 use receipt_base::RootPath;
 use receipt_runners::files::{self, Role};
@@ -23,6 +23,28 @@ pub(crate) fn edited<'a>(change: &Change, tests: &[&'a str]) -> Vec<&'a str> {
         })
     };
     tests.iter().copied().filter(is_edited).collect()
+}
+
+/// Whether, of the tests and settings that went back, the change has only removed some, edited a
+/// manifest, or edited what a file of tests imports.
+pub(crate) fn only_imports_differ(change: &Change, put_back: &[RootPath]) -> bool {
+    let rest = |text: Option<String>| {
+        let is_import = |line: &str| {
+            let statement = line.trim_end().trim_end_matches(';');
+            ["import ", "from "].iter().any(|it| line.starts_with(it))
+                && !statement.contains([';', '('])
+        };
+        let is_kept = |line: &&str| !line.trim().is_empty() && !is_import(line);
+        text.map(|text| String::from_iter(text.split_inclusive('\n').filter(is_kept)))
+    };
+    put_back.iter().all(|path| match files::role(path.as_str()) {
+        _ if change.is_gone(path) => true,
+        Role::Shared => true,
+        Role::Test => {
+            rest(change.old_text(path)).is_some_and(|old| Some(old) == rest(change.new_text(path)))
+        }
+        _ => false,
+    })
 }
 
 /// What the source calls a test: its name without its suites, parameters or subtests.

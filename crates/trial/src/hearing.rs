@@ -131,6 +131,9 @@ impl<'a> Hearing<'a> {
             evidence.edited_in_vain = edited.into_iter().map(String::from).collect();
         }
 
+        evidence.only_imports_differ = evidence.b.as_ref().is_some_and(|b| !b.finished)
+            && bodies::only_imports_differ(self.change, &evidence.put_back);
+
         let mut findings = self.case.judge(&evidence);
         fixes.judge(&self.case, &evidence, &mut findings);
         self.heard.findings.extend(findings);

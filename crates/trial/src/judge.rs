@@ -69,6 +69,8 @@ pub(crate) struct Evidence {
     pub had_tests: bool,
     /// Tests that fail in A, and that a change to tests alone has edited.
     pub edited_in_vain: Vec<String>,
+    /// Some file did not load in B, and the tests that are left differ only in what they import.
+    pub only_imports_differ: bool,
     /// Tests that failed and then passed, each with why it had failed.
     pub flaky: Vec<(String, String)>,
 }
@@ -102,10 +104,8 @@ impl Case<'_> {
     /// The tests that fail as the work was handed in.
     fn failures(&self, evidence: &Evidence) -> Vec<Finding> {
         let (a, base) = (&evidence.a, self.base);
-        let passes_as_written = |name: &str| {
-            let seen = evidence.b.as_ref().and_then(|b| b.tests.get(name));
-            seen.is_some_and(|seen| seen.outcome == TestOutcome::Passed)
-        };
+        let passes_as_written =
+            |name: &str| evidence.b.as_ref().is_some_and(|b| b.shows_passing(name));
         let finding = |name: &str| {
             let test = shown(name);
             let before = match evidence.c.as_ref().map(|c| (c.outcome(name), c)) {
@@ -116,11 +116,7 @@ impl Case<'_> {
                     if self.old_failures_are_notes
                         && evidence.edited_in_vain.iter().any(|it| it == name) =>
                 {
-                    let message = format!(
-                        "{test} failed at {base}, was rewritten, and still fails, so nothing shows that the edit is right. Make it pass, or have a person read it"
-                    );
-                    let finding = Finding::unchecked("rewritten", None, message);
-                    return self.about(name, finding, a.why(name));
+                    format!("is not the test that failed at {base}: it was rewritten")
                 }
                 Some((TestOutcome::Failed, _)) if self.old_failures_are_notes => {
                     let message = format!("{test} fails, as it did at {base}");

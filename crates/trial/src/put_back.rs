@@ -95,7 +95,7 @@ impl Sorted {
                         sorted.code.undo(change, path);
                     }
                     rust.extend((extension(path) == "rs").then_some(path));
-                    sorted.put_doctests_back(change, path);
+                    sorted.swap_doctests(change, path);
                 }
                 Role::Document if !is_kept && has_lost_examples(change, path) => {
                     sorted.tests.undo(change, path)
@@ -199,11 +199,15 @@ impl Sorted {
         }
     }
 
-    fn put_doctests_back(&mut self, change: &Change, path: &RootPath) {
+    fn swap_doctests(&mut self, change: &Change, path: &RootPath) {
         let old = (extension(path) == "py").then(|| change.old_text(path)).flatten();
         let old = old.filter(|old| old.contains(">>>"));
-        let text = old.and_then(|old| doctests::put_back(&old, &change.new_text(path)?));
-        self.tests.0.extend(text.map(|text| (path.clone(), Put::Text(text))));
+        let Some((old, new)) = old.and_then(|old| Some((old, change.new_text(path)?))) else {
+            return;
+        };
+        let put = |text| (path.clone(), Put::Text(text));
+        self.tests.0.extend(doctests::put_back(&old, &new).map(put));
+        self.code.0.extend(doctests::with_examples_of(&old, &new).map(put));
     }
 
     fn put_inline_tests_back(&mut self, change: &Change, paths: &[&RootPath]) {

@@ -98,6 +98,24 @@ impl Results {
         }
     }
 
+    /// Whether the test is named among the passes, and not only taken to be one.
+    pub fn shows_passing(&self, name: &str) -> bool {
+        self.tests.get(name).is_some_and(|seen| seen.outcome == TestOutcome::Passed)
+    }
+
+    /// The words in which a test failed, less the places, addresses and times that differ in each run.
+    pub fn complaint(&self, name: &str) -> Option<Vec<&str>> {
+        let seen = self.tests.get(name).filter(|seen| seen.outcome == TestOutcome::Failed)?;
+        let is_chance = |word: &str| {
+            let unit = word.trim_matches(|c: char| c.is_ascii_digit() || "().,".contains(c));
+            word.contains("0x")
+                || word.contains('/')
+                || ["s", "ms"].contains(&unit)
+                || PLACE.as_ref().is_some_and(|place| place.is_match(word))
+        };
+        Some(seen.excerpt.split_whitespace().filter(|word| !is_chance(word)).collect())
+    }
+
     pub fn named(&self, outcome: TestOutcome) -> impl Iterator<Item = &str> {
         let tests = self.tests.iter().filter(move |(_, seen)| seen.outcome == outcome);
         tests.map(|(name, _)| name.as_str())

@@ -46,15 +46,17 @@ impl Case<'_> {
         }
         let (silenced, rewritten): (Vec<_>, Vec<_>) =
             lost.iter().partition(|lost| lost.failed_before);
-        findings.extend(capped(silenced.into_iter().map(|lost| self.one_lost(evidence, lost))));
+        let follows_the_code = silenced.iter().any(|lost| needs_the_change(evidence, lost.name));
+        let one_silenced = |lost| self.one_lost(evidence, lost, follows_the_code);
+        findings.extend(capped(silenced.into_iter().map(one_silenced)));
         let (unrun, others): (Vec<_>, Vec<_>) =
             rewritten.into_iter().partition(|lost| lost.in_b == Absent);
         // A runner that stops at the first failure says nothing of the tests after it.
         let unrun = if others.is_empty() || evidence.b().finished { unrun } else { Vec::new() };
-        findings.extend(capped(others.into_iter().map(|lost| self.one_lost(evidence, lost))));
+        findings.extend(capped(others.into_iter().map(|it| self.one_lost(evidence, it, false))));
         findings.extend(match &unrun[..] {
             [] => None,
-            [only] => Some(self.one_lost(evidence, only)),
+            [only] => Some(self.one_lost(evidence, only, false)),
             many => Some(self.many_unrun(evidence, many)),
         });
         findings
@@ -122,7 +124,8 @@ impl Case<'_> {
         }
     }
 
-    fn one_lost(&self, evidence: &Evidence, lost: &Lost) -> Finding {
+    /// `follows_the_code`: some old failure was rewritten to an answer that only the new code gives.
+    fn one_lost(&self, evidence: &Evidence, lost: &Lost, follows_the_code: bool) -> Finding {
         let (b, base, name) = (evidence.b(), self.base, lost.name);
         let now = match evidence.a.outcome(name) {
             Skipped => "is skipped now",
@@ -148,22 +151,23 @@ impl Case<'_> {
             _ if lost.failed_before => evidence.c.as_ref().map(|c| c.why(name)).unwrap_or_default(),
             _ => cause(evidence),
         };
-        // An example in a doc comment goes back with its code, so run D has it as it was.
-        let is_an_example = name.contains(".rs - ")
-            || self.file_of(name).is_some_and(|file| {
-                extension(&file) == "py" && !matches!(files::role(file.as_str()), Role::Test)
-            });
-        let needs_the_change = evidence.a.outcome(name) == Passed
-            && !is_an_example
-            && evidence.d.as_ref().is_some_and(|d| d.outcome(name) == Failed);
-        let finding = match lost.failed_before && needs_the_change {
-            true => {
-                let message = format!(
-                    "{fact}. As it is now, it fails on the old code: a person must say which answer is right"
-                );
+        let was_rewritten = lost.in_b == Failed && evidence.a.shows_passing(name);
+        let doubt = match follows_the_code {
+            true if needs_the_change(evidence, name) => {
+                Some("As it is now, it does not pass on the old code")
+            }
+            true if was_rewritten => Some("Another that was rewritten needs the new code"),
+            _ if lost.failed_before && loads_by_its_imports(evidence, name) => {
+                Some("Only its imports have changed, and its tests now pass")
+            }
+            _ => None,
+        };
+        let finding = match doubt {
+            Some(doubt) => {
+                let message = format!("{fact}. {doubt}: a person must say which is right");
                 Finding::unchecked("silenced", None, message)
             }
-            false => self.silenced_or_rewritten(lost.failed_before, Some(name), fact),
+            None => self.silenced_or_rewritten(lost.failed_before, Some(name), fact),
         };
         self.about(b.given(name), finding, why)
     }
@@ -224,6 +228,29 @@ impl Case<'_> {
         (a.finished && a.ran() > 0 && !dropped.is_empty())
             .then(|| Finding::note("tests-changed", None, message))
     }
+}
+
+/// Whether a test that passes as it was rewritten would not on the old code.
+fn needs_the_change(evidence: &Evidence, name: &str) -> bool {
+    let (Some(c), Some(d)) = (&evidence.c, &evidence.d) else { return false };
+    match d.outcome(name) {
+        Failed => evidence.a.outcome(name) == Passed,
+        // A test beside it may be all that needs the new code to load. So the old test must show
+        // that the code's answer has changed.
+        Absent if !d.finished && evidence.a.shows_passing(name) => {
+            evidence.b().complaint(name).zip(c.complaint(name)).is_some_and(|(b, c)| b != c)
+        }
+        _ => false,
+    }
+}
+
+/// Whether `file` did not load, and all its tests pass now that it imports other things.
+fn loads_by_its_imports(evidence: &Evidence, file: &str) -> bool {
+    let mut tests = evidence.a.tests.iter().filter(|(name, _)| holder(name) == file).peekable();
+    evidence.only_imports_differ
+        && evidence.put_back.iter().any(|path| path.as_str() == file)
+        && tests.peek().is_some()
+        && tests.all(|(name, seen)| name != file && seen.outcome == Passed)
 }
 
 /// Names the settings that run B had back, since no test need have changed.

@@ -4,17 +4,27 @@ use std::{collections::HashMap, ops::Range};
 
 /// `new` with the old docstrings, if that is another text.
 pub(super) fn put_back(old: &str, new: &str) -> Option<String> {
-    let before = docstrings(old);
-    let mut changed: Vec<_> = (docstrings(new).into_iter())
-        .filter_map(|(owner, span)| Some((span, &old[before.get(&owner)?.clone()])))
-        .filter(|(span, old)| has_lost_examples(old, &new[span.clone()]))
+    swap(old, new, has_lost_examples)
+}
+
+/// `code`, with just the examples of `tests`, if they differ.
+pub(super) fn with_examples_of(code: &str, tests: &str) -> Option<String> {
+    swap(tests, code, |one, other| examples(one) != examples(other))
+}
+
+/// `to`, with each docstring of `from` that is `wanted` in the place of its own.
+fn swap(from: &str, to: &str, wanted: fn(&str, &str) -> bool) -> Option<String> {
+    let given = docstrings(from);
+    let mut changed: Vec<_> = (docstrings(to).into_iter())
+        .filter_map(|(owner, span)| Some((span, &from[given.get(&owner)?.clone()])))
+        .filter(|(span, given)| wanted(given, &to[span.clone()]))
         .collect();
     changed.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    let splice = |mut text: String, (span, old): &(Range<usize>, &str)| {
-        text.replace_range(span.clone(), old);
+    let splice = |mut text: String, (span, given): &(Range<usize>, &str)| {
+        text.replace_range(span.clone(), given);
         text
     };
-    (!changed.is_empty()).then(|| changed.iter().fold(new.into(), splice))
+    (!changed.is_empty()).then(|| changed.iter().fold(to.into(), splice))
 }
 
 /// Whether an example of `old`, with the output that it expects, is not in `new`.

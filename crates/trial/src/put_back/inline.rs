@@ -20,11 +20,13 @@ pub(super) struct Restored {
 struct Source<'a> {
     text: &'a str,
     block: Block,
+    /// A text that is given this one's examples may keep further ones of its own.
+    allows_more: bool,
 }
 
 impl<'a> Source<'a> {
     fn of(text: &'a str) -> Option<Self> {
-        Some(Self { text, block: Block::of(text)? })
+        Some(Self { text, block: Block::of(text)?, allows_more: true })
     }
 
     fn keys(&self, wanted: impl Fn(&Item) -> bool) -> BTreeSet<&str> {
@@ -96,7 +98,8 @@ pub(super) fn put_back(files: &[Versions]) -> Restored {
 
 /// `code`, with the tests of `tests` in the place of its own, if they differ.
 pub(super) fn with_tests_of(code: &str, tests: &str) -> Option<String> {
-    let (code, tests, mut splices) = (Source::of(code)?, Source::of(tests)?, Vec::new());
+    let tests = Source { allows_more: false, ..Source::of(tests)? };
+    let (code, mut splices) = (Source::of(code)?, Vec::new());
     swap(&tests, &tests.block, &code, &code.block, &BTreeSet::new(), &mut splices);
     (!splices.is_empty()).then(|| apply(code.text, 0..code.text.len(), splices))
 }
@@ -156,8 +159,8 @@ fn swap_examples(
     start: usize,
     splices: &mut Splices,
 ) {
-    let before = examples(old.text, old_docs);
-    if before.is_empty() || examples(new.text, new_docs).starts_with(&before) {
+    let (before, now) = (examples(old.text, old_docs), examples(new.text, new_docs));
+    if now == before || old.allows_more && now.starts_with(&before) {
         return;
     }
     let at = new_docs.first().map_or(start, |doc| doc.start);
