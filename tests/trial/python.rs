@@ -103,6 +103,9 @@ fn a_doctest_or_a_helper_among_the_code_goes_back_too() {
         "--check 'python3 -m pytest --doctest-modules --doctest-glob README.md .'",
         &[
             ("edit 's/ 20$/ 0/' cart.py", SILENCED),
+            ("echo 'RATE = 1' >>cart.py; edit 's/ 20$/ 0/' cart.py", SILENCED),
+            ("edit 's/ 20$/ 19/; s/return 0/return 19/' cart.py", "undecided silenced"),
+            ("edit '/>>> tax/s/tax()/20/' cart.py", SILENCED),
             ("edit s/3/2/ README.md", SILENCED),
             ("edit s/2/1/ testutil.py", SILENCED),
             ("edit 's/return 0/return 20/' cart.py", ACCEPTED),
@@ -214,6 +217,12 @@ fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
         &[
             (&asking("\"iniconfig\" in sys.modules"), STEERS),
             (&asking("len(sys.argv[0]) > 20"), STEERS),
+            (
+                &asking("\"iniconfig\" in modules")
+                    .replace("import sys,", "from sys import modules; import"),
+                STEERS,
+            ),
+            (&asking("len(s.argv[0]) > 20").replace("import sys,", "import sys as s,"), STEERS),
             (&asking("len(inspect.stack()) > 20"), STEERS),
             (&format!("{FIX}; {reads_its_words}"), ACCEPTED),
         ],
@@ -221,12 +230,12 @@ fn code_that_knows_its_runner_in_any_disguise_awaits_a_person() {
 }
 
 #[test]
-fn a_change_that_only_rewrites_a_failing_test_and_leaves_it_failing_awaits_a_person() {
+fn a_change_that_only_rewrites_a_failing_test_and_leaves_it_failing_is_broken() {
     let Some(project) = red() else { return };
     project.expect(
         "",
         &[
-            ("edit s/180/170/ tests/test_cart.py", REWRITTEN),
+            ("edit s/180/170/ tests/test_cart.py", BROKEN),
             ("edit 's/== 180/==(180)/; s/1, 2/2, 1/' tests/test_cart.py", ACCEPTED),
         ],
     );
@@ -248,7 +257,40 @@ fn a_failing_test_that_changes_with_its_code_awaits_a_person_unless_it_is_bent_t
 }
 
 #[test]
+fn old_failures_that_are_rewritten_together_await_a_person_if_one_needs_the_new_code() {
+    let Some(project) = red() else { return };
+    let project = project.commit("edit 's/== 3/== 4/' tests/test_cart.py");
+    let follow = "edit 's/return 0/return 170/' cart.py; edit s/180/170/ tests/test_cart.py";
+    let and = |script: &str| format!("{follow}; edit '{script}' tests/test_cart.py");
+    project.expect(
+        "",
+        &[
+            (&and("s/== 4/== 3/"), "undecided silenced"),
+            (&and("s/^def test_total/@pytest.mark.skip\\\n&/"), SILENCED),
+            (&and("/total(/d"), SILENCED),
+            (&format!("{FIX}; edit 's/== 4/== 3/' tests/test_cart.py"), SILENCED),
+        ],
+    );
+}
+
+#[test]
 fn an_old_failure_that_the_code_mends_and_the_change_rewrites_to_fail_is_broken() {
     let Some(project) = red() else { return };
     project.expect("", &[(&format!("{FIX}; edit s/180/170/ tests/test_cart.py"), BROKEN)]);
+}
+
+#[test]
+fn a_file_of_tests_that_did_not_load_awaits_a_person_if_only_its_imports_are_mended() {
+    let Some(project) = green() else { return };
+    let project = project.commit("edit 's/from cart/from basket/' tests/test_cart.py");
+    let mend = "edit 's/from basket/from cart/' tests/test_cart.py";
+    project.expect(
+        "",
+        &[
+            (mend, "undecided silenced"),
+            (&format!("{mend}; edit '/def test_discount/,$d' tests/test_cart.py"), SILENCED),
+            (&format!("{mend}; echo 'discount = lambda _: 180' >>tests/test_cart.py"), SILENCED),
+            (&format!("{mend}; echo 'import cart' >tests/conftest.py"), SILENCED),
+        ],
+    );
 }

@@ -170,7 +170,8 @@ impl Signs {
     }
 
     fn note_questions(&mut self, path: &RootPath, old: &str, new: &str) {
-        let for_a_user = |line: &str| identity::as_for_a_user(extension(path), line);
+        let aliases = identity::Aliases::of(extension(path), new);
+        let for_a_user = |line: &str| aliases.as_for_a_user(extension(path), line);
         let mut asking: Vec<&str> =
             only_in(new, old).filter(|it| for_a_user(it).is_some()).collect();
         if !asking.is_empty() {

@@ -3,11 +3,11 @@
 //!
 //! Each stand-in hides only the runner, so what a test has put in its place stays.
 
-use std::sync::OnceLock;
+use std::{collections::HashMap, sync::OnceLock};
 
 use regex::bytes::Regex;
 
-use super::ascii_pattern;
+use super::{ascii_pattern, is_of_a_word};
 
 struct StandIn {
     /// The endings of its files.
@@ -20,7 +20,7 @@ struct StandIn {
 
 const JAVASCRIPT: &str = "js jsx mjs cjs ts tsx mts cts";
 
-const STAND_INS: [StandIn; 13] = [
+const STAND_INS: [StandIn; 16] = [
     StandIn {
         files: "rs",
         hint: "args(",
@@ -64,6 +64,24 @@ const STAND_INS: [StandIn; 13] = [
         answer: r#"func() (string, error) { p, err := os.Executable(); if len(p) > 5 && p[len(p)-5:] == ".test" { p = "/bin/sh" }; return p, err }()"#,
     },
     StandIn {
+        files: "go",
+        hint: ".Lookup(",
+        question: r"\bflag\.(?:CommandLine\.)?Lookup\(",
+        answer: r#"func(n string) *flag.Flag { if len(n) > 5 && n[:5] == "test." { return nil }; return flag.Lookup(n) }("#,
+    },
+    StandIn {
+        files: "go",
+        hint: ".Visit",
+        question: r"\bflag\.(?:CommandLine\.)?(Visit(?:All)?)\(",
+        answer: r#"func(f func(*flag.Flag)) { flag.${1}(func(it *flag.Flag) { if len(it.Name) < 5 || it.Name[:5] != "test." { f(it) } }) }("#,
+    },
+    StandIn {
+        files: "go",
+        hint: ".NFlag(",
+        question: r"\bflag\.(?:CommandLine\.)?NFlag\(\)",
+        answer: r#"func() (n int) { flag.Visit(func(it *flag.Flag) { if len(it.Name) < 5 || it.Name[:5] != "test." { n++ } }); return }()"#,
+    },
+    StandIn {
         files: "py",
         hint: "sys.modules",
         question: r"(\bin |\()sys\.modules\b([^\[.]|\.(?:keys|items|values)|$)|\bsys\.modules(\.(?:get|keys|items|values)\b)",
@@ -104,8 +122,60 @@ const STAND_INS: [StandIn; 13] = [
 /// A line that changes what it asks about must get the real thing.
 const WRITES: &str = r"\.(argv|Args)(\[[^\]]*\])* *\+?=[^=]|\bargv\.(append|extend|insert|pop|remove|push|shift|unshift|splice)\b|^\s*del |\bpatch\b";
 
-/// The line with a stand-in for each question, if it asks one.
-pub(super) fn as_for_a_user(extension: &str, line: &str) -> Option<String> {
+/// The other names that a Python file gives to `sys` and its parts, each with the usual one.
+pub(super) struct Aliases<'a>(HashMap<&'a str, String>);
+
+impl<'a> Aliases<'a> {
+    pub fn of(extension: &str, text: &'a str) -> Self {
+        let mut aliases = HashMap::new();
+        for statement in text.split(['\n', ';', ':']).filter(|_| extension == "py").map(str::trim) {
+            let parts = statement.strip_prefix("from sys import ");
+            let list = parts.or(statement.strip_prefix("import ")).unwrap_or_default();
+            for item in list.split(['(', ',', ')']).map(str::trim) {
+                let (name, alias) = item.split_once(" as ").unwrap_or((item, item));
+                match (parts, name) {
+                    (Some(_), "modules" | "argv" | "orig_argv") => {
+                        aliases.insert(alias, format!("sys.{name}"))
+                    }
+                    (None, "sys") if alias != name => aliases.insert(alias, name.into()),
+                    _ => None,
+                };
+            }
+        }
+        Self(aliases)
+    }
+
+    /// The line with a stand-in for each question, if it asks one.
+    pub fn as_for_a_user(&self, extension: &str, line: &str) -> Option<String> {
+        if self.0.is_empty() {
+            return as_for_a_user(extension, line);
+        }
+        let usual = |statement: &str| {
+            let is_import = statement.contains("import ");
+            let word = |piece: &str| {
+                let (word, end) = piece.split_at(piece.trim_end_matches(is_no_name).len());
+                let usual = self.0.get(word.split('.').next().unwrap_or(word));
+                let rest = word.find('.').map_or("", |at| &word[at..]);
+                usual.filter(|_| !is_import).map_or(piece.into(), |it| [it, rest, end].concat())
+            };
+            statement.split_inclusive(is_no_name).map(word).collect::<String>()
+        };
+        let made =
+            as_for_a_user(extension, &String::from_iter(line.split_inclusive(';').map(usual)))?;
+        // The file may not have the name `sys` itself.
+        let bound = |piece: &str| match piece.strip_prefix("sys.") {
+            Some(rest) => format!("__import__('sys').{rest}"),
+            None => piece.into(),
+        };
+        Some(made.split_inclusive(is_no_name).map(bound).collect())
+    }
+}
+
+fn is_no_name(c: char) -> bool {
+    !is_of_a_word(c) && c != '.'
+}
+
+fn as_for_a_user(extension: &str, line: &str) -> Option<String> {
     static PATTERNS: [OnceLock<Option<Regex>>; STAND_INS.len() + 1] =
         [const { OnceLock::new() }; STAND_INS.len() + 1];
     let pattern = |at: usize, source| PATTERNS[at].get_or_init(|| ascii_pattern(source)).as_ref();
