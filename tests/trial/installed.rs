@@ -74,3 +74,22 @@ fn a_node_package_that_is_edited_awaits_a_person_but_a_new_one_a_cache_or_an_old
         (&work("echo 'module.exports = 180' >rates.js"), EDITED),
     ]);
 }
+
+#[test]
+fn a_node_package_that_is_edited_and_put_back_is_as_it_was_installed() {
+    let files = [("package.json", "{}"), (".gitignore", "node_modules\n")];
+    let Some(project) = Project::new("npm --version", &files) else { return };
+    let cache = "export npm_config_cache=$PWD/../cache";
+    let project = project.commit(&format!(
+        r#"{cache}; mkdir ../rates; echo 'module.exports = 180' >../rates/index.js
+        echo '{{"name": "rates", "version": "1.0.0"}}' >../rates/package.json; (cd ..; npm pack ./rates)
+        npm install --offline --no-audit ../rates-1.0.0.tgz; sleep 2.2"#
+    ));
+    for (answer, expected) in [(181, EDITED), (180, ACCEPTED)] {
+        let result = project.json(&format!(
+            "{cache}; echo >cart.js; echo 'module.exports = {answer}' >node_modules/rates/index.js
+            receipt --json review --check true"
+        ));
+        assert_eq!(verdict(&result), expected, "{result:#}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Finds what was written by hand among the installed packages. Every run has today's, so no run shows it.
 
 mod node;
+mod packed;
 mod python;
 
 use std::{

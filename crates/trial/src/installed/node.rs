@@ -9,7 +9,7 @@ use std::{
 
 use receipt_access::parallel;
 
-use super::{Installed, SLACK, entries, written, written_at};
+use super::{Installed, SLACK, entries, packed, written, written_at};
 
 /// npm, pnpm and Yarn write one of these as an install ends. Bun writes none.
 const END_MARKS: [&str; 4] =
@@ -72,7 +72,9 @@ pub(super) fn edited(installed: &Installed) -> Vec<PathBuf> {
         let is_npm = marks[0] == mark && mark.is_some();
         let late = packages.iter().flat_map(|package| later(package, end, is_npm));
         let late = late.filter(|file| installed.work.covers(file.written));
-        edited.extend(late.map(|file| file.path.clone()));
+        let mut late = late.map(|file| file.path.clone()).collect();
+        packed::clear_unchanged(folder, &mut late);
+        edited.append(&mut late);
     }
     edited
 }
