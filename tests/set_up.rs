@@ -51,6 +51,7 @@ fn doctor_passes_once_the_user_has_taken_the_step_that_init_names() {
     world.write("../user/.claude.json", trusted.to_string());
     receipt(&world, "doctor").expect(0).says("a new receipt verifies").says("level shared");
     assert_eq!(world.sh("ls ../user/.local/share/receipt/records"), "");
+    assert!(!receipt(&world, "doctor").stdout.contains("***"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(super) fn with_own_key(home: &Home) -> Vec<Check> {
             let key = signer.key();
             checks.push(match key.is_example() {
                 true => Check::warn("key", "an example key signs", "leave out --key"),
-                false => Check::pass("key", format!("{} signs", key.id())),
+                false => Check::pass("key", format!("receipts are signed with {}", key.id())),
             });
             checks.push(own_receipt(home).unwrap_or_else(|error| {
                 let detail = format!("cannot write a file to measure: {error}");
