@@ -1,4 +1,4 @@
-use std::{fs, os::unix::fs::MetadataExt, process::Command};
+use std::{fs, io::Write, os::unix::fs::MetadataExt, process::Command};
 
 use receipt_base::RootPath;
 use tempfile::TempDir;
@@ -64,7 +64,11 @@ fn every_layout_of_a_repository_reads_as_git_reads_it() {
         let folder = after(&format!(
             "{layout}\ngit -c user.name=t -c user.email=t@example.com tag -am v v1"
         ));
-        let Ok(repository) = Repository::open(folder.path()) else { continue };
+        let Ok(repository) = Repository::open(folder.path()) else {
+            // Written past the harness, which would hide it for a test that passes.
+            let _ = writeln!(std::io::stderr(), "skipped: this git lacks the layout of `{layout}`");
+            continue;
+        };
         let said = |command: &str, id_at: usize| {
             let listing = repository.git.output(&Vec::from_iter(command.split(' '))).unwrap();
             let entry = |record: &[u8]| {
