@@ -1,7 +1,7 @@
 //! Links a release build for Linux at a fixed address, as Go does.
 //!
 //! The tables of the PDF, HTML and Markdown readers hold some 50,000 pointers. Moving them at each start
-//! would take longer than most verbs do. Libraries, the heap and the stack stay at random addresses.
+//! would take 1 to 2 ms. Libraries, the heap and the stack stay at random addresses.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -113,7 +113,10 @@ def main() -> int:
         tempfile.TemporaryDirectory(dir=CACHE) as disk,
         tempfile.TemporaryDirectory(dir="/dev/shm") as tmpfs,
     ):
-        bench = Bench(binary, static.resolve(), countercheck, corpus, Path(disk), Path(tmpfs))
+        # `init` and `doctor` look for the program by its name.
+        named = Path(tempfile.mkdtemp(dir=disk)) / "receipt"
+        shutil.copy(binary, named)
+        bench = Bench(named, static.resolve(), countercheck, corpus, Path(disk), Path(tmpfs))
         for group in groups:
             for row in GROUPS[group](bench):
                 print(report.line(row.cells()), flush=True)
