@@ -82,3 +82,14 @@ fn a_change_within_a_submodule_is_part_of_the_change() {
     ));
     world.receipt("review --check true").expect(2).says("the submodule lib lacks the commit");
 }
+
+#[test]
+fn a_file_that_decides_the_checks_and_that_git_has_lost_is_an_error() {
+    for (file, more) in [("test_cart.py", &[][..]), ("receipt.toml", &[("receipt.toml", "\n")])] {
+        let world = super::project_with(more);
+        world.sh(&format!(
+            "{FIX}; rm -f .git/objects/$(git rev-parse main:{file} | sed 's|..|&/|')"
+        ));
+        world.receipt("review").expect(2).says(&format!("lacks the base's version of {file}"));
+    }
+}

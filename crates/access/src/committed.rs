@@ -1,5 +1,6 @@
 //! The files of a commit, those of its submodules included, and what git's index says of them.
 
+mod ahead;
 mod compare;
 mod overlooked;
 mod submodules;
@@ -15,6 +16,7 @@ use receipt_base::{Code, Digest, Explain, Failure, RootPath, input};
 use sha2::{Digest as _, Sha256};
 
 pub use self::{
+    ahead::ReadAhead,
     compare::{Compared, Trust},
     overlooked::Overlooked,
     submodules::submodule_changes,
@@ -24,6 +26,9 @@ use crate::{
     git::{GitError, IndexEntry, Mode, ObjectId, Objects, Repository, TreeEntry},
     parallel, worktree,
 };
+
+/// A smaller index, in bytes, is read in less time than it takes to start a thread.
+const LARGE_INDEX: u64 = 256 << 10;
 
 #[derive(Default)]
 pub struct Committed {
@@ -73,7 +78,10 @@ impl Explain for Unfetched {
             Self::Submodule(_, commit) => {
                 format!("in that folder, run `git fetch origin {commit}`")
             }
-            Self::File(_) => "in a partial clone, `git diff --stat BASE` fetches it".into(),
+            Self::File(_) => {
+                "in a partial clone, `git diff --stat BASE` or `git show BASE:FILE` fetches it"
+                    .into()
+            }
         }
     }
 }
@@ -102,7 +110,9 @@ impl Committed {
         let mut waiting = vec![(RootPath::root(), commit.copied())];
         while let Some((folder, commit)) = waiting.pop() {
             let repository = Repository::open(&root.absolute(&folder))?;
-            let (files, index) = parallel::both(
+            let index = repository.git_dir().join("index").metadata();
+            let (files, index) = parallel::both_if(
+                index.is_ok_and(|index| index.len() > LARGE_INDEX),
                 || commit.map_or(Ok(Vec::new()), |commit| repository.tree(&commit)),
                 || repository.index(),
             );
@@ -185,6 +195,15 @@ impl Committed {
     pub fn blob(&self, path: &RootPath, limit: u64) -> Result<Option<Vec<u8>>, GitError> {
         let Some((file, at)) = self.file(path) else { return Ok(None) };
         self.checkouts[*at].ask(|objects| objects.blob(&file.id, limit))
+    }
+
+    /// The same, where a blob that the repository lacks must not be taken for no file.
+    pub fn needed_blob(&self, path: &RootPath, limit: u64) -> Result<Option<Vec<u8>>, Failure> {
+        if let Some((file, at)) = self.file(path) {
+            let size = self.checkouts[*at].ask(|objects| objects.blob_size(&file.id))?;
+            size.ok_or_else(|| Unfetched::File(path.clone()))?;
+        }
+        Ok(self.blob(path, limit)?)
     }
 
     /// `None` if the commit has no such file.

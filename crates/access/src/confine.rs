@@ -55,7 +55,6 @@ impl Explain for CannotConfine {
     }
 }
 
-/// A means, found to work here.
 #[derive(Clone, Debug)]
 enum Tool {
     Bubblewrap(PathBuf),
@@ -65,12 +64,20 @@ enum Tool {
     None,
 }
 
+static BEST: OnceLock<Tool> = OnceLock::new();
+
 impl Tool {
+    /// The best, or a bubblewrap that has not been tried. One that does not work starts no program.
+    fn to_use(root: &Path, strictness: Strictness) -> Self {
+        let may_guess = strictness == Strictness::Loose && BEST.get().is_none();
+        let untried = may_guess.then(|| bubblewrap::find(root)).flatten();
+        untried.map_or_else(|| Self::best(root).clone(), Self::Bubblewrap)
+    }
+
     /// A program under `root` is the worker's, whatever it is called.
     fn best(root: &Path) -> &'static Self {
-        static BEST: OnceLock<Tool> = OnceLock::new();
         BEST.get_or_init(|| {
-            if let Some(program) = bubblewrap::find(root) {
+            if let Some(program) = bubblewrap::find(root).filter(|it| bubblewrap::works(it)) {
                 return Self::Bubblewrap(program);
             }
             #[cfg(target_os = "linux")]
@@ -107,6 +114,12 @@ pub fn means(root: &Path) -> Means {
     Tool::best(root).means()
 }
 
+/// What a [`Confinement`] will use. Trying it costs as much as a short run, and a run that passes has
+/// shown that it works. So a caller asks for [`means`] only when one fails, and starts again if that differs.
+pub fn likely_means(root: &Path, strictness: Strictness) -> Means {
+    Tool::to_use(root, strictness).means()
+}
+
 /// Whether [`Strictness::Strict`] can be had.
 pub fn can_be_strict(root: &Path) -> bool {
     Tool::best(root).can_be_strict()
@@ -131,7 +144,7 @@ pub struct Confinement {
 impl Confinement {
     /// For a program that runs in the root.
     pub fn new(workspace: &Workspace, strictness: Strictness) -> Result<Self, CannotConfine> {
-        Self::by(Tool::best(workspace.root.path()).clone(), workspace, strictness)
+        Self::by(Tool::to_use(workspace.root.path(), strictness), workspace, strictness)
     }
 
     fn by(

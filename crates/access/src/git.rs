@@ -35,7 +35,8 @@ impl Repository {
         let found = folder.ancestors().find_map(|top| Some((top, worktree::git_dirs(top)?)));
         let (top, (git_dir, common_dir)) =
             found.ok_or_else(|| GitError::NoRepository(folder.into()))?;
-        Ok(Self { git: Git { folder: folder.into(), top: top.into(), git_dir, common_dir } })
+        let (folder, top, store) = (folder.into(), top.into(), Default::default());
+        Ok(Self { git: Git { folder, top, git_dir, common_dir, store } })
     }
 
     /// The top of the checkout.

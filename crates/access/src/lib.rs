@@ -21,7 +21,7 @@ mod watch;
 mod workspace;
 
 pub use committed::{
-    Committed, Compared, Overlooked, Trust, Version, changes_since, submodule_changes,
+    Committed, Compared, Overlooked, ReadAhead, Trust, Version, changes_since, submodule_changes,
 };
 pub use fetch::{FetchError, Page, fetch, resolve_url};
 pub use globs::{BadGlob, Globs};

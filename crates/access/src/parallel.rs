@@ -8,8 +8,8 @@ use rayon::prelude::*;
 const FEW: usize = 4;
 const MANY: usize = 128;
 
-/// Fewer items than this are freed in less time than it takes to hand them over.
-const WORTH_A_THREAD: usize = 4096;
+/// Fewer items than this are freed or looked through in less time than it takes to hand them over.
+pub const WORTH_A_THREAD: usize = 4096;
 
 /// How long the calling thread works alone on any number in between. Starting and waking a pool
 /// takes about a millisecond.
@@ -43,6 +43,15 @@ pub fn both<A: Send, B>(aside: impl FnOnce() -> A + Send, here: impl FnOnce() ->
         let (aside, here) = (scope.spawn(aside), here());
         (aside.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), here)
     })
+}
+
+/// The same if that `is_worth` a thread, and else one after the other.
+pub fn both_if<A: Send, B>(
+    is_worth: bool,
+    aside: impl FnOnce() -> A + Send,
+    here: impl FnOnce() -> B,
+) -> (A, B) {
+    if is_worth { both(aside, here) } else { (aside(), here()) }
 }
 
 /// Frees many items on another core, while the caller goes on.

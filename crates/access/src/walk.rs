@@ -12,6 +12,7 @@ use rustix::fs::DirEntry;
 use crate::{
     DoorError, Fault, Globs, IgnoreFiles, Root, Stamp,
     ignored::{Rules, is_tool_cache},
+    manifest::put_in_order,
     parallel,
     unix::Listing,
     worktree,
@@ -205,8 +206,7 @@ impl<'a> Walk<'a> {
     /// Puts the entries in order, each path once, and holds them to the limit.
     fn put_in_order(&self, tree: &mut Tree) -> Result<(), TooManyFiles> {
         // The sort is stable, so a symlink that was named outlives the same one met in a folder.
-        tree.entries.sort_by(|a, b| a.path.cmp(&b.path));
-        tree.entries.dedup_by(|a, b| a.path == b.path);
+        put_in_order(&mut tree.entries, |entry| &entry.path);
         if tree.entries.len() > MAX_ENTRIES || tree.files().count() > self.limit {
             return Err(TooManyFiles(self.limit));
         }

@@ -1,6 +1,10 @@
 //! The watched tree: what git would not ignore, under rules that were fixed before the work.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::HashSet,
+    env,
+    path::{Path, PathBuf},
+};
 
 use receipt_base::{Failure, RootPath, input};
 use receipt_record::Scope;
@@ -26,9 +30,7 @@ impl Watch {
         let checkouts =
             Repository::open(root.path()).map(|it| it.common_dir().join("info/exclude"));
         // The later file wins, as in git.
-        let files = checkouts.into_iter().flat_map(|checkouts| {
-            ignore::gitignore::gitconfig_excludes_path().into_iter().chain([checkouts])
-        });
+        let files = checkouts.into_iter().flat_map(|it| users_rules().into_iter().chain([it]));
         let mut exclude = String::new();
         for bytes in
             files.filter(|file| file.is_file()).filter_map(|file| input::read(&file, RULES).ok())
@@ -42,9 +44,18 @@ impl Watch {
 
     /// With stamps. What is `named` is taken even if it is ignored.
     pub fn walk(&self, root: &Root, named: &Globs) -> Result<Tree, Failure> {
+        self.run(root, named, true)
+    }
+
+    /// The same without stamps.
+    pub fn list(&self, root: &Root, named: &Globs) -> Result<Tree, Failure> {
+        self.run(root, named, false)
+    }
+
+    fn run(&self, root: &Root, named: &Globs, stamps: bool) -> Result<Tree, Failure> {
         let scope = Scope { paths: vec![RootPath::root()], gitignore: true, ..Scope::default() };
         let walk = Walk::new(root, &scope)?.under_rules(self.ignore.as_ref());
-        walk.as_git(self.exclude.as_deref()).always(named).with_stamps(true).run()
+        walk.as_git(self.exclude.as_deref()).always(named).with_stamps(stamps).run()
     }
 }
 
@@ -126,6 +137,22 @@ impl Tree {
             let rules = within.last().and_then(|(_, rules)| rules.as_ref());
             rules.is_some_and(|rules| !rules.ignore(path, false))
         });
+    }
+}
+
+/// The file of the user's own ignore rules. `ignore` compiles a pattern to find it, which takes
+/// longer than seeing that no setting names one.
+fn users_rules() -> Option<PathBuf> {
+    let set = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+    let home = |path| Some(env::home_dir()?.join(path));
+    let folder = set("XDG_CONFIG_HOME").or_else(|| home(".config"))?.join("git");
+    let system = set("GIT_CONFIG_SYSTEM").or(Some("/etc/gitconfig".into()));
+    let settings =
+        [set("GIT_CONFIG_GLOBAL"), home(".gitconfig"), Some(folder.join("config")), system];
+    let names_one = |bytes: Vec<u8>| input::text(&bytes).to_lowercase().contains("excludesfile");
+    match settings.into_iter().flatten().flat_map(|file| input::read(&file, RULES)).any(names_one) {
+        true => ignore::gitignore::gitconfig_excludes_path(),
+        false => Some(folder.join("ignore")),
     }
 }
 

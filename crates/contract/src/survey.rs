@@ -36,6 +36,8 @@ pub struct Survey<'a> {
     pub left_out: Vec<RootPath>,
     /// What a manifest cannot list: special files, nested worktrees and repositories.
     pub oddities: Vec<(RootPath, PassedOver)>,
+    /// The only files that git can have converted, where that is known.
+    pub unlike_index: Option<Manifest>,
     before: Arc<Before<'a>>,
 }
 
@@ -55,6 +57,7 @@ pub struct Compared {
     pub now: Scan,
     pub committed: Committed,
     pub left_out: Vec<RootPath>,
+    pub unlike_index: Manifest,
 }
 
 /// The rules under which `baseline` was taken.
@@ -107,7 +110,7 @@ impl<'a> Survey<'a> {
         let noted = noted.map(|commit| scan::stored(store, contract, Some(commit))).transpose()?;
         let start = start.map(|start| Originals { committed: Some(start), kept: Kept::default() });
         let before = Before { workspace, contract, baseline, dispatched, start };
-        let survey = Self::new(Arc::new(before), named, now, left_out, oddities(&tree));
+        let survey = Self::first(before, named, now, left_out, oddities(&tree));
         Ok(survey.sorting(|now, Change { path, edit }| match (&since_start, &noted) {
             (_, Some(noted)) if noted.get(path) == now.get(path) => None,
             (Some(since_start), _) => find(since_start, path).map(|own| own.edit),
@@ -121,10 +124,11 @@ impl<'a> Survey<'a> {
         named: &Globs,
         tree: Compared,
     ) -> Self {
-        let Compared { baseline, now, committed, left_out } = tree;
+        let Compared { baseline, now, committed, left_out, unlike_index } = tree;
         let dispatched = Originals { committed: Some(committed), kept: Kept::default() }.into();
         let before = Before { workspace, contract, baseline, dispatched, start: None };
-        Self::new(Arc::new(before), named, now, left_out, Vec::new())
+        let survey = Self::first(before, named, now, left_out, Vec::new());
+        Self { unlike_index: Some(unlike_index), ..survey }
     }
 
     /// A later survey, which reads only the `named` files and takes the others to be as they were.
@@ -137,30 +141,44 @@ impl<'a> Survey<'a> {
         let read = read(root, entries, &Manifest::default(), &[])?;
         let unread = self.now.files().filter(|(path, ..)| !named.matches(path));
         let now = read.files().chain(unread).collect();
+        let (before, changes) = (Arc::clone(&self.before), self.before.baseline.changes(&now));
         let survey =
-            Self::new(Arc::clone(&self.before), named, now, self.left_out.clone(), oddities(&tree));
+            Self::new(before, named, (now, changes), self.left_out.clone(), oddities(&tree));
         Ok(survey.sorting(|now, Change { path, edit }| {
             let is_as_it_was = now.get(path) == self.now.manifest.get(path);
             (!(is_as_it_was && find(&self.inherited, path).is_some())).then_some(*edit)
         }))
     }
 
-    fn new(
-        before: Arc<Before<'a>>,
+    /// The survey whose digest the acceptance signs.
+    fn first(
+        before: Before<'a>,
         named: &Globs,
         now: Scan,
         left_out: Vec<RootPath>,
         oddities: Vec<(RootPath, PassedOver)>,
     ) -> Self {
+        let is_large = now.entries().len() >= parallel::WORTH_A_THREAD;
+        let (changes, _) =
+            parallel::both_if(is_large, || before.baseline.changes(&now), || now.digest());
+        Self::new(Arc::new(before), named, (now, changes), left_out, oddities)
+    }
+
+    fn new(
+        before: Arc<Before<'a>>,
+        named: &Globs,
+        (now, mut changes): (Scan, Vec<Change>),
+        left_out: Vec<RootPath>,
+        oddities: Vec<(RootPath, PassedOver)>,
+    ) -> Self {
         let parents = [&before.contract.terms.except, before.workspace.own_files()].concat();
-        // The digest is kept for the acceptance.
-        let (mut changes, _) = parallel::both(|| before.baseline.changes(&now), || now.digest());
         changes.retain(|change| !parents.contains(&change.path));
         let is_hosts = |Change { path, .. }: &mut Change| {
             HOST_FILES.contains(&path.as_str()) && !(named.reaches(path) && named.matches(path))
         };
         let by_host = changes.extract_if(.., is_hosts).collect();
-        Self { now, changes, by_host, inherited: Vec::new(), left_out, oddities, before }
+        let (inherited, unlike_index) = (Vec::new(), None);
+        Self { now, changes, by_host, inherited, left_out, oddities, unlike_index, before }
     }
 
     /// `own` says what the worker did to a file that differs from the baseline, if anything.

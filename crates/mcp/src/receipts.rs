@@ -179,10 +179,11 @@ fn verify(mut call: Call, ask: VerifyArguments) -> Result<Verification, Failure>
     let home = &call.workspace.home;
     let records = home.records(bundle.as_ref());
     let contract = call.contract.map(|id| records.open(id, &home.keyring())).transpose()?;
-    let since =
-        ask.base.as_deref().map(|base| Base::since(&call.workspace.root, base)).transpose()?;
+    let root = &call.workspace.root;
+    let since = ask.base.as_deref().map(|base| move || Base::since(root, base));
     let ask = Verify {
-        facts: Facts::since(since.as_ref(), &call.workspace),
+        facts: Facts::since(None, &call.workspace),
+        since: since.as_ref().map(|since| since as _),
         receipts: ask.receipts.iter().map(|typed| given(&call, typed)).collect::<Result<_, _>>()?,
         claims: ask.claims.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: ask.reply.as_deref(),

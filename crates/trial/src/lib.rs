@@ -25,7 +25,7 @@ pub use change::{Changed, Old, Source};
 pub use receipt_observe::Ran;
 pub use request::{Step, Trial};
 
-use receipt_access::parallel;
+use receipt_access::{confine, parallel};
 use receipt_base::Failure;
 use receipt_record::{CheckTrial, Finding, Means};
 
@@ -50,8 +50,18 @@ impl Trial<'_> {
         if self.checks.is_empty() {
             return Ok(Tried::default());
         }
+        let likely = || confine::likely_means(self.workspace.root.path(), self.strictness);
+        let means = likely();
+        let tried = self.run_under(means);
+        match likely() {
+            found if found != means => self.run_under(found),
+            _ => tried,
+        }
+    }
+
+    fn run_under(&self, means: Means) -> Result<Tried, Failure> {
         let change = Change::new(&self.workspace.root, self.now, self.changes);
-        let runs = Runs::new(self, &change);
+        let runs = Runs::new(self, &change, means);
         let Some(installed) = Installed::around(self, &change, &runs.site) else {
             return self.hear(&change, &runs);
         };

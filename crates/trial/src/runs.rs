@@ -5,10 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use receipt_access::{Root, confine::Confinement};
+use receipt_access::{
+    Ending, Root,
+    confine::{self, CannotConfine, Confinement},
+};
 use receipt_base::{Code, Digest, Failure, RootPath};
 use receipt_observe::{Launch, Ran};
-use receipt_record::{Check, Run, RunRequest, TrialRun};
+use receipt_record::{Check, Means, Run, RunRequest, TrialRun};
 
 use crate::{
     change::Change,
@@ -56,15 +59,17 @@ pub(crate) struct Runs<'a> {
     trial: &'a Trial<'a>,
     change: &'a Change<'a>,
     pub site: Site<'a>,
+    /// What the site was laid out for.
+    means: Means,
     /// One for all checks, since a later one may use what an earlier one built.
     handed_in: OnceCell<Stage>,
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(trial: &'a Trial<'a>, change: &'a Change<'a>) -> Self {
+    pub fn new(trial: &'a Trial<'a>, change: &'a Change<'a>, means: Means) -> Self {
         copy::clear_abandoned(trial.workspace);
-        let site = Site::new(trial.workspace, change);
-        Self { trial, change, site, handed_in: OnceCell::new() }
+        let site = Site::new(trial.workspace, change, means);
+        Self { trial, change, site, means, handed_in: OnceCell::new() }
     }
 
     /// The git-ignored files that may be the worker's: those made since the dispatch or, where there
@@ -143,14 +148,15 @@ impl<'a> Runs<'a> {
         let mut keep =
             |bytes: &[u8]| output.extend(&bytes[..bytes.len().min(MOST_OUTPUT - output.len())]);
         let root = copy_root.as_ref().unwrap_or(&workspace.root);
-        let ran =
-            receipt_observe::run_with(root, &request, &launch, &mut keep).map_err(|failure| {
-                if failure.code() == Code::Interrupted {
-                    Stop::Cancelled(failure)
-                } else {
-                    Stop::NotStarted(failure)
-                }
-            })?;
+        let ran = receipt_observe::run_with(root, &request, &launch, &mut keep);
+        let has_passed = ran.as_ref().is_ok_and(|ran| ran.ending == Ending::Exited(0));
+        if !has_passed && confine::means(workspace.root.path()) != self.means {
+            return Err(Stop::Cancelled(CannotConfine::NoMeans.into()));
+        }
+        let ran = ran.map_err(|failure| match failure.code() {
+            Code::Interrupted => Stop::Cancelled(failure),
+            _ => Stop::NotStarted(failure),
+        })?;
         let mut results = Results::of(&ran, &output);
         if results.timed_out && limit < own {
             return Err(Stop::OutOfTime);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path, time::Duration};
 
-use receipt_access::Manifest;
+use receipt_access::{Change, Manifest, git::ObjectId};
 use receipt_base::{Code, Explain, Failure, Id, RootPath, Time, input};
 use receipt_record::{Authentic, Bundle, Contract, Records, TypedId, Unresolved};
 
@@ -53,6 +53,8 @@ impl Given {
     }
 }
 
+pub type Since<'a> = &'a (dyn Fn() -> Result<(ObjectId, Vec<Change>), Failure> + Sync);
+
 #[derive(Default)]
 pub struct Verify<'a> {
     pub receipts: Vec<Given>,
@@ -67,6 +69,8 @@ pub struct Verify<'a> {
     pub allow_private: bool,
     /// What is known of the work that the reply speaks of.
     pub facts: Facts<'a>,
+    /// Finds the base and the change for `facts`, while the reply is read.
+    pub since: Option<Since<'a>>,
     /// Commands that the caller runs again, so that a stale run of one of them misleads nobody.
     pub repeated: Vec<Vec<String>>,
     /// Files whose changes are not held against a receipt.

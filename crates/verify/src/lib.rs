@@ -25,7 +25,7 @@ mod verdicts;
 
 use std::collections::HashSet;
 
-use receipt_access::{Root, Workspace};
+use receipt_access::{Root, Workspace, parallel};
 use receipt_base::{Exit, Failure};
 use receipt_claims::Claim;
 
@@ -53,9 +53,21 @@ impl Said {
 
 /// Verifies the receipts and the claims, and all that the reply says.
 pub fn verify(workspace: &Workspace, ask: &Verify) -> Result<Verification, Failure> {
-    let (verification, said) = verify_receipts(workspace, ask)?;
+    // A command that is run again may change the tree.
+    let (find, is_apart) = (ask.since, ask.since.is_some() && !ask.rerun);
+    let find = || find.map(|find| find()).transpose();
+    let (since, read) = match is_apart {
+        true => parallel::both(find, || verify_receipts(workspace, ask)),
+        false => (Ok(find()?), verify_receipts(workspace, ask)),
+    };
+    let (since, (verification, said)) = (since?, read?);
+    let facts = since.as_ref().map_or(ask.facts, |(base, changes)| Facts {
+        base: Some(*base),
+        changes: Some(changes),
+        ..ask.facts
+    });
     let Verification { mut results, mut unchecked, checked, receipts, .. } = verification;
-    for ruling in said.judge(&workspace.root, ask.reply.unwrap_or_default(), &ask.facts) {
+    for ruling in said.judge(&workspace.root, ask.reply.unwrap_or_default(), &facts) {
         if ruling.status == Standing::Unchecked && !ruling.lacks_a_run {
             unchecked.push(Unchecked { text: ruling.text, reason: ruling.fact });
         } else {
@@ -81,7 +93,8 @@ pub fn verify_receipts(
     let (mut unchecked, mut said) = (Vec::new(), Said::default());
     if let Some(text) = ask.reply {
         let (survey, tree) = (tie::read(text, &exhibits), tree::Tree::new(&workspace.root));
-        let ties = tie::tie(text, &survey, &exhibits, &tree, ask.facts.changes.is_some());
+        let knows_change = ask.facts.changes.is_some() || ask.since.is_some();
+        let ties = tie::tie(text, &survey, &exhibits, &tree, knows_change);
         unchecked = ties.unchecked;
         unchecked.extend(caveat::unchecked(text, &ties.tied, &exhibits, &workspace.root));
         claims.extend(ties.tied);

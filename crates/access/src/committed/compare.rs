@@ -11,7 +11,7 @@ use receipt_base::{Digest, RootPath, input};
 use sha1::Sha1;
 use sha2::{Digest as Hasher, Sha256};
 
-use super::{Committed, pointer_to};
+use super::{Committed, ReadAhead, pointer_to};
 use crate::{
     Change, Content, DoorError, Edit, Entry, Fault, Manifest, Root, for_each_chunk,
     git::{Mode, ObjectId, TreeEntry},
@@ -36,6 +36,17 @@ pub struct Compared {
     pub left_out: Vec<RootPath>,
     /// With [`Trust::Nothing`], every file. Otherwise nothing.
     pub read: Manifest,
+    /// Those of `read` that are not known to be the index's blob, byte for byte.
+    pub unlike_index: Manifest,
+}
+
+/// How a file is like a blob.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Likeness {
+    Exact,
+    /// It is what a checkout makes of the blob.
+    Converted,
+    None,
 }
 
 impl Committed {
@@ -45,6 +56,17 @@ impl Committed {
         root: &Root,
         entries: &[Entry],
         trust: Trust,
+    ) -> Result<Compared, DoorError> {
+        self.compare_after(root, entries, trust, &ReadAhead::default())
+    }
+
+    /// The same, where some files have just been read.
+    pub fn compare_after(
+        &self,
+        root: &Root,
+        entries: &[Entry],
+        trust: Trust,
+        ahead: &ReadAhead,
     ) -> Result<Compared, DoorError> {
         let repositories = self.checkouts.iter().map(|checkout| &checkout.repository);
         let written =
@@ -82,26 +104,33 @@ impl Committed {
         let edit = |(entry, file): &(&Entry, Option<&TreeEntry>)| {
             let Some(file) = file else {
                 let content = if trust == Trust::Nothing { entry.content(root)? } else { None };
-                return Ok((trust == Trust::Index || content.is_some())
-                    .then_some((Some(Edit::Added), content)));
+                return Ok((trust == Trust::Index || content.is_some()).then_some((
+                    Some(Edit::Added),
+                    content,
+                    false,
+                )));
             };
-            let (is_same, content) = match self.see(root, entry, file) {
+            let (likeness, content) = match self.see(root, entry, file, ahead) {
                 Err(DoorError { fault: Fault::Missing, .. }) => return Ok(None),
                 seen => seen?,
             };
-            let is_same = is_same && has_its_mode(entry, file);
-            Ok(Some(((!is_same).then_some(Edit::Changed), Some(content))))
+            let is_same = likeness != Likeness::None && has_its_mode(entry, file);
+            let is_indexed = likeness == Likeness::Exact
+                && self.indexed(&file.path).is_none_or(|indexed| indexed.id == file.id);
+            Ok(Some(((!is_same).then_some(Edit::Changed), Some(content), is_indexed)))
         };
         let (mut changes, mut read, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        let mut unlike_index = Vec::new();
         for (seen, (entry, file)) in parallel::map(&to_read, edit).into_iter().zip(to_read) {
-            let Some((edit, content)) = seen? else {
+            let Some((edit, content, is_indexed)) = seen? else {
                 missing.extend(file);
                 continue;
             };
             changes.extend(edit.map(|edit| Change { path: entry.path.clone(), edit }));
-            read.extend(
-                content.filter(|_| trust == Trust::Nothing).map(|it| (entry.path.clone(), it)),
-            );
+            let file =
+                content.filter(|_| trust == Trust::Nothing).map(|it| (entry.path.clone(), it));
+            unlike_index.extend(file.as_ref().filter(|_| !is_indexed).cloned());
+            read.extend(file);
         }
         for file in missing {
             match self.indexed(&file.path).is_some_and(|it| it.skip_worktree && it.id == file.id) {
@@ -111,7 +140,8 @@ impl Committed {
         }
         left_out.sort();
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Compared { changes, left_out, read: read.into_iter().collect() })
+        let (read, unlike_index) = (Manifest::from_iter(read), Manifest::from_iter(unlike_index));
+        Ok(Compared { changes, left_out, read, unlike_index })
     }
 
     /// Whether the settings, or the attributes among `files`, ask git to convert any text.
@@ -145,24 +175,38 @@ impl Committed {
         root: &Root,
         entry: &Entry,
         file: &TreeEntry,
-    ) -> Result<(bool, Content), DoorError> {
+        ahead: &ReadAhead,
+    ) -> Result<(Likeness, Content), DoorError> {
         if let Some(target) = &entry.link {
             let is_same = is_blob(
                 &file.id,
                 RootPath::recorded(target).to_path().as_os_str().as_encoded_bytes(),
             );
-            return Ok((is_same && file.mode == Mode::Link, Content::Link(target.clone())));
+            let is_same = is_same && file.mode == Mode::Link;
+            let likeness = if is_same { Likeness::Exact } else { Likeness::None };
+            return Ok((likeness, Content::Link(target.clone())));
         }
         let indexed = || self.indexed(&entry.path).filter(|indexed| indexed.id == file.id);
         let size = entry.stamp.map_or(0, |stamp| stamp.size);
-        let read = root.read(&entry.path, |bytes| has_id(&file.id, size, bytes))?;
+        let read = || root.read(&entry.path, |bytes| has_id(&file.id, size, bytes));
+        let (digest, is_exact) = match ahead.get(entry, &file.id) {
+            Some(known) => known,
+            None => read().map(|read| (read.digest, read.made))?,
+        };
         // The size in the index is the one that git wrote, so line endings changed by hand stay a change.
         let as_checked_out = || indexed().is_some_and(|it| it.size == size as u32 || it.size == 0);
-        let is_same = read.made
-            || is_large_file(&file.id, read.digest, size)
-            || as_checked_out() && as_stored(root, &file.path, &file.id).is_some()
-            || indexed().is_some_and(|indexed| self.is_as_filtered(entry, indexed));
-        Ok((is_same && file.mode != Mode::Link, Content::File(read.digest)))
+        let is_converted = || {
+            is_large_file(&file.id, digest, size)
+                || as_checked_out() && as_stored(root, &file.path, &file.id).is_some()
+                || indexed().is_some_and(|indexed| self.is_as_filtered(entry, indexed))
+        };
+        let likeness = match file.mode {
+            Mode::Link => Likeness::None,
+            _ if is_exact => Likeness::Exact,
+            _ if is_converted() => Likeness::Converted,
+            _ => Likeness::None,
+        };
+        Ok((likeness, Content::File(digest)))
     }
 }
 
@@ -186,7 +230,7 @@ fn is_blob(id: &ObjectId, mut bytes: &[u8]) -> bool {
     has_id(id, bytes.len() as u64, &mut bytes).unwrap_or(false)
 }
 
-fn has_id(id: &ObjectId, size: u64, bytes: &mut dyn BufRead) -> io::Result<bool> {
+pub(super) fn has_id(id: &ObjectId, size: u64, bytes: &mut dyn BufRead) -> io::Result<bool> {
     fn by<H: Hasher>(id: &ObjectId, size: u64, bytes: &mut dyn BufRead) -> io::Result<bool> {
         let mut hasher = H::new_with_prefix(format!("blob {size}\0"));
         for_each_chunk(bytes, |chunk| hasher.update(chunk))?;

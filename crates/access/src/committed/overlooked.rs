@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use receipt_base::{RootPath, input};
 
-use super::Committed;
+use super::{Committed, ReadAhead, compare::Likeness};
 use crate::{
     Entry, Root, Stamp,
     git::{IndexEntry, Mode, TreeEntry},
@@ -24,7 +24,7 @@ impl Committed {
     /// Among the `changed` files, which are in order, and those that are staged.
     pub fn overlooked(&self, root: &Root, changed: &[&RootPath]) -> Vec<Overlooked> {
         let mut files = self.files.iter().map(|(file, _)| file).peekable();
-        let mut found = Vec::new();
+        let (mut found, ahead) = (Vec::new(), ReadAhead::default());
         for indexed in self.index.iter().filter(|it| it.mode != Mode::Submodule) {
             let path = &indexed.path;
             while files.next_if(|file| file.path < *path).is_some() {}
@@ -37,7 +37,8 @@ impl Committed {
             let is_unseen = is_marked || stamp.is_some_and(|it| is_as_written(it, indexed));
             let file = TreeEntry { path: path.clone(), mode: indexed.mode, id: indexed.id };
             let entry = Entry { path: path.clone(), link: None, stamp };
-            let differs = || !self.see(root, &entry, &file).is_ok_and(|(same, _)| same);
+            let differs =
+                || !self.see(root, &entry, &file, &ahead).is_ok_and(|it| it.0 != Likeness::None);
             if is_unseen && indexed.mode != Mode::Link && differs() {
                 found.push(Overlooked { path: path.clone(), is_marked, is_staged });
             }

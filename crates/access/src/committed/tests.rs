@@ -29,7 +29,12 @@ fn changes_after(script: &str) -> String {
     let committed = Committed::read(&root, Some(&head)).unwrap();
     let mut tree = Watch::now(&root).walk(&root, &Globs::default()).unwrap();
     tree.add_tracked(&root, committed.tracked());
-    assert_eq!(committed.compare(&root, &tree.entries, Trust::Nothing).unwrap().changes, changes);
+    let plain = committed.compare(&root, &tree.entries, Trust::Nothing).unwrap();
+    assert_eq!(plain.changes, changes);
+    let repository = Repository::open(root.path()).unwrap();
+    let ((), ahead) = ReadAhead::during(&root, &repository, || Ok::<_, ()>(())).unwrap();
+    let early = committed.compare_after(&root, &tree.entries, Trust::Nothing, &ahead).unwrap();
+    assert_eq!((early.changes, early.read.digest()), (plain.changes, plain.read.digest()));
     changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", ")
 }
 

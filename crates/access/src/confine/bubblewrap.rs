@@ -13,11 +13,16 @@ const ALWAYS: [&str; 3] = ["--unshare-pid", "--die-with-parent", "--new-session"
 const CAPABILITIES: [&str; 6] =
     ["CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_KILL", "CAP_SETGID", "CAP_SETUID"];
 
-/// The `bwrap` on `PATH` and outside `root`, if the system lets it make namespaces.
+/// The `bwrap` on `PATH` and outside `root`.
 pub(super) fn find(root: &Path) -> Option<PathBuf> {
     let found = which::which_all("bwrap").ok()?.filter(|path| !path.starts_with(root));
     let mut real = found.filter_map(|path| path.canonicalize().ok());
-    real.find(|path| !path.starts_with(root)).filter(|bwrap| runs(bwrap, &[]))
+    real.find(|path| !path.starts_with(root))
+}
+
+/// Whether the system lets it make namespaces.
+pub(super) fn works(bwrap: &Path) -> bool {
+    runs(bwrap, &[])
 }
 
 pub(super) fn can_leave_the_network(bwrap: &Path) -> bool {

@@ -4,6 +4,7 @@ use std::{
     env,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    sync::{Arc, OnceLock},
 };
 
 use receipt_base::input;
@@ -36,6 +37,8 @@ pub struct Git {
     pub top: PathBuf,
     pub git_dir: PathBuf,
     pub common_dir: PathBuf,
+    /// Opened once, for all readers of objects.
+    pub store: OnceLock<Arc<gix_odb::Store>>,
 }
 
 impl Git {

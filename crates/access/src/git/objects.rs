@@ -29,9 +29,16 @@ pub struct Objects {
 
 impl Objects {
     pub(super) fn open(git: &Git) -> Result<Self, GitError> {
-        let (folder, mut replaced) = (git.common_dir.join("objects"), std::iter::empty());
-        let store = Store::at_opts(folder, git.hash(), &mut replaced, Default::default());
-        let store = Arc::new(store.map_err(GitError::of)?).to_cache_arc();
+        let store = match git.store.get() {
+            Some(store) => store,
+            None => {
+                let (folder, mut replaced) = (git.common_dir.join("objects"), std::iter::empty());
+                let store = Store::at_opts(folder, git.hash(), &mut replaced, Default::default());
+                let store = store.map_err(GitError::of)?;
+                git.store.get_or_init(|| Arc::new(store))
+            }
+        };
+        let store = store.to_cache_arc();
         Ok(Self { git: git.clone(), store, buffer: Vec::new() })
     }
 
@@ -165,7 +172,8 @@ impl Objects {
         None
     }
 
-    fn blob_size(&self, id: &ObjectId) -> Result<Option<u64>, GitError> {
+    /// `None` if the repository lacks the blob.
+    pub(crate) fn blob_size(&self, id: &ObjectId) -> Result<Option<u64>, GitError> {
         let Some(id) = self.own(id) else { return Ok(None) };
         let header = self.store.try_header(id).map_err(GitError::of)?;
         Ok(header.filter(|header| header.kind == Kind::Blob).map(|header| header.size))

@@ -41,12 +41,11 @@ pub fn verify(args: &VerifyArgs, context: &Context) -> Result<Exit, Failure> {
     let contract = args.contract.as_ref().map(|typed| records.resolve(typed, Some(Kind::Contract)));
     let contract =
         contract.transpose()?.map(|id| records.open(id, &context.home.keyring())).transpose()?;
-    let since = args.base.as_deref().map(|base| Base::since(&workspace.root, base)).transpose()?;
+    let root = &workspace.root;
+    let since = args.base.as_deref().map(|base| move || Base::since(root, base));
     let ask = Verify {
-        facts: Facts {
-            transcript: transcript.as_ref(),
-            ..Facts::since(since.as_ref(), &workspace)
-        },
+        facts: Facts { transcript: transcript.as_ref(), ..Facts::since(None, &workspace) },
+        since: since.as_ref().map(|since| since as _),
         receipts,
         claims: args.claim.iter().map(|claim| claim.parse()).collect::<Result<_, _>>()?,
         reply: reply.as_deref(),

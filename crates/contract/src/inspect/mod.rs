@@ -17,7 +17,7 @@ mod run_receipts;
 mod sections;
 mod worktrees;
 
-use receipt_access::{Change, Root, Workspace, confine};
+use receipt_access::{Change, Workspace};
 use receipt_base::{Digest, Failure, RootPath, escape};
 use receipt_record::{
     Authentic, Bundle, CheckTrial, Contract, Coverage, Delivered, Discrepancy, Finding, Keyring,
@@ -98,19 +98,9 @@ pub fn inspect(
     manner: Manner,
     seen: Vec<Finding>,
 ) -> Result<Inspection, Failure> {
-    if !contract.terms.checks.is_empty() {
-        find_confinement(&workspace.root);
-    }
     let roles = Roles::new(&contract.terms)?;
     let survey = Survey::take(workspace, contract, &roles.named, manner.quick)?;
     inspect_survey(workspace, contract, &roles, survey, manner, seen)
-}
-
-/// Trying what the system offers takes about as long as reading a small tree, so the two overlap.
-/// The answer is kept for the trial.
-pub fn find_confinement(root: &Root) {
-    let root = root.path().to_owned();
-    let _ = std::thread::Builder::new().spawn(move || confine::means(&root));
 }
 
 pub fn inspect_survey(

@@ -37,8 +37,12 @@ impl Inspector<'_> {
         }
         let root = &self.workspace.root;
         let by = |index: &Committed| {
-            let converts = index.may_convert(root, &survey.now);
-            let converted = converts.then(|| index.converted(root, &survey.now));
+            // Asking git starts it, so that waits until some file looks converted.
+            let converted = survey.unlike_index.as_ref().map(|files| index.converted(root, files));
+            let converts = converted.as_ref().is_none_or(|it| !it.entries().is_empty())
+                && index.may_convert(root, &survey.now);
+            let converted =
+                converts.then(|| converted.unwrap_or_else(|| index.converted(root, &survey.now)));
             in_git(index, &survey.now, &converted.unwrap_or_default(), &aside)
         };
         let without_a_commit = || Committed::read(root, None).ok().as_ref().map(by);

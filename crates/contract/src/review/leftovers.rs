@@ -14,7 +14,7 @@ pub(super) fn note(
     roles: &Roles,
     judged: &Manifest,
 ) -> Option<Finding> {
-    let mut tree = watch_of(&contract.baseline).walk(root, &roles.named).ok()?;
+    let mut tree = watch_of(&contract.baseline).list(root, &roles.named).ok()?;
     tree.entries.retain(|entry| judged.get(&entry.path).is_none());
     tree.drop_ignored(root, |path| !(steers_tests(path) || roles.named.matches(path)));
     let paths = escape::list(tree.entries.iter().map(|entry| &entry.path));

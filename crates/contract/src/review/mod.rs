@@ -2,6 +2,7 @@
 
 mod base;
 mod leftovers;
+mod prepared;
 
 use std::{
     fs::File,
@@ -10,30 +11,25 @@ use std::{
 };
 
 use receipt_access::{
-    Committed, Edit, Globs, Root, Trust, Watch, Workspace, git::Repository, parallel,
+    Committed, Edit, ReadAhead, Root, Tree, Trust, Watch, Workspace, git::Repository, parallel,
 };
 use receipt_base::{Digest, Failure, RootPath, Time, escape};
 use receipt_record::{
     Acceptance, Authentic, Baseline, Contract, Envelope, Finding, Issue, Judge, StoreError,
     Subject, Terms,
 };
-use receipt_runners::files::{self, Role};
 use serde::Serialize;
 
-use self::base::BadBase;
 pub use self::base::Base;
 pub(crate) use self::leftovers::LEFT_BY_CHECK;
+use self::prepared::Prepared;
 use crate::{
     Decided, Draft, Powers, Progress, Typed,
     history::Ledger,
-    inspect::{Manner, find_confinement, inspect_survey},
-    originals::steers_tests,
-    paths,
+    inspect::{Manner, inspect_survey},
     roles::Roles,
     scan::{Scan, Size},
-    standing,
     survey::{self, Compared, Survey},
-    usual,
 };
 
 /// How long one review waits for another in the same root, whose runs would disturb its own.
@@ -69,34 +65,13 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
     let (root, home) = (&workspace.root, &workspace.home);
     let draft = Draft::of(&Typed { checks: ask.checks, ..Typed::default() })?;
     let repository = Repository::open(root.path())?;
-    find_confinement(root);
     let _turn = await_turn(root, ask.progress);
-    let base = Base::find(&repository, ask.base)?;
-    let committed = Committed::read(root, Some(&base.commit))?;
-    if committed.first_conflict().is_some() {
-        return Err(BadBase::Merging.into());
-    }
-    let signer = home.signer()?;
-    home.store().check_writable()?;
-    let hold = home.store().hold()?;
-
-    let own = Terms {
-        task: format!("Review of the change since {base}"),
-        review: true,
-        ..draft.fixing(ask.fixes, ask.prove).terms
-    };
-    let (mut terms, mut findings) = terms(workspace, &committed, own)?;
-    let bumped = committed.bumped_submodules();
-    if !bumped.is_empty() {
-        // It is a change, though no file shows it.
-        terms.allow_unchanged = true;
-        let message = format!(
-            "the code of these submodules was not there to test: {}. `git submodule update --init --recursive` checks it out",
-            escape::list(&bumped)
-        );
-        findings.push(Finding::unchecked("submodule-not-tested", None, message));
-    }
-    let (tree, baseline) = compare(root, committed, &terms)?;
+    let own = Terms { review: true, ..draft.fixing(ask.fixes, ask.prove).terms };
+    let prepare = || Prepared::new(workspace, &repository, ask.base, own);
+    let (prepared, ahead) = ReadAhead::during(root, &repository, prepare)?;
+    let Prepared { base, committed, signer, hold, terms, mut findings, bumped, watch, tree } =
+        prepared;
+    let (tree, baseline) = compare(root, committed, watch, tree, ahead)?;
     let contract = Contract {
         issue: Issue::now()?,
         root: root.path().to_string_lossy().into(),
@@ -114,7 +89,7 @@ pub fn review(workspace: &Workspace, ask: Review) -> Result<Reviewed, Failure> {
 
     let roles = Roles::new(&contract.terms)?;
     let survey = Survey::of(workspace, &contract, &roles.named, tree);
-    let changed = survey.changes.len() + bumped.len();
+    let changed = survey.changes.len() + bumped;
     let judged = survey.now.manifest.clone();
     if changed == 0 && !contract.terms.allow_unchanged {
         let hint =
@@ -168,76 +143,16 @@ fn await_turn(root: &Root, progress: Progress) -> Option<File> {
     Some(folder)
 }
 
-/// The checks are those that were given, else the standing ones, else the usual one.
-fn terms(
-    workspace: &Workspace,
-    committed: &Committed,
-    mut terms: Terms,
-) -> Result<(Terms, Vec<Finding>), Failure> {
-    let (root, file) = (&workspace.root, RootPath::recorded(standing::FILE));
-    let in_base = committed.blob(&file, standing::MAX_READ)?;
-    let standing = standing::in_force(workspace, in_base.as_deref())?;
-    let mut findings = Vec::new();
-    terms.except = workspace.own_files().into();
-    match standing::is_in_root(root, standing.as_ref()) {
-        true => terms.except.extend(standing.is_some().then_some(file)),
-        false => findings.push(standing::passed_over()),
-    }
-    if let Some(standing) = standing {
-        // A check that is also a standing one keeps its time-out and its bounds.
-        let given = std::mem::take(&mut terms.checks);
-        let as_standing = |check: receipt_record::Check| {
-            standing.checks().iter().find(|it| it.argv == check.argv).cloned().unwrap_or(check)
-        };
-        let given: Vec<_> = given.into_iter().map(as_standing).collect();
-        standing.join(&mut terms);
-        if !given.is_empty() {
-            terms.checks = given;
-        }
-    }
-    if terms.checks.is_empty() {
-        let read = |path: &RootPath| committed.blob(path, usual::MAX_FILE_MIB << 20).ok()?;
-        terms.checks = usual::tests(root, committed.paths(), &read);
-        if terms.checks.is_empty() {
-            // The change may bring the project's first tests. The settings are still the base's.
-            let tree = Watch::now(root).walk(root, &Globs::default())?;
-            let tests = tree.files().filter(|path| files::role(path.as_str()) == Role::Test);
-            terms.checks = usual::tests(root, committed.paths().chain(tests), &read);
-        }
-        let commands =
-            terms.checks.iter().map(|check| format!("`{}`", escape::command(&check.argv)));
-        findings.push(match terms.checks.is_empty() {
-            false => {
-                let message =
-                    format!("the check is the project's usual one, {}", escape::list(commands));
-                Finding::note("usual-check", None, message)
-            }
-            true => Finding::unchecked("no-check", None, NO_CHECK),
-        });
-    }
-    // The root's symlinks are the change's own, and could lead a pattern anywhere.
-    Ok((paths::tie_to_root(terms, root, paths::Links::Keep)?, findings))
-}
-
-const NO_CHECK: &str = "there is no check: the base has no test command that receipt knows; \
-    pass --check COMMAND, or list the checks in receipt.toml and approve it with `receipt init`";
-
 /// Reads every file once. The base is taken as this checkout would write it, so an unchanged file
 /// has the same digest in both trees.
 fn compare(
     root: &Root,
     committed: Committed,
-    terms: &Terms,
+    watch: Watch,
+    tree: Tree,
+    ahead: ReadAhead,
 ) -> Result<(Compared, Baseline), Failure> {
-    // The change could have written any rule but the base's, so no other hides a test or a setting.
-    let watch = Watch { ignore: Some(committed.ignore_files()?), exclude: Some(String::new()) };
-    let roles = Roles::new(terms)?;
-    let mut tree = watch.walk(root, &roles.named)?;
-    tree.drop_ignored(root, |path| {
-        !(committed.tracks(path) || steers_tests(path) || roles.named.matches(path))
-    });
-    tree.add_tracked(root, committed.tracked());
-    let compared = committed.compare(root, &tree.entries, Trust::Nothing)?;
+    let compared = committed.compare_after(root, &tree.entries, Trust::Nothing, &ahead)?;
     let now = Scan::of(compared.read, &tree.entries);
 
     let mut before = Vec::new();
@@ -255,5 +170,6 @@ fn compare(
         oddities: survey::oddities(&tree).into_iter().map(|(path, _)| path).collect(),
         ..Baseline::default()
     };
-    Ok((Compared { baseline, now, committed, left_out: compared.left_out }, noted))
+    let (left_out, unlike_index) = (compared.left_out, compared.unlike_index);
+    Ok((Compared { baseline, now, committed, left_out, unlike_index }, noted))
 }

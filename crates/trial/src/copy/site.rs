@@ -8,7 +8,7 @@ use std::{
 
 use receipt_access::{
     Workspace,
-    confine::{self, Confinement, Means},
+    confine::{Confinement, Means},
 };
 use receipt_base::{RootPath, Time};
 
@@ -35,9 +35,8 @@ pub(crate) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(workspace: &'a Workspace, change: &Change) -> Self {
+    pub fn new(workspace: &'a Workspace, change: &Change, means: Means) -> Self {
         let root = workspace.root.path();
-        let means = confine::means(root);
         let (can_mount, is_confined) = (means == Means::Bubblewrap, means != Means::None);
         let main = Some(workspace.main_checkout()).filter(|main| main != root);
         let paths = || change.now.entries().iter().map(|(path, _)| path);
