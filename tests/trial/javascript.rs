@@ -119,3 +119,18 @@ fn a_failing_test_that_leaves_something_open_does_not_keep_mocha_waiting() {
     let status = &result["trial"][0]["runs"][0]["metrics"]["exit_code"];
     assert!(verdict(&result) == BROKEN && status == 1, "{result:#}");
 }
+
+#[test]
+fn an_ignored_index_in_the_root_is_named_by_an_import_and_not_by_a_full_stop() {
+    let Some(project) = red() else { return };
+    let project = project.commit(&format!(
+        "{FIX}; echo /index.js >.gitignore; echo >index.js; echo 'require(\"..\");' >>test/cart.test.js"
+    ));
+    project.expect(
+        "",
+        &[
+            ("echo 'exports.decimal = /[.,]/;' >>cart.js", ACCEPTED),
+            ("echo 'require(\"./\");' >>cart.js", "undecided needs-ignored-file"),
+        ],
+    );
+}

@@ -76,7 +76,13 @@ pub(crate) fn read(change: &Change) -> Signs {
         for line in only_in(&new, &old) {
             let names = line.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
             let words = names.flat_map(|name| name.split('.').chain([name]));
-            signs.words.extend(words.filter(|word| !word.is_empty()).map(String::from));
+            let words = words.filter(|word| word.contains(is_of_a_word));
+            // The root has no name, and `require('..')` may lead to it.
+            let is_way_up =
+                |it: &str| it.starts_with('.') && it.trim_matches(['.', '/']).is_empty();
+            let is_import = ["require(", "import", "from "].iter().any(|it| line.contains(it));
+            let root = (is_import && line.split(['\'', '"', '`']).any(is_way_up)).then_some(".");
+            signs.words.extend(words.chain(root).map(String::from));
         }
         if extension(path) == "py" && only_in(&old, &new).next().is_some() {
             let assigned =
