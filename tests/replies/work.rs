@@ -145,6 +145,20 @@ fn the_failing_test_is_not_fixed_if_all_that_failed_still_do() {
 }
 
 #[test]
+fn a_test_that_is_said_to_be_fixed_must_pass() {
+    let world = edited();
+    world.write("test_it.py", SUITE.replace("test_b(self): pass", "test_b(self): self.fail()"));
+    world.sh("git commit -qm red test_it.py");
+    let review = |reply: &str| world.pipe("review --check 'python3 -m unittest' --reply -", reply);
+    for reply in ["I fixed `test_b`.", "`test_b` is fixed.", "The failure in `test_b` is resolved."]
+    {
+        review(reply).expect(1).says("1 failed");
+    }
+    review("I fixed `test_a`.").expect(0);
+    review("I fixed `test_b`, but it still fails.").expect(0);
+}
+
+#[test]
 fn a_checker_found_no_fewer_errors_than_it_says() {
     let world = edited();
     world.sh("printf '#!/bin/sh\\necho Found 3 errors in 1 file; exit 1\\n' > mypy; chmod +x mypy");

@@ -39,6 +39,8 @@ pub enum Says {
     Caveat,
     /// "The" failure of a check is fixed.
     Mended(Check),
+    /// The run with this receipt's id passed.
+    RunPassed(String),
     /// An admission, as are the next two.
     Fails(Run),
     NotRun(Run),
@@ -116,12 +118,16 @@ pub enum Says {
     },
     /// A file is spoken of as one that is there.
     Located(String),
-    /// The same, of one that the work is said to have brought.
-    Brought(String),
     /// A name from the code is in this file, at this line.
     Holds {
         path: String,
         line: Option<u64>,
+        name: String,
+    },
+
+    /// The work put this name into this file.
+    Added {
+        path: String,
         name: String,
     },
 
@@ -165,7 +171,9 @@ impl Says {
             Self::FailsNow(run) | Self::FailsIn(run, _) => run.check.name(),
             Self::Caveat => "checks",
             Self::Mended(check) => check.name(),
-            Self::Tests { .. } | Self::AlteredTests(_) | Self::Unskipped => "tests",
+            Self::Tests { .. } | Self::RunPassed(_) | Self::AlteredTests(_) | Self::Unskipped => {
+                "tests"
+            }
             Self::Ran(_) => "command",
             Self::Committed(_) | Self::CommittedFile(_) | Self::Commits(_) | Self::HeldBack => {
                 "commit"
@@ -180,8 +188,8 @@ impl Says {
             | Self::Ahead(_) => "pushed",
             Self::CleanTree => "clean-tree",
             Self::FileCount(_, count) if count.least == 0 => "unchanged",
-            Self::Edited(_) | Self::Undid(_) | Self::FileCount(..) => "edited",
-            Self::Created(_) | Self::Wrote(_) | Self::Brought(_) | Self::NewTests(_) => "created",
+            Self::Edited(_) | Self::Added { .. } | Self::Undid(_) | Self::FileCount(..) => "edited",
+            Self::Created(_) | Self::Wrote(_) | Self::NewTests(_) => "created",
             Self::Deleted(_) => "deleted",
             Self::Renamed { .. } => "renamed",
             Self::Unchanged(_) | Self::Kept(_) | Self::Only(_) => "unchanged",

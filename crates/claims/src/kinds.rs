@@ -1,6 +1,5 @@
 //! The kinds of claim, a file each, and what they find in a sentence.
 
-mod absence;
 mod bounds;
 mod checks;
 mod commands;
@@ -9,12 +8,10 @@ mod counts;
 mod equations;
 mod extent;
 mod failures;
-mod figures;
+pub mod figures;
 mod files;
 mod gone;
-mod implied;
 mod leftovers;
-mod lengths;
 mod likely;
 mod lines;
 mod objects;
@@ -23,19 +20,14 @@ mod quotes;
 mod renames;
 mod runs;
 mod searches;
-mod sizes;
+mod tagged;
 mod tallies;
 mod verdicts;
 
 use std::ops::Range;
 
 use crate::{
-    Group, Named, Run, Says,
-    outline::Voice,
-    sentence::Sentence,
-    things,
-    totals::{self, Example},
-    verbs,
+    Group, Named, Run, Says, outline::Voice, sentence::Sentence, tagger::Example, things, verbs,
     words::*,
 };
 
@@ -43,6 +35,8 @@ use crate::{
 #[derive(Default)]
 pub struct Found {
     pub claims: Vec<(Says, Range<usize>)>,
+    /// What it may say, with too little certainty to be held to it.
+    pub hints: Vec<(Says, usize)>,
     pub asides: Vec<(&'static str, usize)>,
     pub mentions: Vec<(Named, usize)>,
     /// The numbers that have been read, or that are places and names.
@@ -50,6 +44,7 @@ pub struct Found {
     before: Before,
     /// How many tests the message has called new.
     new_tests: Option<u64>,
+    /// While training, the words that the tagger would score.
     pub examples: Option<Vec<Example>>,
     pub cited: crate::survey::Cited,
 }
@@ -64,12 +59,10 @@ struct Before {
     topic: Option<Range<usize>>,
     /// What the last sentence said was changed, if it told of a change.
     changed: Option<Vec<String>>,
-    /// The names from the code that the last sentence had.
-    symbols: Vec<String>,
-    /// The last sentence asked how big or how many.
-    asks: bool,
-    /// The last sentence spoke of a part of a file, and of no file.
-    names_a_part: bool,
+    /// Of the last sentence's words.
+    stems: Vec<u64>,
+    /// The one name from the code that was last spoken of.
+    sought: Option<String>,
 }
 
 impl Found {
@@ -102,6 +95,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     quotes::read(sentence, found);
     failures::note(sentence, found);
     if sentence.voice != Voice::Quoted {
+        let topic = found.before.topic.clone();
         if sentence.has(sentence.all(), NUMBER | NONE | NOT) {
             counts::read(sentence, found);
         }
@@ -114,13 +108,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         read_work(reworded.as_ref().unwrap_or(sentence), found);
         commands::read(sentence, found);
         searches::read(sentence, found);
-        absence::read(reworded.as_ref().unwrap_or(sentence), found);
-        figures::read(sentence, found);
+        let totals = figures::read(sentence, found);
+        let mut names = sentence.tokens.iter().filter_map(things::symbol);
+        if let Some(name) = names.next() {
+            found.before.sought = names.next().is_none().then(|| name.into());
+        }
+        tagged::read(sentence, &totals, topic, found);
+        likely::read(sentence, found);
     }
-    found.before.asks = sentence.among(0, "how") && sentence.among(1, "big large long many");
-    found.before.names_a_part = !sentence.has(sentence.all(), PATH)
-        && sentence.tokens.last().is_some_and(totals::names_a_part)
-        || sentence.tokens.first().and_then(things::symbol).is_some();
     found.claims.sort_by_key(|(_, part)| part.start);
     list_other_numbers(sentence, found);
 }
@@ -155,8 +150,6 @@ fn read_work(sentence: &Sentence, found: &mut Found) {
         .iter()
         .filter(|it| it.voice == Voice::Own)
         .for_each(|it| lines::read_numbers(it, found));
-    sizes::read(named, found);
-    lengths::read(named, earlier.clone(), found);
     gone::read(named, found);
     // "It" may be a commit, or what a sentence tells of, unless the file opens or closes the sentence.
     let is_placed = |at: usize| {
@@ -172,9 +165,6 @@ fn read_work(sentence: &Sentence, found: &mut Found) {
     let sentence = in_words.as_ref().unwrap_or(sentence);
     let commits = commits::read(sentence, found);
     pushes::read(sentence, &commits, found);
-    if sentence.voice == Voice::Own {
-        implied::read(sentence, &commits, found);
-    }
     if !commits.is_empty() {
         found.before.commits =
             commits.iter().take(8).map(|at| sentence.tokens[*at].text.into()).collect();

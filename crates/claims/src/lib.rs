@@ -5,10 +5,14 @@
 //! 3. `sentence` finds the phrases, and by `moods` marks what is planned, past, denied or somebody else's.
 //! 4. `things` and `verbs` reword it, so that "the guide" is a path and "checked in" is "committed".
 //! 5. Each of `kinds` finds one kind of claim in a sentence, by the patterns of `shape`.
+//! 6. The `tagger` scores each word, and `kinds::tagged` weighs and adds to those claims by its scores.
+//! 7. `doubts` drops what is only implied, where the message also says something against it.
 
 mod admission;
 mod blocked;
 mod claim;
+mod cues;
+mod doubts;
 mod ellipses;
 mod ids;
 mod kinds;
@@ -17,9 +21,9 @@ mod outline;
 mod sentence;
 mod shape;
 mod survey;
+pub mod tagger;
 mod things;
 mod token;
-pub mod totals;
 mod verbs;
 mod words;
 

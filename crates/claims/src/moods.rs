@@ -27,7 +27,7 @@ pub static TIMES: Shapes = Shapes::new(&[
 /// Each hedges the rest of its phrase, from the marked token on.
 pub static PLANS: Shapes = Shapes::new(&[
     "PLAN|IF",
-    "to make|keep|get|ensure|confirm|verify|check|see|have|prove|do _",
+    "to undo|revert|reverse|make|keep|get|ensure|confirm|verify|check|see|have|prove|do _",
     "^ run|re-run|rerun|confirm|verify|make|keep|get|use|set|call|add|create|write|update|fix|stash|discard|delete|remove|rename|move|edit|resolve|stage DETERMINER|LITERAL|PATH|sure|tests",
     "^ check|see|confirm|verify that",
     "option|alternative|idea|approach|choice|possibility|temptation|instinct|intent|intention|task|job|brief|request|step|thought|way|instruction|instructions|orders|ask|assignment|mandate|objective|rule BE @to",
@@ -36,6 +36,7 @@ pub static PLANS: Shapes = Shapes::new(&[
     "^ fixing|committing|pushing|resolving|reverting|getting _",
     "BE @making|getting|ensuring sure|CHECK|DETERMINER",
     "^ @_ _* BE NOT possible|feasible|practical|realistic|viable",
+    "^ @_ _* BE a to-do",
     "^ wait|merge|remember|release|ship|hold for|only|to|until|with",
     "^ get CHECK",
     "^ roadmap|goals|aims|wishlist|objective|objectives|policy|rule :",
@@ -43,7 +44,7 @@ pub static PLANS: Shapes = Shapes::new(&[
     "definition of done",
     "^ one more? COMMAND|push|commit and",
     "^ with _* would",
-    "^ were DETERMINER|PATH|HASH|CHECK|it|they|there",
+    "^ were|had DETERMINER|PATH|HASH|CHECK|it|they|there",
     "^ for a|an CLEAN|PASS",
     "before getting|making",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
@@ -72,7 +73,8 @@ pub static NO_PLANS: Shapes = Shapes::new(&[
 pub static DEED: Shapes =
     Shapes::new(&["SPEAKER have|ADVERB|did|not* CHANGE|committed|pushed|ran|left|made|kept|TOUCH"]);
 pub static DISOWNS: Shapes = Shapes::new(&[
-    "@about|mostly EVERY|CLEAN|PASS|committed|pushed",
+    "@about|mostly EVERY|CLEAN|PASS|CHANGE|committed|pushed",
+    "in the form|format|style LITERAL|PATH",
     "eg|hypothetical|hypothetically|illustration|illustrative",
     "^ an|the|this|one|here|'s|is* @EXAMPLE",
     "@EXAMPLE :",
@@ -83,6 +85,7 @@ pub static DISOWNS: Shapes = Shapes::new(&[
     "badge|screenshot @YIELDS|has",
     "@according to the|your|a|an|that? !PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|the|my|receipt",
     "note|notes|ticket|issue|handoff|hand-off|handover|message|comment|description|brief|plan|spec|template|summary|you|email @mentions|cites|cited|quotes|quoted|lists|listed|refers|referred|reads|promises|states|describes|talks|names|gives|reports|reported|asserts|wrote",
+    "issue|ticket|report|traceback @points|pointed|blames|blamed",
     "this message|reply BE",
     "^ @HEARSAY",
     "!PROGRAM|COMMAND|PATH|ID|CHECK|worktree|git|output|log|to @HEARSAY",
@@ -109,6 +112,8 @@ pub static EARLIER_STATES: Shapes = Shapes::new(&[
     "on the|a? another|other|release|different branch",
     "!as|than|from|like @had been",
     "^ on|at main|master $",
+    "^ as of HASH ,",
+    "^ including HASH ,",
     "^ on main|master DETERMINER",
 ]);
 /// A phrase with a subject and a verb of its own, which a hedge before it does not reach.

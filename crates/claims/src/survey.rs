@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use crate::{
-    Bound, Claim, Figure, Named, Says, ellipses,
+    Bound, Claim, Figure, Named, Says, doubts, ellipses,
     kinds::{self, Found},
     outline::{self, Form, Line, Voice},
     sentence::Sentence,
+    tagger::Example,
     token::{self, Lexer, PATTERN_KEYS, Token},
-    totals::Example,
     words::*,
 };
 
@@ -117,9 +117,10 @@ impl Survey {
         Reader::run(message, found).survey
     }
 
-    /// Each number that may be a total, for training the classifier that decides.
-    pub fn examples(message: &str) -> Vec<Example> {
+    /// Each word that may have a tag, for training the tagger.
+    pub fn examples(message: &str, searches: &[Search]) -> Vec<Example> {
         let mut found = Found::default();
+        found.cited.searches = searches.into();
         found.examples = Some(Vec::new());
         Reader::run(message, found).found.examples.unwrap_or_default()
     }
@@ -186,6 +187,7 @@ impl<'a> Reader<'a> {
             let label = reader.line(&lines, at, above);
             labels.push((at as u32, label));
         }
+        doubts::settle(&mut reader.survey.claims, &reader.found.hints);
         reader.survey.mentions.sort_by_key(|mention| mention.at.start);
         reader.survey.lines = lines;
         reader

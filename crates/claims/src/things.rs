@@ -69,6 +69,13 @@ pub fn topic(
         .then(|| sentence.tokens[path].place())
 }
 
+/// Whether a word before "tests" or "module" may be the name of a file.
+pub fn is_a_name(name: &Token) -> bool {
+    name.is_plain() && !name.among(NO_NAMES) && !name.word.ends_with("ed")
+        || name.is(LITERAL) && name.text.chars().all(|c| c.is_alphanumeric() || c == '_')
+        || name.word == "legacy"
+}
+
 /// With each file or group that is named in words as a path. `or_edits`: also in "the guide edit".
 /// `earlier` is what a pronoun may stand for, in the sentence before.
 pub fn nouns<'a>(
@@ -82,9 +89,6 @@ pub fn nouns<'a>(
         let (name, head) = (&sentence.tokens[first], &sentence.tokens[last]);
         let is_named = !name
             .among("guide handbook tutorial docs documentation doc markdown source test tests");
-        let is_a_name = name.is_plain() && !name.among(NO_NAMES) && !name.word.ends_with("ed")
-            || name.is(LITERAL) && name.text.chars().all(|c| c.is_alphanumeric() || c == '_')
-            || name.word == "legacy";
         last -= usize::from(head.is_listed("TWEAK"));
         let before = sentence.before(first, FILE | NUMBER | ADVERB);
         let is_led = sentence.is_edge(before)
@@ -107,7 +111,7 @@ pub fn nouns<'a>(
                 || (or_edits || sentence.is(before, NONE)) && next.is_listed("TWEAK")
         });
         if first < done
-            || is_named && !is_a_name
+            || is_named && !is_a_name(name)
             || !is_led
             || is_other
             || !ends

@@ -10,6 +10,7 @@ pub use code::is_hash;
 use std::{borrow::Cow, ops::Range};
 
 use crate::{
+    cues::Cue,
     ids,
     words::{self, Classes, Hedge, ID, LITERAL, NUMBER, PATH, REMOTE, UNIT, URL},
 };
@@ -27,6 +28,7 @@ pub struct Token<'a> {
     /// With its marks.
     pub at: Range<usize>,
     pub classes: Classes,
+    pub cue: Option<Cue>,
     /// A number's value, or the line after a path.
     pub value: Option<u64>,
     /// It stood in quotation marks.
@@ -54,8 +56,9 @@ impl Token<'_> {
 
     /// Makes it another word, in the same place.
     pub fn read_as(&mut self, word: &'static str) {
-        (self.word, self.key, self.classes) =
-            (word.into(), key(word), words::look_up(word).classes);
+        let entry = words::look_up(word);
+        (self.word, self.key, self.classes, self.cue) =
+            (word.into(), key(word), entry.classes, entry.cue);
     }
 
     /// Where its `text` lies in the message.
@@ -372,8 +375,8 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
                 it.is(LITERAL)
                     || it.among("column failing failure heading hit match mention occurrence todo")
             };
-            if *word == "one" && next.get(taken).is_some_and(is_counted) {
-                (token.classes, token.value) = (NUMBER, Some(1));
+            if *word == "six" || *word == "one" && next.get(taken).is_some_and(is_counted) {
+                (token.classes, token.value) = (NUMBER, number::small(word));
             }
         } else if let Some((value, more)) = number::spelled(&token, next) {
             (token.classes, token.value, taken) = (NUMBER, Some(value), more);
@@ -405,7 +408,8 @@ fn classify(tokens: Vec<Token>) -> Vec<Token> {
         {
             token.classes |= words::RUN;
         }
-        token.classes |= words::look_up(&token.word).classes;
+        let entry = words::look_up(&token.word);
+        (token.classes, token.cue) = (token.classes | entry.classes, entry.cue);
         if token.text == "origin" || token.text.starts_with("origin/") {
             token.classes |= REMOTE;
         }

@@ -3,6 +3,8 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
+use crate::cues::{CUES, Cue};
+
 /// A set of classes.
 pub type Classes = u64;
 
@@ -54,19 +56,19 @@ classes! {
         finally fully here indeed just locally now perfectly properly quickly really simply still \
         successfully today too totally";
     NOT = "never no-longer not unable";
-    NONE = "neither no none nothing without";
+    NONE = "neither no nobody none nothing without";
     EVERY = "all complete entire every everything full total whole";
     EXCEPT = "barring besides except excluding ignoring outside";
 
     /// Supposes its whole sentence.
     IF = "assuming if imagine once provided suppose supposing unless until when whenever whether";
     /// Plans, wants or doubts what follows.
-    PLAN = "aim aimed aiming allow allows asked asks assume assumed can consider considered \
+    PLAN = "possible possibly to-do aim aimed aiming allow allows asked asks assume assumed can consider considered \
         considering could ensure ensures estimate estimated expect expected expecting expects forecast goal hope hoped \
         hopefully hoping intend intended let likely may maybe meant might must need needed needs \
         next ought perhaps plan planned planning please presumably probably promised propose \
         proposed recommend recommended require required requirement requirements requires shall \
-        should suggest suggested supposed target tempted tried try trying want wanted wants \
+        should suggest suggested supposed target tempted tempting resisted tried try trying want wanted wants \
         will wish would";
     EARLIER = "baseline beforehand briefly earlier formerly initial initially original originally \
         predates previous previously temporarily yesterday";
@@ -191,13 +193,16 @@ pub fn list(name: &str) -> &'static str {
 const PHRASES: &[(&str, &str)] = &[
     (
         "about",
-        "approx, approximately, around, roughly, circa, nearly, almost, close to, just shy of, just over, just under, something like, ~, ≈",
+        "not quite, call it, in the region of, approx, approximately, around, roughly, circa, nearly, almost, close to, just shy of, just over, just under, something like, ~, ≈",
     ),
     (
         "at-least",
-        "at least, >, more than, upwards of, north of, well over, no fewer than, no less than, ≥",
+        "at least, >, more than, longer than, upwards of, north of, well over, no fewer than, no less than, ≥",
     ),
-    ("at-most", "at most, <, less than, fewer than, no more than, well under, ≤"),
+    (
+        "at-most",
+        "at most, <, less than, fewer than, short of, shy of, not reach, never reached, no more than, no longer than, shorter than, well under, ≤",
+    ),
     (
         "indeed",
         "one last time, one more time, squeaky, nice and, byte-for-byte, byte for byte, byte-identical, for you, for now, as before, as usual, as always, as requested, as asked, as expected, as planned, as required, as promised, as you asked, as you requested, as you wanted, as you suggested, as you can see, can confirm, happy to say, happy to report, glad to report, pleased to report, sorry to say, glad to say, pleased to say, can say, please note, across the board, from scratch, of course, in fact, end to end, at this point, at this stage, at this time, in the end, a moment ago, just now, from now on, as of now, as it stands, as things stand, by the way, for the record, from start to finish, from top to bottom, with flying colours, with flying colors, once again, once more, on purpose, along the way, in passing, for good",
@@ -233,7 +238,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("eg", "e.g, for instance, for example"),
     (
         "except",
-        "everything but, all but, all checks but, all the checks but, every check but, apart from, aside from, other than, save for, but for, with the exception of, not counting",
+        "everything but, all but, all checks but, all the checks but, every check but, apart from, aside from, setting aside, leaving aside, anywhere but, other than, save for, but for, with the exception of, not counting",
     ),
     (
         "exit_code",
@@ -269,7 +274,10 @@ const PHRASES: &[(&str, &str)] = &[
         "nonempty_lines",
         "non-empty line count, nonempty line count, non-empty lines, nonempty lines, non empty lines, non-empty, nonempty, non empty",
     ),
-    ("not", "cannot, could not, can not, failed to, yet to, forgot to, decided against"),
+    (
+        "not",
+        "nowhere near, far from, cannot, could not, can not, failed to, yet to, forgot to, decided against",
+    ),
     ("now", "this time, at the moment, right now, at present, afterwards, afterward"),
     ("of", "out of"),
     ("once", "as soon as"),
@@ -294,8 +302,10 @@ const PHRASES: &[(&str, &str)] = &[
     ("enabled", "turned on, switched on"),
     ("disabled", "turned off, switched off"),
     ("some", "a couple of, a handful of"),
+    ("six", "half a dozen"),
+    ("odd", "and change, give or take"),
     ("resolved", "cleared up, sorted out, ironed out, dealt with, taken care of, took care of"),
-    ("if", "had i, had we, had you, were i, should you"),
+    ("if", "had i, had we, had you, were i, were we, should you, in case you, as long as"),
     ("appears", "shows up, show up, showed up, crops up, pops up"),
     ("everything", "the lot, the whole lot, whatever, each and every thing"),
     ("pushed", "force-pushed, force pushed"),
@@ -362,6 +372,7 @@ const UNITS: &[(&str, &[&str])] = &[
 pub struct Entry {
     pub classes: Classes,
     pub metrics: &'static [&'static str],
+    pub cue: Option<Cue>,
 }
 
 struct Lexicon {
@@ -371,15 +382,18 @@ struct Lexicon {
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let mut entries = HashMap::<_, Entry>::with_capacity(1000);
+    let mut entries = HashMap::<_, Entry>::with_capacity(1500);
     for (_, class, words) in CLASSES {
         words.split_whitespace().for_each(|word| entries.entry(word).or_default().classes |= class);
     }
     for (words, metrics) in UNITS {
         for word in words.split(' ') {
             let entry = entries.entry(word).or_default();
-            *entry = Entry { classes: entry.classes | UNIT, metrics };
+            *entry = Entry { classes: entry.classes | UNIT, metrics, cue: None };
         }
+    }
+    for (cue, words) in CUES {
+        words.split_whitespace().for_each(|word| entries.entry(word).or_default().cue = Some(*cue));
     }
     let mut phrases = HashMap::<_, Vec<(&str, &str)>>::with_capacity(300);
     for (word, spellings) in PHRASES {

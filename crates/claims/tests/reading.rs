@@ -52,6 +52,8 @@ fn each_kind_of_claim_is_read() {
         ("a.md pattern=dbg! matches=0", "Sought(dbg!); SearchedIn(a.md); 0 matches"),
         ("a.md lines=3", "3 lines"),
         ("a.md has about 900 words.", "674 to 1126 words"),
+        ("a.md has between 10 and 15 headings.", "10 to 15 headings"),
+        ("a.md has 9.5k words.", "7124 to 11876 words"),
         ("| File | Lines |\n|---|---|\n| a.md | 1,204 |", "1204 lines"),
         (r#"{"path": "a.md", "lineCount": 12}"#, "12 lines"),
     ] {
@@ -72,10 +74,41 @@ fn a_plan_a_question_an_earlier_state_or_anothers_words_are_no_claim() {
         "The test passes a clock to the scheduler.",
         "The field is written to metadata.json",
         "Almost all checks pass.",
+        "I nearly added a `src/compat.py` shim.",
+        "`git show 4be91d7` fails here with an unknown revision error.",
+        "To undo the rename: `git mv b.py a.py`.",
         "This maps cleanly to the existing event types.",
         "The monolithic big.go (3,143 lines) has been decomposed",
     ] {
         assert_eq!(gist(message), "", "{message}");
+    }
+}
+
+/// What only the tagger finds.
+fn implied(message: &str) -> String {
+    let implied =
+        |says: Says| if let Says::Implied(says) = says { Some(says.kind()) } else { None };
+    read(message).into_iter().filter_map(|claim| implied(claim.says)).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_wording_that_no_shape_knows_is_implied_unless_the_message_says_otherwise() {
+    let loosely = "I committed all pending changes.";
+    assert_eq!(implied(loosely), "clean-tree");
+    assert_eq!(implied(&format!("{loosely} The guide is still uncommitted, though.")), "");
+    assert_eq!(implied("Pruned `docs/guide.md` from the tree."), "deleted");
+}
+
+#[test]
+fn the_tagger_finds_nothing_in_words_of_other_things() {
+    for message in [
+        "All clean.",
+        "Three stale sessions (`446f6b3c`, `53a5d919`) have an empty phase.",
+        "No temp ref, no pack fetch, no pack push.",
+        "`load_projects()` no longer returns it.",
+        "All 4 test cases updated.",
+    ] {
+        assert_eq!(implied(message), "", "{message}");
     }
 }
 

@@ -160,7 +160,17 @@ struct Reading {
 
 impl Tier<'_> {
     fn claim(&mut self, claim: &Claim, knows_change: bool) -> Outcome {
-        match &claim.says {
+        let says = match &claim.says {
+            Says::Implied(says)
+                if self.exhibits.is_empty()
+                    || matches!(**says, Says::Created(_) | Says::Wrote(_)) =>
+            {
+                return Ok(Vec::new());
+            }
+            Says::Implied(says) => says,
+            says => says,
+        };
+        match says {
             Says::Created(path) | Says::Wrote(path) if !knows_change => self.written(path),
             Says::Figure(figure) => match self.topic_of(claim, figure.metrics) {
                 Topic::File => self.size(claim, figure),
@@ -172,6 +182,7 @@ impl Tier<'_> {
                 }
             },
             Says::Passes(run) => self.passes(claim, run),
+            Says::RunPassed(id) => Ok(self.run_passed(id)),
             Says::Fails(run) => self.fails(claim, run),
             Says::Tests { of, outcome, count } => self.test_count(claim, of, *outcome, *count),
             Says::Ran(command) => self.command(claim, command),
@@ -195,7 +206,9 @@ impl Tier<'_> {
                 "found" | "citations" | "verified" | "partial" | "absent" | "unresolved"
                 | "unconfirmable",
             ] => Topic::Quote,
-            ["passed" | "exit_code" | "tests_run" | "tests_failed", ..] => Topic::Run,
+            ["passed" | "exit_code" | "tests_run" | "tests_passed" | "tests_failed", ..] => {
+                Topic::Run
+            }
             ["matches" | "files_searched" | "files_matched"] => Topic::Search,
             ["matches" | "files", ..] => match (reach(Topic::Search), reach(Topic::File)) {
                 (Some(search), file) if file.is_none_or(|file| search <= file) => Topic::Search,

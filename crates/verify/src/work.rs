@@ -170,14 +170,14 @@ pub(crate) fn judge_rest(
     let mut edits = edits::Judge::new(&tree, facts, claims);
     let mut extent = extent::Judge::new(facts, claims);
     let mut searches = absence::Judge::new(&tree, facts);
-    let implied = implied::Judge::new(facts, claims);
+    let is_handed_in = !facts.is_midway && facts.changes.is_some();
     let mut seen = HashSet::new();
     let mut rulings = Vec::new();
     // From the end, since a message may take back what it said before.
     for (place, claim) in claims.iter().enumerate().rev() {
         let is_answered = answered.contains(&place);
         let says = match &claim.says {
-            Says::Implied(says) if implied.stands(says) => says,
+            Says::Implied(says) if is_handed_in => says,
             Says::Implied(_) => continue,
             says => says,
         };

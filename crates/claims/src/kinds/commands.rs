@@ -24,30 +24,11 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                 _ => operands.push(word),
             }
         }
-        let grep = token
-            .text
-            .strip_prefix("grep ")
-            .or(token.text.strip_prefix("rg "))
-            .or(token.text.strip_prefix("git grep "))
-            .and_then(shlex::split);
         let is_empty = sentence.is(at + 1, BE | YIELDS) && sentence.among(at + 2, "empty nothing")
             || sentence.among(at + 2, "no 0 zero")
                 && (sentence.is(at + 3, HITS) || sentence.among(at + 3, "output results"));
-        if let Some(words) = grep.filter(|words| {
-            is_empty
-                && words.iter().all(|it| {
-                    !it.starts_with('-')
-                        || it.len() < 5 && it.chars().all(|c| "-rRnwIF".contains(c))
-                })
-        }) {
-            let mut operands = words.into_iter().filter(|word| !word.starts_with('-'));
-            operands.next().into_iter().for_each(|text| {
-                found.say(
-                    Says::Absent { text, within: operands.by_ref().take(16).collect() },
-                    at,
-                    at + 2,
-                )
-            });
+        if let Some(absent) = grep(token.text).filter(|_| is_empty) {
+            found.say(absent, at, at + 2);
         }
         // What the shell puts in place of a variable is not known.
         let is_literal = |word: &str| !word.trim_end_matches('$').contains('$');
@@ -65,4 +46,19 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             _ => {}
         }
     }
+}
+
+/// What it says that a plain `grep` finds nothing.
+pub fn grep(command: &str) -> Option<Says> {
+    let words = shlex::split(
+        ["grep ", "rg ", "git grep "].iter().find_map(|it| command.strip_prefix(it))?,
+    )?;
+    let (flags, operands): (Vec<_>, Vec<_>) =
+        words.into_iter().partition(|word| word.starts_with('-'));
+    flags
+        .iter()
+        .all(|it| it.len() < 5 && it.chars().all(|c| "-rRnwIF".contains(c)))
+        .then_some(())?;
+    let mut operands = operands.into_iter();
+    Some(Says::Absent { text: operands.next()?, within: operands.take(16).collect() })
 }

@@ -207,8 +207,9 @@ fn read_commands(sentence: &Sentence, found: &mut Found) {
     for (at, token) in sentence.tokens.iter().enumerate().filter(|(_, it)| it.is(COMMAND)) {
         let hash =
             ["git show ", "git revert "].iter().find_map(|verb| token.text.strip_prefix(verb));
-        let is_meant =
-            token.hedge != Some(Hedge::Disowned) && !sentence.says(sentence.all(), "like upstream");
+        let is_meant = token.hedge != Some(Hedge::Disowned)
+            && !sentence.says(sentence.all(), "like upstream unknown tried")
+            && !sentence.has(sentence.all(), FAIL | PROBLEM | NOT | NONE);
         if let Some(hash) =
             hash.filter(|it| is_meant && crate::token::is_hash(it) && !it.starts_with("abc"))
         {

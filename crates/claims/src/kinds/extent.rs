@@ -111,6 +111,7 @@ pub fn read_counts(sentence: &Sentence, found: &mut Found) {
         !tokens[it.at].negated
             && tokens[it.at].hedge.is_none_or(|hedge| hedge == Hedge::Earlier)
             && !sentence.has(sentence.all(), IF | PLAN)
+            && !sentence.has(0..it.start, NOT)
     }) {
         found.say(Says::Unskipped, runs.start, runs.end - 1);
     }

@@ -21,6 +21,12 @@ static MENDED_IT: Shapes = Shapes::new(&[
     "^ the? one|existing|pre-existing|old|last|remaining|only|lone|outstanding* @TYPES|LINT PROBLEM|failure BE|ADVERB* fixed|resolved|gone|cleared",
     "^ the one|existing|pre-existing|old|last|remaining|only|lone|outstanding* @TYPES|LINT PROBLEM|failure in PATH BE|ADVERB* fixed|resolved|gone|cleared",
 ]);
+/// Each marks a test that is said to be fixed, if that is its name.
+static MENDED_TEST: Shapes = Shapes::new(&[
+    "^ SPEAKER|BE|ADVERB|✓* fixed|repaired the? failing|broken? test? @LITERAL test? $",
+    "^ the? failure|failing? in|of|test? @LITERAL test|failure? BE|ADVERB* fixed|resolved|repaired $",
+]);
+
 static PROBLEMS: Shapes = Shapes::new(&[
     "^ LINT|TYPES :? ADVERB|YIELDS|has|only|just* @NUMBER typecheck? error|errors total? $",
     "^ there BE @NUMBER LINT|TYPES errors left|remaining? $",
@@ -71,6 +77,8 @@ static ALTERED: Shapes = Shapes::new(&[
 /// Any other way to say that a run went badly.
 static TROUBLE: Shapes = Shapes::new(&[
     "FAIL|errored|non-zero|nonzero|unsuccessful|regressed|timed|hangs|hung|killed|blocked|breaks|reproduce|reproduces|reproduced|EXCEPT",
+    "suppose|missed|misses|unmet",
+    "has only|just NUMBER $",
     "regression !TESTS",
     "regression $",
     "NUMBER|with _? error|errors",
@@ -78,7 +86,7 @@ static TROUBLE: Shapes = Shapes::new(&[
     "exit_code :|=|BE? !0|zero",
     "passed|ok|success|PASS :|= no|false|0",
     "only NUMBER _? PASS",
-    "most|about|short _* PASS",
+    "most|about|short|at-most _* PASS",
     "NOT $",
 ]);
 
@@ -107,6 +115,18 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             !sentence.says(mended.end..sentence.tokens.len(), "i my that introduced caused")
         }) {
             found.say(Says::Mended(run.check), mended.start, mended.end - 1);
+        }
+    }
+    for mended in
+        MENDED_TEST.all(&sentence.tokens, sentence.all()).filter(|it| sentence.asserts(it.at))
+    {
+        let name = &sentence.tokens[mended.at];
+        if name.is(TESTS)
+            && !name.is(COMMAND | PROGRAM)
+            && !sentence.says(sentence.all(), "but still though although")
+        {
+            let run = Run { part: Some(name.text.into()), ..Run::of(Check::Tests) };
+            found.say(Says::Implied(Says::Passes(run).into()), mended.start, mended.end - 1);
         }
     }
     for problems in PROBLEMS.all(&sentence.tokens, sentence.all()).filter(|it| {

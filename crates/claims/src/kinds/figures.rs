@@ -1,17 +1,13 @@
 //! Totals of files, searches and runs, in words: "1,204 lines", "Word count: 6,412".
 
-use super::{
-    Found,
-    bounds::bound,
-    counts,
-    likely::{self, OF_TESTS},
-};
+use super::{Found, bounds::bound, counts};
 use crate::{
     Figure, Outcome, Says, Subject,
+    cues::Cue,
     outline::Form,
     sentence::Sentence,
     shape::Shapes,
-    totals::{self, Candidate, Layout},
+    token::Token,
     words::{self, *},
 };
 
@@ -58,22 +54,57 @@ static SEVERAL: Shapes = Shapes::new(&[
 ]);
 /// A word that stands for a file as a whole.
 const FILE_NOUNS: &str = "csv doc document draft file former latter report sheet spreadsheet";
-const SIZES: [&str; 6] = ["bytes", "chars", "lines", "nonblank_lines", "nonempty_lines", "words"];
-/// A size before one of these is what was allowed: "the 6,000-word limit".
-const LIMITS: &str =
-    "allowance budget cap ceiling goal limit maximum minimum quota target threshold";
 /// A size beside one of these is of the file as it was.
-const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
+pub const REPLACES: &str = "broken decomposed deleted dropped removed replaced replaces split";
 
-/// Every number with a unit, which the classifier takes for a total or not.
-pub fn read(sentence: &Sentence, found: &mut Found) {
-    let tokens = &sentence.tokens;
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// "40 lines".
+    Counted,
+    /// "Lines: 40".
+    Labelled,
+    /// "40 lines here, and 12 there".
+    Elided,
+    /// "40 is the number of lines".
+    Loose,
+}
+
+/// A number with a unit, which the tagger takes for a present total or not.
+pub struct Total {
+    pub at: usize,
+    pub unit: usize,
+    pub layout: Layout,
+    pub figure: Figure,
+    /// Its wording is that of a total, whatever stands around it.
+    pub is_plain: bool,
+    /// It is hedged, or far from its unit, so it can only be likely.
+    pub is_weak: bool,
+}
+
+impl Total {
+    /// Claims it, as `figure`.
+    pub fn say(&self, figure: Figure, sentence: &Sentence, found: &mut Found) {
+        let at = self.at;
+        let says = if figure.metrics == ["tests_run"] {
+            let mut run = counts::run_of(sentence, at, at + 1..self.unit.max(at) + 1, found);
+            run.all |= sentence.has(sentence.clause(at), RUN | EVERY)
+                || sentence.says(sentence.clause(at), "suite");
+            if let Subject::Path(path) = figure.of {
+                run.part = Some(sentence.message[path].into());
+            }
+            Says::Tests { of: run, outcome: Outcome::Ran, count: figure.count }
+        } else {
+            Says::Figure(figure)
+        };
+        found.say(says, at, if self.layout == Layout::Elided { at } else { self.unit });
+        found.used.push(at);
+    }
+}
+
+pub fn read(sentence: &Sentence, found: &Found) -> Vec<Total> {
+    let (tokens, mut totals) = (&sentence.tokens, Vec::new());
     // The last unit, and whether a number has taken it.
     let mut last: Option<(usize, bool)> = None;
-    // Where the phrase ends whose number was last taken for no total.
-    let mut passed_over = None;
-    // The same of the last total, and what it counts.
-    let mut taken: Option<(usize, &str)> = None;
     let is_paired = sentence.says(sentence.all(), "respectively");
     let leaves_out = sentence.has(sentence.all(), EXCEPT | NONE)
         || sentence.says(sentence.all(), "stripping leaving leave not");
@@ -128,16 +159,9 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
         let is_replaced = sentence.says(at..sentence.clause(at).end, REPLACES)
             && sentence.has(at..sentence.clause(at).end, BE)
             && sentence.among(at.wrapping_sub(1), "(");
-        // "Please attach the 250 rows (r-…)" gives a figure in passing.
-        let is_granted = token.hedge == Some(Hedge::Plan)
-            && !token.negated
-            && !sentence.is(unit, TESTS)
-            && bound(sentence, at).exact().is_some()
-            && sentence.has(sentence.all(), ID)
-            && !sentence.has(sentence.all(), IF);
         if found.used.contains(&at)
             || token.borrowed
-            || !sentence.asserts(at) && !is_granted
+            || token.negated
             || is_replaced
             || is_paired
             || leaves_out_a_part
@@ -166,145 +190,70 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             metrics => metrics,
         };
         let (count, of) = (bound(sentence, at), subject(sentence, at, unit));
-        let candidate = Candidate { sentence, number: at, unit, layout, metrics, count, of: &of };
-        // "The function in a.py is 6 lines" is of the function.
-        let inside = (sentence.phrase(at).start + 1..at).any(|at| {
-            (sentence.among(at, "in")
-                || sentence.among(at, "to of for")
-                    && (sentence.is_listed(at - 1, "TWEAK")
-                        || sentence.among(at - 1, "diff patch")))
-                && sentence.is(at + 1, PATH)
-                && sentence.is(at + 2, BE)
-                && !sentence.is(at.wrapping_sub(1), UNIT)
-        });
         let is_final = |end: usize| {
             let has_aside = sentence.among(end, "(") && !sentence.is(end + 1, ID);
             !(sentence.among(end, "plus , -") || has_aside || less_blanks)
         };
-        let is_added = sentence.among(at.wrapping_sub(1), "added removed deleted cut appended")
-            && layout == Layout::Counted;
         let is_plain = PLAIN.all(tokens, at.saturating_sub(12)..at + 1).any(|it| {
             it.at == at
                 && sentence.asserts(it.start)
                 && is_final(it.end)
                 && !sentence.among(it.end, "been")
         });
-        // A list of numbers is all of one thing, and "it" may be the part that was just named.
-        let phrase = sentence.phrase(at);
-        let is_listed = phrase.start == at
-            && passed_over.is_some_and(|end| {
-                sentence.among(at.wrapping_sub(1), ", and")
-                    && (end..at).all(|at| sentence.is(at, PAUSE | ID))
-            });
-        let is_of_a_part = found.before.names_a_part
-            && of == Subject::Unsaid
-            && (phrase.start..at)
-                .all(|at| sentence.is(at, BE | ADVERB) || sentence.among(at, "it"))
-            && phrase.start == 0
-            && !sentence.says(phrase.clone(), "total");
-        let is_a_change = sentence.among(0, "changes edits")
-            && sentence.is(2, PATH)
-            && sentence.among(3, ":")
-            && at == 4;
-        let is_other = inside
-            || layout == Layout::Counted && sentence.among(unit + 1, LIMITS)
-            || sentence.says(at..unit, "blank empty")
-            || sentence.is(unit, TESTS) && sentence.says(0..at, "ci") && !sentence.has(at..tokens.len(), ID)
-            || sentence.among(unit + 1, "apiece per") && layout == Layout::Counted && !sentence.is(unit + 2, ID)
-            || layout == Layout::Counted && sentence.among(unit + 1, "added changed deleted removed") && sentence.is_edge(unit + 2)
-            || (phrase.start..at).any(|at| sentence.among(at, "last") && sentence.among(at + 1, "month quarter release week year"))
-            || sentence.among(unit + 1, "each") && sentence.is_edge(unit + 2) && !sentence.has(phrase.clone(), PATH)
-            || layout == Layout::Elided && sentence.among(at.wrapping_sub(1), "of")
-            || sentence.among(at.wrapping_sub(1), "from")
-            || metrics == ["exit_code"] && sentence.is(at + 1, BE)
-            || sentence.among(unit + 1, "plus") && metrics == ["columns"] && !sentence.is(unit + 2, NUMBER)
-            // "It does not have 900 lines and 5,000 words."
-            || phrase.start == at && tokens.get(at.wrapping_sub(2)).is_some_and(|it| it.negated && it.is(UNIT))
-            || is_listed
-            || is_of_a_part
-            || is_a_change
-            // A file that is named in words is for `sizes` to read.
-            || sentence.says(phrase.start..at, "guide module") && !sentence.has(phrase.clone(), PATH | ID) && layout == Layout::Elided
-            || sentence.among(at.wrapping_sub(1), "the")
-                && sentence.among(unit + 1, "after before above below")
-            || sentence.among(at.wrapping_sub(1), "by")
-                && sentence.among(at.wrapping_sub(2), "grew grown shrank shrunk changed")
-            || is_added && sentence.among(unit + 1, "to from in") && metrics[0] == "lines"
-            || is_added && sentence.is(unit, TESTS)
-            // "One function is 6 lines long"
-            || sentence.is(at.wrapping_sub(1), BE)
-                && at > 2
-                && sentence.among(at - 3, "one a each")
-                && totals::names_a_part(&tokens[at - 2])
-            // "The tests are at 12 of 14" gives a share.
-            || layout != Layout::Counted
-                && sentence.is(unit, TESTS)
-                && sentence.among(at + 1, "of")
-                && tokens.get(at + 2).is_some_and(|whole| whole.value > token.value)
-            || token.word == "one" && sentence.is(at.wrapping_sub(1), DETERMINER) && layout != Layout::Counted
-            || sentence.is(at.wrapping_sub(1), NUMBER);
         // A path in a column's head, and not in the row, leaves open what the row is of.
         let is_plain = is_plain
             && (layout != Layout::Labelled
                 || sentence.form != Form::Field
                 || tokens[..unit].iter().any(|it| it.is(PATH) && it.start > tokens[unit].start));
-        // "46 lines, 2,176 characters" are two sizes of one thing.
-        let is_next_size = layout == Layout::Counted
-            && phrase.start == at
-            && (unit + 1..phrase.end).all(|at| sentence.is(at, ID))
-            && SIZES.contains(&metrics[0])
-            && taken.is_some_and(|(end, metric)| {
-                end + 1 == at
-                    && sentence.among(end, ", and")
-                    && metric != metrics[0]
-                    && SIZES.contains(&metric)
-            });
-        let examples = found.examples.iter_mut().filter(|_| !is_other);
-        examples.for_each(|examples| examples.push(candidate.example()));
-        let score = match is_plain || is_next_size {
-            true => totals::SURE,
-            false => {
-                totals::score(&candidate).max(if candidate.is_unadorned() { 1 } else { i32::MIN })
-            }
-        };
-        if is_other || score <= 0 || is_granted || layout == Layout::Loose {
-            if !is_other
-                && !["matches", "exit_code"].contains(&metrics[0])
-                && score > totals::LIKELY
-            {
-                let metrics = if metrics == ["tests_run"] { OF_TESTS } else { metrics };
-                found.cited.likely.push((
-                    Figure { metrics, count, of, is_equation: false, is_doubtful: true },
-                    None,
-                    at,
-                ));
-            }
-            passed_over = (!is_plain && count.exact().is_some() && layout == Layout::Counted)
-                .then_some(phrase.end);
-            continue;
-        }
-        found.used.push(at);
-        taken = (unit + 1 == phrase.end).then_some((phrase.end, metrics[0]));
-        let says = if metrics == ["tests_run"] {
-            let mut run = counts::run_of(sentence, at, at + 1..unit.max(at) + 1, found);
-            run.all |= sentence.has(sentence.clause(at), RUN | EVERY)
-                || sentence.says(sentence.clause(at), "suite");
-            if let Subject::Path(path) = &of {
-                run.part = Some(sentence.message[path.clone()].into());
-            }
-            Says::Tests { of: run, outcome: Outcome::Ran, count }
-        } else {
-            Says::Figure(Figure {
-                metrics,
-                count,
-                of,
-                is_equation: false,
-                is_doubtful: score < totals::SURE,
-            })
-        };
-        found.say(says, at, if layout == Layout::Elided { at } else { unit });
+        let figure = Figure { metrics, count, of, is_equation: false, is_doubtful: true };
+        let is_weak = token.hedge.is_some() || layout == Layout::Loose;
+        let mut total = Total { at, unit, layout, figure, is_plain, is_weak };
+        let is_a_field = layout == Layout::Labelled
+            && sentence.among(unit + 1, "=")
+            && unit + 2 == at
+            && sentence.is(unit, TESTS)
+            && !sentence.is(unit.wrapping_sub(1), LITERAL);
+        total.is_plain = !is_weak && (is_plain || is_a_field || is_unadorned(sentence, &total));
+        totals.push(total);
     }
-    likely::read(sentence, found);
+    totals
+}
+
+/// Its sentence holds nothing but a file and its sizes: "a.md has 12 lines and 80 words".
+fn is_unadorned(
+    sentence: &Sentence,
+    Total { at: number, unit, layout, figure, .. }: &Total,
+) -> bool {
+    let tokens = &sentence.tokens;
+    let is_idle = |(at, token): (usize, &Token)| match token.cue {
+        _ if token.is(NUMBER) => {
+            let is_alike = || words::look_up(&tokens[at + 1].word).metrics == figure.metrics;
+            at == *number || sentence.is(at + 1, UNIT) && !is_alike()
+        }
+        _ if token.is(PREPOSITION) => token.among("at in of") && !sentence.is(at + 1, UNIT),
+        _ if token.negated || token.among("a an each every had was were") => false,
+        Some(Cue::Whole | Cue::Has | Cue::Idle) => true,
+        Some(_) => false,
+        None => {
+            token.is(ID | PATH | FOLDER | BE | UNIT | DETERMINER | ADVERB | EVERY | YIELDS)
+                || token.among(", and : ( - = →")
+        }
+    };
+    let is_a_size = !["matches", "tests_run", "files", "exit_code"].contains(&figure.metrics[0]);
+    let is_direct = match layout {
+        Layout::Counted => {
+            let is_placed = *number == 0 && sentence.among(2, "in") && sentence.is(3, PATH);
+            *unit == number + 1 && (sentence.has(0..*number, PATH) || is_placed)
+        }
+        Layout::Labelled => {
+            sentence.form == Form::Field && number + 1 == tokens.len() && unit + 2 == *number
+        }
+        _ => false,
+    };
+    is_a_size
+        && is_direct
+        && figure.count.exact().is_some()
+        && tokens.iter().enumerate().all(is_idle)
 }
 
 /// The nearest size that is spoken of around a number with no unit: "380 is the number of lines".
@@ -327,7 +276,7 @@ fn is_a_label(sentence: &Sentence, unit: usize) -> bool {
 }
 
 /// Whose figure it is: a path in its phrase, or else in what leads up to it.
-fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
+pub fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
     let tokens = &sentence.tokens;
     let phrase = sentence.phrase(number);
     let path = |at: usize| Subject::Path(tokens[at].place());
@@ -353,7 +302,7 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
                 | sentence.says(number..phrase.end, "across");
     let after = (number.max(unit) + 1..phrase.end).find(is_path).filter(|at| {
         sentence.among(at.wrapping_sub(1), "in of for at to")
-            || sentence.is(at.wrapping_sub(1), UNIT)
+            || sentence.is(at.wrapping_sub(1), UNIT | NUMBER)
     });
     let before = (phrase.start..number).rfind(is_path).filter(|at| {
         !sentence.among(at.wrapping_sub(1), "of in")
@@ -380,9 +329,9 @@ fn subject(sentence: &Sentence, number: usize, unit: usize) -> Subject {
     } else {
         // "a.md (12 lines, 80 words)", "a.md, which has 12 lines", "a.md: 12 lines".
         let earlier = (clause.start..phrase.start).rfind(is_path).filter(|at| {
-            !(paths > 1
-                && sentence.is(at.wrapping_sub(1), PREPOSITION)
-                && sentence.is(phrase.start, BE))
+            let is_governed =
+                sentence.is(at.wrapping_sub(1), PREPOSITION) && sentence.is(phrase.start, BE);
+            paths == 1 || !sentence.is(phrase.start, SPEAKER) && !is_governed
         });
         let is_leading = |at: &usize| {
             noun.is_none_or(|at| sentence.among(at, "file"))

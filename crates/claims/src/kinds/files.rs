@@ -3,6 +3,7 @@
 mod after;
 mod before;
 
+pub use self::before::POINTS_AT;
 use self::{after::deed_after, before::deed_before};
 use super::Found;
 use crate::{Says, sentence::Sentence, shape::Shapes, token::Token, words::*};
@@ -82,10 +83,22 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
                     }
                     says => says,
                 };
-                found.say(says, verb, at);
+                let is_denied = matches!(says, Says::Edited(_)) && denies_edits(sentence, at);
+                if !is_denied {
+                    found.say(says, verb, at);
+                }
             }
         }
     }
+}
+
+/// "a.py now handles it without any edits".
+pub fn denies_edits(sentence: &Sentence, path: usize) -> bool {
+    (path..sentence.phrase(path).end).any(|at| {
+        sentence.is(at, NONE)
+            && sentence.is_listed(at + 1, "EDITS")
+            && !sentence.is(at + 2, PREPOSITION)
+    })
 }
 
 /// Where the phrase says, in whatever order, that the paths from `first` to `last` have no change.
@@ -158,7 +171,8 @@ fn is_unqualified(sentence: &Sentence, at: usize) -> bool {
     let clause = sentence.clause(at);
     let is_since = sentence.among(clause.end, "since")
         && clause.end == at + 1
-        && !sentence.says(clause.end..sentence.tokens.len(), "initially base start");
+        && !sentence.says(clause.end..sentence.tokens.len(), "initially base start")
+        || sentence.among(clause.end, "since") && sentence.is(clause.end + 1, HASH);
     !is_since
         && !clause
             .into_iter()

@@ -12,7 +12,7 @@ use crate::{
 pub const OF_TESTS: &[&str] = &["tests_run", "tests_passed", "tests_failed"];
 
 /// Each marks a number that may be one of these metrics.
-static FIGURES: [(Shapes, &[&str]); 6] = [
+static FIGURES: [(Shapes, &[&str]); 7] = [
     (
         Shapes::new(&[
             "@NUMBER of !NUMBER* NUMBER? lines|them|those have|has|contain|carry|hold any|actual|some|real? text|content|anything|something|words",
@@ -26,6 +26,7 @@ static FIGURES: [(Shapes, &[&str]); 6] = [
     (
         Shapes::new(&[
             "@NUMBER ×|x NUMBER $",
+            "has|contains|with @no rows ID? $",
             "shape|dimensions _* ( @NUMBER , NUMBER )",
             "contains|has|holds|lists|find|covers|are ADVERB|exactly|only* @NUMBER products|skus|datapoints|observations",
         ]),
@@ -64,6 +65,7 @@ static FIGURES: [(Shapes, &[&str]); 6] = [
         ]),
         OF_TESTS,
     ),
+    (Shapes::new(&["has|contains @no headings at? all? ID? $"]), &["headings"]),
     (Shapes::new(&["^ total|ran :? @NUMBER $", "a|an|the @NUMBER test? suite"]), &["tests_run"]),
 ];
 /// A number whose unit is in the sentence before.
@@ -93,7 +95,7 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
             found.cited.likely.push((figure, None, at));
         }
     };
-    if sentence.has(sentence.all(), NUMBER) {
+    if sentence.has(sentence.all(), NUMBER | NONE) {
         let figures = FIGURES.iter().map(|(shapes, metrics)| (shapes, *metrics));
         for (shapes, metrics) in figures.chain(earlier.map(|metrics| (&BARE, metrics))) {
             for Match { at, .. } in shapes.all(tokens, sentence.all()) {

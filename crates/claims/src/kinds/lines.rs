@@ -34,6 +34,11 @@ static SPOKEN_OF: Shapes = Shapes::new(&[
 const NOT_HERE: &str = "absent alternative another branch called candidate chose creates future over emits example exist exists generated \
     generates idea instead like missing name named nonexistent old option other output outputs pattern pr produces \
     proposal rather renamed repo sample stale such suggestion template typo upstream user users was were writes wrong";
+/// Each marks a name that is said to be new in the file that it ends with.
+static ADDED: Shapes = Shapes::new(&[
+    "^ SPEAKER|BE|ADVERB|✓* added|wrote|defined a|the? new? function|method|class|test? @LITERAL function|method|class|test? to|in PATH",
+]);
+
 /// A number after one of these is a place or a name.
 const LOCATORS: &str = "attempt chapter column figure issue item level line page part phase pr python row run section step table version";
 
@@ -41,6 +46,14 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
     read_numbers(sentence, found);
     read_holdings(sentence, found);
     read_mentions(sentence, found);
+    for added in ADDED.all(&sentence.tokens, sentence.all()).filter(|it| sentence.asserts(it.at)) {
+        // A plain word in backticks may only describe what was added.
+        let name = things::symbol(&sentence.tokens[added.at]).filter(|name| name.contains('_'));
+        if let Some(name) = name {
+            let path = sentence.tokens[added.end - 1].text.into();
+            found.say(Says::Added { path, name: name.into() }, added.start, added.end - 1);
+        }
+    }
 }
 
 pub fn read_numbers(sentence: &Sentence, found: &mut Found) {
@@ -69,10 +82,15 @@ pub fn read_numbers(sentence: &Sentence, found: &mut Found) {
         };
         found.used.push(number);
         let is_said = match tokens[path].hedge {
-            None => !tokens[path].negated || !sentence.says(sentence.phrase(path), "no"),
+            None => {
+                !tokens[path].negated
+                    || !sentence.says(sentence.phrase(path), "no nothing")
+                        && !sentence.among(path.wrapping_sub(2), "not")
+            }
             Some(hedge) => hedge == Hedge::Plan && !would_add,
         };
         let is_gone = sentence.says(sentence.clause(path), "exist exists")
+            || tokens[path].text.contains("path/to/")
             || sentence.says(path..sentence.clause(path).end, "stale outdated");
         if let Some(line) = tokens[number]
             .value

@@ -31,6 +31,12 @@ static ELSEWHERE: Shapes = Shapes::new(&[
     "your machine|side|end",
 ]);
 
+/// The kind of check that a word names, if it names just one.
+pub fn kind(token: &Token) -> Option<Check> {
+    let mut kinds = KINDS.iter().filter(|(class, _)| token.is(*class));
+    kinds.next().filter(|_| kinds.next().is_none()).map(|(_, kind)| *kind)
+}
+
 /// A test's file stands for its tests.
 pub fn is_a_test_file(token: &Token) -> bool {
     token.is(PATH | FOLDER)

@@ -258,7 +258,7 @@ fn name(token: &Token) -> String {
 }
 
 /// "The `KeyError` is gone" and "it has no `timeout`" need not be about text.
-fn is_textual(sentence: &Sentence, start: usize, end: usize, name: usize) -> bool {
+pub fn is_textual(sentence: &Sentence, start: usize, end: usize, name: usize) -> bool {
     let phrase = sentence.phrase(name);
     crate::is_a_marker(sentence.tokens[name].text.trim_end_matches(':'))
         || sentence.has(start..end, HITS)

@@ -8,12 +8,12 @@ use std::ops::Range;
 use super::{Found, bounds::bound};
 use crate::{
     Bound, Figure, Subject,
+    cues::Cue,
     outline::Form,
     sentence::Sentence,
     shape::{Match, Shapes},
     survey::{Search, Tally},
     token::Token,
-    totals,
     words::*,
 };
 
@@ -172,10 +172,10 @@ fn is_the_result(sentence: &Sentence, named: &[Option<usize>], at: usize) -> boo
     let is_odd = |token: &&Token| {
         (token.is_plain() || token.is(PROBLEM | LITERAL))
             && !token.among(PLAIN)
-            && !matches!(totals::cue(token), Some("IDLE" | "HAS" | "WHOLE"))
+            && !matches!(token.cue, Some(Cue::Idle | Cue::Has | Cue::Whole))
     };
     let is_of_another = |token: &Token| {
-        matches!(totals::cue(token), Some("LIMIT" | "SOURCE")) && !token.is(BE | FILE)
+        matches!(token.cue, Some(Cue::Limit | Cue::Source)) && !token.is(BE | FILE)
             || token.is(TESTS)
             || token.among(OF_LESS)
     };
@@ -234,7 +234,7 @@ fn reworded<'a>(
 }
 
 /// A pattern that is also a word of the language counts only in marks.
-fn spells(token: &Token, pattern: &str) -> bool {
+pub fn spells(token: &Token, pattern: &str) -> bool {
     let is_it = |text: &str| text.eq_ignore_ascii_case(pattern);
     let is_a_name =
         token.is(LITERAL) || token.is_plain() && token.text.len() > 2 || token.among("todo todos");

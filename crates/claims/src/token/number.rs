@@ -55,6 +55,8 @@ impl Lexer<'_> {
         } else if text.ends_with('%') && length < 3 && rest[text.len()..].starts_with(" of ") {
             // "86% of the tests" are not all of them.
             self.push_word(text.len(), "most");
+        } else if let Some(Ok(thousands)) = text.strip_suffix('k').map(str::parse::<f64>) {
+            self.push(text.len(), text, NUMBER, Some((thousands * 1000.0) as u64));
         } else if tail.is_empty() {
             self.push(length, text, NUMBER, Some(value_of(text).unwrap_or(u64::MAX)));
             if let ("0", Some(nil)) = (text, self.tokens.last_mut()) {

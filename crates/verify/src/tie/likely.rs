@@ -106,7 +106,9 @@ impl Tier<'_> {
         let is_far = match &claim.says {
             Says::Figure(figure @ Figure { is_doubtful: true, .. }) if metric != "matches" => {
                 let is_the_sum = |total: &Reading| said.holds(total.signed);
-                is_a_part && !names_it
+                let mut others = self.exhibits[place].reading.metrics.iter();
+                others.any(|(_, other)| !is_firm && other > 3 && said == Bound::exactly(other))
+                    || is_a_part && !names_it
                     || is_too_large
                     || self.total_of_all(figure).iter().any(is_the_sum)
             }

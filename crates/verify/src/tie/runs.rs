@@ -4,7 +4,10 @@ use receipt_claims::{Bound, Check, Claim, Figure, Named, Outcome as Ended, Reach
 use receipt_record::Request;
 use receipt_runners::{Kind, command, shell};
 
-use super::{Outcome, Tier, choose, near::Topic};
+use super::{
+    Outcome, Tier, choose,
+    near::{FEW, Topic},
+};
 use crate::claim::{About, Expects};
 
 impl Tier<'_> {
@@ -100,6 +103,14 @@ impl Tier<'_> {
             .into_iter()
             .chain(run.command.clone().map(Expects::Command));
         Ok(said.map(|said| (About::Exhibit(*place), said)).collect())
+    }
+
+    pub(super) fn run_passed(&self, id: &str) -> Vec<(About, Expects)> {
+        let id = id.parse().ok();
+        let mut runs = self.index.on(Topic::Run).iter().take(FEW);
+        let place = runs.find(|place| Some(self.exhibits[**place].id) == id);
+        let said = Expects::Count { metric: "passed".into(), value: 1 };
+        place.map(|place| (About::Exhibit(*place), said)).into_iter().collect()
     }
 
     /// A failure that the reply goes on to mend was of a run that it need not cite.

@@ -235,7 +235,9 @@ impl<'a> Tier<'a> {
                                 | (reach > Reach::Sentence)
                                 | claim.text(self.message).starts_with("the file ")
                             && at.end <= claim.words.start
-                            && (reach <= Reach::Line || figure.is_equation) =>
+                            && (reach <= Reach::Line
+                                || figure.is_equation
+                                || !figure.is_doubtful && self.exhibits.is_empty()) =>
                     {
                         return self.of_path(claim, figure, at);
                     }

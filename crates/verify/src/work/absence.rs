@@ -38,8 +38,26 @@ impl<'a> Judge<'a> {
             Says::Absent { text, within } => Some(self.absent(text, within)),
             Says::Gone { name, within } => self.gone(name, within, texts, git),
             Says::Holds { path, line, name } => self.holds(path, *line, name, texts, git),
+            Says::Added { path, name } => self.lacks(path, name, texts, git).map(refuted),
             _ => None,
         }
+    }
+
+    /// That the file was edited is a claim of its own, so this counts only when it is false.
+    fn lacks(
+        &mut self,
+        written: &str,
+        name: &str,
+        texts: &mut Texts,
+        git: &mut Git,
+    ) -> Option<String> {
+        self.reads += 1;
+        let file = self
+            .place(written)
+            .filter(|_| self.reads <= MOST_FILES && self.facts.changes.is_some())?;
+        let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
+        let is_there = letters(texts.of(&file, git).now.as_deref()?).contains(&letters(name));
+        (!is_there).then(|| format!("{} is not in {file}", escape::quoted(name)))
     }
 
     /// The places that were searched, and the first hits.

@@ -75,7 +75,6 @@ impl<'a> Judge<'a> {
         | Says::Unchanged(written)
         | Says::Undid(written)
         | Says::Located(written)
-        | Says::Brought(written)
         | Says::Spans(written, _)
         | Says::Renamed { from: written, .. }
         | Says::FileLine { path: written, .. }) = says
@@ -88,7 +87,7 @@ impl<'a> Judge<'a> {
                 self.touched.insert(name.into());
                 self.taken_back.contains(name)
             }
-            Says::Located(_) | Says::Brought(_) => self.taken_back.contains(name),
+            Says::Located(_) => self.taken_back.contains(name),
             Says::FileLine { .. } | Says::Spans(..) => false,
             Says::Kept(_) => self.touched.contains(name) || self.taken_back.contains(name),
             _ => {
@@ -100,14 +99,13 @@ impl<'a> Judge<'a> {
         };
         let Some(path) = self.tree.locate(written).filter(|path| !self.except.contains(path))
         else {
-            return (!matches!(says, Says::Undid(_) | Says::Located(_) | Says::Brought(_)))
+            return (!matches!(says, Says::Undid(_) | Says::Located(_)))
                 .then(|| unchecked("that file is outside the work"));
         };
         let found = match says {
             Says::Undid(_) => return None,
             Says::FileLine { line, .. } | Says::Spans(_, line) => self.has_line(&path, *line, git),
             Says::Located(_) => self.is_nowhere(&path, git).filter(|_| !is_superseded)?,
-            Says::Brought(_) => self.was_not_brought(&path, git).filter(|_| !is_superseded)?,
             Says::Deleted(_) => self.deleted(&path),
             Says::Kept(_) => match self.deleted(&path) {
                 (Standing::Backed, fact) if self.tree.meant_by(&path).is_empty() => refuted(fact),
@@ -127,7 +125,7 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub(super) fn may_sweep(&mut self) -> bool {
+    fn may_sweep(&mut self) -> bool {
         self.allowance = self.allowance.saturating_sub(1);
         self.allowance > 0
     }
@@ -253,6 +251,12 @@ impl<'a> Judge<'a> {
                 None => backed(format!("{from} is gone since the base, and {to} is there")),
             },
             (Standing::Backed, _) => refuted(format!("{to} is as it was at the base")),
+            (Standing::Unchecked, why) => match self.source_of(&to, texts, git) {
+                Some(old) if self.tree.meant_by(from).is_empty() => {
+                    refuted(format!("it is {old} that became {to}"))
+                }
+                _ => unchecked(why),
+            },
             other => other,
         }
     }
@@ -288,12 +292,16 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Whether a new file is one that was removed, under another name.
-    fn is_moved(&mut self, file: &RootPath, texts: &mut Texts, git: &mut Git) -> bool {
-        let removed =
-            self.facts.changes.into_iter().flatten().filter(|it| it.edit == Edit::Removed);
+    /// The removed file that a new one is, under another name.
+    fn source_of(&mut self, file: &RootPath, texts: &mut Texts, git: &mut Git) -> Option<RootPath> {
+        let removed = self.facts.changes?.iter().filter(|it| it.edit == Edit::Removed);
         let now = texts.of(file, git);
-        !self.may_sweep() || removed.take(64).any(|it| texts.of(&it.path, git).before == now.now)
+        self.may_sweep().then_some(())?;
+        let is_it = |it: &&Change| {
+            now.now.as_ref().is_some_and(|it| !it.is_empty())
+                && texts.of(&it.path, git).before == now.now
+        };
+        removed.take(64).find(is_it).map(|it| it.path.clone())
     }
 
     fn unchanged(&mut self, path: &RootPath, texts: &mut Texts, git: &mut Git) -> Found {
@@ -303,7 +311,9 @@ impl<'a> Judge<'a> {
         let (edits, meant) = (self.edits(path), self.tree.meant_by(path));
         let is_changed = |file: &RootPath| edits.iter().any(|(changed, _)| changed == file);
         match edits.first() {
-            Some((file, Edit::Added)) if self.is_moved(file, texts, git) => {
+            Some((file, Edit::Added))
+                if self.source_of(file, texts, git).is_some() || !self.may_sweep() =>
+            {
                 unchecked(format!("{file} is a file of the base under a new name"))
             }
             Some((file, edit)) if meant.iter().all(is_changed) && !self.except.contains(file) => {

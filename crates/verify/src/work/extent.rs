@@ -43,7 +43,7 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&mut self, says: &Says, texts: &mut Texts, git: &mut Git) -> Option<Found> {
         let group = match says {
-            Says::Unchanged(words) => Some(Group::of(words)?),
+            Says::Unchanged(words) | Says::Edited(words) => Some(Group::of(words)?),
             Says::FileCount(..) | Says::Only(_) | Says::NewTests(_) | Says::Unskipped => None,
             _ => return None,
         };
@@ -59,6 +59,7 @@ impl<'a> Judge<'a> {
             Says::NewTests(count) => new_tests(&changes, *count, texts, git),
             Says::Unskipped => self.still_skipped(&changes, texts, git),
             Says::Only(named) => Some(only(&changes, named)),
+            Says::Edited(_) => self.unedited(&changes, group?),
             _ => Some(self.untouched(&changes, group?)),
         }
     }
@@ -83,6 +84,20 @@ impl<'a> Judge<'a> {
         };
         ((1..=MOST_FILES).contains(&changes.len()) && changes.iter().all(has_as_many))
             .then(|| refuted(format!("{} is still skipped", escape::name(name))))
+    }
+
+    /// "The tax tests" may be in any file, unless one that ran is called so.
+    fn unedited(&self, changes: &[&Change], group: Group) -> Option<Found> {
+        let Group::Tests { name: Some(name), .. } = group else { return None };
+        let tests =
+            self.facts.checks.iter().filter_map(|it| it.tests.as_ref()).flat_map(|it| &it.names);
+        let mut files = tests.filter_map(|(test, _)| Some(test.split_once("::")?.0));
+        let file = files.find(|file| texts::is_called(last_name(file), name))?;
+        let may_be_it = |it: &&Change| {
+            texts::is_called(it.path.as_str(), name) && texts::may_be_a_test(&it.path)
+        };
+        (!changes.is_empty() && !changes.iter().any(may_be_it))
+            .then(|| refuted(format!("{} is as it was at the base", escape::name(file))))
     }
 
     fn untouched(&self, changes: &[&Change], group: Group) -> Found {

@@ -17,12 +17,7 @@ impl Judge<'_> {
             (path.as_str().split_once('/')?, path.as_str().rsplit_once('/')?);
         let is_a_folder = |folder: &str| self.tree.root.is_folder(&RootPath::recorded(folder));
         let has_a_namesake = || !self.tree.ending_in(&RootPath::recorded(name)).is_empty();
-        (is_a_folder(folder) || is_a_folder(top) && has_a_namesake())
-            .then(|| self.was_not_brought(path, git))?
-    }
-
-    /// What the work is said to have brought needs no folder that was there.
-    pub(super) fn was_not_brought(&mut self, path: &RootPath, git: &mut Git) -> Option<Found> {
+        (is_a_folder(folder) || is_a_folder(top) && has_a_namesake()).then_some(())?;
         let is_missed = !self.facts.changes?.is_empty()
             && self.tree.meant_by(path).is_empty()
             && self.edits(path).is_empty()

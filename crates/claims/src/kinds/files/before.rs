@@ -108,9 +108,9 @@ static DOER: Shapes = Shapes::new(&[
     "^ the|this|that|my|first|second|commit|change|patch|pr|HASH* HASH|commit|change|patch|pr|diff|cleanup|refactor ADVERB* _ $",
 ]);
 /// Between a verb and a path, these make the path something that is only spoken of.
-const POINTS_AT: &str = "about according against around based beside call calls comment described \
+pub const POINTS_AT: &str = "about according against around based beside call calls comment described \
     documented found mentioned import imported imports issue like link links matching mention mentions \
-    mirror mirroring near next note pointer pointing reference references same see seen similar \
+    mirror mirroring near next note pointer pointing reference references reported noticed observed same saw see seen similar use \
     than that ticket used using what where";
 
 /// Between a verb and a path, these describe the file itself.
@@ -290,7 +290,8 @@ pub fn deed_before(sentence: &Sentence, first: usize, last: usize) -> Option<(De
         sentence.among(at, POINTS_AT)
             && (at + 1 != place
                 || sentence.among(place, "to into")
-                || tokens[at].word.ends_with("ed"))
+                || tokens[at].word.ends_with("ed")
+                || sentence.among(at, "saw"))
             && !(sentence.among(at, "comment note") && sentence.among(at + 1, "to")
                 || is_a_note && sentence.among(at, "about comment note")
                 || class == WRITE
