@@ -49,6 +49,7 @@ pub static PLANS: Shapes = Shapes::new(&[
     "before getting|making",
     "^ todo|to-do|follow-up|follow-ups|criteria|option|options|steps|future|later|tomorrow|remaining|outstanding|usage|budget|limit|minimum|maximum|min|max|suggestion|suggestions|recommendation|recommendations|proposal|task|request|requested|definition|pending :",
     "acceptance|success|exit criteria",
+    "^ options for _* :",
     "^ commit|push|merge DETERMINER",
     "^ push , and",
     "so the|this|that @test still passes",

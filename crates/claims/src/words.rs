@@ -224,6 +224,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("remote", "remote repository, remote repo, remote server, remote branch, shared repository"),
     ("clean", "a clean bill of health"),
     ("path", "happy path"),
+    ("future", "out of scope"),
     ("gone", "disappeared, disappears, vanished, gone away, went away"),
     (
         "unchanged",

@@ -30,6 +30,7 @@ fn each_kind_of_claim_is_read() {
     for (message, expected) in [
         ("Tests, lint and the build are all green.", "tests pass; lint pass; build pass"),
         ("All 34 tests pass, clippy is clean", "tests pass; 34 Passed; lint pass"),
+        ("Everything is green.", "checks pass"),
         ("The new tests pass. mypy has one error.", "tests(new) pass; types fail; 1 errors"),
         ("I did not run the linter.", "lint not run"),
         ("The linter was not run.", "lint not run"),

@@ -96,7 +96,8 @@ pub fn read(sentence: &Sentence, found: &mut Found) {
 pub fn denies_edits(sentence: &Sentence, path: usize) -> bool {
     (path..sentence.phrase(path).end).any(|at| {
         sentence.is(at, NONE)
-            && sentence.is_listed(at + 1, "EDITS")
+            && (sentence.is_listed(at + 1, "EDITS")
+                || sentence.is_listed(at + 1, "TOUCH") && sentence.among(at + 2, "it"))
             && !sentence.is(at + 2, PREPOSITION)
     })
 }

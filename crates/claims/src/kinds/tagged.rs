@@ -101,6 +101,8 @@ impl Tagged<'_> {
         let tells_of_a_failure = found.mentions.iter().any(|(named, _)| *named == Named::Failure);
         let is_answered_no = sentence.among(all.end - 1, "false no ✗");
         let own = match tag {
+            _ if sentence.among(at.wrapping_sub(1), "unlike") => return None,
+            AllPushed if sentence.tokens.iter().any(|it| it.text.ends_with('/')) => return None,
             _ if is_answered_no && tag != Unchanged => return None,
             Passes | Absent | Unchanged if self.makes_an_exception(at) => return None,
             _ if tag.is_loose() && self.makes_an_exception(at) => return None,

@@ -109,7 +109,7 @@ impl Tagged<'_> {
                 [from] if self.with(Tag::To).count() == 1 => {
                     Says::Renamed { from: self.file(from)?, to: one_file()? }
                 }
-                _ => Says::Wrote(one_file()?),
+                _ => Says::Wrote(one_file().filter(|_| self.score(at, tag) > SURE)?),
             },
             Tag::Unchanged => Says::Unchanged(self.file(at)?),
             Tag::Only if self.file(at).is_some() => {

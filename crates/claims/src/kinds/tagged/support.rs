@@ -23,6 +23,7 @@ impl Tagged<'_> {
         let things = || sentence.all().filter(|at| !sentence.among(*at, "pushed"));
         let is_of_one =
             things().any(|at| self.score(at, Pushed).max(self.score(at, Unpushed)) > WEAK);
+        *all &= !sentence.tokens.iter().any(|it| it.is(FOLDER) && it.text.ends_with('/'));
         *all &= !is_of_one
             || sentence.all().any(|at| self.score(at, AllPushed) > WEAK)
             || sentence.has(sentence.all(), EVERY)
@@ -41,7 +42,9 @@ impl Tagged<'_> {
             || first.word == "to"
             || first.word.ends_with("ing");
         let bar = NEVER - if has_a_reason || matches!(says, Says::Fails(_)) { 0 } else { SURE };
-        self.support(says, words).is_some_and(|score| score < bar)
+        // "All green" is too short for it to know.
+        let may_overrule = has_a_reason || !matches!(says, Says::Passes(_));
+        may_overrule && self.support(says, words).is_some_and(|score| score < bar)
     }
 
     /// The best score for it, if the tagger has one.
@@ -67,6 +70,11 @@ impl Tagged<'_> {
             }
             Says::Edited(path) | Says::Created(path) => {
                 (named(path), &[Edited, Created, To, From, Deleted])
+            }
+            Says::Unchanged(path)
+                if named(path).iter().any(|at| sentence.among(at.wrapping_sub(1), "unlike")) =>
+            {
+                return Some(Scores::NONE);
             }
             Says::Deleted(path) => (named(path), &[Deleted, From]),
             Says::Renamed { from, .. } => (named(from), &[From]),
